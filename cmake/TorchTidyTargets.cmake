@@ -1,0 +1,31 @@
+# Settings shared by every target that is built on LLVM.
+
+add_library(TorchTidyBase INTERFACE)
+target_include_directories(TorchTidyBase INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(TorchTidyBase SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(TorchTidyBase INTERFACE TORCHTIDY_VERSION="${PROJECT_VERSION}")
+target_compile_options(TorchTidyBase INTERFACE
+  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  -fvisibility-inlines-hidden -fno-semantic-interposition
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+target_link_libraries(TorchTidyBase INTERFACE LLVM)
+
+# torchtidy_library(Name sources... [DEPS targets...] [PCH header])
+function(torchtidy_library name)
+  cmake_parse_arguments(ARG "" "PCH" "DEPS" ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PUBLIC TorchTidyBase ${ARG_DEPS})
+  if(ARG_PCH)
+    target_precompile_headers(${name} PRIVATE ${ARG_PCH})
+  endif()
+endfunction()
+
+# Makes `file` available to `target` as a string literal: #include "name.inc".
+function(torchtidy_embed target file name)
+  file(READ "${file}" content)
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
+  file(WRITE "${output}.new" "R\"embedded(${content})embedded\"\n")
+  configure_file("${output}.new" "${output}" COPYONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()

@@ -1,0 +1,27 @@
+//===- Json.h - Findings as JSON --------------------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_REPORT_JSON_H
+#define LIBTORCH_TIDY_REPORT_JSON_H
+
+#include "libtorch-tidy/Finding.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
+
+namespace torchtidy {
+
+constexpr int FindingsFormatVersion = 1;
+
+/// JSON strings must be UTF-8; paths and source text need not be.
+llvm::json::Value jsonText(llvm::StringRef Text);
+
+llvm::json::Value toJSON(const Finding &F);
+
+/// Only `check`, `file`, `line` and `message` are required.
+bool fromJSON(const llvm::json::Value &V, Finding &F, llvm::json::Path P);
+
+/// Reads the output of `--format=json`.
+llvm::Expected<std::vector<Finding>> readFindingsFile(llvm::StringRef Path);
+
+} // namespace torchtidy
+
+#endif // LIBTORCH_TIDY_REPORT_JSON_H

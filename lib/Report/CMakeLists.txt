@@ -1,0 +1,1 @@
+torchtidy_library(TorchTidyReport Json.cpp)

@@ -1,0 +1,138 @@
+//===- Json.cpp - Findings as JSON ----------------------------------------===//
+
+#include "libtorch-tidy/Report/Json.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <limits>
+
+using namespace llvm;
+
+namespace torchtidy {
+
+static bool mapUnsigned(json::ObjectMapper &O, StringLiteral Key,
+                        unsigned &Out, json::Path P) {
+  int64_t Number = Out;
+  if (!O.mapOptional(Key, Number))
+    return false;
+  if (Number < 0 || Number > std::numeric_limits<unsigned>::max()) {
+    P.field(Key).report("expected a number that is not negative");
+    return false;
+  }
+  Out = static_cast<unsigned>(Number);
+  return true;
+}
+
+static bool mapPosition(json::ObjectMapper &O, Position &Where, json::Path P) {
+  int64_t Required = 0;
+  return O.map("file", Where.File) && O.map("line", Required) &&
+         mapUnsigned(O, "line", Where.Line, P) &&
+         mapUnsigned(O, "column", Where.Column, P);
+}
+
+static json::Object positionToJSON(const Position &Where) {
+  return json::Object{{"file", jsonText(Where.File)},
+                      {"line", Where.Line},
+                      {"column", Where.Column}};
+}
+
+json::Value jsonText(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+static json::Value toJSON(const Edit &E) {
+  return json::Object{{"file", jsonText(E.File)},
+                      {"offset", E.Offset},
+                      {"length", E.Length},
+                      {"text", jsonText(E.Text)}};
+}
+
+static bool fromJSON(const json::Value &V, Edit &E, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && O.map("file", E.File) && mapUnsigned(O, "offset", E.Offset, P) &&
+         mapUnsigned(O, "length", E.Length, P) && O.map("text", E.Text);
+}
+
+static json::Value toJSON(const Note &N) {
+  json::Object O = positionToJSON(N.Where);
+  O["message"] = jsonText(N.Message);
+  if (!N.Fix.empty())
+    O["fix"] = N.Fix;
+  return O;
+}
+
+static bool fromJSON(const json::Value &V, Note &N, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && mapPosition(O, N.Where, P) && O.map("message", N.Message) &&
+         O.mapOptional("fix", N.Fix);
+}
+
+static json::Value toJSON(const LineRange &R) {
+  return json::Object{{"file", jsonText(R.File)},
+                      {"first_line", R.First},
+                      {"last_line", R.Last}};
+}
+
+static bool fromJSON(const json::Value &V, LineRange &R, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && O.map("file", R.File) &&
+         mapUnsigned(O, "first_line", R.First, P) &&
+         mapUnsigned(O, "last_line", R.Last, P);
+}
+
+json::Value toJSON(const Finding &F) {
+  json::Object O = positionToJSON(F.Where);
+  O["check"] = F.Check;
+  O["level"] = F.IsError ? "error" : "warning";
+  O["message"] = jsonText(F.Message);
+  O["id"] = F.Id;
+  O["function"] = jsonText(F.Function);
+  O["variable"] = jsonText(F.Variable);
+  O["notes"] = F.Notes;
+  O["origins"] = F.Origins;
+  if (!F.Fix.empty())
+    O["fix"] = F.Fix;
+  return O;
+}
+
+bool fromJSON(const json::Value &V, Finding &F, json::Path P) {
+  json::ObjectMapper O(V, P);
+  std::string Level;
+  const bool Read =
+      O && O.map("check", F.Check) && mapPosition(O, F.Where, P) &&
+      O.map("message", F.Message) && O.mapOptional("id", F.Id) &&
+      O.mapOptional("level", Level) && O.mapOptional("function", F.Function) &&
+      O.mapOptional("variable", F.Variable) &&
+      O.mapOptional("notes", F.Notes) && O.mapOptional("origins", F.Origins) &&
+      O.mapOptional("fix", F.Fix);
+  F.IsError = Level == "error";
+  return Read;
+}
+
+Expected<std::vector<Finding>> readFindingsFile(StringRef Path) {
+  auto Fail = [&](const Twine &Why) {
+    return createStringError("cannot read findings from '" + Path +
+                             "': " + Why);
+  };
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return Fail(Buffer.getError().message());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  Expected<json::Value> Document = json::parse(Text);
+  if (!Document)
+    return Fail("it is not JSON: " + toString(Document.takeError()));
+
+  json::Path::Root Root;
+  json::ObjectMapper O(*Document, Root);
+  int64_t Version = 0;
+  if (!O || !O.map("version", Version))
+    return Fail(toString(Root.getError()));
+  if (Version > FindingsFormatVersion)
+    return Fail("format version " + Twine(Version) +
+                " needs a newer libtorch-tidy");
+  std::vector<Finding> Findings;
+  if (!O.map("findings", Findings))
+    return Fail(toString(Root.getError()));
+  return Findings;
+}
+
+} // namespace torchtidy

@@ -1,0 +1,10 @@
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+find_package(GTest QUIET)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+if(GTest_FOUND AND unit_sources)
+  add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
+  get_target_property(tool_libraries libtorch-tidy LINK_LIBRARIES)
+  target_link_libraries(unit-tests PRIVATE ${tool_libraries} GTest::gtest_main)
+  target_include_directories(unit-tests PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+endif()

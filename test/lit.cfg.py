@@ -1,0 +1,44 @@
+# ruff: noqa: F821
+"""Runs the tests against real LibTorch. `--param torch=PREFIX` picks another one."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import lit.formats
+
+torch = Path(config.torch_prefix)
+api = torch / "include/torch/csrc/api/include"
+if not config.torch_prefix or not api.is_dir():
+    lit_config.fatal("no LibTorch: run ./dev test, or configure with -DTORCH_PREFIX=PREFIX")
+
+headers = [api / "torch/version.h", torch / "include/torch/headeronly/version.h"]
+text = "".join(header.read_text() for header in headers if header.exists())
+version = tuple(int(re.search(rf"TORCH_VERSION_{part} (\d+)", text)[1]) for part in ("MAJOR", "MINOR"))
+standard = "c++20" if version >= (2, 10) else "c++17"
+
+config.name = "libtorch-tidy"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".cpp", ".test"]
+config.excludes = ["Inputs", "unit", "gpu"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "test", "torch-{}.{}".format(*version))
+
+llvm = Path(config.llvm_prefix)
+paths = [Path(config.build_dir) / "bin", llvm / "bin", llvm / "libexec/llvm"]
+config.environment["PATH"] = os.pathsep.join([*map(str, paths), os.environ["PATH"]])
+config.environment["HOME"] = os.environ.get("HOME", "")
+config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, "cache")
+
+if version >= (2, 1):
+    config.available_features.add("torch-runtime")
+
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%root", config.source_dir),
+    ("%build", config.build_dir),
+    ("%torch_prefix", str(torch)),
+    ("%torch_flags", f"-std={standard} -isystem {torch}/include -isystem {api}"),
+    ("%torch_libs", f"-L{torch}/lib -Wl,-rpath,{torch}/lib -ltorch -ltorch_cpu -lc10"),
+]

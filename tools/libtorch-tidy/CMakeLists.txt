@@ -1,0 +1,3 @@
+add_executable(libtorch-tidy main.cpp)
+target_link_libraries(libtorch-tidy PRIVATE TorchTidyReport)
+install(TARGETS libtorch-tidy)
