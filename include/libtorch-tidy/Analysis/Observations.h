@@ -1,0 +1,131 @@
+//===- Observations.h - What the analysis saw -------------------*- C++ -*-===//
+//
+// Facts about the program, gathered over every context in which a line ran.
+// Deciding which of them are faults, and wording them, is left to the checks.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_ANALYSIS_OBSERVATIONS_H
+#define LIBTORCH_TIDY_ANALYSIS_OBSERVATIONS_H
+
+#include "libtorch-tidy/IR/Program.h"
+#include "libtorch-tidy/Model/Model.h"
+#include <map>
+
+namespace torchtidy::analysis {
+
+struct Site {
+  const ir::Node *At = nullptr;
+  const ir::Node *Statement = nullptr;
+  const ir::Symbol *In = nullptr;
+
+  explicit operator bool() const { return At != nullptr; }
+  const ir::Span &span() const { return (At->Where.Line ? At : Statement)->Where; }
+};
+
+/// Equal for a line of a header in every unit, and in every instantiation.
+using SiteKey = std::tuple<llvm::StringRef, unsigned, unsigned>;
+
+inline SiteKey keyOf(const Site &S) {
+  return {S.span().File, S.span().Begin, S.span().End};
+}
+
+/// A holder had the graphs of two successive iterations at once.
+struct Growth {
+  enum Form : uint8_t {
+    Collected,   ///< Added to a container.
+    Accumulated, ///< Added or written into a tensor.
+    Carried,     ///< Computed from the holder's previous value.
+    Cycle,       ///< An autograd function's output, owned by its own node.
+  };
+  Form How = Collected;
+  Site Store;
+  /// The expression of the stored tensor.
+  const ir::Node *Value = nullptr;
+  bool OwnsBuffer = false;
+  /// The iterations are calls from code that is not visible.
+  bool AcrossCalls = false;
+  /// Where the graph begins.
+  Site Cause;
+  /// The backward pass that had used the graph by the iteration's end.
+  Site Backward;
+  /// That pass kept the graph usable.
+  bool Retained = false;
+  /// That pass went through the holder.
+  bool UsedThroughHolder = false;
+  /// The stored graph was needed later in any case.
+  bool NeededLater = false;
+  std::vector<Site> Origins;
+};
+
+/// A statement that stores tensors which may have a graph.
+struct GraphStore {
+  /// A backward pass reached a graph through this store.
+  bool Differentiated = false;
+  /// What was stored here reaches code that is not visible.
+  bool Escapes = false;
+  std::vector<Growth> Growths;
+};
+
+/// A view that was the last holder of a much larger storage.
+struct PinnedView {
+  enum Form : uint8_t { Stored, Returned, Captured, Local };
+  Form How = Stored;
+  Site Kept;
+  const ir::Node *Value = nullptr;
+  Site Taken;
+  Site Allocated;
+  /// Where the parent was reset or reassigned, if it was.
+  Site Released;
+  llvm::StringRef Parent;
+  std::optional<int64_t> ViewBytes;
+  std::optional<int64_t> StorageBytes;
+  /// The bytes that no kept view covers.
+  std::optional<int64_t> WastedBytes;
+  /// A write might be meant to show through the aliasing.
+  bool AliasingMayMatter = false;
+};
+
+struct ViewKeep {
+  /// In some context this returned a view with a graph.
+  bool ReturnsAttached = false;
+  std::vector<PinnedView> Views;
+};
+
+struct LossArgument {
+  llvm::StringRef Role;
+  DType Type = DType::Unknown;
+  /// Where it got that dtype.
+  Site TypeFrom;
+  const ir::Node *Value = nullptr;
+};
+
+struct LossCall {
+  Site Call;
+  const Loss *Function = nullptr;
+  /// The prediction comes first.
+  llvm::SmallVector<LossArgument, 3> Arguments;
+  /// The target holds probabilities rather than class indices.
+  bool FloatTarget = false;
+};
+
+struct Skipped {
+  ir::Span Where;
+  llvm::StringRef Function;
+  llvm::StringRef Why;
+};
+
+struct Observations {
+  std::map<SiteKey, GraphStore> GraphStores;
+  std::map<SiteKey, ViewKeep> ViewKeeps;
+  std::map<SiteKey, std::vector<LossCall>> LossCalls;
+  /// What is known of the argument of each call to `Options::Probe`.
+  std::map<SiteKey, std::pair<Site, std::string>> Claims;
+  std::vector<Skipped> SkippedFunctions;
+
+  void merge(Observations &&Other);
+};
+
+} // namespace torchtidy::analysis
+
+#endif // LIBTORCH_TIDY_ANALYSIS_OBSERVATIONS_H

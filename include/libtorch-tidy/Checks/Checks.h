@@ -1,0 +1,54 @@
+//===- Checks.h - The checks, and running them ------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_CHECKS_CHECKS_H
+#define LIBTORCH_TIDY_CHECKS_CHECKS_H
+
+#include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Finding.h"
+
+namespace torchtidy {
+
+namespace checks {
+class Context;
+} // namespace checks
+
+enum class Severity : uint8_t {
+  Result, ///< A crash or a wrong result.
+  Memory,
+  Speed,
+};
+
+struct Check {
+  llvm::StringRef Name;
+  Severity Level;
+  llvm::StringRef Summary;
+  void (*Rule)(checks::Context &);
+};
+
+struct CheckOption {
+  llvm::StringRef Check;
+  llvm::StringRef Name;
+  uint64_t Default;
+};
+
+llvm::ArrayRef<Check> allChecks();
+llvm::ArrayRef<CheckOption> allCheckOptions();
+const Check *findCheck(llvm::StringRef Name);
+
+/// The user's wishes. `Unit` is the main file of a translation unit.
+class Preferences {
+public:
+  virtual ~Preferences() = default;
+  virtual uint64_t option(const CheckOption &Which, llvm::StringRef Unit) = 0;
+  /// May change the finding; false drops it.
+  virtual bool accept(Finding &F, llvm::StringRef Unit) { return true; }
+};
+
+/// In order of position.
+std::vector<Finding> runCheck(const Check &C, const ir::Program &P,
+                              const analysis::Observations &Seen,
+                              Preferences &Wishes);
+
+} // namespace torchtidy
+
+#endif // LIBTORCH_TIDY_CHECKS_CHECKS_H

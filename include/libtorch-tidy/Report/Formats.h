@@ -1,0 +1,24 @@
+//===- Formats.h - Writing findings out -------------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_REPORT_FORMATS_H
+#define LIBTORCH_TIDY_REPORT_FORMATS_H
+
+#include "libtorch-tidy/Report/SourceFiles.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace torchtidy {
+
+/// Clang's form, with the source line and what a fix makes of it.
+void printText(llvm::ArrayRef<Finding> Findings, SourceFiles &Sources, llvm::raw_ostream &OS);
+
+/// The YAML that clang-apply-replacements reads.
+void exportFixes(llvm::ArrayRef<Finding> Findings, llvm::StringRef MainFile,
+                 SourceFiles &Sources, llvm::raw_ostream &OS);
+
+/// Sorts findings by position and gives each its `Id`.
+void fingerprint(std::vector<Finding> &Findings, SourceFiles &Sources);
+
+} // namespace torchtidy
+
+#endif // LIBTORCH_TIDY_REPORT_FORMATS_H

@@ -1,0 +1,263 @@
+//===- Calls.cpp - Interpreting calls to the user's functions -------------===//
+
+#include "Library.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using torchtidy::ir::Node;
+using torchtidy::ir::Op;
+using torchtidy::ir::Symbol;
+
+namespace torchtidy::analysis {
+
+/// Past this many possible overriders, their join says nothing anyway.
+static constexpr size_t MaxTargets = 6;
+
+const Symbol *Interpreter::resolve(StringRef Key) const {
+  if (Key.empty())
+    return nullptr;
+  // The outermost caller's program decides among definitions of one name.
+  if (const Symbol *Own = Function->Home->ByKey.lookup(Key))
+    return Own;
+  const ir::UnitInfo *Root = Frames.empty() ? nullptr : Frames.front().Function->Home;
+  return P.resolve(Key, Root && Root->Main ? *Root : *Function->Home);
+}
+
+static size_t arityOf(const Symbol &F) {
+  return count_if(F.Decl->Children, [](const Node *N) { return N->Code == Op::Param; });
+}
+
+const Symbol *Interpreter::method(const Symbol &Class, StringRef Name,
+                                  size_t Arity) const {
+  const Symbol *Best = nullptr;
+  for (const Symbol *F : P.methods(Class.Decl->Name, *Class.Home))
+    if (F && F->Decl->Label == Name && arityOf(*F) >= Arity &&
+        (!Best || arityOf(*F) < arityOf(*Best)))
+      Best = F;
+  return Best;
+}
+
+/// Whether callers that are not visible may use `F` in other ways.
+bool Interpreter::isOpen(const Symbol &F) const {
+  return !F.is(ir::Internal | ir::Private) && (F.is(ir::InHeader) || !F.Home->Main);
+}
+
+void Interpreter::inFrame(const Symbol &F, const Value &This,
+                          function_ref<void(Frame &)> Body) {
+  Frame &New = Frames.emplace_back();
+  New.Function = &F;
+  New.This = This;
+  New.Start = tick();
+  New.Slots.resize(F.Decl->Number);
+  const SaveAndRestore Callee(Function, &F);
+  const SaveAndRestore Start(Statement, F.Decl);
+  Scopes.push_back({F.Decl, {}});
+  New.Return.Scopes = Scopes.size();
+  Body(New);
+  Now.absorb(std::move(New.Return.Arrived), Join);
+  unwind(Scopes.size() - 1);
+  Scopes.pop_back();
+  Frames.pop_back();
+}
+
+Value Interpreter::invoke(const Symbol &F, const Value &This, ArrayRef<Operand> Args,
+                          const Node &At) {
+  if (!Now.Live)
+    return {};
+  if (Frames.size() > Bounds.CallDepth ||
+      any_of(Frames, [&](const Frame &Caller) { return Caller.Function == &F; })) {
+    if (This.as<Pointer>())
+      forget(This);
+    return opaque({At, F.Decl->Label, SmallVector<Operand, 4>(Args)});
+  }
+  if (Reports == Reporting::Everything)
+    Entered[F.Decl] |= !F.is(ir::HasThis) || bornOf(This) != 0;
+  Ran.insert(F.Decl);
+
+  // Temporaries for reference parameters belong to the caller's statement.
+  SmallVector<Value, 4> Bound;
+  for (const Node *Param : F.Decl->Children.take_front(arityOf(F))) {
+    const Operand Arg = Bound.size() < Args.size() ? Args[Bound.size()] : Operand();
+    Bound.push_back(Param->is(ir::IsPlace) ? placeOf(Arg) : settle(Arg.Val));
+  }
+  const SaveAndRestore Frozen(InFrozenModule,
+                              InFrozenModule || (F.is(ir::OfModule) && isFrozen(*this, This)));
+  const Id Start = tick();
+  Value Result;
+  inFrame(F, This, [&](Frame &Callee) {
+    for (const auto [I, V] : enumerate(Bound))
+      Callee.Slots[I] = own(Object::Local, V, F.Decl->Children[I], /*InBlock=*/true)
+                            .as<Pointer>()->Targets[0].Base;
+    execute(*F.body());
+    Result = Callee.Result;
+  });
+  if (!Now.Live || F.is(ir::IsPlace))
+    return Result;
+
+  // Another caller may differentiate what this one does not, and a module's
+  // methods are written for training even where they run without it.
+  if (isOpen(F) || F.is(ir::OfModule))
+    forEachTensor(Result, [&](const Tensor &T) { Histories.escape(T, Start); });
+  return Storages.returned(Result, Start,
+                           !F.is(ir::Internal | ir::Private) || F.is(ir::Virtual));
+}
+
+std::optional<Value> Interpreter::invoke(const Operand &Callable, ArrayRef<Operand> Args,
+                                         const Node &At) {
+  Operand Target = Callable;
+  if (Target.Val.as<Pointer>())
+    Target = {nullptr, read(Callable.Val), Callable.Val};
+  const auto *R = Target.Val.as<Record>();
+  const Symbol *F = R ? R->Class : nullptr;
+  if (F && F->Decl->Code == Op::Class)
+    F = method(*F, "operator()", Args.size());
+  if (!F)
+    return std::nullopt;
+  Value Result;
+  // A pointer to a member takes its object as the first argument.
+  if (R->Is == Kind::Function && F->is(ir::HasThis) && !F->is(ir::Lambda) && !Args.empty())
+    Result = invoke(*F, Args[0].Val.as<Pointer>() ? Args[0].Val : placeOf(Args[0]),
+                    Args.drop_front(), At);
+  else
+    Result = invoke(*F, placeOf(Target), Args, At);
+  return F->is(ir::IsPlace) ? load(Result, F->Decl->Type) : Result;
+}
+
+Value Interpreter::opaque(const Call &C) {
+  for (const Operand &Arg : C.Args) {
+    // A callback runs at a time, and in a grad mode, of the callee's choosing.
+    if (Arg.kind() == Kind::Function) {
+      State NotCalled = Now;
+      Now.GradMode = Now.GradMode == Tri::No ? Tri::No : Tri::Maybe;
+      escape(invoke(Arg, {}, C.At).value_or(Value()));
+      Now.GradMode = NotCalled.GradMode;
+      Now.absorb(std::move(NotCalled), Join);
+    }
+    escape(Arg.Val);
+    Histories.cut(Arg.Val, /*ByDetaching=*/true);
+    const bool IsOwner = Arg.kind() == Kind::Owner || Arg.kind() == Kind::Script;
+    const bool Mutable = Arg.At && Arg.At->is(ir::Mutable);
+    if (IsOwner || Mutable)
+      mayFreeze(*this, Arg.Val);
+    if (IsOwner || (Mutable && Arg.kind() == Kind::Pointer))
+      forget(Arg.Val);
+    else if (Mutable && Arg.kind() != Kind::Stream && Arg.kind() != Kind::Optimizer)
+      forget(Arg.Place);
+  }
+  if (C.At.is(ir::IsPlace))
+    return Value::pointerTo(allocate(Object::Outside, {}));
+  return unknown(C.At.Type, tick());
+}
+
+SmallVector<const Symbol *> Interpreter::targets(const Node &E, const Value &This) {
+  SmallVector<const Symbol *> Found;
+  if (const Symbol *Named = resolve(E.Name))
+    Found.push_back(Named);
+  if (!E.is(ir::Virtual))
+    return Found;
+  const ir::UnitInfo &From = *Frames.front().Function->Home;
+  append_range(Found, P.overriders(E.Name, From));
+  const Value Receiver = read(This);
+  const Symbol *Class = Receiver.as<Record>() ? Receiver.as<Record>()->Class : nullptr;
+  if (!Class)
+    return Found.size() <= MaxTargets ? Found : SmallVector<const Symbol *>();
+
+  const Symbol *Nearest = nullptr;
+  unsigned Least = ~0U;
+  for (const Symbol *F : Found) {
+    const std::optional<unsigned> Steps =
+        P.distance(Class->Decl->Name, F->Decl->attribute("class"), *Class->Home);
+    if (Steps && *Steps < Least)
+      std::tie(Nearest, Least) = std::pair(F, *Steps);
+  }
+  return Nearest ? SmallVector<const Symbol *>{Nearest} : SmallVector<const Symbol *>();
+}
+
+Value Interpreter::call(const Node &E) {
+  const Value This = E.is(ir::HasThis) ? evaluate(E[0]) : Value();
+  const Call C = operands(E, E.is(ir::HasThis));
+  if (!Now.Live)
+    return {};
+  if (!Opts.Probe.empty() && E.Text == Opts.Probe) {
+    Seen.Claims[keyOf(site(E))] = {site(E), describe(C[0])};
+    return {};
+  }
+  const SmallVector<const Symbol *> Targets = targets(E, This);
+  if (Targets.size() == 1)
+    return invoke(*Targets[0], This, C.Args, E);
+  if (Targets.empty()) {
+    if (E.is(ir::OfModule) && E.Text == "forward" && !E.is(ir::IsPlace))
+      return forwardUnseen(*this, C, This);
+    if (E.is(ir::Constant))
+      escape(This);
+    else if (This.as<Pointer>())
+      forget(This);
+    return opaque(C);
+  }
+  const State Before = Now;
+  State After;
+  Value Result = Value::empty();
+  for (const Symbol *F : Targets) {
+    Now = Before;
+    const Value One = invoke(*F, This, C.Args, E);
+    if (Now.Live)
+      Result = Join(Result, One);
+    After.absorb(std::exchange(Now, {}), Join);
+  }
+  Now = std::move(After);
+  return Result;
+}
+
+void Interpreter::construct(const Value &Place, const Symbol *Class, bool IsModule) {
+  Record R;
+  R.Class = Class;
+  if (IsModule)
+    R.set(Key::field(ModuleIdentity), Value::integer(tick()));
+  write(Place, Value::of(std::move(R)));
+}
+
+Value Interpreter::constructor(const Node &E) {
+  const Call C = operands(E, 1);
+  const Value Place = evaluate(E[0]);
+  if (!E.Text.empty())
+    construct(Place, resolve(E.Text), E.is(ir::OfModule));
+  if (const Symbol *F = resolve(E.Name))
+    invoke(*F, Place, C.Args, E);
+  else if (Now.Live)
+    opaque(C);
+  return Place;
+}
+
+Value Interpreter::applyFunction(const Symbol &Forward, ArrayRef<Operand> Args,
+                                 const Node &At) {
+  const Value Context = temporary({});
+  write(step(Context, Key::field("saved_data")), makeList({}, Kind::Map));
+  SmallVector<Operand, 4> All{{nullptr, Context, {}}};
+  append_range(All, Args);
+  const Call Inputs{At, {}, SmallVector<Operand, 4>(Args)};
+  const Tri Mode = std::exchange(Now.GradMode, Tri::No);
+  const Id Start = tick();
+  const bool Outer = std::exchange(InAutogradForward, true);
+  const Value Raw = invoke(Forward, {}, All, At);
+  InAutogradForward = Outer;
+  Now.GradMode = Mode;
+
+  IdSet Exempt;
+  forEachTensor(read(step(Context, Key::field(NotDifferentiable))),
+                [&](const Tensor &T) { unite(Exempt, T.Handles); });
+  IdSet Outputs;
+  const Value Result = rewriteTensors(Raw, [&](const Tensor &T, const Value &) {
+    Tensor Out = T;
+    if (!intersects(T.Handles, Exempt) && !isIntegral(T.Type)) {
+      // An input that is handed back comes out as a view, so it is no cycle.
+      if (T.Born > Start)
+        unite(Outputs, T.Handles);
+      Histories.derive(Out, Inputs.tensors(), At, {});
+    }
+    return std::optional(std::move(Out));
+  });
+  Histories.findCycles(Outputs, read(step(Context, Key::field("saved_data"))));
+  return Result;
+}
+
+} // namespace torchtidy::analysis

@@ -1,0 +1,88 @@
+//===- Datasets.cpp - Datasets, transforms and loaders --------------------===//
+
+#include "Library.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+static Value freshTensor(Interpreter &I, const Call &C, DType Type, Shape Sizes) {
+  Tensor T = I.newTensor();
+  T.Type = Type;
+  T.TypeFrom = I.site(C.At);
+  T.Sizes = std::move(Sizes);
+  T.Place = Device::Host;
+  return Value::of(std::move(T));
+}
+
+/// A copy of each tensor in `Example`, changed by `Change`.
+static Value copyTensors(Interpreter &I, const Call &C, const Value &Example,
+                         function_ref<void(Tensor &)> Change) {
+  return rewriteTensors(Example, [&](const Tensor &T, const Value &Handle) {
+    Tensor Copy = I.newTensor();
+    Copy.Type = T.Type;
+    Copy.TypeFrom = T.TypeFrom;
+    Copy.Sizes = T.Sizes;
+    Change(Copy);
+    I.Histories.derive(Copy, Handle, C.At, {});
+    I.Storages.allocate(Copy, C.At);
+    return std::optional(std::move(Copy));
+  });
+}
+
+/// One example, or one batch once `Stacked` is set.
+static Value fetch(Interpreter &I, const Call &C, const Value &Dataset, bool &Stacked) {
+  const auto *R = Dataset.as<Record>();
+  if (R && R->Class) {
+    const ir::Symbol *Get = I.method(*R->Class, "get", 1);
+    return Get ? I.invoke(*Get, I.temporary(Dataset), Operand{nullptr, I.symbol(), {}}, C.At)
+               : Value();
+  }
+  if (R && R->Name == "MNIST")
+    return makeList({freshTensor(I, C, DType::Float32, Dims{1, 28, 28}),
+                     freshTensor(I, C, DType::Int64, Dims())}, Kind::Tuple);
+  if (!R || R->Name != "map")
+    return {};
+
+  Value Example = fetch(I, C, I.Join.part(Dataset, Key::index(0)), Stacked);
+  const Value Transform = I.Join.part(Dataset, Key::index(1));
+  const StringRef Name = Transform.as<Record>() ? Transform.as<Record>()->Name : "";
+  if (Name == "Stack") {
+    Stacked = true;
+    return copyTensors(I, C, Example, [](Tensor &T) {
+      if (T.Sizes)
+        T.Sizes->insert(T.Sizes->begin(), RuntimeSize);
+    });
+  }
+  const Operand Callable{nullptr, I.Join.part(Transform, Key::index(0)), {}};
+  if (Name == "Lambda")
+    return I.invoke(Callable, Operand{nullptr, Example, {}}, C.At).value_or(Value());
+  if (Name != "Normalize" && Name != "TensorLambda")
+    return {};
+  return I.Join.update(Example, Key::index(0), [&](const Value &Data) {
+    if (Name == "TensorLambda")
+      return I.invoke(Callable, Operand{nullptr, Data, {}}, C.At).value_or(Value());
+    return copyTensors(I, C, Data, [](Tensor &T) { T.Type = promote(T.Type, DType::Float32); });
+  });
+}
+
+std::optional<Value> actOnData(Interpreter &I, const Call &C, Action Does) {
+  if (Does == Action::MapDataset) {
+    Record R = *makeList({C[0], C[1]}, Kind::Data).as<Record>();
+    R.Name = "map";
+    return Value::of(std::move(R));
+  }
+  if (Does == Action::MakeLoader)
+    return Value::pointerTo(I.allocate(Object::Heap, C[0]));
+  if (Does != Action::Iterate || C.At.On != Kind::Data)
+    return std::nullopt;
+  if (C.Name == "end")
+    return Value();
+  bool Stacked = false;
+  const Value Batch = fetch(I, C, C[0], Stacked);
+  // On the heap, because the iterator outlives this statement.
+  const Value One = Batch.isUnknown() || Stacked ? Batch : makeListOf(Batch);
+  return step(Value::pointerTo(I.allocate(Object::Heap, makeListOf(One))), {Key::Last});
+}
+
+} // namespace torchtidy::analysis

@@ -1,0 +1,75 @@
+//===- Execution.h - Where one run of the interpreter stands ----*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_ANALYSIS_EXECUTION_H
+#define LIBTORCH_TIDY_LIB_ANALYSIS_EXECUTION_H
+
+#include "State.h"
+#include <deque>
+
+namespace torchtidy::analysis {
+
+struct Loop {
+  Id Start = 0;
+  /// When this iteration and the one before it began.
+  Id Iteration = 0;
+  Id Previous = 0;
+  std::optional<int64_t> Trips;
+  /// Stands for callers that are not visible.
+  bool IsCalls = false;
+};
+
+/// Which observations a piece of code may make.
+enum class Reporting : uint8_t {
+  Nothing,
+  /// Only what no caller could change, such as dtypes.
+  Values,
+  Everything,
+};
+
+struct Execution {
+  explicit Execution(Joiner::GraphMerger Merge) : Join(std::move(Merge)) {}
+
+  Id tick() { return ++Clock; }
+  Site site(const ir::Node &At) const { return {&At, Statement, Function}; }
+
+  /// Makes an object that holds `Initial`.
+  const Object *allocate(Object::Lifetime Life, Value Initial,
+                         const ir::Node *Decl = nullptr);
+
+  Value read(const Value &Place) const { return Now.read(Place, Join); }
+  /// A plain write, with none of a store's bookkeeping.
+  void write(const Value &Place, const Value &V) {
+    Now.write(Place, Join, [&](const Value &) { return V; });
+  }
+  void forEachTensor(const Value &V,
+                     llvm::function_ref<void(const Tensor &)> Visit) const;
+  /// Rewrites the tensors in `V`, and those in heap objects that it leads to
+  /// and that were made after `Since`.
+  Value rewriteOwned(const Value &V, Id Since, TensorRewriter Rewrite);
+  /// Rewrites every tensor handle in the state.
+  void rewriteAll(TensorRewriter Rewrite);
+
+  /// When the oldest object that `Place` may point into was made.
+  static Id bornOf(const Value &Place);
+  /// Whether `Place` was there before the innermost loop began.
+  bool outlivesLoop(const Value &Place) const;
+
+  State Now;
+  Joiner Join;
+  Observations Seen;
+  Reporting Reports = Reporting::Everything;
+  llvm::SmallVector<Loop> Loops;
+  const ir::Symbol *Function = nullptr;
+  const ir::Node *Statement = nullptr;
+  bool InAutogradForward = false;
+  /// The work done so far, to be held against the budget.
+  uint64_t Steps = 0;
+
+private:
+  Id Clock = 1;
+  std::deque<Object> Objects;
+};
+
+} // namespace torchtidy::analysis
+
+#endif // LIBTORCH_TIDY_LIB_ANALYSIS_EXECUTION_H

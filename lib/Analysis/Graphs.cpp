@@ -1,0 +1,372 @@
+//===- Graphs.cpp - Autograd graphs and who holds them --------------------===//
+
+#include "Graphs.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+/// Enough for the runtime to match a creation stack, and to stay readable.
+static constexpr size_t MaxOrigins = 4;
+
+GraphNode *Graphs::make(GraphNode::Form Is, const ir::Node *At) {
+  GraphNode &N = Nodes.emplace_back();
+  N.Is = Is;
+  N.Born = X.tick();
+  if (At)
+    N.At = X.site(*At);
+  return &N;
+}
+
+void Graphs::traverse(ArrayRef<GraphNode *> From,
+                      function_ref<bool(GraphNode &)> Visit) {
+  const unsigned Mark = ++Traversals;
+  SmallVector<GraphNode *, 32> Queue(From);
+  for (size_t I = 0; I < Queue.size(); ++I)
+    if (GraphNode *N = Queue[I]; N && std::exchange(N->Mark, Mark) != Mark && Visit(*N))
+      append_range(Queue, N->Inputs);
+  X.Steps += Queue.size() / 16;
+}
+
+GraphNode *Graphs::either(GraphNode *A, GraphNode *B) {
+  if (!A || !B || A == B)
+    return A ? A : B;
+  GraphNode *N = make(GraphNode::Either, nullptr);
+  N->Inputs = {B, A};
+  return N;
+}
+
+void Graphs::adopt(Tensor &T) {
+  T.Attachment = Graph::Unknown;
+  T.History = make(GraphNode::Operation, nullptr);
+}
+
+void Graphs::strip(Tensor &T) {
+  T.Attachment = Graph::None;
+  T.History = nullptr;
+  T.Spent = Tri::No;
+  T.SpentBy = nullptr;
+}
+
+static void inheritSpent(Tensor &T, const Tensor &From) {
+  T.Spent = std::max(T.Spent, From.Spent);
+  if (From.SpentBy && (!T.SpentBy || T.SpentBy->Born < From.SpentBy->Born))
+    T.SpentBy = From.SpentBy;
+}
+
+void Graphs::derive(Tensor &Result, ArrayRef<Value> Inputs, const ir::Node &At,
+                    Derivation How) {
+  strip(Result);
+  if (X.Now.GradMode == Tri::No || isIntegral(Result.Type))
+    return;
+  GraphNode N;
+  N.Begins = How.Trainable == Tri::Yes;
+  N.Varies = How.Varies;
+  bool Possible = How.Trainable != Tri::No;
+  for (const Value &Input : Inputs) {
+    const auto *T = Input.as<Tensor>();
+    if (!T || T->Attachment == Graph::None)
+      continue;
+    Possible = true;
+    if (T->Attachment == Graph::Leaf && !intersects(T->Owners, X.Now.Frozen)) {
+      N.Begins = true;
+      N.Varies = std::max(N.Varies, Input.Varies);
+    }
+    N.Attached |= T->Attachment == Graph::Attached;
+    if (T->History)
+      N.Inputs.push_back(T->History);
+    inheritSpent(Result, *T);
+  }
+  if (!Possible)
+    return;
+  N.Doubtful = How.Doubtful || X.Now.GradMode == Tri::Maybe;
+  N.Attached = (N.Attached || N.Begins) && !N.Doubtful;
+  N.Born = X.tick();
+  N.At = X.site(At);
+  Result.Attachment = N.Attached ? Graph::Attached : Graph::Unknown;
+  Result.History = &Nodes.emplace_back(std::move(N));
+}
+
+SmallVector<GraphNode *> Graphs::topHolds(const Tensor &T) {
+  SmallVector<GraphNode *> Holds;
+  traverse(T.History, [&](GraphNode &N) {
+    if (N.Is == GraphNode::Hold)
+      Holds.push_back(&N);
+    return N.Is == GraphNode::Either || N.Is == GraphNode::Both;
+  });
+  return Holds;
+}
+
+Value Graphs::hold(const Value &V, const ir::Node &Store, Growth::Form How,
+                   Id HolderBorn, SmallVectorImpl<GraphNode *> &Made) {
+  const bool InLoop = any_of(X.Loops, [](const Loop &L) { return !L.IsCalls; });
+  const Id Since = X.Loops.empty() ? HolderBorn : X.Loops.back().Iteration;
+  return X.rewriteOwned(
+      V, Since, [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+        // What an autograd function computes gets its history only on return.
+        if (!T.History && !X.InAutogradForward)
+          return std::nullopt;
+        GraphNode *N = Made.emplace_back(make(GraphNode::Hold, &Store));
+        if (T.History)
+          N->Inputs = {T.History};
+        N->How = How;
+        N->HolderBorn = HolderBorn;
+        N->Value = Handle.From;
+        N->OwnsBuffer = T.OwnsBuffer;
+        N->InLoop = InLoop;
+        N->Reportable = X.Reports == Reporting::Everything;
+        Tensor Held = T;
+        Held.History = N;
+        return Held;
+      });
+}
+
+void Graphs::follow(ArrayRef<GraphNode *> Made, const Value &Holder) {
+  if (Made.empty() || X.Loops.empty())
+    return;
+  GraphNode *Latest = nullptr;
+  X.forEachTensor(Holder, [&](const Tensor &T) {
+    for (GraphNode *Hold : topHolds(T))
+      if (Hold->At.At == Made[0]->At.At && Hold->Born < Made[0]->Born &&
+          (!Latest || Latest->Born < Hold->Born))
+        Latest = Hold;
+  });
+  for (GraphNode *Hold : Made)
+    Hold->Earlier = Latest;
+}
+
+std::function<Tensor(Tensor)> Graphs::accumulate(const Value &Target,
+                                                 ArrayRef<Value> Sources,
+                                                 const ir::Node &Store,
+                                                 Id HolderBorn) {
+  SmallVector<GraphNode *> Made;
+  Tensor Added;
+  strip(Added);
+  for (const Value &Source : Sources) {
+    Tensor Term;
+    Term.Type = Target.as<Tensor>()->Type;
+    derive(Term, Source, Store, {});
+    Added.Attachment = std::max(Added.Attachment, Term.Attachment);
+    inheritSpent(Added, Term);
+    hold(Source.with(std::move(Term)), Store, Growth::Accumulated, HolderBorn, Made);
+  }
+  if (Made.empty())
+    return nullptr;
+  follow(Made, Target);
+  return [this, Made, Added](Tensor T) {
+    GraphNode *N = make(GraphNode::Both, nullptr);
+    N->Inputs.assign(Made);
+    if (T.History)
+      N->Inputs.push_back(T.History);
+    T.History = N;
+    T.Attachment = T.Attachment == Graph::Leaf
+                       ? Graph::Attached
+                       : std::max(T.Attachment, Added.Attachment);
+    T.Detached = false;
+    inheritSpent(T, Added);
+    return T;
+  };
+}
+
+void Graphs::cut(const Value &Old, bool ByDetaching) {
+  if (X.Loops.empty())
+    return;
+  X.forEachTensor(Old, [&](const Tensor &T) {
+    for (const GraphNode *Hold : topHolds(T)) {
+      Cuts &C = CutsByStore[Hold->At.At];
+      (ByDetaching ? C.Detached : C.Reset) = X.tick();
+    }
+  });
+}
+
+const BackwardPass *Graphs::pass(const ir::Node &At, bool Retains) {
+  return &Passes.emplace_back(BackwardPass{X.site(At), X.tick(), Retains});
+}
+
+/// `backward()` would throw without a graph, so there is one. That carries up
+/// to a node's input only when it has no other.
+void Graphs::prove(GraphNode *Root) {
+  traverse(Root, [](GraphNode &N) {
+    if (N.Is != GraphNode::Operation)
+      return N.Is != GraphNode::Both || N.Inputs.size() == 1;
+    if (N.Attached)
+      return false;
+    N.Attached = N.Begins = true;
+    N.Doubtful = false;
+    return N.Inputs.size() == 1;
+  });
+}
+
+void Graphs::differentiate(ArrayRef<Value> Roots, const BackwardPass *Consumes) {
+  SmallVector<GraphNode *> From;
+  for (const Value &Root : Roots)
+    X.forEachTensor(Root, [&](const Tensor &T) { From.push_back(T.History); });
+  if (Consumes)
+    for_each(From, [&](GraphNode *Root) { prove(Root); });
+  DenseMap<const GraphNode *, bool> Spent;
+  Id Oldest = ~Id();
+  traverse(From, [&](GraphNode &N) {
+    N.Differentiated = true;
+    if (N.Is == GraphNode::Operation && N.Attached) {
+      Spent[&N] = true;
+      Oldest = std::min(Oldest, N.Born);
+    }
+    return true;
+  });
+  if (!Consumes || Spent.empty())
+    return;
+
+  // A history that shares a node with this pass cannot be differentiated again.
+  // Inputs are older than their users, so one pass in order of age settles it.
+  SmallVector<GraphNode *> Histories, Order;
+  X.rewriteAll([&](const Tensor &T, const Value &) {
+    Histories.push_back(T.History);
+    return std::nullopt;
+  });
+  traverse(Histories, [&](GraphNode &N) {
+    return N.Born >= Oldest && !Spent.contains(&N) && Order.emplace_back(&N);
+  });
+  sort(Order, [](const auto *A, const auto *B) { return A->Born < B->Born; });
+  for (const GraphNode *N : Order)
+    if (!N->Doubtful &&
+        any_of(N->Inputs, [&](const auto *Input) { return Spent.contains(Input); }))
+      Spent[N] = true;
+  X.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
+    if (!T.History || !Spent.contains(T.History))
+      return std::nullopt;
+    Tensor Used = T;
+    Used.Attachment = Graph::Attached;
+    Used.Spent = Tri::Yes;
+    Used.SpentBy = Consumes;
+    return Used;
+  });
+}
+
+void Graphs::escape(const Tensor &T, Id Since) {
+  traverse(T.History, [&](GraphNode &N) {
+    if (N.Born < Since)
+      return false;
+    N.Escaped = true;
+    return true;
+  });
+}
+
+GraphNode *Graphs::earlierHold(GraphNode &Hold, const Loop &L) {
+  GraphNode *Earlier = Hold.Earlier;
+  while (Earlier && Earlier->Born > L.Iteration)
+    Earlier = Earlier->Earlier;
+  if (Hold.How == Growth::Carried)
+    traverse(Hold.Inputs, [&](GraphNode &N) {
+      if (N.Is == GraphNode::Hold && N.At.At == Hold.At.At && N.Born < L.Iteration)
+        Earlier = &N;
+      return !Earlier && !N.Doubtful && N.Born > L.Start;
+    });
+  return Earlier && Earlier->Born > L.Start ? Earlier : nullptr;
+}
+
+Growth Graphs::describe(GraphNode &Hold, Id Since) {
+  Growth G;
+  G.How = Hold.How;
+  G.Store = Hold.At;
+  G.Value = Hold.Value;
+  G.OwnsBuffer = Hold.OwnsBuffer;
+  traverse(Hold.Inputs, [&](GraphNode &N) {
+    if (N.Born < Since || N.Doubtful)
+      return false;
+    if (N.Is != GraphNode::Operation)
+      return true;
+    if (N.Begins && !G.Cause)
+      G.Cause = N.At ? N.At : Hold.At;
+    if (N.At && G.Origins.size() < MaxOrigins &&
+        none_of(G.Origins, [&](const Site &S) { return S.Statement == N.At.Statement; }))
+      G.Origins.push_back(N.At);
+    return true;
+  });
+  return G;
+}
+
+void Graphs::examine(GraphNode &Hold, const Tensor &Carrier, const Loop &L) {
+  const GraphNode *Earlier = earlierHold(Hold, L);
+  const Cuts Cut = CutsByStore.lookup(Hold.At.At);
+  // Whether a conditional detach runs often enough is beyond this analysis.
+  if (!Earlier || Cut.Detached > L.Start)
+    return;
+  const bool Resets = Cut.Reset > L.Start;
+  // Callers are expected to reset a state that a method loops over.
+  if (L.IsCalls && Resets && Hold.InLoop && Hold.How == Growth::Carried)
+    return;
+  Growth G = describe(Hold, L.Previous);
+  if (!G.Cause)
+    return;
+  G.AcrossCalls = L.IsCalls;
+
+  // If only some paths run backward and some reset, they may be the same paths.
+  if (Carrier.SpentBy && Carrier.SpentBy->Born > L.Start &&
+      (Carrier.Spent == Tri::Yes || (Carrier.Spent == Tri::Maybe && !Resets))) {
+    G.Backward = Carrier.SpentBy->At;
+    G.Retained = Carrier.SpentBy->Retains;
+    G.UsedThroughHolder = Earlier->Differentiated;
+    // The caller who owns a state can detach it between calls.
+    if (L.IsCalls && G.UsedThroughHolder && !Hold.HolderBorn)
+      return;
+  } else {
+    // A loop over layers or parameters is one forward pass, not many.
+    bool OverLayers = false;
+    traverse(Hold.Inputs, [&](GraphNode &N) {
+      OverLayers |= N.Varies == L.Start;
+      return N.Born > L.Iteration;
+    });
+    if (OverLayers)
+      return;
+  }
+  Found.emplace_back(&Hold, std::move(G));
+}
+
+void Graphs::endLoop(const Loop &L) {
+  if (X.Reports != Reporting::Everything || !X.Now.Live)
+    return;
+  DenseSet<const GraphNode *> Examined;
+  X.Steps += X.Now.size() / 16;
+  X.Now.walkObjects([](const Object &) { return true; }, [&](const Value &V) {
+    const auto *T = V.as<Tensor>();
+    if (!T || !T->History || T->History->Born < L.Iteration)
+      return;
+    for (GraphNode *Hold : topHolds(*T))
+      if (Hold->Born > L.Iteration && Hold->HolderBorn < L.Iteration && Hold->Reportable &&
+          Examined.insert(Hold).second)
+        examine(*Hold, *T, L);
+  });
+}
+
+void Graphs::findCycles(const IdSet &Outputs, const Value &Saved) {
+  if (X.Reports != Reporting::Everything)
+    return;
+  X.forEachTensor(Saved, [&](const Tensor &T) {
+    // A view keeps its base, so saving one closes the cycle too.
+    if (!intersects(T.Bases, Outputs))
+      return;
+    for (GraphNode *Hold : topHolds(T)) {
+      Growth G = describe(*Hold, 0);
+      G.How = Growth::Cycle;
+      Found.emplace_back(Hold, std::move(G));
+    }
+  });
+}
+
+void Graphs::finish() {
+  for (const GraphNode &N : Nodes)
+    if (N.Is == GraphNode::Hold && (N.Differentiated || N.Escaped)) {
+      GraphStore &Store = X.Seen.GraphStores[keyOf(N.At)];
+      Store.Differentiated |= N.Differentiated;
+      Store.Escapes |= N.Escaped;
+    }
+  for (auto &[Hold, G] : Found) {
+    traverse(Hold->Inputs, [&G = G](GraphNode &N) {
+      G.NeededLater |= N.Is == GraphNode::Operation && N.Differentiated;
+      return N.Is != GraphNode::Operation;
+    });
+    X.Seen.GraphStores[keyOf(Hold->At)].Growths.push_back(std::move(G));
+  }
+}
+
+} // namespace torchtidy::analysis

@@ -1,0 +1,187 @@
+//===- Library.cpp - Dispatching library calls ----------------------------===//
+
+#include "Library.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+Value yieldValue(Interpreter &I, const Call &C, Value V) {
+  return C.At.is(ir::IsPlace) ? I.temporary(std::move(V)) : V;
+}
+
+Value yieldPlace(Interpreter &I, const Call &C, const Value &Place) {
+  return C.At.is(ir::IsPlace) ? Place : I.load(Place, C.At.Type);
+}
+
+/// A new thread starts with grad mode on, whatever its parent's.
+static Value spawn(Interpreter &I, const Call &C) {
+  const auto *Callable =
+      find_if(C.Args, [](const Operand &O) { return O.Val.as<Record>(); });
+  if (Callable == C.Args.end())
+    return I.opaque(C);
+  const Tri Mode = std::exchange(I.Now.GradMode, Tri::Yes);
+  State NotFinished = I.Now;
+  const std::optional<Value> Result =
+      I.invoke(*Callable, {Callable + 1, C.Args.end()}, C.At);
+  if (!I.Now.Live)
+    I.Now = std::move(NotFinished);
+  I.Now.GradMode = Mode;
+  return Result ? *Result : I.opaque(C);
+}
+
+/// std::for_each, transform, copy and accumulate.
+static Value overRange(Interpreter &I, const Call &C, Action Does) {
+  const Operand *Callable = &C.Args.back();
+  if (Callable->kind() == Kind::Pointer || (Does == Action::Fold && C.Args.size() < 4))
+    Callable = nullptr;
+  if (!C[0].as<Pointer>() || (Callable && !Callable->Val.as<Record>()) || C.Args.size() > 4)
+    return I.opaque(C);
+  Value Total = C[2];
+  I.iterate(std::nullopt, /*IsCalls=*/false, [&] {
+    I.scoped([&] {
+      const Value Place = advance(I, C[0]);
+      SmallVector<Operand, 2> Args{{nullptr, I.read(Place), Place}};
+      if (Does == Action::Fold)
+        Args.insert(Args.begin(), {nullptr, Total, {}});
+      Value Result = Args.back().Val;
+      if (Callable)
+        Result = I.invoke(*Callable, Args, C.At).value_or(Value());
+      else if (Does == Action::Fold && Total.as<Tensor>())
+        Result = applyOperator(I, {C.At, "add", {Args[0], Args[1]}}, *I.M.op("add"));
+      if (Does == Action::Transform && I.Now.Live)
+        I.store(advance(I, C[2]), Result, C.At);
+      Total = Result;
+    });
+    return true;
+  });
+  return Does == Action::Fold && Total.as<Tensor>() ? Total : Value();
+}
+
+static std::optional<Value> actOnCallable(Interpreter &I, const Call &C, Action Does) {
+  switch (Does) {
+  case Action::Invoke:
+    if (C.At.On == Kind::Optimizer) {
+      if (C[1].as<Record>())
+        I.iterate(std::nullopt, /*IsCalls=*/false, [&] {
+          I.scoped([&] { I.invoke(C.Args[1], {}, C.At); });
+          return true;
+        });
+      return Value();
+    }
+    if (const std::optional<Value> Result = I.invoke(C.Args[0], C.rest(), C.At))
+      return yieldValue(I, C, *Result);
+    return I.opaque({C.At, C.Name, SmallVector<Operand, 4>(C.rest())});
+  case Action::Spawn:
+    return spawn(I, C);
+  case Action::ForEach:
+  case Action::Transform:
+  case Action::Fold:
+    return overRange(I, C, Does);
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Whether a call that the model does not list might keep or differentiate
+/// what it is given. Printing, saving and asking questions do not.
+static bool mayKeep(const Call &C, bool KnownLibrary) {
+  if (any_of(C.Args, [](const Operand &O) {
+        return O.kind() == Kind::Function && !O.Val.isEmpty();
+      }))
+    return true;
+  if (is_contained({Kind::Tensor, Kind::Module, Kind::Script, Kind::Optimizer,
+                    Kind::Stream, Kind::Context, Kind::String, Kind::Device,
+                    Kind::Options, Kind::Data, Kind::Thread},
+                   C.At.On))
+    return false;
+  const bool PlainResult =
+      isScalar(C.At.Type) || C.At.Type == Kind::Void || C.At.Type == Kind::Stream;
+  return !PlainResult || !(C.At.On == Kind::Void ? KnownLibrary : C.At.On != Kind::Other);
+}
+
+Value callLibrary(Interpreter &I, Call &C) {
+  auto [Scope, Plain] = C.At.Name.rsplit("::");
+  const bool InTorch = is_contained({"torch", "at", "c10", "caffe2"}, Scope);
+  const bool IsFree = C.At.On == Kind::Void;
+  if (IsFree && !Plain.empty())
+    C.Name = Plain;
+  const std::optional<Action> Does =
+      I.M.action(C.At.On, IsFree && InTorch ? "torch::" + Plain.str() : C.At.Name.str());
+  if (Does)
+    for (const auto Act : {actOnData, actOnTensor, actOnContainer, actOnGraph,
+                           actOnModule, actOnCallable})
+      if (std::optional<Value> Result = Act(I, C, *Does))
+        return *Result;
+
+  // Every member of an options object is a setter or a getter.
+  if (C.At.On == Kind::Settings) {
+    const Value Self = I.placeOf(C.Args[0]);
+    if (C.Args.size() == 1)
+      return yieldPlace(I, C, step(Self, Key::field(C.Name)));
+    I.write(step(Self, Key::field(C.Name)), Interpreter::settle(C[1]));
+    return yieldPlace(I, C, Self);
+  }
+  if (C.At.On == Kind::Tensor || (IsFree && InTorch))
+    if (std::optional<Value> Result = callOperator(I, C))
+      return *Result;
+
+  if (mayKeep(C, InTorch || is_contained({"std", "fmt"}, Scope) || Plain.empty()))
+    return I.opaque(C);
+  for (const Operand &Arg : C.Args)
+    if (Arg.At->is(ir::Mutable) &&
+        (isScalar(Arg.kind()) ||
+         is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple}, Arg.kind())))
+      I.forget(Arg.Place);
+  return yieldValue(I, C, I.unknown(C.At.Type, I.tick()));
+}
+
+Value makeObject(Interpreter &I, Call &C) {
+  switch (C.At.Type) {
+  case Kind::List:
+  case Kind::Map:
+  case Kind::Tuple:
+    return makeContainer(I, C);
+  case Kind::Options:
+    return makeOptions(C);
+  case Kind::Guard:
+    return makeGuard(I, C);
+  case Kind::Module:
+  case Kind::Script:
+    return makeModule(I, C);
+  case Kind::Thread:
+    return C.Args.empty() ? Value() : (spawn(I, C), Value());
+  case Kind::Settings:
+  case Kind::Data:
+  case Kind::Optimizer: {
+    Record R;
+    R.Is = C.At.Type;
+    R.Name = C.Name;
+    for (const auto [Index, Arg] : enumerate(C.Args))
+      if (R.Is != Kind::Optimizer)
+        R.set(Key::index(Index), Interpreter::settle(Arg.Val));
+    return Value::of(std::move(R));
+  }
+  case Kind::Pointer:
+    if (C.Name == "reference_wrapper")
+      return I.placeOf(C.Args[0]);
+    [[fallthrough]];
+  case Kind::Wrapper:
+  case Kind::Function:
+  case Kind::DType:
+    return C.Args.empty() ? Value::empty() : C[0];
+  case Kind::Tensor:
+    return C.Args.empty() ? Value::empty() : C[0].as<Tensor>() ? C[0] : I.opaque(C);
+  case Kind::String:
+    return C[0].as<Text>() || C[0].as<Number>() ? C[0] : I.symbol();
+  case Kind::Device:
+    if (const auto *Name = C[0].as<Text>())
+      return Value::of(Name->Chars.starts_with("cpu") ? Device::Host : Device::Accelerator);
+    return C[0].as<Device>() ? C[0] : Value();
+  default:
+    // Tags such as nullptr or Ellipsis pass through the types that carry them.
+    return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>()) ? C[0] : I.opaque(C);
+  }
+}
+
+} // namespace torchtidy::analysis

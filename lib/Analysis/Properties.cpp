@@ -1,0 +1,213 @@
+//===- Properties.cpp - Asking for and setting tensor options -------------===//
+
+#include "Library.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+/// Not `Empty`, which would vanish in a join with an option that is set.
+static Value unset() { return Value::of(Text{"unset"}); }
+static bool isUnset(const Value &V) { return V.isEmpty() || V.as<Text>(); }
+
+static DType typeOf(const Value &V) {
+  return V.as<TypeTag>() ? V.as<TypeTag>()->Type : DType::Unknown;
+}
+
+static Device deviceOf(const Value &V) {
+  return V.as<Device>() ? *V.as<Device>() : Device::Unknown;
+}
+
+static Record defaultOptions() {
+  Record R;
+  R.Is = Kind::Options;
+  for (const StringRef Name : {"dtype", "device", "requires_grad"})
+    R.set(Key::field(Name), unset());
+  return R;
+}
+
+Request requestOf(ArrayRef<Operand> Args) {
+  Request Asked;
+  for (const Operand &Arg : Args) {
+    const StringRef Label = Arg.At ? Arg.At->Label : "";
+    if (Arg.kind() == Kind::Options) {
+      const auto Option = [&](StringRef Name) {
+        return Arg.Val.as<Record>() ? Arg.Val.as<Record>()->field(Name) : Value();
+      };
+      if (!isUnset(Option("dtype")))
+        Asked.Type = typeOf(Option("dtype"));
+      if (!isUnset(Option("device")))
+        Asked.Place = deviceOf(Option("device"));
+      if (!isUnset(Option("requires_grad")))
+        Asked.RequiresGrad = gradModeOf(Option("requires_grad"));
+    } else if (const auto *R = Arg.Val.as<Record>(); R && R->Is == Kind::Settings) {
+      if (const Value *Type = R->find(Key::field("dtype")))
+        Asked.Type = typeOf(*Type);
+    } else if (!Arg.Val.isEmpty() && (Arg.kind() == Kind::DType || Label == "dtype")) {
+      Asked.Type = typeOf(Arg.Val);
+    } else if (!Arg.Val.isEmpty() && (Arg.kind() == Kind::Device || Label == "device")) {
+      Asked.Place = deviceOf(Arg.Val);
+    }
+  }
+  return Asked;
+}
+
+static Value deviceArgument(const Value &V) {
+  if (const auto *Name = V.as<Text>())
+    return Value::of(Name->Chars.starts_with("cpu") ? Device::Host : Device::Accelerator);
+  return V.as<Device>() || V.isEmpty() ? V : Value();
+}
+
+Value makeOptions(const Call &C) {
+  Record R = defaultOptions();
+  if (!C.Args.empty() && C.Args[0].kind() == Kind::DType)
+    R.set(Key::field("dtype"), Interpreter::settle(C[0]));
+  else if (!C.Args.empty() && is_contained({Kind::Device, Kind::String}, C.Args[0].kind()))
+    R.set(Key::field("device"), deviceArgument(C[0]));
+  return Value::of(std::move(R));
+}
+
+static Value setOption(const Call &C) {
+  const bool IsFree = C.At.On == Kind::Void;
+  Record R = IsFree ? defaultOptions() : C[0].as<Record>() ? *C[0].as<Record>() : Record();
+  const Value Setting = C[!IsFree];
+  if (C.At.Type != Kind::Options)
+    return isUnset(R.field(C.Name)) ? Value() : R.field(C.Name);
+  if (C.Args.empty())
+    R.set(Key::field(C.Name), Value::of(TypeTag{C.At.Element}));
+  else
+    R.set(Key::field(C.Name), C.Name == "device" ? deviceArgument(Setting) : Interpreter::settle(Setting));
+  return Value::of(std::move(R));
+}
+
+static Value sizeValue(Interpreter &I, int64_t Size) {
+  return Size >= 0 ? Value::integer(Size) : I.symbol();
+}
+
+/// Gives a variable the tensor that a file holds.
+static void loadFile(Interpreter &I, const Call &C) {
+  if (C.Args[0].kind() != Kind::Tensor) {
+    reloadModule(I, C.Args[0]);
+    if (C.Args[0].kind() == Kind::List)
+      I.forget(C.Args[0].Place);
+    return;
+  }
+  Tensor T = I.newTensor();
+  I.Histories.adopt(T);
+  I.Storages.allocate(T, C.At);
+  const Value Loaded = Value::of(std::move(T));
+  Views::name(Loaded, C.Args[0].At->Text);
+  I.write(C.Args[0].Place, Loaded);
+}
+
+static void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
+  const auto *Source = C.Name == "set_data" ? C[1].as<Tensor>() : nullptr;
+  if (Source)
+    Views::share(*Source);
+  I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
+    if (!intersects(T.Handles, Self.Handles))
+      return std::nullopt;
+    Tensor New = T;
+    Views::share(T);
+    New.Views.clear();
+    New.Sizes.reset();
+    New.Contiguous = Tri::Maybe;
+    if (C.Name == "set_data" && !(Source && Source->Type == T.Type))
+      New.Type = DType::Unknown;
+    return New;
+  });
+  // Converting a module's parameters one by one converts the module.
+  if (C.Name == "set_data" && !Self.Owners.empty() && !(Source && Source->Type == Self.Type))
+    I.Now.Retyped = true;
+}
+
+std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
+  const Value Receiver = C[0];
+  const Tensor Self = Receiver.as<Tensor>() ? *Receiver.as<Tensor>() : Tensor();
+  switch (Does) {
+  case Action::Assign:
+    // Assigning to an indexed temporary writes through it.
+    return C.At.On == Kind::Tensor && !C.Args[0].Place.as<Pointer>()
+               ? std::optional(writeInPlace(I, C))
+               : std::nullopt;
+  case Action::Size: {
+    const int64_t Rank = Self.Sizes ? Self.Sizes->size() : 0;
+    const int64_t Dim = C[1].constant().value_or(Rank);
+    return Dim >= -Rank && Dim < Rank ? sizeValue(I, (*Self.Sizes)[Dim < 0 ? Dim + Rank : Dim])
+                                      : I.symbol();
+  }
+  case Action::Sizes: {
+    SmallVector<Value> Sizes;
+    for (const int64_t Size : Self.Sizes.value_or(Dims()))
+      Sizes.push_back(sizeValue(I, Size));
+    return Self.Sizes ? makeList(Sizes) : Value();
+  }
+  case Action::Rank:
+    return sizeValue(I, Self.Sizes ? static_cast<int64_t>(Self.Sizes->size()) : UnknownSize);
+  case Action::Count:
+    return sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
+  case Action::GetDType:
+    return Value::of(TypeTag{Self.Type, C.Args[0].Place});
+  case Action::GetDevice:
+    return Value::of(Self.Place);
+  case Action::GetOptions: {
+    Record R = defaultOptions();
+    R.set(Key::field("dtype"), Value::of(TypeTag{Self.Type}));
+    R.set(Key::field("device"), Value::of(Self.Place));
+    return Value::of(std::move(R));
+  }
+  case Action::IsDefined:
+    return Receiver.isEmpty() ? Value::integer(0)
+                              : Value::of(Predicate{Predicate::IsDefined, C.Args[0].Place});
+  case Action::NeedsGrad:
+    return Value::of(Predicate{Predicate::NeedsGrad, C.Args[0].Place});
+  case Action::SetOption:
+    return setOption(C);
+  case Action::ExposeData:
+    I.Storages.written(Self);
+    return Value();
+  case Action::SetData:
+    replaceData(I, Self, C);
+    return yieldPlace(I, C, I.placeOf(C.Args[0]));
+  case Action::LoadFile:
+    loadFile(I, C);
+    return Value();
+  case Action::SetDefaultDType:
+    I.Now.DefaultType = typeOf(Receiver);
+    return Value();
+  case Action::GetDefaultDType:
+    return yieldValue(I, C, Value::of(TypeTag{I.Now.DefaultType}));
+  default:
+    return std::nullopt;
+  }
+}
+
+std::string describe(const Value &V) {
+  const auto *T = V.as<Tensor>();
+  if (!T)
+    return {};
+  std::string Text;
+  raw_string_ostream OS(Text);
+  ListSeparator Space(" ");
+  if (T->Type != DType::Unknown)
+    OS << Space << "dtype=" << dtypeName(T->Type);
+  if (T->Attachment != Graph::Unknown)
+    OS << Space << "grad=" << (T->Attachment != Graph::None);
+  if (T->Contiguous != Tri::Maybe)
+    OS << Space << "contiguous=" << (T->Contiguous == Tri::Yes);
+  if (T->Sizes) {
+    OS << Space << "sizes=";
+    ListSeparator Comma(",");
+    for (const int64_t Size : *T->Sizes)
+      OS << Comma << (Size < 0 ? "?" : std::to_string(Size));
+  }
+  // A storage is named for the line that allocated it.
+  if (T->Views.size() == 1)
+    OS << Space << "storage=" << T->Views[0].Seen->Of->At.span().Line;
+  if (T->OwnsBuffer)
+    OS << Space << "owns-buffer=1";
+  return Text;
+}
+
+} // namespace torchtidy::analysis

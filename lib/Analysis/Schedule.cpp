@@ -1,0 +1,129 @@
+//===- Schedule.cpp - Who refers to whom in a program ---------------------===//
+
+#include "Schedule.h"
+
+using namespace llvm;
+using torchtidy::ir::Node;
+using torchtidy::ir::Op;
+
+namespace torchtidy::analysis {
+
+Schedule::Item *Schedule::item(const ir::Symbol *Function) const {
+  return Function ? item(Function->Decl) : nullptr;
+}
+
+const Schedule::Variable *Schedule::variable(StringRef Key) const {
+  const auto It = Variables.find(Key);
+  return It == Variables.end() ? nullptr : &It->second;
+}
+
+void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P, const Model &M) {
+  const auto Link = [&](const ir::Symbol *Target) {
+    if (Item *Callee = item(Target); Callee && Callee != &Into) {
+      Into.Callees.insert(Callee);
+      Callee->Callers.insert(&Into);
+    }
+  };
+  // The library calls these on an object that it is given.
+  const auto LinkCallbacks = [&](StringRef Class) {
+    for (const ir::Symbol *F : P.methods(Class, *Copy.Home))
+      if (F && is_contained({"forward", "get"}, F->Decl->Label))
+        Link(F);
+  };
+  ir::walk(*Copy.Decl, [&](const Node &N) {
+    switch (N.Code) {
+    case Op::Construct:
+      LinkCallbacks(N.Text);
+      [[fallthrough]];
+    case Op::Call:
+    case Op::Apply:
+    case Op::Closure:
+    case Op::Declare:
+      if (!N.Name.empty())
+        Link(P.resolve(N.Name, *Copy.Home));
+      if (N.is(ir::Virtual))
+        for_each(P.overriders(N.Name, *Copy.Home), Link);
+      break;
+    case Op::Load:
+      if (!N.Name.empty())
+        LinkCallbacks(N.Name);
+      break;
+    case Op::Global:
+      if (const ir::Symbol *G = P.resolve(N.Name, *Copy.Home))
+        Into.UsesGlobals |= !G->is(ir::Constant) && !isScalar(G->Decl->Type);
+      [[fallthrough]];
+    case Op::Field: {
+      Variable &V = Variables[N.Name];
+      V.Users.insert(&Into);
+      V.Hidden |= N.is(ir::Private | ir::Internal);
+      break;
+    }
+    case Op::Library:
+      Into.SetsDefaultType |=
+          N.On == Kind::Void &&
+          M.action(N.On, "torch::" + N.Name.rsplit("::").second.str()) == Action::SetDefaultDType;
+      break;
+    default:
+      break;
+    }
+  });
+}
+
+void Schedule::spread(bool Item::*Flag) {
+  SmallVector<Item *> Pending;
+  for (Item &I : Items)
+    if (I.*Flag)
+      Pending.push_back(&I);
+  while (!Pending.empty())
+    for (Item *Caller : Pending.pop_back_val()->Callers)
+      if (!std::exchange(Caller->*Flag, true))
+        Pending.push_back(Caller);
+}
+
+DenseSet<const Schedule::Item *> Schedule::reachable(ArrayRef<Item *> From) {
+  DenseSet<const Item *> Reached(From.begin(), From.end());
+  SmallVector<Item *> Pending(From);
+  while (!Pending.empty())
+    for (Item *Callee : Pending.pop_back_val()->Callees)
+      if (Reached.insert(Callee).second)
+        Pending.push_back(Callee);
+  return Reached;
+}
+
+Schedule::Schedule(const ir::Program &P, const Model &M) {
+  std::map<std::tuple<StringRef, unsigned, StringRef>, Item *> ByDefinition;
+  std::vector<const ir::Symbol *> Copies;
+  for (const ir::UnitInfo &Unit : P.units())
+    for (const ir::Symbol *S : Unit.Symbols) {
+      if (S->Decl->Code != Op::Function)
+        continue;
+      Item *&Known = ByDefinition[{S->Decl->Where.File, S->Decl->Where.Begin, S->Decl->Name}];
+      if (!Known)
+        Known = &Items.emplace_back(Item{S});
+      Known->UsesTorch |= S->is(ir::UsesTorch);
+      ByDecl[S->Decl] = Known;
+      Copies.push_back(S);
+    }
+  for (const ir::Symbol *S : Copies)
+    scan(*S, *item(S), P, M);
+  for (bool Item::*Flag : {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
+    spread(Flag);
+
+  // Reverse postorder, with an explicit stack because call chains can be long.
+  DenseSet<const Item *> Visited;
+  for (Item &Start : reverse(Items)) {
+    SmallVector<std::pair<Item *, size_t>> Stack;
+    if (Visited.insert(&Start).second)
+      Stack.emplace_back(&Start, 0);
+    while (!Stack.empty()) {
+      auto &[Current, Next] = Stack.back();
+      if (Next == Current->Callees.size())
+        Order.push_back(Stack.pop_back_val().first);
+      else if (Item *Callee = Current->Callees[Next++]; Visited.insert(Callee).second)
+        Stack.emplace_back(Callee, 0);
+    }
+  }
+  std::reverse(Order.begin(), Order.end());
+}
+
+} // namespace torchtidy::analysis

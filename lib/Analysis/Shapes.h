@@ -1,0 +1,33 @@
+//===- Shapes.h - Sizes and layout of an operator's result ------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_ANALYSIS_SHAPES_H
+#define LIBTORCH_TIDY_LIB_ANALYSIS_SHAPES_H
+
+#include "Operands.h"
+
+namespace torchtidy::analysis {
+
+struct Geometry {
+  Shape Sizes;
+  Tri Contiguous = Tri::Maybe;
+  /// The part of the operand that a view covers. It is 1 unless the view is
+  /// known, or very likely, to be smaller.
+  float Share = 1;
+  /// For an operator that returns a list of views, how many.
+  std::optional<float> Pieces;
+  /// Whether indexing gives a view rather than a copy.
+  Tri IsView = Tri::Yes;
+  /// The rank is unknown and could well be zero.
+  bool MayBeScalar = false;
+};
+
+/// `Inputs` are the call's tensors; the first is the one operated on.
+Geometry inferGeometry(const Operator &Rules, const Call &C,
+                       llvm::ArrayRef<Value> Inputs);
+
+/// A size that the program asks for.
+int64_t requestedSize(const Value &V);
+
+} // namespace torchtidy::analysis
+
+#endif // LIBTORCH_TIDY_LIB_ANALYSIS_SHAPES_H

@@ -1,0 +1,280 @@
+//===- Statements.cpp - Interpreting statements ---------------------------===//
+
+#include "Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using torchtidy::ir::Node;
+using torchtidy::ir::Op;
+
+namespace torchtidy::analysis {
+
+/// One to leave the initial state behind, and two to compare.
+static constexpr int64_t Iterations = 3;
+/// Each split in force doubles the work.
+static constexpr unsigned MaxSplits = 4;
+
+Interpreter::Interpreter(const ir::Program &P, const Model &M,
+                         const Options &Opts, Limits Bounds)
+    : Execution([this](GraphNode *A, GraphNode *B) { return Histories.either(A, B); }),
+      P(P), M(M), Opts(Opts), Bounds(Bounds) {
+  Now.Live = true;
+}
+
+Value Interpreter::own(Object::Lifetime Life, Value Initial, const Node *Decl,
+                       bool InBlock) {
+  const Object *O = allocate(Life, std::move(Initial), Decl);
+  const auto Found = find_if(reverse(Scopes), [&](const Scope &S) {
+    return !InBlock || S.Block;
+  });
+  if (Found != Scopes.rend())
+    Found->Objects.push_back(O);
+  return Value::pointerTo(O);
+}
+
+void Interpreter::unwind(size_t Depth, const Value &Leaving) {
+  SmallVector<const Object *> Dying, Named;
+  for (size_t I = Depth; I < Scopes.size(); ++I) {
+    append_range(Dying, Scopes[I].Objects);
+    if (Scopes[I].Block && Scopes[I].Block->Code == Op::Block)
+      append_range(Named, Scopes[I].Objects);
+  }
+  if (!Named.empty())
+    Storages.findPinned(Named, Leaving);
+  for (const Object *O : reverse(Dying)) {
+    if (!Now.Live || !Now.find(O))
+      continue;
+    if (O->Decl && O->Decl->Code == Op::Declare)
+      if (const ir::Symbol *Destructor = resolve(O->Decl->Name))
+        invoke(*Destructor, Value::pointerTo(O), {}, *O->Decl);
+    if (const Value *Contents = Now.find(O))
+      endGuards(*Contents);
+    Now.erase(O);
+  }
+}
+
+void Interpreter::scoped(function_ref<void()> Body) {
+  Scopes.emplace_back();
+  Body();
+  unwind(Scopes.size() - 1);
+  Scopes.pop_back();
+}
+
+void Interpreter::jump(Exit &To, const Value &Leaving) {
+  unwind(To.Scopes, Leaving);
+  To.Arrived.absorb(std::exchange(Now, {}), Join);
+}
+
+void Interpreter::block(const Node &Block, function_ref<void(const Node &)> OnCase) {
+  Scopes.push_back({&Block, {}});
+  for (const Node *S : Block.Children) {
+    if (S->Code == Op::Case && OnCase)
+      OnCase(*S);
+    else if (S->Code == Op::Label)
+      Now.absorb(std::exchange(Frames.back().Labels[S->Name], {}), Join);
+    else
+      execute(*S);
+  }
+  unwind(Scopes.size() - 1);
+  Scopes.pop_back();
+}
+
+/// A jump backwards leads to code that has run once already, so it ends the path.
+void Interpreter::goTo(StringRef Label) {
+  Frame &F = Frames.back();
+  size_t Depth = Scopes.size();
+  for (; Depth > F.Return.Scopes; --Depth)
+    if (const Node *Block = Scopes[Depth - 1].Block;
+        Block && any_of(Block->Children, [&](const Node *S) {
+          return S->Code == Op::Label && S->Name == Label;
+        }))
+      break;
+  unwind(Depth);
+  F.Labels[Label].absorb(std::exchange(Now, {}), Join);
+}
+
+void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
+                          function_ref<bool()> Body) {
+  const bool WasBrief = Brief;
+  const int64_t Count = Brief ? 1 : std::min(Iterations, Trips.value_or(Iterations));
+  Loops.push_back({tick(), 0, 0, Trips, IsCalls});
+  for (int64_t I = 1; I <= Count && Now.Live; ++I) {
+    Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
+    // Inner loops run in full only once, so that nesting costs linear time.
+    Brief = WasBrief || I < Count;
+    if (!Body())
+      break;
+    if (I == Count && I > 1) {
+      Histories.endLoop(Loop(Loops.back()));
+      if (!IsCalls)
+        Storages.findPinned({}, {});
+    }
+  }
+  Loops.pop_back();
+  Brief = WasBrief;
+}
+
+void Interpreter::loop(const Node &L) {
+  const Node &Condition = L[0], &Body = L[1], &Step = L[2], &Counter = L[4];
+  std::optional<int64_t> Trips;
+  scoped([&] { Trips = evaluate(L[3]).constant(); });
+  evaluate(L[5]);
+
+  Frame &F = Frames.back();
+  Exit Break{Scopes.size(), {}};
+  const SaveAndRestore OuterBreak(F.Break, &Break);
+  const bool Endless = Condition.Code == Op::Int && Condition.Number;
+  // A loop is taken to run until the analysis stops unrolling it, unless its
+  // condition is known to be false.
+  const auto Test = [&] {
+    bool Continues = true;
+    Statement = &L;
+    scoped([&] {
+      State Leaving = branch(Condition);
+      Continues = Now.Live;
+      if (!Continues)
+        Now = std::move(Leaving);
+    });
+    return Continues;
+  };
+  iterate(Trips, /*IsCalls=*/false, [&] {
+    if (Counter.Code != Op::Empty)
+      write(evaluate(Counter), symbol(Loops.back().Start));
+    if (!L.is(ir::TestsLast) && !Test())
+      return false;
+    Exit Continue{Scopes.size(), {}};
+    const SaveAndRestore OuterContinue(F.Continue, &Continue);
+    execute(Body);
+    Now.absorb(std::move(Continue.Arrived), Join);
+    execute(Step);
+    return !Now.Live || !L.is(ir::TestsLast) || Test();
+  });
+
+  Statement = &L;
+  if (Now.Live && Endless) {
+    if (!Break.Arrived.Live && OnDivergence)
+      OnDivergence();
+    // A `break` that constants rule out early on may still come later.
+    if (Break.Arrived.Live || F.Return.Arrived.Live)
+      Now = {};
+  } else if (Now.Live) {
+    scoped([&] {
+      State Leaving = branch(Condition);
+      if (Leaving.Live)
+        Now = std::move(Leaving);
+    });
+  }
+  Now.absorb(std::move(Break.Arrived), Join);
+}
+
+void Interpreter::switchOn(const Node &S) {
+  std::optional<int64_t> Selector;
+  scoped([&] { Selector = evaluate(S[0]).constant(); });
+  const auto Matches = [&](const Node *Case) {
+    return Case->Code == Op::Case && Case->size() &&
+           (!Selector || (*Case)[0].Code != Op::Int || (*Case)[0].Number == *Selector);
+  };
+  const bool Decided = Selector && any_of(S[1].Children, Matches);
+  bool HasDefault = false;
+  const State Entry = std::exchange(Now, {});
+  Exit Break{Scopes.size(), {}};
+  const SaveAndRestore Outer(Frames.back().Break, &Break);
+  block(S[1], [&](const Node &Case) {
+    HasDefault |= Case.size() == 0;
+    if (Case.size() ? Matches(&Case) : !Decided)
+      Now.absorb(Entry, Join);
+  });
+  Now.absorb(std::move(Break.Arrived), Join);
+  if (!HasDefault && !Decided)
+    Now.absorb(Entry, Join);
+}
+
+void Interpreter::split(const Node &S) {
+  const Node &Guard = S[0].Code == Op::Not ? S[0][0] : S[0];
+  std::optional<int64_t> Known;
+  scoped([&] { Known = evaluate(Guard).constant(); });
+  if (Known || Splits == MaxSplits)
+    return execute(S[1]);
+  const SaveAndRestore Deeper(Splits, Splits + 1);
+  Frame &F = Frames.back();
+  State Other = Now;
+  for (const bool Outcome : {true, false}) {
+    F.Guards[S.Number] = Outcome;
+    execute(S[1]);
+    std::swap(Now, Other);
+  }
+  F.Guards.erase(S.Number);
+  Now.absorb(std::move(Other), Join);
+}
+
+/// A handler starts from before or after its block, not from in between.
+void Interpreter::tryBlock(const Node &S) {
+  State Thrown = Now;
+  execute(S[0]);
+  Thrown.absorb(Now, Join);
+  State After = std::exchange(Now, {});
+  for (const Node *Handler : S.Children.drop_front()) {
+    Now = Thrown;
+    execute(*Handler);
+    After.absorb(std::exchange(Now, {}), Join);
+  }
+  Now = std::move(After);
+}
+
+void Interpreter::execute(const Node &S) {
+  if (exhausted())
+    Now = {};
+  if (!Now.Live)
+    return;
+  const SaveAndRestore Enclosing(Statement, S.Where.Line ? &S : Statement);
+  Frame &F = Frames.back();
+  switch (S.Code) {
+  case Op::Block:
+    return block(S);
+  case Op::If:
+    return scoped([&] {
+      State Other = branch(S[0]);
+      execute(S[1]);
+      std::swap(Now, Other);
+      execute(S[2]);
+      Now.absorb(std::move(Other), Join);
+    });
+  case Op::Loop:
+    return loop(S);
+  case Op::Switch:
+    return switchOn(S);
+  case Op::Split:
+    return split(S);
+  case Op::Try:
+    return tryBlock(S);
+  case Op::Goto:
+    return goTo(S.Name);
+  case Op::Break:
+  case Op::Continue:
+    if (Exit *To = S.Code == Op::Break ? F.Break : F.Continue)
+      jump(*To);
+    return;
+  case Op::Return:
+    return scoped([&] {
+      Value Result = S.size() ? evaluate(S[0]) : Value::empty();
+      if (!Now.Live)
+        return;
+      if (!F.Function->is(ir::IsPlace))
+        Result = Storages.keep(settle(Result), PinnedView::Returned, S);
+      F.Result = Join(F.Result, Result);
+      jump(F.Return, Result);
+    });
+  case Op::Statement:
+    return scoped([&] {
+      for (const Node *E : S.Children)
+        evaluate(*E);
+    });
+  case Op::Case:
+  case Op::Label:
+    return;
+  default:
+    evaluate(S);
+  }
+}
+
+} // namespace torchtidy::analysis

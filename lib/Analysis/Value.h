@@ -1,0 +1,267 @@
+//===- Value.h - Abstract values and their join -----------------*- C++ -*-===//
+//
+// Values are immutable and cheap to copy. A tensor's properties travel with the
+// handle rather than living in a heap, so a join of two branches never mixes
+// one variable's tensor with another's; an in-place operation instead rewrites
+// every handle that has the tensor's identity.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_LIB_ANALYSIS_VALUE_H
+#define LIBTORCH_TIDY_LIB_ANALYSIS_VALUE_H
+
+#include "libtorch-tidy/Analysis/Analysis.h"
+#include <memory>
+#include <variant>
+
+namespace torchtidy::analysis {
+
+/// Identities come from one clock, so a smaller one is older. Zero is none.
+using Id = uint32_t;
+using IdSet = llvm::SmallVector<Id, 1>;
+
+bool intersects(const IdSet &A, const IdSet &B);
+void unite(IdSet &Into, const IdSet &From);
+
+enum class Tri : uint8_t { No, Maybe, Yes };
+inline Tri join(Tri A, Tri B) { return A == B ? A : Tri::Maybe; }
+
+struct Object {
+  enum Lifetime : uint8_t { Local, Temporary, Heap, Global, Outside };
+  Id Serial = 0;
+  /// Zero for a caller's memory and one for a global: older than all else.
+  Id Born = 0;
+  Lifetime Life = Local;
+  /// The declaration of a local or global.
+  const ir::Node *Decl = nullptr;
+};
+
+/// One step from a record into a part of it.
+struct Key {
+  enum Form : uint8_t {
+    Field,
+    Index,
+    Text,
+    Symbol, ///< An element whose key is one unknown number or string.
+    Each,   ///< The element for iteration `Number` of loop `Loop`.
+    Last,   ///< The element appended last.
+    Rest,   ///< Any element; as a slot, all those without one of their own.
+  };
+  Form Is = Field;
+  llvm::StringRef Name;
+  int64_t Number = 0;
+  Id Loop = 0;
+
+  static Key field(llvm::StringRef Name) { return {Field, Name}; }
+  static Key index(int64_t I) { return {Index, {}, I}; }
+  bool isElement() const { return Is != Field; }
+  bool isFixed() const { return Is <= Text; }
+  auto tie() const { return std::tie(Is, Number, Loop, Name); }
+  bool operator==(const Key &O) const { return tie() == O.tie(); }
+  bool operator<(const Key &O) const { return tie() < O.tie(); }
+};
+
+struct Address {
+  const Object *Base = nullptr;
+  llvm::SmallVector<Key, 2> Path;
+
+  bool operator==(const Address &O) const {
+    return Base == O.Base && Path == O.Path;
+  }
+};
+
+struct Payload;
+
+/// Unknown by default.
+class Value {
+public:
+  Value() = default;
+  template <class T> static Value of(T Contents);
+  static Value integer(int64_t N);
+  static Value empty();
+  static Value pointerTo(const Object *O);
+
+  template <class T> const T *as() const;
+  bool isUnknown() const { return !Data; }
+  bool isEmpty() const;
+  bool sameAs(const Value &Other) const { return Data == Other.Data; }
+  std::optional<int64_t> constant() const;
+
+  /// Other contents, with this value's provenance.
+  template <class T> Value with(T Contents) const {
+    Value V = of(std::move(Contents));
+    V.From = From;
+    V.Varies = Varies;
+    return V;
+  }
+
+  /// The expression that last yielded this tensor.
+  const ir::Node *From = nullptr;
+  /// The loop that picks another object here in each iteration, if any.
+  Id Varies = 0;
+
+private:
+  std::shared_ptr<const Payload> Data;
+};
+
+/// An undefined tensor, a null pointer, no value. The identity of `join`.
+struct Empty {};
+
+/// `Scale * Symbol + Offset`. An unknown string is a symbol too.
+struct Number {
+  Id Symbol = 0;
+  int64_t Scale = 0;
+  int64_t Offset = 0;
+  /// The loop that the symbol counts, if any.
+  Id Loop = 0;
+};
+
+struct Text {
+  llvm::StringRef Chars;
+};
+
+enum class Device : uint8_t { Unknown, Host, Accelerator };
+
+struct TypeTag {
+  DType Type = DType::Unknown;
+  /// The place of the tensor that was asked, so that a test can refine it.
+  Value Of;
+  /// Where a module got it.
+  Site From;
+};
+
+/// A condition whose outcome says something about the value at `Place`.
+struct Predicate {
+  enum Form : uint8_t { HasType, IsDefined, NeedsGrad, IsEmpty };
+  Form Is = HasType;
+  Value Place;
+  DType Type = DType::Unknown;
+  bool Negated = false;
+};
+
+struct Pointer {
+  llvm::SmallVector<Address, 1> Targets;
+};
+
+struct GraphNode;
+struct BackwardPass;
+struct View;
+struct Keep;
+
+enum class Graph : uint8_t { None, Unknown, Leaf, Attached };
+
+/// A dimension is a constant or one of these.
+constexpr int64_t RuntimeSize = -1; ///< The program asked for a variable size.
+constexpr int64_t UnknownSize = -2; ///< Quite possibly 1.
+using Dims = llvm::SmallVector<int64_t, 4>;
+using Shape = std::optional<Dims>;
+
+struct ViewRef {
+  const View *Seen = nullptr;
+  /// Where the program last put it.
+  Keep *Kept = nullptr;
+  /// How many such views this stands for; may be infinite.
+  float Copies = 1;
+};
+
+/// One tensor, or any of several.
+struct Tensor {
+  /// Which TensorImpl this may be, and of which it may be an autograd view.
+  IdSet Handles;
+  IdSet Bases;
+  Id Born = 0;
+
+  Graph Attachment = Graph::Unknown;
+  GraphNode *History = nullptr;
+  /// Whether a backward pass has used a part of the history.
+  Tri Spent = Tri::No;
+  const BackwardPass *SpentBy = nullptr;
+  /// Cut from a history on purpose.
+  bool Detached = false;
+  /// The modules of which this is a parameter.
+  IdSet Owners;
+  /// `Module::to` converts it.
+  bool Registered = false;
+
+  DType Type = DType::Unknown;
+  Site TypeFrom;
+  Device Place = Device::Unknown;
+  Shape Sizes;
+  /// The rank is unknown and could well be zero.
+  bool MayBeScalar = false;
+  Tri Contiguous = Tri::Maybe;
+  /// Empty if the storage is not the analysed code's own.
+  llvm::SmallVector<ViewRef, 1> Views;
+  bool OwnsBuffer = false;
+};
+
+/// A struct, tuple, closure, container or library object.
+struct Record {
+  Kind Is = Kind::Record;
+  /// A library class's name.
+  llvm::StringRef Name;
+  /// A user's class, or a closure's function.
+  const ir::Symbol *Class = nullptr;
+  /// Sorted by key. A field without a slot is unknown.
+  std::vector<std::pair<Key, Value>> Slots;
+  /// There may be elements other than those in `Slots`.
+  bool Open = false;
+  std::optional<int64_t> Length;
+  /// The loop iteration that last appended.
+  Id AppendedIn = 0;
+
+  const Value *find(const Key &K) const;
+  Value field(llvm::StringRef Name) const;
+  void set(const Key &K, Value V);
+  void eraseElements();
+};
+
+struct Payload : std::variant<Empty, Number, Text, TypeTag, Device, Predicate,
+                              Pointer, Tensor, Record> {
+  using variant::variant;
+};
+
+template <class T> Value Value::of(T Contents) {
+  Value V;
+  V.Data = std::make_shared<Payload>(std::move(Contents));
+  return V;
+}
+
+template <class T> const T *Value::as() const {
+  return std::get_if<T>(Data.get());
+}
+
+/// Returns a replacement for a tensor value, or nothing to leave it.
+using TensorRewriter =
+    llvm::function_ref<std::optional<Tensor>(const Tensor &, const Value &)>;
+
+/// Does not follow pointers.
+Value rewriteTensors(const Value &V, TensorRewriter Rewrite);
+
+/// Joins values, keeping what either may hold (graphs, storages) and only what
+/// both are known to be (dtypes, shapes, numbers).
+class Joiner {
+public:
+  using GraphMerger = std::function<GraphNode *(GraphNode *, GraphNode *)>;
+  explicit Joiner(GraphMerger Merge) : MergeGraphs(std::move(Merge)) {}
+
+  Value operator()(const Value &A, const Value &B) const;
+
+  /// The part of `V` that `K` leads to.
+  Value part(const Value &V, const Key &K) const;
+  /// `V` with that part replaced by what `Change` makes of it.
+  Value update(const Value &V, llvm::ArrayRef<Key> Path,
+               llvm::function_ref<Value(const Value &)> Change) const;
+
+private:
+  Tensor tensors(const Tensor &A, const Tensor &B) const;
+  Record records(const Record &A, const Record &B) const;
+  Value part(const Record &R, const Key &K) const;
+  void store(Record &R, const Key &K, Value V) const;
+
+  GraphMerger MergeGraphs;
+};
+
+} // namespace torchtidy::analysis
+
+#endif // LIBTORCH_TIDY_LIB_ANALYSIS_VALUE_H

@@ -1,0 +1,112 @@
+//===- Views.h - Storages and who holds them --------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_ANALYSIS_VIEWS_H
+#define LIBTORCH_TIDY_LIB_ANALYSIS_VIEWS_H
+
+#include "Execution.h"
+
+namespace torchtidy::analysis {
+
+struct Storage {
+  Id Born = 0;
+  Site At;
+  std::optional<int64_t> Elements;
+  unsigned ElementBytes = 0;
+  /// The variable that first held all of it.
+  llvm::StringRef Name;
+  /// Code that is not visible may hold it.
+  bool Shared = false;
+  Id LastWrite = 0;
+  /// Where a holder of most of it was last overwritten.
+  Site Released;
+  Id ReleasedAt = 0;
+  bool WasReset = false;
+};
+
+struct View {
+  Storage *Of = nullptr;
+  Id Born = 0;
+  Site At;
+  /// An estimate of the part of the storage that it covers.
+  float Share = 1;
+  std::optional<int64_t> Elements;
+  /// One of the pieces in the list that `split` or the like returned.
+  bool Listed = false;
+};
+
+struct Keep {
+  PinnedView::Form How = PinnedView::Stored;
+  Site At;
+  Id Born = 0;
+  const ir::Node *Value = nullptr;
+  /// A later statement is the better place to act.
+  bool Superseded = false;
+  bool Reportable = false;
+};
+
+class Views {
+public:
+  explicit Views(Execution &X) : X(X) {}
+
+  void allocate(Tensor &T, const ir::Node &At);
+  /// Makes `T` a view of `Share` of what it viewed. `Pieces` is for a list.
+  void narrow(Tensor &T, float Share, const ir::Node &At,
+              std::optional<float> Pieces = std::nullopt);
+  /// One element of a list of pieces.
+  Value pick(const Value &V);
+
+  void written(const Tensor &T);
+  static void share(const Tensor &T);
+  static void copied(const Tensor &T);
+  static void name(const Value &V, llvm::StringRef Name);
+  /// Notes that a holder of `Old` is given `New` instead.
+  void release(const Value &Old, const Value &New, const ir::Node &At);
+
+  /// Marks the small views in `V` as kept by `At`. `Collects` says that the
+  /// holder keeps earlier values too.
+  Value keep(const Value &V, PinnedView::Form How, const ir::Node &At,
+             bool Collects = false);
+  /// To be called once the frame of a call that began at `Start` is gone.
+  /// `Open` says that callers which are not visible get such a result too.
+  Value returned(const Value &Result, Id Start, bool Open);
+  /// Looks for pinned storages among those that the objects `Dying` hold, or
+  /// among all if that is empty. `Extra` is a holder outside the state.
+  void findPinned(llvm::ArrayRef<const Object *> Dying, const Value &Extra);
+
+  /// Hands what was found to the observations.
+  void finish();
+
+private:
+  struct Holder {
+    ViewRef Ref;
+    GraphNode *History = nullptr;
+    bool Attached = false;
+  };
+  using Holders = llvm::SmallVector<Holder, 2>;
+  using Census = std::map<Id, Holders>;
+
+  void enrol(const Value &V, Census &Out) const;
+  /// All that hold the storages in `Wanted`, or any storage if it is null.
+  Census census(const Census *Wanted, const Value &Extra);
+  static std::optional<float> pinnedShare(const Holders &All);
+  void record(const Holders &All, float Covered, bool WithLocals);
+
+  struct Sighting {
+    Holder By;
+    PinnedView What;
+  };
+
+  Execution &X;
+  std::deque<Storage> Storages;
+  std::deque<View> AllViews;
+  std::deque<Keep> Keeps;
+  std::vector<Sighting> Found;
+  bool AnySmall = false;
+};
+
+/// Nothing unless every dimension is a constant.
+std::optional<int64_t> elementCount(const Shape &Sizes);
+
+} // namespace torchtidy::analysis
+
+#endif // LIBTORCH_TIDY_LIB_ANALYSIS_VIEWS_H

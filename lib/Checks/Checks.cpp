@@ -1,0 +1,113 @@
+//===- Checks.cpp - The checks, and running them --------------------------===//
+
+#include "Context.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace torchtidy {
+
+ArrayRef<Check> allChecks() {
+  static constexpr Check Table[] = {
+#define CHECK(Function, Kind, Level, Summary)                                  \
+  {"torch-" Kind, Severity::Level, Summary, checks::Function},
+#include "libtorch-tidy/Checks/Checks.def"
+  };
+  return Table;
+}
+
+ArrayRef<CheckOption> allCheckOptions() {
+  static constexpr CheckOption Table[] = {
+#define OPTION(Kind, Name, Default) {"torch-" Kind, Name, Default},
+#include "libtorch-tidy/Checks/Checks.def"
+  };
+  return Table;
+}
+
+const Check *findCheck(StringRef Name) {
+  const auto *Found = find_if(allChecks(), [&](const Check &C) { return C.Name == Name; });
+  return Found == allChecks().end() ? nullptr : Found;
+}
+
+std::vector<Finding> runCheck(const Check &C, const ir::Program &P,
+                              const analysis::Observations &Seen, Preferences &Wishes) {
+  checks::Context Running(C, P, Seen, Wishes);
+  C.Rule(Running);
+  return std::move(Running.Findings);
+}
+
+namespace checks {
+
+static Position positionOf(const ir::Span &S) { return {S.File.str(), S.Line, S.Column}; }
+
+std::string quoted(StringRef Name, StringRef Otherwise) {
+  return Name.empty() ? Otherwise.str() : ("'" + Name + "'").str();
+}
+
+StringRef nameOf(const ir::Node *Expression) {
+  return Expression && (Expression->Code == ir::Op::Load || Expression->Code == ir::Op::Take)
+             ? Expression->Text
+             : "";
+}
+
+Draft::Draft(const Site &At, const ir::Node *Focus, const Twine &Message)
+    : Unit(At.In->Home->Root->Name) {
+  const bool Focused =
+      Focus && At.span().contains(Focus->Where) && Focus->Where.Line == At.span().Line;
+  Result.Where = positionOf(Focused ? Focus->Where : At.span());
+  Result.Message = Message.str();
+  Result.Function = At.In->Decl->Text.str();
+  origin(At);
+}
+
+Draft &Draft::about(StringRef Variable) {
+  Result.Variable = Variable.str();
+  return *this;
+}
+
+Draft &Draft::note(const Site &At, const Twine &Message) {
+  if (At && At.span().Line)
+    Result.Notes.push_back({positionOf(At.span()), Message.str(), {}});
+  return *this;
+}
+
+Draft &Draft::origin(const Site &At) {
+  if (!At)
+    return *this;
+  const ir::Span &S = At.Statement->Where.contains(At.span()) ? At.Statement->Where : At.span();
+  if (none_of(Result.Origins, [&](const LineRange &R) { return R.File == S.File && R.First == S.Line; }))
+    Result.Origins.push_back({S.File.str(), S.Line, S.LastLine});
+  return *this;
+}
+
+Draft &Draft::fix(std::vector<Edit> Edits, bool Safe, const Twine &Advice) {
+  if (Safe && !Edits.empty())
+    Result.Fix = std::move(Edits);
+  else
+    Result.Notes.push_back({Result.Where, Advice.str(), std::move(Edits)});
+  return *this;
+}
+
+uint64_t Context::option(StringRef Name, const Site &At) const {
+  const CheckOption &Which = *find_if(allCheckOptions(), [&](const CheckOption &O) {
+    return O.Check == Running.Name && O.Name == Name;
+  });
+  return Wishes.option(Which, At.In->Home->Root->Name);
+}
+
+bool Context::coversTemplate(const SmallPtrSetImpl<const ir::Symbol *> &Functions) const {
+  StringSet<> Keys;
+  for (const ir::Symbol *F : Functions)
+    Keys.insert(F->Decl->Name);
+  return Keys.size() >= P.instantiations(**Functions.begin());
+}
+
+void Context::report(Draft D) {
+  D.Result.Check = Running.Name.str();
+  if (Wishes.accept(D.Result, D.Unit))
+    Findings.push_back(std::move(D.Result));
+}
+
+} // namespace checks
+} // namespace torchtidy

@@ -1,0 +1,65 @@
+//===- Context.h - What a rule works with -----------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_CHECKS_CONTEXT_H
+#define LIBTORCH_TIDY_LIB_CHECKS_CONTEXT_H
+
+#include "libtorch-tidy/Checks/Checks.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace torchtidy::checks {
+
+using analysis::Site;
+
+/// A finding under construction.
+class Draft {
+public:
+  /// Points at `Focus` if that is on the first line of `At`.
+  Draft(const Site &At, const ir::Node *Focus, const llvm::Twine &Message);
+
+  Draft &about(llvm::StringRef Variable);
+  /// Does nothing without a site.
+  Draft &note(const Site &At, const llvm::Twine &Message);
+  /// Names a statement that produced the value, for the runtime.
+  Draft &origin(const Site &At);
+  /// A fix that is not `Safe` hangs on a note that says `Advice`.
+  Draft &fix(std::vector<Edit> Edits, bool Safe, const llvm::Twine &Advice);
+
+private:
+  friend class Context;
+  Finding Result;
+  llvm::StringRef Unit;
+};
+
+class Context {
+public:
+  Context(const Check &Running, const ir::Program &P,
+          const analysis::Observations &Seen, Preferences &Wishes)
+      : Seen(Seen), Running(Running), P(P), Wishes(Wishes) {}
+
+  uint64_t option(llvm::StringRef Name, const Site &At) const;
+  /// Whether `Functions` are all the instantiations of their template. One
+  /// text serves them all, so a fix must suit each.
+  bool coversTemplate(const llvm::SmallPtrSetImpl<const ir::Symbol *> &Functions) const;
+  void report(Draft D);
+
+  const analysis::Observations &Seen;
+  std::vector<Finding> Findings;
+
+private:
+  const Check &Running;
+  const ir::Program &P;
+  Preferences &Wishes;
+};
+
+/// `'name'`, or `Otherwise` if there is none.
+std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
+/// The variable that an expression is, or the empty string.
+llvm::StringRef nameOf(const ir::Node *Expression);
+
+#define CHECK(Function, Kind, Level, Summary) void Function(Context &C);
+#include "libtorch-tidy/Checks/Checks.def"
+
+} // namespace torchtidy::checks
+
+#endif // LIBTORCH_TIDY_LIB_CHECKS_CONTEXT_H

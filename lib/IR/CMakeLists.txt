@@ -1,0 +1,1 @@
+torchtidy_library(TorchTidyIR IR.cpp Program.cpp Text.cpp DEPS TorchTidyModel)

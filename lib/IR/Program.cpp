@@ -1,0 +1,139 @@
+//===- Program.cpp - Units linked into a program --------------------------===//
+
+#include "libtorch-tidy/IR/Program.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace torchtidy::ir {
+
+const Node *Symbol::body() const {
+  if (Decl->Children.empty())
+    return nullptr;
+  const Node *Last = Decl->Children.back();
+  return Last->Code == Op::Attribute || Last->Code == Op::Param ? nullptr
+                                                                : Last;
+}
+
+static void addOnce(std::vector<StringRef> &Keys, StringRef Key) {
+  if (!is_contained(Keys, Key))
+    Keys.push_back(Key);
+}
+
+Program::Program(ArrayRef<const Unit *> Inputs) {
+  for (const Unit *U : Inputs) {
+    UnitInfo &Info = Units.emplace_back();
+    Info.Root = U->Root;
+    (void)Info.TorchVersion.tryParse(U->Root->Text);
+    for (const Node *Decl : U->Root->Children) {
+      if (Decl->Code == Op::Skipped)
+        continue;
+      const Symbol *S = &Symbols.emplace_back(Symbol{Decl, &Info});
+      Info.Symbols.push_back(S);
+      Info.ByKey[Decl->Name] = S;
+      if (Decl->Code == Op::Function && Decl->Text == "main")
+        Info.Main = S;
+      else if (!Decl->is(Internal))
+        Exported[Decl->Name].push_back(S);
+      for (const Node *A : Decl->Children) {
+        if (A->Label == "overrides")
+          addOnce(Overriders[A->Name], Decl->Name);
+        else if (A->Label == "pattern")
+          addOnce(Instances[A->Name], Decl->Name);
+      }
+    }
+  }
+}
+
+/// The number of leading path components that two files share.
+static int closeness(StringRef A, StringRef B) {
+  const auto Begin = sys::path::begin(A);
+  return static_cast<int>(std::distance(
+      Begin, std::mismatch(Begin, sys::path::end(A), sys::path::begin(B),
+                           sys::path::end(B))
+                 .first));
+}
+
+const Symbol *Program::resolve(StringRef Key, const UnitInfo &From) const {
+  if (const Symbol *Own = From.ByKey.lookup(Key))
+    return Own;
+  const auto It = Exported.find(Key);
+  if (It == Exported.end())
+    return nullptr;
+  const Symbol *Best = nullptr;
+  int BestScore = -1;
+  bool Tied = false;
+  for (const Symbol *S : It->second) {
+    // Two units with `main` never link together.
+    if (From.Main && S->Home->Main)
+      continue;
+    const int Score = closeness(From.Root->Name, S->Home->Root->Name);
+    if (Score > BestScore) {
+      Best = S;
+      BestScore = Score;
+      Tied = false;
+    } else if (Score == BestScore) {
+      Tied |= S->Decl->Where.File != Best->Decl->Where.File;
+    }
+  }
+  return Tied ? nullptr : Best;
+}
+
+SmallVector<const Symbol *> Program::overriders(StringRef Key,
+                                                const UnitInfo &From) const {
+  SmallVector<const Symbol *> Found;
+  const auto It = Overriders.find(Key);
+  if (It != Overriders.end())
+    for (const StringRef Overrider : It->second)
+      if (const Symbol *S = resolve(Overrider, From))
+        Found.push_back(S);
+  return Found;
+}
+
+/// Calls `Visit` on a class and its bases, nearest first.
+static void
+forEachClass(const Program &P, StringRef Key, const UnitInfo &From,
+             function_ref<void(StringRef, const Symbol *, unsigned)> Visit) {
+  SmallVector<std::pair<StringRef, unsigned>> Queue{{Key, 0}};
+  for (size_t I = 0; I < Queue.size(); ++I) {
+    const auto [Class, Depth] = Queue[I];
+    const Symbol *S = P.resolve(Class, From);
+    Visit(Class, S, Depth);
+    if (!S)
+      continue;
+    for (const Node *A : S->Decl->Children)
+      if (A->Label == "base" && !is_contained(make_first_range(Queue), A->Name))
+        Queue.emplace_back(A->Name, Depth + 1);
+  }
+}
+
+std::optional<unsigned> Program::distance(StringRef Class, StringRef Base,
+                                          const UnitInfo &From) const {
+  std::optional<unsigned> Found;
+  forEachClass(*this, Class, From,
+               [&](StringRef Key, const Symbol *, unsigned Depth) {
+                 if (Key == Base)
+                   Found = Depth;
+               });
+  return Found;
+}
+
+SmallVector<const Symbol *> Program::methods(StringRef Class,
+                                             const UnitInfo &From) const {
+  SmallVector<const Symbol *> Found;
+  forEachClass(*this, Class, From, [&](StringRef, const Symbol *S, unsigned) {
+    if (S)
+      for (const Node *A : S->Decl->Children)
+        if (A->Label == "method")
+          Found.push_back(resolve(A->Name, From));
+  });
+  return Found;
+}
+
+unsigned Program::instantiations(const Symbol &Function) const {
+  const auto It = Instances.find(Function.Decl->attribute("pattern"));
+  return It == Instances.end() ? 1 : It->second.size();
+}
+
+} // namespace torchtidy::ir

@@ -1,0 +1,313 @@
+//===- Calls.cpp - Lowering calls -----------------------------------------===//
+
+#include "FunctionLowering.h"
+#include "Syntax.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+using ir::Node;
+
+static std::string plainName(const FunctionDecl *F) {
+  if (const auto *Conversion = dyn_cast<CXXConversionDecl>(F))
+    return Conversion->getConversionType()->isBooleanType()
+               ? "has_value"
+               : "operator-conversion";
+  return F->getDeclName().getAsString();
+}
+
+/// How library.yaml spells a free or static function.
+static std::string freeName(const FunctionDecl *F) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    return Method->getParent()->getNameAsString() + "::" + plainName(F);
+  const std::string Qualified = qualifiedName(F);
+  if (StringRef(Qualified).starts_with("torch::jit::"))
+    return "jit::" + plainName(F);
+  const auto [Outermost, Rest] = StringRef(Qualified).split("::");
+  return Rest.empty() ? Qualified : (Outermost + "::" + plainName(F)).str();
+}
+
+static QualType templateArgument(const FunctionDecl *F) {
+  const TemplateArgumentList *List = F->getTemplateSpecializationArgs();
+  return List && List->size() > 0 &&
+                 List->get(0).getKind() == TemplateArgument::Type
+             ? List->get(0).getAsType()
+             : QualType();
+}
+
+static bool mayChange(QualType Parameter) {
+  return (Parameter->isLValueReferenceType() || Parameter->isPointerType()) &&
+         !Parameter->getPointeeType().isConstQualified();
+}
+
+Node *FunctionLowering::receiverPlace(const Expr *Object) {
+  return Object->getType()->isPointerType() ? value(Object) : place(Object);
+}
+
+Node *FunctionLowering::library(Kind On, StringRef Name,
+                                ArrayRef<Node *> Operands, bool IsPlace) {
+  Node *N = make(Op::Library, Operands, Name);
+  N->On = On;
+  N->Flags = IsPlace ? ir::IsPlace : 0;
+  return N;
+}
+
+Node *FunctionLowering::assign(Node *Target, Node *Source, const Expr *Whole,
+                               const Expr *Named) {
+  Node *N = at(make(Op::Assign, {Target, Source}), Whole->getSourceRange());
+  N->Text = holderName(Named);
+  if (isName(Named) && TypeOf.kindOf(Named->getType()) == Kind::Tensor)
+    N->Flags |= ir::WholeTensor;
+  return N;
+}
+
+Node *FunctionLowering::assignment(const CallExpr *E, const Expr *Target,
+                                   const Expr *Source) {
+  const auto *Tie = dyn_cast<CallExpr>(written(Target));
+  if (Tie && Tie->getDirectCallee() &&
+      freeName(Tie->getDirectCallee()) == "std::tie") {
+    Node *Whole = make(Op::Declare);
+    Whole->Number = SlotCount++;
+    Nodes Steps{make(Op::Assign, {Whole, value(Source)})};
+    Steps[0]->Flags = ir::Initialises;
+    for (const auto [Index, Part] : llvm::enumerate(Tie->arguments())) {
+      Node *Local = make(Op::Local);
+      Local->Number = Whole->Number;
+      Node *Element = make(Op::Field, {Local});
+      Element->Number = Index;
+      Node *Taken = load(Element, Part->getType());
+      Taken->Code = Op::Take;
+      Steps.push_back(assign(place(Part), Taken, E, Part));
+    }
+    return make(Op::Sequence, Steps);
+  }
+
+  const auto *Sum = dyn_cast<CXXOperatorCallExpr>(written(Source));
+  if (Sum && Sum->getNumArgs() == 2 &&
+      TypeOf.kindOf(Target->getType()) == Kind::Tensor &&
+      (Sum->getOperator() == OO_Plus || Sum->getOperator() == OO_Minus))
+    for (unsigned Side : {0, 1}) {
+      const Expr *Term = Sum->getArg(1 - Side);
+      if (TypeOf.kindOf(Term->getType()) != Kind::Tensor ||
+          structureOf(Sum->getArg(Side), U.Context) !=
+              structureOf(Target, U.Context))
+        continue;
+      Node *N = assign(place(Target), value(Term), E, Target);
+      N->Code = Op::Accumulate;
+      N->Name = U.IR.save(plainName(Sum->getDirectCallee()));
+      return N;
+    }
+  return assign(place(Target), value(Source), E, Target);
+}
+
+void FunctionLowering::userArguments(const FunctionDecl *Callee, Arguments Args,
+                                     Nodes &Out) {
+  for (unsigned I = 0; I < std::max<size_t>(Args.size(), Callee->getNumParams()); ++I) {
+    const ParmVarDecl *P =
+        I < Callee->getNumParams() ? Callee->getParamDecl(I) : nullptr;
+    const Expr *Arg = I < Args.size() ? Args[I] : nullptr;
+    if (!Arg && P->hasDefaultArg() && !P->hasUninstantiatedDefaultArg() &&
+        !P->hasUnparsedDefaultArg())
+      Arg = P->getDefaultArg();
+    if (!Arg) {
+      Out.push_back(make(Op::Unknown));
+      continue;
+    }
+    // A reference parameter gets the place under the load, or a temporary.
+    Node *N = Out.emplace_back(value(Arg));
+    if (P && mayChange(P->getType()))
+      N->Flags |= ir::Mutable;
+    if (P && P->getType()->isReferenceType() && N->Code == Op::Take)
+      N->Code = Op::Load;
+  }
+}
+
+Node *FunctionLowering::userCall(const CallExpr *E, const FunctionDecl *Callee,
+                                 const Expr *Object, Arguments Args) {
+  Nodes Operands;
+  if (Object)
+    Operands.push_back(receiverPlace(Object));
+  userArguments(Callee, Args, Operands);
+  Node *N = make(Op::Call, Operands, U.matters(Callee) ? U.require(Callee) : "");
+  N->Flags = U.flagsOf(Callee) & ir::OfModule;
+  N->Text = U.IR.save(plainName(Callee));
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee); Method && Object) {
+    const auto *Member = dyn_cast<MemberExpr>(E->getCallee()->IgnoreParens());
+    N->Flags |= ir::HasThis | (Method->isConst() ? ir::Constant : 0);
+    if (Method->isVirtual() && !(Member && Member->hasQualifier()))
+      N->Flags |= ir::Virtual;
+  }
+  return N;
+}
+
+void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
+                                        Arguments Args, Nodes &Out) {
+  for (const auto [I, Arg] : llvm::enumerate(Args)) {
+    Node *N = Out.emplace_back(value(Arg));
+    // The first number in `{{1.0, 2.0}}` or `Scalar(1.0)` gives the type.
+    bool Searching = N->Type != Kind::Tensor && N->Code != Op::DType;
+    forEachStmt(Arg, [&](const Stmt *S) {
+      if (!Searching || !isa<Expr>(S))
+        return false;
+      N->Element = TypeOf.elementOf(llvm::cast<Expr>(S)->getType());
+      Searching = N->Element == DType::Unknown &&
+                  isa<CXXConstructExpr, InitListExpr, CXXStdInitializerListExpr,
+                      CastExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S);
+      return Searching;
+    });
+    if (isa<CXXDefaultArgExpr>(Arg))
+      N->Flags |= ir::Implicit;
+    if (!Callee || I >= Callee->getNumParams())
+      continue;
+    N->Label = U.IR.save(Callee->getParamDecl(I)->getName());
+    if (mayChange(Callee->getParamDecl(I)->getType()))
+      N->Flags |= ir::Mutable;
+  }
+}
+
+/// Free functions whose meaning lies in their template arguments.
+Node *FunctionLowering::libraryIdiom(const CallExpr *E, const FunctionDecl *Callee,
+                                     Arguments Args) {
+  const std::string Name = freeName(Callee);
+  if (const Expr *Operand = movedOperand(E))
+    return place(Operand);
+  if (Name == "__builtin_expect")
+    return value(Args[0]);
+  if (Name == "std::make_shared" || Name == "std::make_unique")
+    return buildAt(make(Op::New), templateArgument(Callee), Args);
+  if (Name == "std::get" && Args.size() == 1) {
+    const TemplateArgument &Which = Callee->getTemplateSpecializationArgs()->get(0);
+    if (TypeOf.kindOf(Args[0]->getType()) == Kind::Wrapper)
+      return place(Args[0]);
+    if (Which.getKind() != TemplateArgument::Integral)
+      return nullptr;
+    Node *N = make(Op::Field, {place(Args[0])});
+    N->Number = Which.getAsIntegral().getExtValue();
+    return N;
+  }
+  if (Name == "Function::apply") {
+    const CXXRecordDecl *Class =
+        recordOf(typeArgument(llvm::cast<CXXMethodDecl>(Callee)->getParent(), 0));
+    if (!Class || !Class->hasDefinition())
+      return nullptr;
+    for (const CXXMethodDecl *Method : Class->methods())
+      if (plainName(Method) == "forward") {
+        Nodes Operands;
+        libraryArguments(nullptr, Args, Operands);
+        return make(Op::Apply, Operands, U.require(Method));
+      }
+  }
+  return nullptr;
+}
+
+Node *FunctionLowering::libraryCall(const CallExpr *E, const FunctionDecl *Callee,
+                                    const Expr *Object, Arguments Args) {
+  Nodes Operands;
+  if (!Object) {
+    if (Node *Idiom = libraryIdiom(E, Callee, Args))
+      return Idiom;
+    libraryArguments(Callee, Args, Operands);
+    Node *N = library(Kind::Void, U.IR.save(freeName(Callee)), Operands, false);
+    N->Element = TypeOf.elementOf(templateArgument(Callee));
+    return N;
+  }
+
+  // The written type knows best: shared_ptr's operators live in obscure bases.
+  const auto *Method = llvm::cast<CXXMethodDecl>(Callee);
+  const bool ByPointer = Object->getType()->isPointerType();
+  QualType Written = Object->IgnoreParenImpCasts()->getType();
+  if (ByPointer && Written->isPointerType())
+    Written = Written->getPointeeType();
+  Kind On = TypeOf.kindOf(Written);
+  if (On == Kind::Record || On == Kind::Other)
+    On = TypeOf.kindOf(Method->getParent());
+  const StringRef Name = U.IR.save(plainName(Callee));
+  const std::optional<Action> Does = U.M.action(On, Name);
+  if (Does == Action::Assign && !ByPointer && Args.size() == 1 &&
+      !(On == Kind::Tensor && Method->getRefQualifier() == RQ_RValue))
+    return assignment(E, Object, Args[0]);
+
+  Node *Receiver = Operands.emplace_back(
+      ByPointer ? load(value(Object), Written) : value(Object));
+  Receiver->Label = "self";
+  if (!Method->isConst())
+    Receiver->Flags |= ir::Mutable;
+  if (Name.starts_with("emplace") && (On == Kind::List || On == Kind::Wrapper) &&
+      (Args.empty() || TypeOf.kindOf(Args[0]->getType()) != Kind::Pointer ||
+       Name != "emplace"))
+    Operands.push_back(build(typeArgument(Method->getParent(), 0), Args));
+  else if (Does == Action::SetOption && Args.empty() &&
+           !templateArgument(Callee).isNull())
+    Operands.emplace_back(make(Op::DType))->Element =
+        TypeOf.elementOf(templateArgument(Callee));
+  else
+    libraryArguments(Callee, Args, Operands);
+
+  Node *N = library(On, Name, Operands, false);
+  // A holder passes these on to its module.
+  if (On == Kind::Owner && (Name == "operator()" || Name == "operator[]")) {
+    Operands[0] = load(Receiver, TypeOf.pointeeOf(Written));
+    Operands[0]->Label = "self";
+    N = library(Kind::Module, Name, Operands, false);
+  }
+  // The class says what a module from elsewhere does.
+  if (N->On == Kind::Module && Operands[0]->Code == Op::Load)
+    Operands[0]->Name = className(On == Kind::Owner ? TypeOf.pointeeOf(Written) : Written);
+  if (On != Kind::Stream)
+    N->Text = holderName(Object);
+  if (!templateArgument(Callee).isNull())
+    N->Element = TypeOf.elementOf(templateArgument(Callee));
+  return N;
+}
+
+Node *FunctionLowering::call(const CallExpr *E) {
+  const FunctionDecl *Callee = E->getDirectCallee();
+  Arguments Args(E->getArgs(), E->getNumArgs());
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const Expr *Object = nullptr;
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(E); Member && Method) {
+    Object = Member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(E) && Method &&
+             Method->isImplicitObjectMemberFunction()) {
+    Object = Args.front();
+    Args = Args.drop_front();
+  }
+
+  Node *N = nullptr;
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+  if (!Callee) {
+    Nodes Operands{value(E->getCallee())};
+    libraryArguments(nullptr, Args, Operands);
+    N = library(Kind::Function, "operator()", Operands, false);
+  } else if (Callee->isNoReturn()) {
+    return make(Op::Stop);
+  } else if (Object && !Method->isUserProvided() &&
+             (Method->isCopyAssignmentOperator() ||
+              Method->isMoveAssignmentOperator()) &&
+             TypeOf.kindOf(Method->getParent()) != Kind::Tensor) {
+    return assignment(E, Object, Args[0]);
+  } else if (Object && isa<CXXConversionDecl>(Method) &&
+             Method->getParent()->isLambda()) {
+    return value(Object);
+  } else if (!U.Files.isLibrary(Callee) && !Callee->getBuiltinID()) {
+    N = userCall(E, Callee, Object, Args);
+  } else if (Operator && E->getType()->isBooleanType() && E->getNumArgs() == 2 &&
+             Operator->isComparisonOp()) {
+    return make(Op::Binary, {value(E->getArg(0)), value(E->getArg(1))},
+                getOperatorSpelling(Operator->getOperator()));
+  } else {
+    N = libraryCall(E, Callee, Object, Args);
+  }
+  // An idiom may come back as its operand, which is already described.
+  const bool IsCall = N->Code == Op::Call || N->Code == Op::Library ||
+                      N->Code == Op::Apply;
+  if (!IsCall || N->Where.Line)
+    return N;
+  N->Type = TypeOf.kindOf(E->getType());
+  if (E->isGLValue())
+    N->Flags |= ir::IsPlace;
+  return at(N, E->getSourceRange());
+}
+
+} // namespace torchtidy::lowering

@@ -1,0 +1,414 @@
+//===- Expressions.cpp - Lowering expressions other than calls ------------===//
+
+#include "FunctionLowering.h"
+#include "Syntax.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+using ir::Node;
+
+/// Skips the nodes that change neither a value nor whether it is an address.
+static const Expr *skipTransparent(const Expr *E) {
+  while (true) {
+    E = E->IgnoreParens();
+    if (const auto *Full = dyn_cast<FullExpr>(E))
+      E = Full->getSubExpr();
+    else if (const auto *Bind = dyn_cast<CXXBindTemporaryExpr>(E))
+      E = Bind->getSubExpr();
+    else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+      E = Default->getExpr();
+    else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(E))
+      E = Member->getExpr();
+    else if (const auto *Subst = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
+      E = Subst->getReplacement();
+    else if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
+      E = Rewritten->getSemanticForm();
+    else if (const auto *List = dyn_cast<InitListExpr>(E);
+             List && List->isTransparent())
+      E = List->getInit(0);
+    else if (const auto *Cast = dyn_cast<CastExpr>(E);
+             Cast && Cast->isGLValue() == Cast->getSubExpr()->isGLValue() &&
+             llvm::is_contained({CK_NoOp, CK_DerivedToBase, CK_BaseToDerived,
+                                 CK_UncheckedDerivedToBase, CK_Dynamic,
+                                 CK_ConstructorConversion,
+                                 CK_UserDefinedConversion},
+                                Cast->getCastKind()))
+      E = Cast->getSubExpr();
+    else
+      return E;
+  }
+}
+
+Node *FunctionLowering::constant(const Expr *E) {
+  if (!E->getType()->isIntegralOrEnumerationType() || E->isValueDependent())
+    return nullptr;
+  // The analysis folds operators itself; trying each level here is quadratic.
+  const Expr *Core = skipTransparent(E->IgnoreParenImpCasts());
+  const auto *Call = dyn_cast<CallExpr>(Core);
+  Expr::EvalResult Result;
+  if (isa<BinaryOperator, ConditionalOperator>(Core) ||
+      (Call && !(Call->getDirectCallee() && Call->getDirectCallee()->isConstexpr())) ||
+      !E->EvaluateAsRValue(Result, U.Context) || Result.HasSideEffects ||
+      !Result.Val.isInt())
+    return nullptr;
+  const llvm::APSInt &Value = Result.Val.getInt();
+  const Kind K = TypeOf.kindOf(E->getType());
+  if (K != Kind::DType && K != Kind::Device)
+    return Value.isRepresentableByInt64() ? number(Value.getExtValue()) : nullptr;
+
+  for (const EnumConstantDecl *C :
+       llvm::cast<EnumDecl>(E->getType()->getAsTagDecl())->enumerators())
+    if (llvm::APSInt::isSameValue(C->getInitVal(), Value)) {
+      Node *N = make(K == Kind::DType ? Op::DType : Op::Device, {},
+                     U.IR.save(C->getName()));
+      N->Element = dtypeFromEnumerator(C->getName());
+      return N;
+    }
+  return nullptr;
+}
+
+Node *FunctionLowering::load(Node *Place, QualType T) {
+  Node *N = make(Op::Load, {Place});
+  N->Type = T->isReferenceType() ? Kind::Pointer : TypeOf.kindOf(T);
+  return N;
+}
+
+StringRef FunctionLowering::holderName(const Expr *E) {
+  const Expr *Holder = holderOf(E);
+  if (!Holder)
+    return {};
+  StringRef Text = U.Files.text(Holder->getSourceRange());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Holder))
+    return U.IR.save(Reference->getDecl()->getDeclName().getAsString());
+  if (Text.empty() || Text.contains('\n'))
+    Text = llvm::cast<MemberExpr>(Holder)->getMemberDecl()->getName();
+  return U.IR.save(Text);
+}
+
+/// Records what a message or a fix needs to know about a tensor expression.
+Node *FunctionLowering::describe(Node *N, const Expr *E) {
+  N->Type = TypeOf.kindOf(E->getType());
+  if (N->Type != Kind::Tensor && N->Code != Op::Load && N->Code != Op::Take)
+    return N;
+  const Expr *Written = written(E);
+  const Expr *Named = movedOperand(Written) ? movedOperand(Written) : Written;
+  if (isName(Named) && (N->Code == Op::Load || N->Code == Op::Take))
+    N->Text = holderName(Named);
+  if (N->Type != Kind::Tensor || Written->getBeginLoc().isInvalid())
+    return N;
+  at(N, Written->getSourceRange());
+  N->Flags &= ~(ir::Editable | ir::NeedsParens | ir::Moved);
+  if (TypeOf.kindOf(Written->getType()) == Kind::Tensor &&
+      !isa<InitListExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(Written) &&
+      (!isa<CXXConstructExpr>(Written) || isa<CXXTemporaryObjectExpr>(Written)) &&
+      Written->getBeginLoc().isFileID() && Written->getEndLoc().isFileID())
+    N->Flags |= ir::Editable;
+  if (needsParentheses(Written))
+    N->Flags |= ir::NeedsParens;
+  if (Named != Written && !N->Text.empty())
+    N->Flags |= ir::Moved;
+  return N;
+}
+
+Node *FunctionLowering::value(const Expr *E) {
+  const Nesting Level(*this);
+  if (TooDeep)
+    return make(Op::Unknown);
+  E = skipTransparent(E);
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+    return value(Temporary->getSubExpr());
+  if (const auto *Literal = dyn_cast<StringLiteral>(E))
+    return describe(make(Op::Text, {}, U.IR.save(Literal->getBytes())), E);
+  if (Node *Constant = constant(E))
+    return describe(Constant, E);
+  if (E->getType()->isBooleanType() && !Guards.empty() &&
+      isa<ImplicitCastExpr, BinaryOperator>(E))
+    if (const auto *Binary = dyn_cast<BinaryOperator>(E);
+        !Binary || Binary->isComparisonOp())
+      return condition(E);
+  if (!E->isGLValue()) {
+    Node *N = natural(E);
+    // A copy or a conversion is described by its operand.
+    return isa<CXXConstructExpr>(E) && N->Type == Kind::Tensor &&
+                   N->Code != Op::Make
+               ? N
+               : describe(N, E);
+  }
+  Node *Place = natural(E);
+  if (Place->Code == Op::Temporary && Place->size() == 1)
+    return describe(Place->Children[0], E);
+  Node *N = load(Place, E->getType());
+  if (E->isXValue() && movedOperand(E) && !isScalar(N->Type))
+    N->Code = Op::Take;
+  return describe(N, E);
+}
+
+Node *FunctionLowering::place(const Expr *E) {
+  const Nesting Level(*this);
+  if (TooDeep)
+    return make(Op::Unknown);
+  return E->isGLValue() ? natural(E) : make(Op::Temporary, {value(E)});
+}
+
+Node *FunctionLowering::condition(const Expr *E) {
+  const std::optional<Test> T =
+      Guards.empty() ? std::nullopt : testOf(E, U.Context);
+  const auto *Found = llvm::find_if(
+      Guards, [&](const auto &G) { return T && G.first == T->Structure; });
+  const Expr *Core = skipTransparent(E);
+  Node *N = constant(Core);
+  if (!N)
+    N = Core->isGLValue() ? load(natural(Core), Core->getType()) : natural(Core);
+  N->Type = Kind::Bool;
+  if (Found == Guards.end())
+    return N;
+  const auto Orient = [&](Node *Test) {
+    return T->Negated ? make(Op::Not, {Test}) : Test;
+  };
+  Node *Guard = make(Op::Guard, {Orient(N)});
+  Guard->Number = Found->second;
+  N = Orient(Guard);
+  N->Type = Kind::Bool;
+  return N;
+}
+
+/// The place of a variable, or of `this` when `D` is null.
+Node *FunctionLowering::variable(const ValueDecl *D) {
+  if (const LambdaCapture *Capture = Captures.lookup(D)) {
+    Node *Field = make(Op::Field, {make(Op::This)},
+                       D ? U.IR.save(D->getName()) : "this");
+    const LambdaCaptureKind How = Capture->getCaptureKind();
+    return How == LCK_ByRef || How == LCK_This ? load(Field, U.Context.VoidPtrTy)
+                                               : Field;
+  }
+  if (!D)
+    return make(Op::This);
+  if (const auto *Part = dyn_cast<BindingDecl>(D); Part && Part->getBinding())
+    return place(Part->getBinding());
+  if (const auto *F = dyn_cast<FunctionDecl>(D))
+    return make(Op::Temporary, {U.Files.isLibrary(F)
+                                    ? make(Op::Unknown)
+                                    : make(Op::Closure, {}, U.require(F))});
+  Node *Place = nullptr;
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  if (const auto It = Slots.find(D); It != Slots.end()) {
+    Place = make(Op::Local);
+    Place->Number = It->second;
+  } else if (!Variable || !Variable->hasGlobalStorage()) {
+    return make(Op::Unknown);
+  } else if (U.Files.isLibrary(D)) {
+    // A library's tag object, such as nullopt, None or Ellipsis.
+    const CXXRecordDecl *Tag = recordOf(D->getType());
+    if (!Tag || !Tag->getIdentifier() || !D->getType().isConstQualified())
+      return make(Op::Unknown);
+    return make(Op::Temporary, {Tag->getName() == "nullopt_t"
+                                    ? make(Op::Empty)
+                                    : make(Op::Text, {}, U.IR.save(D->getName()))});
+  } else {
+    Place = make(Op::Global, {}, U.require(D));
+  }
+  return D->getType()->isReferenceType() ? load(Place, D->getType()) : Place;
+}
+
+Node *FunctionLowering::field(Node *Object, const FieldDecl *Member) {
+  Node *N = make(Op::Field, {Object});
+  const auto *Class = dyn_cast<CXXRecordDecl>(Member->getParent());
+  N->On = Class ? TypeOf.kindOf(Class) : Kind::Other;
+  if (N->On == Kind::Tuple)
+    N->Number = Member->getFieldIndex();
+  else if (N->On == Kind::Record || Member->getName().empty())
+    N->Name = U.IR.save(qualifiedName(Member));
+  else
+    N->Name = U.IR.save(Member->getName());
+  N->Type = TypeOf.kindOf(Member->getType());
+  N->Flags = U.flagsOf(Member) & (ir::Private | ir::Internal);
+  return N;
+}
+
+Node *FunctionLowering::opaque(const Expr *E) {
+  Nodes Operands;
+  for (const Stmt *Child : E->children())
+    if (const auto *Operand = dyn_cast_or_null<Expr>(Child))
+      Operands.push_back(value(Operand));
+  return make(Op::Unknown, Operands);
+}
+
+Node *FunctionLowering::cast(const CastExpr *E) {
+  const Expr *Operand = E->getSubExpr();
+  switch (E->getCastKind()) {
+  case CK_LValueToRValue:
+  case CK_IntegralCast:
+  case CK_FunctionToPointerDecay:
+  case CK_NoOp:
+    return value(Operand);
+  case CK_IntegralToBoolean:
+    return make(Op::Binary, {value(Operand), number(0)}, "!=");
+  case CK_NullToPointer:
+    return make(Op::Empty);
+  case CK_BitCast:
+    return value(Operand);
+  case CK_ArrayToPointerDecay:
+    if (TypeOf.kindOf(Operand->getType()) == Kind::String)
+      return value(Operand);
+    return library(Kind::List, "data", {value(Operand)}, false);
+  default:
+    return opaque(E);
+  }
+}
+
+Node *FunctionLowering::unary(const UnaryOperator *E) {
+  const Expr *Operand = E->getSubExpr();
+  switch (E->getOpcode()) {
+  case UO_AddrOf:
+    return E->getType()->isFunctionPointerType() ||
+                   E->getType()->isMemberFunctionPointerType()
+               ? value(Operand)
+               : place(Operand);
+  case UO_Deref:
+    return Operand->getType()->isFunctionPointerType() ? place(Operand)
+                                                       : value(Operand);
+  case UO_LNot:
+    return make(Op::Not, {condition(Operand)});
+  case UO_Minus:
+    return make(Op::Binary, {number(0), value(Operand)}, "-");
+  default:
+    if (!E->isIncrementDecrementOp())
+      return opaque(E);
+    if (Operand->getType()->isPointerType())
+      return library(Kind::Pointer, "operator++", {value(Operand)},
+                     E->isGLValue());
+    return make(Op::Unknown, {make(Op::Change, {place(Operand)})});
+  }
+}
+
+Node *FunctionLowering::binary(const BinaryOperator *E) {
+  const Expr *Left = E->getLHS();
+  const Expr *Right = E->getRHS();
+  if (E->isLogicalOp()) {
+    Node *First = condition(Left);
+    return make(E->getOpcode() == BO_LAnd ? Op::And : Op::Or,
+                {First, condition(Right)});
+  }
+  if (E->isCommaOp()) {
+    Node *First = natural(Left);
+    return make(Op::Sequence, {First, natural(Right)});
+  }
+  if (E->getOpcode() == BO_Assign)
+    return assign(place(Left), value(Right), E, Left);
+  if (E->isAssignmentOp())
+    return make(Op::Unknown, {value(Right), make(Op::Change, {place(Left)})});
+  if (E->getType()->isPointerType() && Left->getType()->isPointerType())
+    return library(Kind::Pointer, "operator+", {value(Left), value(Right)}, false);
+  if (Left->getType()->isRealFloatingType() || E->isPtrMemOp())
+    return opaque(E);
+  return make(Op::Binary, {value(Left), value(Right)}, E->getOpcodeStr());
+}
+
+Node *FunctionLowering::closure(const LambdaExpr *E) {
+  Nodes Fields;
+  for (const auto [Capture, Init] :
+       llvm::zip(E->captures(), E->capture_inits())) {
+    if (!Init || Capture.capturesVLAType())
+      continue;
+    Node *Field = Fields.emplace_back(
+        Capture.getCaptureKind() == LCK_ByRef ? place(Init) : value(Init));
+    Field->Label = Capture.capturesThis()
+                       ? "this"
+                       : U.IR.save(Capture.getCapturedVar()->getName());
+    if (Capture.getCaptureKind() != LCK_ByCopy || E->isInitCapture(&Capture) ||
+        Field->Type != Kind::Tensor)
+      continue;
+    const SourceLocation Loc =
+        Capture.isImplicit() ? E->getCaptureDefaultLoc() : Capture.getLocation();
+    at(Field, Loc)->Flags = ir::Captured | (Loc.isFileID() ? ir::Editable : 0) |
+                            (Capture.isImplicit() ? ir::Implicit : 0);
+    Field->Text = Field->Label;
+  }
+  // Library code that takes a generic lambda calls one instantiation of it.
+  const FunctionDecl *Body = E->getCallOperator();
+  if (const FunctionTemplateDecl *Generic = E->getDependentCallOperator();
+      Generic && !Generic->specializations().empty())
+    Body = *Generic->specializations().begin();
+  return at(make(Op::Closure, Fields, U.require(Body)), E->getIntroducerRange());
+}
+
+Node *FunctionLowering::natural(const Expr *E) {
+  const Nesting Level(*this);
+  if (TooDeep)
+    return make(Op::Unknown);
+  E = skipTransparent(E);
+  if (Node *Constant = constant(E))
+    return E->isGLValue() ? make(Op::Temporary, {Constant}) : Constant;
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
+    Node *Place = variable(Reference->getDecl());
+    return E->isGLValue() ? Place : load(Place, E->getType());
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    if (!Field)
+      return variable(Member->getMemberDecl());
+    Node *N = field(receiverPlace(Member->getBase()), Field);
+    return Field->getType()->isReferenceType() ? load(N, Field->getType()) : N;
+  }
+  if (isa<CXXThisExpr>(E))
+    return variable(nullptr);
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
+    Node *N = make(Op::Temporary, {value(Temporary->getSubExpr())});
+    N->Flags = Temporary->getExtendingDecl() ? ir::Extended : 0;
+    return N;
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return call(Call);
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
+    return construct(Construct);
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return cast(Cast);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return unary(Unary);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+    return binary(Binary);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
+    const auto Arm = [&](const Expr *A) {
+      return E->isGLValue() ? place(A) : value(A);
+    };
+    Node *Test = condition(Choice->getCond());
+    Node *Then = Arm(Choice->getTrueExpr());
+    return make(Op::Choose, {Test, Then, Arm(Choice->getFalseExpr())});
+  }
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+    const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
+    const bool IsArray = Base->getType()->isArrayType();
+    return library(IsArray ? Kind::List : Kind::Pointer, "operator[]",
+                   {value(Base), value(Subscript->getIdx())}, true);
+  }
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+    return closure(Lambda);
+  if (const auto *List = dyn_cast<InitListExpr>(E))
+    return aggregate(E->getType(), SmallVector<const Expr *>(List->inits()));
+  if (const auto *List = dyn_cast<CXXParenListInitExpr>(E))
+    return aggregate(E->getType(), SmallVector<const Expr *>(List->getInitExprs()));
+  if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E))
+    return value(List->getSubExpr());
+  if (const auto *New = dyn_cast<CXXNewExpr>(E)) {
+    Node *Object = make(Op::New);
+    return New->getInitializer() && !New->isArray()
+               ? initialise(Object, New->getAllocatedType(), New->getInitializer())
+               : Object;
+  }
+  if (isa<StringLiteral>(E))
+    return make(Op::Temporary, {value(E)});
+  if (isa<CXXNullPtrLiteralExpr>(E))
+    return make(Op::Empty);
+  if (isa<CXXThrowExpr>(E))
+    return make(Op::Stop);
+  if (const auto *Block = dyn_cast<StmtExpr>(E))
+    return make(Op::Unknown, {statement(Block->getSubStmt())});
+  if (isa<UnaryExprOrTypeTraitExpr, CXXTypeidExpr, CXXNoexceptExpr,
+          PseudoObjectExpr>(E))
+    return make(Op::Unknown);
+  return opaque(E);
+}
+
+} // namespace torchtidy::lowering

@@ -1,0 +1,136 @@
+//===- FunctionLowering.h - Lowering one function ---------------*- C++ -*-===//
+//
+// The members are defined in the file named above each group.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_LIB_LOWER_FUNCTIONLOWERING_H
+#define LIBTORCH_TIDY_LIB_LOWER_FUNCTIONLOWERING_H
+
+#include "Guards.h"
+#include "UnitLowering.h"
+
+namespace torchtidy::lowering {
+
+class FunctionLowering {
+public:
+  explicit FunctionLowering(UnitLowering &U) : U(U), TypeOf(U.TypeOf) {}
+
+  // Functions.cpp. Each returns null if the code is nested too deeply.
+  ir::Node *function(const clang::FunctionDecl *F);
+  ir::Node *defaults(const clang::CXXRecordDecl *Record);
+  /// Also null if another unit defines the variable.
+  ir::Node *global(const clang::VarDecl *Variable);
+
+private:
+  using Node = ir::Node;
+  using Op = ir::Op;
+  using Expr = clang::Expr;
+  using Nodes = llvm::SmallVector<Node *, 4>;
+  using Arguments = llvm::ArrayRef<const Expr *>;
+
+  /// Counts one level of recursion for as long as it lives.
+  class Nesting {
+  public:
+    explicit Nesting(FunctionLowering &L);
+    ~Nesting() { --L.Depth; }
+
+  private:
+    FunctionLowering &L;
+  };
+
+  Node *make(Op Code, llvm::ArrayRef<Node *> Children = {},
+             llvm::StringRef Name = {});
+  Node *number(int64_t Value);
+  Node *at(Node *N, clang::SourceRange Range);
+  Node *memberInitialiser(const clang::CXXCtorInitializer *Initialiser);
+  Node *defaultMember(const clang::FieldDecl *Member);
+
+  // Statements.cpp
+  Node *statement(const clang::Stmt *S);
+  Node *fullExpression(Node *Effect, clang::SourceRange Range);
+  Node *block(llvm::ArrayRef<const clang::Stmt *> Statements);
+  void appendStatement(const clang::Stmt *S, Nodes &Out);
+  Node *declaration(const clang::VarDecl *Variable);
+  Node *declare(const clang::VarDecl *Variable);
+  Node *ifStatement(const clang::IfStmt *If);
+  Node *forLoop(const clang::ForStmt *For);
+  Node *tripCount(const clang::ForStmt *For, const Expr *Counter);
+  Node *rangeLoop(const clang::CXXForRangeStmt *For);
+  Node *loop(const clang::Stmt *Whole, const Expr *Condition,
+             llvm::ArrayRef<const clang::Stmt *> Body, const Expr *Step,
+             Node *Trips = nullptr, Node *Counter = nullptr);
+  Node *returnStatement(const clang::ReturnStmt *Return);
+
+  // Expressions.cpp
+  /// An address for a glvalue, else a value.
+  Node *natural(const Expr *E);
+  Node *value(const Expr *E);
+  Node *place(const Expr *E);
+  Node *condition(const Expr *E);
+  Node *constant(const Expr *E);
+  Node *load(Node *Place, clang::QualType T);
+  Node *describe(Node *N, const Expr *E);
+  llvm::StringRef holderName(const Expr *E);
+  Node *variable(const clang::ValueDecl *D);
+  Node *field(Node *Object, const clang::FieldDecl *Member);
+  Node *cast(const clang::CastExpr *E);
+  Node *unary(const clang::UnaryOperator *E);
+  Node *binary(const clang::BinaryOperator *E);
+  Node *closure(const clang::LambdaExpr *E);
+  Node *opaque(const Expr *E);
+
+  // Calls.cpp
+  Node *call(const clang::CallExpr *E);
+  Node *receiverPlace(const Expr *Object);
+  Node *userCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee,
+                 const Expr *Object, Arguments Args);
+  void userArguments(const clang::FunctionDecl *Callee, Arguments Args,
+                     Nodes &Out);
+  Node *libraryCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee,
+                    const Expr *Object, Arguments Args);
+  Node *libraryIdiom(const clang::CallExpr *E, const clang::FunctionDecl *Callee,
+                     Arguments Args);
+  void libraryArguments(const clang::FunctionDecl *Callee, Arguments Args,
+                        Nodes &Out);
+  Node *library(Kind On, llvm::StringRef Name, llvm::ArrayRef<Node *> Operands,
+                bool IsPlace);
+  Node *assignment(const clang::CallExpr *E, const Expr *Target,
+                   const Expr *Source);
+  Node *assign(Node *Target, Node *Source, const Expr *Whole, const Expr *Named);
+
+  // Construction.cpp
+  Node *initialise(Node *Target, clang::QualType T, const Expr *Init);
+  /// A user class's key, or the model's name for a library class.
+  llvm::StringRef className(clang::QualType T);
+  Node *construct(const clang::CXXConstructExpr *E);
+  /// Builds a `T` as `emplace` or `make_shared` would, choosing the
+  /// constructor when `Chosen` is null.
+  Node *build(clang::QualType T, Arguments Args,
+              const clang::CXXConstructorDecl *Chosen = nullptr);
+  Node *buildAt(Node *Target, clang::QualType T, Arguments Args,
+                const clang::CXXConstructorDecl *Chosen = nullptr);
+  Node *buildOwner(clang::QualType T, Arguments Args);
+  const clang::CXXConstructorDecl *
+  chooseConstructor(const clang::CXXRecordDecl *Record, Arguments Args);
+  bool isCopy(clang::QualType T, Arguments Args,
+              const clang::CXXConstructorDecl *Chosen);
+  Node *aggregate(clang::QualType T, Arguments Elements);
+
+  UnitLowering &U;
+  Types &TypeOf;
+  const clang::FunctionDecl *Current = nullptr;
+  llvm::DenseMap<const clang::ValueDecl *, unsigned> Slots;
+  unsigned SlotCount = 0;
+  /// A lambda's captures, with a null key for `this`.
+  llvm::DenseMap<const clang::ValueDecl *, const clang::LambdaCapture *> Captures;
+  /// The repeated tests in force, with their guard numbers.
+  llvm::SmallVector<std::pair<llvm::FoldingSetNodeID, unsigned>, 0> Guards;
+  unsigned GuardCount = 0;
+  unsigned Depth = 0;
+  bool TooDeep = false;
+};
+
+} // namespace torchtidy::lowering
+
+#endif // LIBTORCH_TIDY_LIB_LOWER_FUNCTIONLOWERING_H

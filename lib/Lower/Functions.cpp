@@ -1,0 +1,182 @@
+//===- Functions.cpp - Lowering signatures and initialisers ---------------===//
+
+#include "FunctionLowering.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+using ir::Node;
+
+/// Each level of C++ nesting takes two or three of these. Real code stays under
+/// 150, and at this depth every later pass fits a 1 MB thread stack.
+static constexpr unsigned MaxDepth = 1000;
+
+FunctionLowering::Nesting::Nesting(FunctionLowering &L) : L(L) {
+  L.TooDeep |= ++L.Depth > MaxDepth;
+}
+
+Node *FunctionLowering::make(Op Code, ArrayRef<Node *> Children,
+                             StringRef Name) {
+  Node *N = U.IR.make(Code, Children);
+  N->Name = Name;
+  return N;
+}
+
+Node *FunctionLowering::number(int64_t Value) {
+  Node *N = make(Op::Int);
+  N->Number = Value;
+  return N;
+}
+
+Node *FunctionLowering::at(Node *N, SourceRange Range) {
+  N->Where = U.Files.span(Range);
+  return N;
+}
+
+static void addOverridden(UnitLowering &U, const CXXMethodDecl *Method,
+                          SmallVectorImpl<Node *> &Out) {
+  for (const CXXMethodDecl *Base : Method->overridden_methods()) {
+    Out.push_back(U.attribute("overrides", U.keyOf(Base)));
+    addOverridden(U, Base, Out);
+  }
+}
+
+Node *FunctionLowering::memberInitialiser(const CXXCtorInitializer *I) {
+  const Expr *Init = I->getInit();
+  Node *Effect = nullptr;
+  if (const FieldDecl *Member = I->getMember()) {
+    Effect = initialise(field(make(Op::This), Member), Member->getType(), Init);
+    if (Effect->Code == Op::Assign)
+      at(Effect, I->isWritten() ? I->getSourceRange() : Member->getSourceRange())
+          ->Text = U.IR.save(Member->getName());
+  } else if (const auto *Base = dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit());
+             Base && TypeOf.kindOf(Base->getType()) == Kind::Record) {
+    Effect = buildAt(make(Op::This), Base->getType(),
+                     {Base->getArgs(), Base->getNumArgs()},
+                     Base->getConstructor());
+    // The object already has its class.
+    if (Effect->Code == Op::Construct)
+      Effect->Text = {};
+  } else {
+    Effect = opaque(Init->IgnoreImplicit());
+  }
+  return fullExpression(Effect, I->getSourceRange());
+}
+
+Node *FunctionLowering::function(const FunctionDecl *F) {
+  Current = F;
+  Nodes Children;
+  uint32_t Flags = U.flagsOf(F);
+  for (const ParmVarDecl *P : F->parameters()) {
+    Node *Param = Children.emplace_back(make(Op::Param));
+    Param->Number = Slots[P] = SlotCount++;
+    Param->Type = TypeOf.kindOf(P->getType());
+    Param->Text = U.IR.save(P->getName());
+    if (P->getType()->isReferenceType())
+      Param->Flags |= ir::IsPlace;
+    if (P->getType()->isLValueReferenceType() &&
+        !P->getType().getNonReferenceType().isConstQualified())
+      Param->Flags |= ir::Mutable;
+    at(Param, P->getSourceRange());
+  }
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F)) {
+    const CXXRecordDecl *Class = Method->getParent();
+    if (Class->isLambda()) {
+      Flags |= ir::Lambda | ir::Internal;
+      for (const LambdaCapture &C : Class->captures())
+        if (C.capturesVariable() || C.capturesThis())
+          Captures[C.capturesThis() ? nullptr : C.getCapturedVar()] = &C;
+    } else {
+      Children.push_back(U.attribute("class", U.require(Class)));
+    }
+    addOverridden(U, Method, Children);
+    Flags |= (Method->isInstance() ? ir::HasThis : 0) |
+             (Method->isVirtual() ? ir::Virtual : 0) |
+             (isa<CXXConstructorDecl>(F) ? ir::Constructor : 0) |
+             (isa<CXXDestructorDecl>(F) ? ir::Destructor : 0);
+  }
+  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern()) {
+    const ir::Span S = U.Files.span(Pattern->getLocation());
+    Children.push_back(
+        U.attribute("pattern", U.IR.save(S.File + ":" + Twine(S.Begin))));
+  }
+
+  Nodes Body;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (const CXXCtorInitializer *I : Constructor->inits())
+      Body.push_back(memberInitialiser(I));
+  Body.push_back(statement(F->getBody()));
+  Children.push_back(Body.size() == 1 ? Body[0] : make(Op::Block, Body));
+
+  Node *N = at(make(Op::Function, Children, U.keyOf(F)), F->getLocation());
+  N->Text = U.IR.save(qualifiedName(F));
+  N->Label = U.IR.save(F->getDeclName().getAsString());
+  N->Type = TypeOf.kindOf(F->getReturnType());
+  N->Number = SlotCount;
+  N->Flags = Flags | (F->getReturnType()->isReferenceType() ? ir::IsPlace : 0);
+  return TooDeep ? nullptr : N;
+}
+
+Node *FunctionLowering::defaultMember(const FieldDecl *Member) {
+  Node *Target = field(make(Op::This), Member);
+  if (const Expr *Init = Member->getInClassInitializer();
+      Init && !Init->containsErrors())
+    return initialise(Target, Member->getType(), Init);
+  if (Member->hasInClassInitializer() || !Member->getType()->isRecordType())
+    return make(Op::Unknown);
+  return buildAt(Target, Member->getType(), {});
+}
+
+/// Clang defines an implicit constructor only if the unit happens to use it.
+Node *FunctionLowering::defaults(const CXXRecordDecl *Record) {
+  Nodes Body;
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    if (TypeOf.kindOf(Base.getType()) == Kind::Record) {
+      Node *Effect = buildAt(make(Op::This), Base.getType(), {});
+      Effect->Text = {};
+      Body.push_back(fullExpression(Effect, Base.getSourceRange()));
+    }
+  for (const FieldDecl *Member : Record->fields()) {
+    Node *Effect = at(defaultMember(Member), Member->getSourceRange());
+    if (Effect->Code == Op::Assign)
+      Effect->Text = U.IR.save(Member->getName());
+    Body.push_back(fullExpression(Effect, Member->getSourceRange()));
+  }
+  Node *N = make(Op::Function,
+                 {U.attribute("class", U.keyOf(Record)), make(Op::Block, Body)},
+                 U.requireDefaults(Record));
+  N->Text = U.IR.save(qualifiedName(Record));
+  N->Number = SlotCount;
+  N->Flags = (U.flagsOf(Record) & ~ir::Private) | ir::HasThis |
+             ir::Constructor | ir::Implicit;
+  if (llvm::any_of(Record->fields(), [&](const FieldDecl *Member) {
+        return Member->hasInClassInitializer() &&
+               TypeOf.involvesTorch(Member->getType());
+      }))
+    N->Flags |= ir::UsesTorch;
+  return TooDeep ? nullptr : at(N, Record->getLocation());
+}
+
+Node *FunctionLowering::global(const VarDecl *Variable) {
+  const VarDecl *Definition = Variable->getDefinition();
+  if (!Definition)
+    return nullptr;
+  Nodes Children;
+  // A static local is initialised where it is declared.
+  if (const Expr *Init = Definition->getInit();
+      Init && !Definition->isStaticLocal() && !Init->containsErrors())
+    Children.push_back(fullExpression(
+        initialise(make(Op::Global, {}, U.keyOf(Variable)),
+                   Definition->getType(), Init),
+        Definition->getSourceRange()));
+  Node *N = make(Op::Variable, Children, U.keyOf(Variable));
+  N->Text = U.IR.save(qualifiedName(Variable));
+  N->Type = TypeOf.kindOf(Definition->getType());
+  N->Number = SlotCount;
+  N->Flags = U.flagsOf(Definition) |
+             (Definition->getType().isConstQualified() ? ir::Constant : 0);
+  return TooDeep ? nullptr : at(N, Definition->getLocation());
+}
+
+} // namespace torchtidy::lowering

@@ -1,0 +1,130 @@
+//===- Sources.cpp - Files, spans and who owns them -----------------------===//
+
+#include "Sources.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
+
+namespace torchtidy::lowering {
+
+bool Sources::isTorchHeader(StringRef Path) const {
+  for (StringRef Dir = parent_path(Path); Dir.size() > 1;
+       Dir = parent_path(Dir))
+    if (llvm::is_contained({"ATen", "c10", "torch", "caffe2"}, filename(Dir)) &&
+        SM.getFileManager().getVirtualFileSystem().exists(
+            parent_path(Dir) + "/ATen/core/TensorBody.h"))
+      return true;
+  return false;
+}
+
+bool Sources::isLibrary(const Decl *D) {
+  const SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
+  if (Loc.isInvalid())
+    return true;
+  const FileID File = SM.getFileID(Loc);
+  if (const auto It = Libraries.find(File); It != Libraries.end())
+    return It->second;
+  const bool Library = File != SM.getMainFileID() &&
+                       (SM.isInSystemHeader(Loc) || path(File).empty() ||
+                        isTorchHeader(path(File)));
+  return Libraries[File] = Library;
+}
+
+bool Sources::inMainFile(const Decl *D) const {
+  return SM.getFileID(SM.getExpansionLoc(D->getLocation())) ==
+         SM.getMainFileID();
+}
+
+StringRef Sources::path(FileID File) {
+  const auto [It, New] = Paths.try_emplace(File);
+  const OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
+  if (!New || !Entry)
+    return It->second;
+  SmallString<256> Path(Entry->getName());
+  SM.getFileManager().makeAbsolutePath(Path);
+  SmallString<256> Plain(Path);
+  llvm::sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  // Dropping `..` after a symbolic link would name another file.
+  if (Plain == Path || SM.getFileManager().getOptionalFileRef(Plain) == Entry)
+    Path = Plain;
+  Out.Files.try_emplace(Path, File);
+  return It->second = Out.Unit->save(Path);
+}
+
+ir::Span Sources::span(SourceRange Range) {
+  if (Range.getBegin().isInvalid())
+    return {};
+  const auto [File, Begin] =
+      SM.getDecomposedLoc(SM.getFileLoc(Range.getBegin()));
+  SourceLocation Last = Range.getEnd();
+  Last = SM.isMacroArgExpansion(Last) ? SM.getFileLoc(Last)
+                                      : SM.getExpansionRange(Last).getEnd();
+  unsigned End = Begin;
+  if (Last.isValid() && SM.getFileID(Last) == File)
+    End = std::max(Begin, SM.getFileOffset(Last) +
+                              Lexer::MeasureTokenLength(Last, SM, Language));
+  return {path(File),
+          SM.getLineNumber(File, Begin),
+          SM.getColumnNumber(File, Begin),
+          SM.getLineNumber(File, End),
+          Begin,
+          End};
+}
+
+StringRef Sources::text(SourceRange Range) const {
+  return Lexer::getSourceText(CharSourceRange::getTokenRange(Range), SM,
+                              Language);
+}
+
+void Sources::noteInsertionPoint(ir::Node &Statement, SourceRange Range) {
+  if (Range.isInvalid() || Range.getBegin().isMacroID() ||
+      Range.getEnd().isMacroID())
+    return;
+  const StringRef Buffer = SM.getBufferData(SM.getFileID(Range.getBegin()));
+  StringRef Rest = Buffer.drop_front(Statement.Where.End);
+  if (!Buffer.take_front(Statement.Where.End).ends_with(";")) {
+    Rest = Rest.ltrim();
+    if (!Rest.consume_front(";"))
+      return;
+  }
+  Statement.Flags |= ir::InBlock;
+  const StringRef Tail =
+      Rest.take_until([](char C) { return C == '\r' || C == '\n'; });
+  if (!Tail.trim().empty() && !Tail.ltrim().starts_with("//")) {
+    Statement.Number = Rest.data() - Buffer.data();
+    Statement.Name = " ";
+    return;
+  }
+  const StringRef Indent =
+      Buffer.drop_front(Statement.Where.Begin + 1 - Statement.Where.Column)
+          .take_while([](char C) { return C == ' ' || C == '\t'; });
+  Statement.Number = Tail.end() - Buffer.data();
+  Statement.Name = Out.Unit->save(
+      (Rest.drop_front(Tail.size()).starts_with("\r") ? "\r\n" : "\n") +
+      Indent);
+}
+
+std::string Sources::torchVersion(const Decl *Tensor) {
+  // The version macros are not defined by every entry header, so read them.
+  StringRef Root = path(SM.getFileID(SM.getExpansionLoc(Tensor->getLocation())));
+  while (!Root.empty() && filename(Root) != "ATen" && filename(Root) != "c10" &&
+         filename(Root) != "torch")
+    Root = parent_path(Root);
+  const llvm::Regex Pattern(
+      "TORCH_VERSION_MAJOR ([0-9]+).*define TORCH_VERSION_MINOR ([0-9]+)");
+  for (const char *Header : {"/torch/headeronly/version.h",
+                             "/torch/csrc/api/include/torch/version.h"}) {
+    const auto Buffer =
+        SM.getFileManager().getVirtualFileSystem().getBufferForFile(
+            parent_path(Root) + Header);
+    SmallVector<StringRef> Parts;
+    if (Buffer && Pattern.match((*Buffer)->getBuffer(), &Parts))
+      return (Parts[1] + "." + Parts[2]).str();
+  }
+  return {};
+}
+
+} // namespace torchtidy::lowering

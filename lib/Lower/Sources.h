@@ -1,0 +1,46 @@
+//===- Sources.h - Files, spans and who owns them ---------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_LOWER_SOURCES_H
+#define LIBTORCH_TIDY_LIB_LOWER_SOURCES_H
+
+#include "Clang.h"
+#include "libtorch-tidy/Lower/Lower.h"
+
+namespace torchtidy::lowering {
+
+class Sources {
+public:
+  Sources(clang::ASTContext &Context, Lowered &Out)
+      : SM(Context.getSourceManager()), Language(Context.getLangOpts()),
+        Out(Out) {}
+
+  /// Whether `D` is in a system header or in one of LibTorch's.
+  bool isLibrary(const clang::Decl *D);
+  bool inMainFile(const clang::Decl *D) const;
+
+  llvm::StringRef path(clang::FileID File);
+  /// Code from a macro's body takes the span of the macro's use.
+  ir::Span span(clang::SourceRange Range);
+  /// Empty unless the range is written out in one file.
+  llvm::StringRef text(clang::SourceRange Range) const;
+
+  /// Records on `Statement` how to add a statement after it: the offset in
+  /// `Number`, and the line break and indentation in `Name`.
+  void noteInsertionPoint(ir::Node &Statement, clang::SourceRange Range);
+
+  /// "major.minor" of the LibTorch that declares `Tensor`, or empty.
+  std::string torchVersion(const clang::Decl *Tensor);
+
+private:
+  bool isTorchHeader(llvm::StringRef Path) const;
+
+  clang::SourceManager &SM;
+  const clang::LangOptions &Language;
+  Lowered &Out;
+  llvm::DenseMap<clang::FileID, llvm::StringRef> Paths;
+  llvm::DenseMap<clang::FileID, bool> Libraries;
+};
+
+} // namespace torchtidy::lowering
+
+#endif // LIBTORCH_TIDY_LIB_LOWER_SOURCES_H

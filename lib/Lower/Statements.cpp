@@ -1,0 +1,279 @@
+//===- Statements.cpp - Lowering statements -------------------------------===//
+
+#include "FunctionLowering.h"
+#include "Syntax.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+using ir::Node;
+
+/// Each split doubles the work for the rest of its block.
+static constexpr unsigned MaxSplitsPerBlock = 3;
+
+Node *FunctionLowering::fullExpression(Node *Effect, SourceRange Range) {
+  return at(make(Op::Statement, {Effect}), Range);
+}
+
+Node *FunctionLowering::declare(const VarDecl *Variable) {
+  Node *N = make(Op::Declare);
+  N->Number = Slots[Variable] = SlotCount++;
+  N->Text = U.IR.save(Variable->getName());
+  N->Type = TypeOf.kindOf(Variable->getType());
+  if (N->Type == Kind::Record && !Variable->getType()->isReferenceType())
+    if (const CXXRecordDecl *Class = recordOf(Variable->getType());
+        Class->hasDefinition() && Class->getDestructor() &&
+        Class->getDestructor()->isUserProvided())
+      N->Name = U.require(Class->getDestructor());
+  return at(N, Variable->getLocation());
+}
+
+Node *FunctionLowering::declaration(const VarDecl *Variable) {
+  const Expr *Init = Variable->getInit();
+  if (Variable->hasGlobalStorage()) {
+    if (!Init || !Variable->isStaticLocal())
+      return make(Op::Unknown);
+    const StringRef Key = U.require(Variable);
+    return make(Op::Static,
+                {initialise(make(Op::Global, {}, Key), Variable->getType(), Init)},
+                Key);
+  }
+  Node *Target = declare(Variable);
+  if (!Init)
+    return Target;
+  Nodes Steps{initialise(Target, Variable->getType(), Init)};
+  if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))
+    for (const BindingDecl *Part : Parts->bindings())
+      if (const VarDecl *Holding = Part->getHoldingVar())
+        Steps.push_back(declaration(Holding));
+  return Steps.size() == 1 ? Steps[0] : make(Op::Sequence, Steps);
+}
+
+/// Labels become siblings of the statements that they mark.
+void FunctionLowering::appendStatement(const Stmt *S, Nodes &Out) {
+  while (S) {
+    if (const auto *Case = dyn_cast<SwitchCase>(S)) {
+      const auto *Valued = dyn_cast<CaseStmt>(Case);
+      Out.push_back(!Valued ? make(Op::Case)
+                            : make(Op::Case, {Valued->getRHS()
+                                                  ? make(Op::Unknown)
+                                                  : value(Valued->getLHS())}));
+      S = Case->getSubStmt();
+    } else if (const auto *Label = dyn_cast<LabelStmt>(S)) {
+      Out.push_back(make(Op::Label, {}, U.IR.save(Label->getName())));
+      S = Label->getSubStmt();
+    } else {
+      Out.push_back(statement(S));
+      return;
+    }
+  }
+}
+
+Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements) {
+  std::vector<RepeatedTest> Tests;
+  if (llvm::none_of(Statements, [](const Stmt *S) {
+        return isa_and_nonnull<SwitchCase, LabelStmt>(S);
+      }))
+    Tests = repeatedTests(Statements, U.Context);
+
+  // A split holds the rest of the block, so each opens a new list.
+  SmallVector<std::pair<Node *, Nodes>> Open(1);
+  SmallVector<std::pair<unsigned, unsigned>> Expiry;
+  const auto *Next = Tests.data();
+  for (unsigned I = 0; I < Statements.size(); ++I) {
+    for (; Next != Tests.data() + Tests.size() && Next->First == I; ++Next) {
+      if (Open.size() > MaxSplitsPerBlock ||
+          llvm::is_contained(llvm::make_first_range(Guards),
+                             Next->What.Structure))
+        continue;
+      Guards.emplace_back(Next->What.Structure, ++GuardCount);
+      Expiry.emplace_back(Next->Last, GuardCount);
+      Node *Split = make(Op::Split, {condition(Next->Example)});
+      Split->Number = GuardCount;
+      Open.emplace_back(Split, Nodes());
+    }
+    appendStatement(Statements[I], Open.back().second);
+    if (isa_and_nonnull<Expr, DeclStmt>(Statements[I]))
+      U.Files.noteInsertionPoint(*Open.back().second.back(),
+                                 Statements[I]->getSourceRange());
+    llvm::erase_if(Guards, [&](const auto &Guard) {
+      return llvm::is_contained(Expiry, std::pair(I, Guard.second));
+    });
+  }
+  while (Open.size() > 1) {
+    const auto [Split, Rest] = Open.pop_back_val();
+    U.IR.setChildren(*Split, {Split->Children[0], make(Op::Block, Rest)});
+    Open.back().second.push_back(Split);
+  }
+  return make(Op::Block, Open[0].second);
+}
+
+Node *FunctionLowering::ifStatement(const IfStmt *If) {
+  Nodes Steps;
+  appendStatement(If->getInit(), Steps);
+  appendStatement(If->getConditionVariableDeclStmt(), Steps);
+  Node *Test = If->getCond() ? condition(If->getCond()) : make(Op::Unknown);
+  Node *Then = statement(If->getThen());
+  Steps.push_back(at(make(Op::If, {Test, Then, statement(If->getElse())}),
+                     {If->getBeginLoc(), If->getRParenLoc()}));
+  return Steps.size() == 1 ? Steps[0] : make(Op::Block, Steps);
+}
+
+Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
+                             ArrayRef<const Stmt *> Body, const Expr *Step,
+                             Node *Trips, Node *Counter) {
+  // Numbers that the loop computes are unknown in every iteration. Variables
+  // declared inside it have no slot yet.
+  Nodes Changed;
+  llvm::DenseSet<const ValueDecl *> Seen;
+  forEachStmt(Whole, [&](const Stmt *S) {
+    const auto *Reference = dyn_cast_or_null<DeclRefExpr>(changedOperand(S));
+    if (Reference && Reference->getType()->isIntegerType() &&
+        !Reference->getType()->isBooleanType() &&
+        Slots.contains(Reference->getDecl()) &&
+        Seen.insert(Reference->getDecl()).second)
+      Changed.push_back(place(Reference));
+    return true;
+  });
+  Node *Test = Condition ? condition(Condition) : make(Op::Unknown);
+  Nodes Statements;
+  for (const Stmt *S : Body)
+    appendStatement(S, Statements);
+  Node *N = make(Op::Loop,
+                 {Test, make(Op::Block, Statements), statement(Step),
+                  Trips ? Trips : make(Op::Unknown),
+                  Counter ? Counter : make(Op::Empty), make(Op::Change, Changed)});
+  return at(N, Whole->getBeginLoc());
+}
+
+/// For `for (i = a; i < b; i += c)`, evaluated when `i` holds `a`.
+Node *FunctionLowering::tripCount(const ForStmt *For, const Expr *Counter) {
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
+  if (!Test || !llvm::is_contained({BO_LT, BO_LE}, Test->getOpcode()) ||
+      structureOf(Test->getLHS(), U.Context) != structureOf(Counter, U.Context) ||
+      Test->getRHS()->HasSideEffects(U.Context))
+    return nullptr;
+  Node *Stride = nullptr;
+  if (const auto *Up = dyn_cast<UnaryOperator>(For->getInc());
+      Up && Up->isIncrementOp())
+    Stride = number(1);
+  else if (const auto *Add = dyn_cast<BinaryOperator>(For->getInc());
+           Add && Add->getOpcode() == BO_AddAssign && constant(Add->getRHS()))
+    Stride = constant(Add->getRHS());
+  if (!Stride || Stride->Number <= 0)
+    return nullptr;
+  Node *Distance = make(Op::Binary, {value(Test->getRHS()), value(Counter)}, "-");
+  Node *RoundUp = number(Stride->Number - (Test->getOpcode() == BO_LT));
+  return make(Op::Binary, {make(Op::Binary, {Distance, RoundUp}, "+"), Stride},
+              "/");
+}
+
+Node *FunctionLowering::forLoop(const ForStmt *For) {
+  Nodes Steps;
+  appendStatement(For->getInit(), Steps);
+  const Expr *Counter = For->getInc() ? changedOperand(For->getInc()) : nullptr;
+  if (Counter && !(isName(Counter) && Counter->getType()->isIntegerType()))
+    Counter = nullptr;
+  Steps.push_back(loop(For, For->getConditionVariable() ? nullptr : For->getCond(),
+                       {For->getConditionVariableDeclStmt(), For->getBody()},
+                       For->getInc(), Counter ? tripCount(For, Counter) : nullptr,
+                       Counter ? place(Counter) : nullptr));
+  return make(Op::Block, Steps);
+}
+
+Node *FunctionLowering::rangeLoop(const CXXForRangeStmt *For) {
+  Nodes Steps;
+  appendStatement(For->getInit(), Steps);
+  appendStatement(For->getRangeStmt(), Steps);
+  // `begin()` stands for "this iteration's element", so it goes in the body.
+  const VarDecl *Element = For->getLoopVariable();
+  if (Element->getType()->isIntegerType()) {
+    Steps.push_back(declare(Element));
+    Steps.push_back(loop(For, nullptr, {For->getBody()}, nullptr, nullptr,
+                         variable(Element)));
+  } else {
+    Steps.push_back(loop(
+        For, nullptr,
+        {For->getBeginStmt(), For->getLoopVarStmt(), For->getBody()}, nullptr));
+  }
+  return make(Op::Block, Steps);
+}
+
+Node *FunctionLowering::returnStatement(const ReturnStmt *Return) {
+  Nodes Result;
+  if (const Expr *E = Return->getRetValue())
+    Result.push_back(Current && Current->getReturnType()->isReferenceType()
+                         ? place(E)
+                         : value(E));
+  return at(make(Op::Return, Result), Return->getSourceRange());
+}
+
+Node *FunctionLowering::statement(const Stmt *S) {
+  const Nesting Level(*this);
+  if (!S || TooDeep)
+    return make(Op::Block);
+  if (const auto *E = dyn_cast<Expr>(S))
+    // An unused temporary must still be destroyed: it may be a guard.
+    return fullExpression(E->getType()->isRecordType() ? place(E) : natural(E),
+                          S->getSourceRange());
+  if (const auto *Compound = dyn_cast<CompoundStmt>(S))
+    return block(SmallVector<const Stmt *>(Compound->body()));
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    Nodes Steps;
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        Steps.push_back(declaration(Variable));
+    return at(make(Op::Statement, Steps), S->getSourceRange());
+  }
+  if (const auto *If = dyn_cast<IfStmt>(S))
+    return ifStatement(If);
+  if (const auto *For = dyn_cast<ForStmt>(S))
+    return forLoop(For);
+  if (const auto *For = dyn_cast<CXXForRangeStmt>(S))
+    return rangeLoop(For);
+  if (const auto *While = dyn_cast<WhileStmt>(S))
+    return loop(S, While->getConditionVariable() ? nullptr : While->getCond(),
+                {While->getConditionVariableDeclStmt(), While->getBody()},
+                nullptr);
+  if (const auto *Do = dyn_cast<DoStmt>(S)) {
+    // The `do { } while (0)` of a macro is a block that `break` can leave.
+    if (const Node *Test = constant(Do->getCond()); Test && !Test->Number)
+      return make(Op::Switch,
+                  {make(Op::Unknown),
+                   make(Op::Block, {make(Op::Case), statement(Do->getBody())})});
+    Node *N = loop(S, Do->getCond(), {Do->getBody()}, nullptr);
+    N->Flags |= ir::TestsLast;
+    return N;
+  }
+  if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+    Nodes Steps;
+    appendStatement(Switch->getInit(), Steps);
+    appendStatement(Switch->getConditionVariableDeclStmt(), Steps);
+    Node *Selector = value(Switch->getCond());
+    Steps.push_back(make(Op::Switch, {Selector, isa<CompoundStmt>(Switch->getBody())
+                                                    ? statement(Switch->getBody())
+                                                    : block(Switch->getBody())}));
+    return make(Op::Block, Steps);
+  }
+  if (const auto *Return = dyn_cast<ReturnStmt>(S))
+    return returnStatement(Return);
+  if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
+    Nodes Parts{statement(Try->getTryBlock())};
+    for (unsigned I = 0; I < Try->getNumHandlers(); ++I)
+      Parts.push_back(statement(Try->getHandler(I)->getHandlerBlock()));
+    return make(Op::Try, Parts);
+  }
+  if (const auto *Goto = dyn_cast<GotoStmt>(S))
+    return make(Op::Goto, {}, U.IR.save(Goto->getLabel()->getName()));
+  if (isa<BreakStmt, ContinueStmt>(S))
+    return make(isa<BreakStmt>(S) ? Op::Break : Op::Continue);
+  if (isa<SwitchCase, LabelStmt>(S))
+    return block(S);
+  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+    return statement(Captured->getCapturedStmt());
+  // Attributes, OpenMP directives and the like wrap ordinary statements.
+  return block(SmallVector<const Stmt *>(S->children()));
+}
+
+} // namespace torchtidy::lowering

@@ -1,0 +1,190 @@
+//===- Types.cpp - What C++ types mean to the analysis --------------------===//
+
+#include "Types.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+static constexpr llvm::StringLiteral Holder = "torch::nn::ModuleHolder";
+
+std::string qualifiedName(const NamedDecl *D) {
+  std::string Name = D->getDeclName().getAsString();
+  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
+    if (const auto *Outer = dyn_cast<NamedDecl>(C);
+        Outer && !C->isInlineNamespace() && Outer->getDeclName())
+      Name.insert(0, Outer->getDeclName().getAsString() + "::");
+  return Name;
+}
+
+const CXXRecordDecl *findBase(const CXXRecordDecl *Record, StringRef Name) {
+  if (!Record)
+    return nullptr;
+  if (Record->getIdentifier() && Name.ends_with(Record->getName()) &&
+      qualifiedName(Record) == Name)
+    return Record;
+  if (Record->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Record->bases())
+      if (const auto *Found = findBase(recordOf(Base.getType()), Name))
+        return Found;
+  return nullptr;
+}
+
+const CXXRecordDecl *recordOf(QualType T) {
+  return T.isNull() ? nullptr : T.getNonReferenceType()->getAsCXXRecordDecl();
+}
+
+QualType typeArgument(const CXXRecordDecl *Record, unsigned Index) {
+  const auto *Instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Record);
+  if (!Instance || Index >= Instance->getTemplateArgs().size())
+    return {};
+  const TemplateArgument &Argument = Instance->getTemplateArgs()[Index];
+  return Argument.getKind() == TemplateArgument::Type ? Argument.getAsType()
+                                                      : QualType();
+}
+
+Kind Types::kindOf(QualType T) {
+  if (T.isNull())
+    return Kind::Other;
+  T = T.getNonReferenceType().getCanonicalType();
+  if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl())
+    return kindOf(Record);
+  if (T->isVoidType())
+    return Kind::Void;
+  if (T->isBooleanType())
+    return Kind::Bool;
+  if (T->isEnumeralType())
+    return M.kindOf(qualifiedName(T->getAsTagDecl())).value_or(Kind::Int);
+  if (T->isIntegerType())
+    return Kind::Int;
+  if (T->isRealFloatingType())
+    return Kind::Real;
+  if (T->isFunctionType() || T->isFunctionPointerType())
+    return Kind::Function;
+  if (T->isPointerType() || T->isArrayType()) {
+    if (Context.hasSameUnqualifiedType(
+            QualType(T->getPointeeOrArrayElementType(), 0), Context.CharTy))
+      return Kind::String;
+    return T->isArrayType() ? Kind::List : Kind::Pointer;
+  }
+  return Kind::Other;
+}
+
+Kind Types::kindOf(const CXXRecordDecl *Record) {
+  if (const auto It = Kinds.find(Record); It != Kinds.end())
+    return It->second;
+  const Kind K = classify(Record);
+  return Kinds[Record] = K;
+}
+
+Kind Types::classify(const CXXRecordDecl *Record) {
+  if (Record->isLambda())
+    return Kind::Function;
+  // TORCH_MODULE declares a holder in the user's own file.
+  if (!Files.isLibrary(Record))
+    return findBase(Record, Holder) && Record->field_empty() ? Kind::Owner
+                                                             : Kind::Record;
+  const std::string Name = qualifiedName(Record);
+  if (const std::optional<Kind> K = M.kindOf(Name))
+    return *K;
+  if (StringRef(Name).starts_with("torch::nn::") &&
+      StringRef(Name).ends_with("Options"))
+    return Kind::Settings;
+  if (Record->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Record->bases())
+      if (const Kind K = kindOf(Base.getType()); K != Kind::Other)
+        return K;
+  return Kind::Other;
+}
+
+static bool inTorchNamespace(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
+      Outermost = Namespace;
+  return Outermost && llvm::is_contained({"at", "c10", "torch", "caffe2"},
+                                         Outermost->getName());
+}
+
+bool Types::involvesTorch(QualType T) {
+  if (T.isNull())
+    return false;
+  const Type *Plain = T.getNonReferenceType().getCanonicalType().getTypePtr();
+  while (Plain->isPointerType() || Plain->isArrayType())
+    Plain = Plain->getPointeeOrArrayElementType();
+  if (const auto *Function = dyn_cast<FunctionProtoType>(Plain))
+    return involvesTorch(Function->getReturnType()) ||
+           llvm::any_of(Function->param_types(),
+                        [&](QualType P) { return involvesTorch(P); });
+  if (const CXXRecordDecl *Record = Plain->getAsCXXRecordDecl()) {
+    // A class that refers to itself gets its answer from its other members.
+    const auto [It, New] = Involved.try_emplace(Record, false);
+    if (!New)
+      return It->second;
+    const bool Answer = involvesTorch(Record);
+    return Involved[Record] = Answer;
+  }
+  return Plain->isEnumeralType() && inTorchNamespace(Plain->getAsTagDecl());
+}
+
+bool Types::involvesTorch(const CXXRecordDecl *Record) {
+  if (Files.isLibrary(Record)) {
+    if (inTorchNamespace(Record))
+      return true;
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+    const auto Involves = [&](const TemplateArgument &A) {
+      return A.getKind() == TemplateArgument::Type &&
+             involvesTorch(A.getAsType());
+    };
+    return Instance &&
+           llvm::any_of(Instance->getTemplateArgs().asArray(),
+                        [&](const TemplateArgument &A) {
+                          return A.getKind() == TemplateArgument::Pack
+                                     ? llvm::any_of(A.pack_elements(), Involves)
+                                     : Involves(A);
+                        });
+  }
+  if (!Record->hasDefinition())
+    return false;
+  return llvm::any_of(Record->bases(),
+                      [&](const auto &B) { return involvesTorch(B.getType()); }) ||
+         llvm::any_of(Record->fields(),
+                      [&](const auto *F) { return involvesTorch(F->getType()); });
+}
+
+DType Types::elementOf(QualType T) {
+  if (T.isNull())
+    return DType::Unknown;
+  T = T.getNonReferenceType().getCanonicalType();
+  if (T->isPointerType() || T->isArrayType())
+    return elementOf(QualType(T->getPointeeOrArrayElementType(), 0));
+  if (kindOf(T) == Kind::List)
+    return elementOf(typeArgument(recordOf(T), 0));
+  if (T->isBooleanType())
+    return DType::Bool;
+  if (T->isSpecificBuiltinType(BuiltinType::Float))
+    return DType::Float32;
+  if (T->isSpecificBuiltinType(BuiltinType::Double))
+    return DType::Float64;
+  if (!T->isIntegerType() || T->isEnumeralType())
+    return DType::Unknown;
+  switch (Context.getTypeSize(T)) {
+  case 8:
+    return T->isUnsignedIntegerType() ? DType::UInt8 : DType::Int8;
+  case 16:
+    return DType::Int16;
+  case 32:
+    return DType::Int32;
+  default:
+    return DType::Int64;
+  }
+}
+
+QualType Types::pointeeOf(QualType Owner) {
+  const CXXRecordDecl *Record = recordOf(Owner);
+  const CXXRecordDecl *Base = findBase(Record, Holder);
+  return typeArgument(Base ? Base : Record, 0);
+}
+
+} // namespace torchtidy::lowering

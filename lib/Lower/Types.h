@@ -1,0 +1,55 @@
+//===- Types.h - What C++ types mean to the analysis ------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_LOWER_TYPES_H
+#define LIBTORCH_TIDY_LIB_LOWER_TYPES_H
+
+#include "Sources.h"
+
+namespace torchtidy::lowering {
+
+/// The name without template arguments and inline namespaces.
+std::string qualifiedName(const clang::NamedDecl *D);
+
+/// `Record` or its nearest base with this qualified name.
+const clang::CXXRecordDecl *findBase(const clang::CXXRecordDecl *Record,
+                                     llvm::StringRef Name);
+
+/// The class that `T` is or refers to.
+const clang::CXXRecordDecl *recordOf(clang::QualType T);
+
+/// The `Index`th template argument of a class, if it is a type.
+clang::QualType typeArgument(const clang::CXXRecordDecl *Record,
+                             unsigned Index);
+
+class Types {
+public:
+  Types(clang::ASTContext &Context, const Model &M, Sources &Files)
+      : Context(Context), M(M), Files(Files) {}
+
+  /// References are looked through.
+  Kind kindOf(clang::QualType T);
+  Kind kindOf(const clang::CXXRecordDecl *Record);
+
+  /// Whether a value of this type can hold or lead to a LibTorch object.
+  bool involvesTorch(clang::QualType T);
+
+  /// The dtype that matches a number's type, or a buffer's elements.
+  DType elementOf(clang::QualType T);
+
+  /// What a smart pointer or module holder points to.
+  clang::QualType pointeeOf(clang::QualType Owner);
+
+private:
+  Kind classify(const clang::CXXRecordDecl *Record);
+  bool involvesTorch(const clang::CXXRecordDecl *Record);
+
+  clang::ASTContext &Context;
+  const Model &M;
+  Sources &Files;
+  llvm::DenseMap<const clang::CXXRecordDecl *, Kind> Kinds;
+  llvm::DenseMap<const clang::CXXRecordDecl *, bool> Involved;
+};
+
+} // namespace torchtidy::lowering
+
+#endif // LIBTORCH_TIDY_LIB_LOWER_TYPES_H

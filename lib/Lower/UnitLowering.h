@@ -1,0 +1,59 @@
+//===- UnitLowering.h - State shared by a unit's functions ------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_LOWER_UNITLOWERING_H
+#define LIBTORCH_TIDY_LIB_LOWER_UNITLOWERING_H
+
+#include "Types.h"
+#include "llvm/ADT/StringSet.h"
+#include <deque>
+
+namespace torchtidy::lowering {
+
+class UnitLowering {
+public:
+  UnitLowering(clang::ASTContext &Context, const Model &M, Lowered &Out,
+               llvm::ArrayRef<clang::SourceLocation> Errors)
+      : Context(Context), M(M), IR(*Out.Unit), Files(Context, Out),
+        TypeOf(Context, M, Files), Errors(Errors) {}
+
+  void run();
+
+  /// The key of a function, class or global, which is queued for lowering.
+  llvm::StringRef require(const clang::NamedDecl *D);
+  llvm::StringRef keyOf(const clang::NamedDecl *D);
+  /// The function that stands for a class's implicit default constructor.
+  llvm::StringRef requireDefaults(const clang::CXXRecordDecl *Record);
+
+  /// Whether a call to `F` could matter to the analysis.
+  bool matters(const clang::FunctionDecl *F);
+
+  ir::Node *attribute(llvm::StringRef Key, llvm::StringRef Value);
+  /// The flags that say where and how `D` is declared.
+  uint32_t flagsOf(const clang::NamedDecl *D);
+
+  clang::ASTContext &Context;
+  const Model &M;
+  ir::Unit &IR;
+  Sources Files;
+  Types TypeOf;
+
+private:
+  void collect(const clang::Decl *D);
+  bool usesTorch(const clang::FunctionDecl *F);
+  bool hasErrors(const clang::FunctionDecl *F);
+  void lowerFunction(const clang::FunctionDecl *F);
+  void lowerClass(const clang::CXXRecordDecl *Record);
+  void skip(const clang::FunctionDecl *F, llvm::StringRef Why);
+
+  llvm::ArrayRef<clang::SourceLocation> Errors;
+  std::deque<const clang::NamedDecl *> Queue;
+  llvm::DenseSet<const clang::Decl *> Queued;
+  llvm::DenseMap<const clang::Decl *, llvm::StringRef> Keys;
+  llvm::StringSet<> UsedKeys;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> TorchUsers;
+  std::vector<ir::Node *> Declarations;
+};
+
+} // namespace torchtidy::lowering
+
+#endif // LIBTORCH_TIDY_LIB_LOWER_UNITLOWERING_H

@@ -1,0 +1,5 @@
+torchtidy_library(TorchTidyModel DType.cpp Kind.cpp Model.cpp)
+torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/operators.yaml" Operators)
+torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/losses.yaml" Losses)
+torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/modules.yaml" Modules)
+torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/library.yaml" Library)

@@ -1,0 +1,152 @@
+# The roles of library types, and what library functions other than tensor operators do.
+# A type also matches through its bases. `of` lists the kinds of receiver; without it the
+# names are free or static functions, as `outermost namespace or class::name`, where at,
+# c10 and caffe2 are all spelled torch.
+types:
+  - {kind: tensor, names: [at::Tensor, at::TensorBase]}
+  - {kind: dtype, names: [c10::ScalarType, caffe2::TypeMeta]}
+  - {kind: device, names: [c10::Device, c10::DeviceType]}
+  - {kind: options, names: [c10::TensorOptions]}
+  - {kind: settings, names: [at::indexing::Slice]}
+  - {kind: guard, names: [c10::AutoGradMode, c10::NoGradGuard, c10::InferenceMode]}
+  - {kind: string, names: [std::basic_string, std::basic_string_view, c10::basic_string_view]}
+  - {kind: stream, names: [std::ios_base]}
+  - kind: list
+    names: [std::vector, std::deque, std::list, std::forward_list, std::array, std::queue, std::stack,
+            std::priority_queue, std::span, std::initializer_list, c10::ArrayRef, c10::OptionalArrayRef,
+            c10::IListRef, c10::List, c10::SmallVector, c10::SmallVectorImpl, c10::ivalue::TupleElements,
+            torch::jit::slot_list_impl]
+  - kind: map
+    names: [std::map, std::unordered_map, std::multimap, std::unordered_multimap, c10::Dict, torch::OrderedDict,
+            ska::flat_hash_map]
+  - {kind: tuple, names: [std::tuple, std::pair, torch::data::Example, torch::OrderedDict::Item, torch::jit::Named]}
+  - kind: wrapper
+    names: [std::optional, c10::optional, c10::IValue, c10::Scalar, c10::SymInt, c10::ivalue::Tuple,
+            c10::intrusive_ptr, c10::impl::ListElementReference, at::indexing::TensorIndex,
+            torch::detail::TensorDataContainer, torch::ExpandingArray, std::future, std::variant, c10::variant]
+  - {kind: function, names: [std::function, c10::function_ref]}
+  - kind: pointer
+    names: [__gnu_cxx::__normal_iterator, std::__wrap_iter, std::_Deque_iterator, std::_List_iterator,
+            std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
+            std::__detail::_Node_iterator, std::__detail::_Node_const_iterator, std::reverse_iterator,
+            std::move_iterator, std::back_insert_iterator, std::reference_wrapper, torch::data::Iterator,
+            torch::jit::slot_iterator_impl, c10::impl::ListIterator]
+  - {kind: owner, names: [std::shared_ptr, std::unique_ptr, torch::nn::ModuleHolder]}
+  - {kind: module, names: [torch::nn::Module, torch::nn::AnyModule]}
+  - {kind: script, names: [torch::jit::Module, torch::jit::Method]}
+  - {kind: optimizer, names: [torch::optim::Optimizer]}
+  - kind: data
+    names: [torch::data::datasets::BatchDataset, torch::data::DataLoaderBase,
+            torch::data::transforms::BatchTransform]
+  - {kind: context, names: [torch::autograd::AutogradContext]}
+  - {kind: thread, names: [std::thread, std::jthread]}
+
+functions:
+  - {does: append, of: [list], names: [push_back, emplace_back, push, emplace]}
+  - {does: insert, of: [list], names: [insert, push_front, emplace_front, append]}
+  - {does: put, of: [map], names: [insert, emplace, try_emplace, insert_or_assign]}
+  - {does: element, of: [list, map], names: ["operator[]", at, get]}
+  - {does: element, of: [pointer], names: ["operator[]"]}
+  - {does: front, of: [list], names: [front, top]}
+  - {does: back, of: [list], names: [back]}
+  - {does: iterate, of: [list, map, data], names: [begin, end, cbegin, cend, rbegin, rend, data]}
+  - {does: iterate, names: [std::begin, std::end, std::back_inserter]}
+  - {does: find, of: [map], names: [find]}
+  - {does: values, of: [map], names: [values]}
+  - {does: remove, of: [list, map], names: [pop_back, pop_front, pop, erase]}
+  - {does: clear, of: [list, map], names: [clear]}
+  - {does: resize, of: [list], names: [resize]}
+  - {does: refill, of: [list], names: [assign, fill]}
+  - {does: length, of: [list], names: [size]}
+  - {does: is-empty, of: [list, map], names: [empty]}
+  - {does: swap, of: [list, map, tuple, wrapper, owner], names: [swap]}
+  - {does: swap, names: [std::swap]}
+  - {does: exchange, names: [std::exchange]}
+  - {does: ignore, of: [list, map], names: [reserve, shrink_to_fit, capacity, count, contains, keys]}
+  - {does: ignore, of: [map], names: [size]}
+
+  - does: assign
+    of: [tensor, dtype, device, options, settings, list, map, tuple, wrapper, function, pointer, owner, script,
+         string, module]
+    names: ["operator="]
+  - {does: emplace, of: [wrapper], names: [emplace]}
+  - {does: reset, of: [tensor, wrapper, owner], names: [reset]}
+  - does: unwrap
+    of: [wrapper]
+    names: [value, "operator*", get, toTensor, toTuple, toTupleRef, toList, toListRef, toTensorList,
+            toTensorVector, toGenericDict, elements, operator-conversion]
+  - {does: unwrap, of: [list], names: [vec, operator-conversion]}
+  - {does: unwrap, of: [dtype], names: [toScalarType]}
+  - {does: unwrap, of: [device], names: [type]}
+  - {does: unwrap, of: [string], names: [c_str, operator-conversion]}
+  - {does: unwrap, of: [script], names: [get_method]}
+  - {does: unwrap-or, of: [wrapper], names: [value_or]}
+  - {does: arrow, of: [wrapper], names: ["operator->"]}
+  - {does: pointee, of: [owner, pointer], names: ["operator->", "operator*", get, ptr, operator-conversion]}
+  - {does: pointee, of: [owner], names: [release]}
+  - does: identity
+    names: [std::static_pointer_cast, std::dynamic_pointer_cast, std::make_optional, torch::make_optional,
+            std::make_move_iterator, std::next, std::prev, torch::typeMetaToScalarType,
+            torch::scalarTypeToTypeMeta, Tuple::create, std::max_element, std::min_element, std::find_if]
+  - {does: address-of, names: [std::ref, std::cref, std::addressof]}
+  - {does: address-of, of: [module], names: [as, shared_from_this]}
+  - {does: advance, of: [pointer], names: ["operator++", "operator--", "operator+", "operator-", "operator+=", "operator-="]}
+  - {does: first, of: [tuple], names: [key]}
+  - {does: second, of: [tuple], names: [value, "operator*", "operator->"]}
+  - {does: make-tuple, names: [std::make_tuple, std::make_pair, std::tie, std::forward_as_tuple]}
+  - {does: ignore, names: [std::shuffle, std::reverse, std::rotate, torch::save, torch::clip_grad_norm_,
+                           torch::clip_grad_value_]}
+  - {does: ignore, of: [module, script], names: [train, eval, zero_grad, pretty_print, save]}
+
+  - {does: invoke, of: [function], names: ["operator()"]}
+  - {does: invoke, names: [std::invoke]}
+  - {does: invoke, of: [optimizer], names: [step]}
+  - {does: spawn, names: [std::async]}
+  - {does: for-each, names: [std::for_each]}
+  - {does: transform, names: [std::transform, std::copy, std::move]}
+  - {does: fold, names: [std::accumulate]}
+
+  - {does: size, of: [tensor], names: [size]}
+  - {does: sizes, of: [tensor], names: [sizes]}
+  - {does: rank, of: [tensor], names: [dim, ndimension]}
+  - {does: count, of: [tensor], names: [numel]}
+  - {does: get-dtype, of: [tensor], names: [dtype, scalar_type]}
+  - {does: get-device, of: [tensor], names: [device]}
+  - {does: get-options, of: [tensor], names: [options]}
+  - {does: is-defined, of: [tensor], names: [defined]}
+  - {does: is-defined, of: [wrapper], names: [has_value]}
+  - {does: needs-grad, of: [tensor], names: [requires_grad]}
+  - {does: set-option, of: [options], names: [dtype, device, requires_grad, layout, pinned_memory, memory_format]}
+  - {does: set-option, names: [torch::dtype, torch::device, torch::requires_grad]}
+  - {does: expose-data, of: [tensor], names: [data_ptr, mutable_data_ptr, accessor, packed_accessor32,
+                                              packed_accessor64]}
+  - {does: set-data, of: [tensor], names: [set_data, set_, resize_, resize_as_]}
+  - {does: load-file, names: [torch::load]}
+  - {does: set-default-dtype, names: [torch::set_default_dtype]}
+  - {does: get-default-dtype, names: [torch::get_default_dtype, torch::get_default_dtype_as_scalartype]}
+
+  - {does: backward, of: [tensor], names: [backward]}
+  - {does: backward, names: [torch::backward]}
+  - {does: grad, names: [torch::grad]}
+  - {does: inspect-grad, of: [tensor], names: [grad, mutable_grad, retain_grad, register_hook]}
+  - {does: set-requires-grad, of: [tensor], names: [requires_grad_, set_requires_grad]}
+  - {does: detach-in-place, of: [tensor], names: [detach_]}
+  - {does: detach-in-place, names: [torch::detach_]}
+  - {does: set-grad-mode, names: [GradMode::set_enabled]}
+  - {does: get-grad-mode, names: [GradMode::is_enabled]}
+  - {does: non-differentiable, of: [context], names: [mark_non_differentiable]}
+  - {does: ignore, of: [context], names: [save_for_backward, mark_dirty, set_materialize_grads]}
+
+  - {does: forward, of: [module, script], names: [forward, "operator()", run_method]}
+  - {does: move-module, of: [module, script], names: [to]}
+  - {does: register-module, of: [module], names: [register_module, replace_module]}
+  - {does: register-parameter, of: [module, script], names: [register_parameter]}
+  - {does: register-buffer, of: [module], names: [register_buffer]}
+  - {does: add-child, of: [module], names: [push_back, extend, insert, update]}
+  - {does: child, of: [module], names: ["operator[]", at, ptr, get]}
+  - {does: children, of: [module], names: [begin, end, children, modules]}
+  - {does: parameters, of: [module, script], names: [parameters, named_parameters]}
+  - {does: load-script, names: [jit::load]}
+  - {does: freeze-script, names: [jit::freeze, jit::optimize_for_inference]}
+  - {does: map-dataset, of: [data], names: [map]}
+  - {does: make-loader, names: [torch::make_data_loader]}

@@ -1,0 +1,77 @@
+# The modules of torch::nn, named without `Impl`. Loss modules are in losses.yaml.
+modules:
+  - names: [Linear]
+    parameters: true
+    shape: features
+    examples: ["nn::$(6, 3)(x)", "nn::$(nn::LinearOptions(6, 3).bias(false))->forward(x[0])"]
+  - names: [RNNCell, GRUCell]
+    parameters: true
+    shape: features
+    examples: ["nn::$(6, 3)(x)"]
+  - names: [LSTMCell]
+    parameters: true
+    paired-state: true
+    shape: features
+    examples: ["std::get<1>(nn::$(6, 3)(x))"]
+  - names: [RNN, GRU]
+    parameters: true
+    shape: recurrent
+    examples: ["std::get<0>(nn::$(6, 3)(image[0]))", "std::get<1>(nn::$(6, 3)(image[0]))"]
+  - names: [LSTM]
+    parameters: true
+    paired-state: true
+    shape: recurrent
+    examples: ["std::get<0>(nn::$(nn::LSTMOptions(6, 3).bidirectional(true))(image[0]))",
+               "std::get<1>(std::get<1>(nn::$(6, 3)(image[0])))"]
+  - names: [Conv1d, Conv2d, Conv3d, ConvTranspose1d, ConvTranspose2d, ConvTranspose3d]
+    parameters: true
+    shape: channels
+    examples: ["nn::Conv1d(4, 2, 3)(image[0])", "nn::Conv2d(nn::Conv2dOptions(1, 2, 3))(image)",
+               "nn::Conv3d(1, 2, 1)(image.unsqueeze(0))", "nn::ConvTranspose1d(4, 2, 3)(image[0])",
+               "nn::ConvTranspose2d(1, 2, 3)(image)", "nn::ConvTranspose3d(1, 2, 1)(image.unsqueeze(0))"]
+  - names: [Embedding]
+    parameters: true
+    takes-indices: true
+    shape: embedding
+    examples: ["nn::$(6, 3)(labels)"]
+  - names: [EmbeddingBag]
+    parameters: true
+    takes-indices: true
+    examples: ["nn::$(9, 3)(n)"]
+  - names: [BatchNorm1d, BatchNorm2d, BatchNorm3d, LayerNorm, GroupNorm, PReLU, TransformerEncoderLayer,
+            TransformerEncoder]
+    parameters: true
+    shape: same
+    examples: ["nn::BatchNorm1d(6)(x)", "nn::BatchNorm2d(1)(image)", "nn::BatchNorm3d(1)(image.unsqueeze(0))",
+               "nn::LayerNorm(nn::LayerNormOptions({6}))(x)", "nn::GroupNorm(2, 6)(x)", "nn::PReLU()(x)",
+               "nn::TransformerEncoderLayer(6, 2)(image[0])",
+               "nn::TransformerEncoder(nn::TransformerEncoderLayer(6, 2), 1)(image[0])"]
+  - names: [Bilinear, MultiheadAttention, TransformerDecoderLayer, TransformerDecoder, Transformer]
+    parameters: true
+    examples: ["nn::Bilinear(6, 6, 2)(x, x)", "std::get<0>(nn::MultiheadAttention(6, 2)(image[0], image[0], image[0]))",
+               "nn::TransformerDecoderLayer(6, 2)(image[0], image[0])",
+               "nn::TransformerDecoder(nn::TransformerDecoderLayer(6, 2), 1)(image[0], image[0])",
+               "nn::Transformer(6, 2, 1, 1)(image[0], image[0])"]
+  - names: [ReLU, ReLU6, LeakyReLU, ELU, SELU, CELU, GELU, SiLU, Mish, Sigmoid, LogSigmoid, Tanh, Hardtanh, Softplus,
+            Softsign]
+    shape: same
+    examples: ["nn::$()(x)", "nn::$()(d.clone().requires_grad_())"]
+  - names: [Softmax, LogSoftmax, InstanceNorm1d, InstanceNorm2d]
+    shape: same
+    examples: ["nn::Softmax(1)(g)", "nn::LogSoftmax(1)(d)", "nn::InstanceNorm1d(4)(image[0])",
+               "nn::InstanceNorm2d(1)(image)"]
+  - names: [Identity, Dropout, Dropout2d, AlphaDropout]
+    shape: same
+    may-alias: true
+    examples: ["nn::$()(g.view({1, 1, 4, 6}))"]
+  - names: [Flatten]
+    shape: leading
+    may-alias: true
+    examples: ["nn::$()(image)"]
+  - names: [MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d, AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveMaxPool2d]
+    shape: leading
+    examples: ["nn::$(2)(image[0])"]
+  - names: [Sequential, ModuleList, ModuleDict, AnyModule]
+    container: true
+    examples: ["nn::Sequential(nn::Linear(6, 8), nn::ReLU(), nn::Linear(8, 2))->forward(x)",
+               "nn::Sequential(nn::Tanh())->forward(d)", "nn::AnyModule(nn::Linear(6, 2)).forward(x)"]

@@ -1,0 +1,132 @@
+//===- Module.cpp - The clang-tidy module ---------------------------------===//
+
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "libtorch-tidy/Analysis/Analysis.h"
+#include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Lower/Lower.h"
+#include <mutex>
+#if LLVM_VERSION_MAJOR < 22
+#include "clang-tidy/ClangTidyModuleRegistry.h"
+#endif
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace torchtidy {
+namespace {
+
+/// One translation unit's analysis, which its checks share.
+struct SharedAnalysis {
+  Lowered Unit;
+  std::optional<ir::Program> Program;
+  analysis::Observations Seen;
+};
+
+/// clangd makes checks for several units at once from one set of factories.
+class AnalysisPool {
+public:
+  std::shared_ptr<SharedAnalysis> forContext(const ClangTidyContext *Context) {
+    const std::lock_guard<std::mutex> Lock(Mutex);
+    llvm::erase_if(Live, [](const auto &Entry) { return Entry.second.expired(); });
+    for (const auto &[Owner, Weak] : Live)
+      if (auto Shared = Weak.lock(); Shared && Owner == Context && !Shared->Program)
+        return Shared;
+    auto Shared = std::make_shared<SharedAnalysis>();
+    Live.emplace_back(Context, Shared);
+    return Shared;
+  }
+
+private:
+  std::mutex Mutex;
+  llvm::SmallVector<std::pair<const ClangTidyContext *, std::weak_ptr<SharedAnalysis>>> Live;
+};
+
+class TorchCheck : public ClangTidyCheck, Preferences {
+public:
+  TorchCheck(const Check &Rule, ClangTidyContext *Context, std::shared_ptr<SharedAnalysis> Shared)
+      : ClangTidyCheck(Rule.Name, Context), Rule(Rule), Shared(std::move(Shared)) {
+    for (const CheckOption &O : allCheckOptions())
+      if (O.Check == Rule.Name)
+        Values[O.Name] = Options.get(O.Name, O.Default);
+  }
+
+  bool isLanguageVersionSupported(const LangOptions &Language) const override {
+    return Language.CPlusPlus;
+  }
+
+  void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
+    for (const auto &[Name, Value] : Values)
+      Options.store(Stored, Name, Value);
+  }
+
+  void registerMatchers(ast_matchers::MatchFinder *Finder) override {
+    Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+  }
+
+  void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
+    SM = Result.SourceManager;
+    if (!Shared->Program) {
+      Shared->Unit = lower(*Result.Context, Model::builtin());
+      Shared->Program.emplace(Shared->Unit.Unit.get());
+      Shared->Seen = analysis::analyse(*Shared->Program, Model::builtin());
+      reportSkipped(*Result.Context);
+    }
+    for (const Finding &F : runCheck(Rule, *Shared->Program, Shared->Seen, *this)) {
+      emit(F.Where, F.Message, F.Fix, DiagnosticIDs::Warning);
+      for (const Note &N : F.Notes)
+        emit(N.Where, N.Message, N.Fix, DiagnosticIDs::Note);
+    }
+  }
+
+private:
+  uint64_t option(const CheckOption &Which, StringRef) override {
+    return Values.lookup(Which.Name);
+  }
+
+  /// A compile error already shows that the code around it went unchecked.
+  void reportSkipped(const ASTContext &Context) {
+    if (Context.getDiagnostics().hasErrorOccurred())
+      return;
+    for (const analysis::Skipped &S : Shared->Seen.SkippedFunctions)
+      if (!S.Why.contains("compile error"))
+        emit({S.Where.File.str(), S.Where.Line, S.Where.Column},
+             ("libtorch-tidy skipped '" + S.Function + "' because " + S.Why).str(), {},
+             DiagnosticIDs::Warning);
+  }
+
+  void emit(const Position &Where, StringRef Message, ArrayRef<Edit> Fix,
+            DiagnosticIDs::Level Level) {
+    const auto FileOf = [&](StringRef Path) { return Shared->Unit.Files.lookup(Path); };
+    const DiagnosticBuilder Diagnostic =
+        diag(SM->translateLineCol(FileOf(Where.File), Where.Line, Where.Column), "%0", Level);
+    Diagnostic << Message;
+    for (const Edit &E : Fix) {
+      const SourceLocation Begin = SM->getComposedLoc(FileOf(E.File), E.Offset);
+      Diagnostic << FixItHint::CreateReplacement(
+          CharSourceRange::getCharRange(Begin, Begin.getLocWithOffset(E.Length)), E.Text);
+    }
+  }
+
+  const Check &Rule;
+  std::shared_ptr<SharedAnalysis> Shared;
+  llvm::StringMap<uint64_t> Values;
+  const SourceManager *SM = nullptr;
+};
+
+class TorchModule : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    const auto Pool = std::make_shared<AnalysisPool>();
+    for (const Check &Rule : allChecks())
+      Factories.registerCheckFactory(Rule.Name, [&Rule, Pool](StringRef, ClangTidyContext *Context) {
+        return std::make_unique<TorchCheck>(Rule, Context, Pool->forContext(Context));
+      });
+  }
+};
+
+const ClangTidyModuleRegistry::Add<TorchModule> Registration("torch-module",
+                                                             "Checks for LibTorch tensor code.");
+
+} // namespace
+} // namespace torchtidy
