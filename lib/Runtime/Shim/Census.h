@@ -1,0 +1,63 @@
+//===- Census.h - What the program's tensors keep alive ---------*- C++ -*-===//
+//
+// A tensor is *held by the program* if it has more references than LibTorch's
+// own account for: views' bases, gradients, and what graph nodes have saved.
+// The census starts from those and reports facts. Whether they amount to a
+// fault is decided later, from the whole trace.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_RUNTIME_SHIM_CENSUS_H
+#define LIBTORCH_TIDY_RUNTIME_SHIM_CENSUS_H
+
+#include <cstdint>
+#include <vector>
+
+namespace torchtidy::shim {
+
+struct Site;
+
+/// The graphs behind the held tensors that one site made or last wrote.
+struct HeldGraphs {
+  const Site *Root = nullptr;
+  int64_t Tensors = 0;
+  int64_t SpentNodes = 0;  ///< Already used by a backward pass.
+  int64_t ReusedNodes = 0; ///< Used by more than one.
+  int64_t PendingNodes = 0;
+  /// Nodes that no site with an older held tensor reaches.
+  int64_t OwnNodes = 0;
+  /// How many different backward passes the spent nodes belong to.
+  int64_t Passes = 0;
+  int64_t NodeBytes = 0;
+  int64_t SavedBytes = 0;  ///< Storages that only graphs keep alive.
+  int64_t TensorBytes = 0; ///< Storages of the held tensors themselves.
+  /// The site of the pending node that saves most. If its nodes are ever
+  /// differentiated, the graph was kept for a reason.
+  uint32_t HeaviestSiteId = 0;
+};
+
+/// Held tensors from one site that use little of their storages, when nothing
+/// else uses the rest.
+struct HeldViews {
+  const Site *View = nullptr;
+  const Site *Parent = nullptr; ///< Where the storages were made.
+  int64_t Tensors = 0;
+  int64_t Storages = 0;
+  int64_t ViewBytes = 0;
+  int64_t StorageBytes = 0;
+  /// The age of the oldest, in operations and in later hits of its own site.
+  uint64_t AgeInOps = 0;
+  uint64_t AgeInHits = 0;
+};
+
+struct Census {
+  std::vector<HeldGraphs> Graphs;
+  std::vector<HeldViews> Views;
+};
+
+/// Other threads must be paused, and stateMutex() not held.
+Census takeCensus();
+
+} // namespace torchtidy::shim
+
+#endif // LIBTORCH_TIDY_RUNTIME_SHIM_CENSUS_H

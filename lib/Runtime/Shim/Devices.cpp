@@ -1,0 +1,184 @@
+//===- Devices.cpp - Allocators, streams and broken contexts --------------===//
+
+#include "Devices.h"
+#include "Describe.h"
+#include "Sites.h"
+#include "Snapshots.h"
+#include "Trace.h"
+#include "libtorch-tidy/Runtime/Device.h"
+
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/zeros.h>
+#include <array>
+#include <c10/core/CPUAllocator.h>
+#include <c10/util/ScopeExit.h>
+#include <torch/version.h>
+
+namespace torchtidy::shim {
+namespace {
+
+/// A kernel's failure surfaces at the next wait, usually within a few launches.
+constexpr size_t RecentOperations = 8;
+
+struct Backend {
+  std::atomic<const libtorch_tidy_device_hooks *> Hooks{nullptr};
+  std::atomic<bool> Attached{false};
+  std::array<std::atomic<const Site *>, RecentOperations> Recent{};
+  std::atomic<size_t> Operations{0};
+  std::string Diagnosis; ///< Guarded by stateMutex().
+};
+
+Backend &backend(c10::DeviceType Type) {
+  using Table = std::array<Backend, c10::COMPILE_TIME_MAX_DEVICE_TYPES>;
+  return immortal<Table>().at(static_cast<size_t>(Type));
+}
+
+#if TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR < 3
+#define TORCHTIDY_ALLOCATE_QUALIFIER const
+#else
+#define TORCHTIDY_ALLOCATE_QUALIFIER
+#define TORCHTIDY_ALLOCATOR_COPIES
+#endif
+
+class WatchedAllocator final : public c10::Allocator {
+public:
+  c10::DataPtr allocate(size_t Bytes) TORCHTIDY_ALLOCATE_QUALIFIER override {
+    try {
+      return Inner->allocate(Bytes);
+    } catch (const c10::Error &) {
+      libtorch_tidy_out_of_memory(static_cast<int>(c10::kCPU), -1,
+                                  static_cast<int64_t>(Bytes));
+      throw;
+    }
+  }
+  c10::DeleterFnPtr raw_deleter() const override {
+    return Inner->raw_deleter();
+  }
+#ifdef TORCHTIDY_ALLOCATOR_COPIES
+  void copy_data(void *To, const void *From, size_t Bytes) const override {
+    Inner->copy_data(To, From, Bytes);
+  }
+  bool is_simple_data_ptr(const c10::DataPtr &Data) const override {
+    return Inner->is_simple_data_ptr(Data);
+  }
+#endif
+
+private:
+  c10::Allocator *Inner = c10::GetCPUAllocator();
+};
+
+/// Returns the first line of the error that the simplest use of `Device` gives.
+std::string probe(c10::Device Device) {
+  ThreadState *Thread = currentThread();
+  if (!Thread || Device.is_cpu() || !maySynchronise(Device))
+    return "";
+  bool WasInShim = std::exchange(Thread->InShim, true);
+  auto Restore = c10::make_scope_exit([&] { Thread->InShim = WasInShim; });
+  try {
+    at::zeros({1}, at::TensorOptions(Device)).cpu();
+  } catch (const c10::OutOfMemoryError &) {
+    return "";
+  } catch (const c10::NotImplementedError &) {
+    return "";
+  } catch (const c10::Error &Error) {
+    return Error.msg().substr(0, Error.msg().find('\n'));
+  }
+  return "";
+}
+
+} // namespace
+
+void watchCpuAllocator() {
+  // At the lowest priority, so that a program's own allocator still wins.
+  c10::SetCPUAllocator(&immortal<WatchedAllocator>(), /*priority=*/0);
+}
+
+void noteDeviceOperation(c10::Device Device, const Site &Where) {
+  Backend &B = backend(Device.type());
+  B.Recent[B.Operations++ % RecentOperations] = &Where;
+  // Before its first tensor, a backend has no allocators to attach to.
+  const libtorch_tidy_device_hooks *Hooks = B.Hooks;
+  if (Hooks && Hooks->attach && !B.Attached && !B.Attached.exchange(true))
+    Hooks->attach();
+}
+
+bool maySynchronise(c10::Device Device) {
+  const libtorch_tidy_device_hooks *Hooks = backend(Device.type()).Hooks;
+  if (Hooks && Hooks->is_capturing)
+    return !Hooks->is_capturing(Device.index());
+  // Other backends may be capturing or tracing, with no way to ask.
+  return Device.is_cpu() || Device.type() == c10::DeviceType::PrivateUse1;
+}
+
+void writeAllocatorTotals(Record &Into,
+                          const std::vector<c10::Device> &Devices) {
+  Into.array("allocators", [&] {
+    for (c10::Device Device : Devices) {
+      const libtorch_tidy_device_hooks *Hooks = backend(Device.type()).Hooks;
+      int64_t Allocated = -1;
+      int64_t Reserved = -1;
+      if (Hooks && Hooks->memory)
+        Hooks->memory(Device.index(), &Allocated, &Reserved);
+      if (Allocated >= 0)
+        Into.tuple(Device.str(), Allocated, Reserved);
+    }
+  });
+}
+
+std::string diagnoseDevice(c10::Device Device) {
+  std::string Error = probe(Device);
+  if (Error.empty())
+    return "";
+  Backend &B = backend(Device.type());
+  {
+    std::lock_guard<std::mutex> Lock(stateMutex());
+    if (!B.Diagnosis.empty())
+      return B.Diagnosis;
+  }
+
+  std::vector<const Site *> Recent;
+  for (size_t Back = 1, End = B.Operations;
+       Back <= std::min(End, RecentOperations); ++Back)
+    if (const Site *S = B.Recent[(End - Back) % RecentOperations])
+      Recent.push_back(S);
+  Record R("corrupt-device");
+  R.field("device", Device.str()).field("message", Error);
+  R.array("recent", [&] {
+    for (const Site *S : Recent)
+      R.value(S->Id);
+  });
+  R.write();
+
+  std::string Message = "the context of " + Device.str() +
+                        " is already corrupt (" + Error +
+                        "); an earlier kernel failed, and the last operations "
+                        "on it, newest first, were:";
+  for (const Site *S : Recent)
+    Message += "\n  " + S->Op + " at " + describeSite(*S);
+  say(Message);
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  return B.Diagnosis = Message;
+}
+
+} // namespace torchtidy::shim
+
+void libtorch_tidy_set_device_hooks(int Type,
+                                    const libtorch_tidy_device_hooks *Hooks) {
+  torchtidy::shim::backend(static_cast<c10::DeviceType>(Type)).Hooks = Hooks;
+}
+
+void libtorch_tidy_out_of_memory(int Type, int Index, int64_t Bytes) {
+  using namespace torchtidy::shim;
+  ThreadState *Thread = currentThread();
+  if (!Thread || Thread->InShim)
+    return;
+  FailedAllocation Failed{c10::Device(static_cast<c10::DeviceType>(Type),
+                                      static_cast<c10::DeviceIndex>(Index)),
+                          Bytes};
+  // An operation may recover, as cuDNN does with a smaller workspace, so the
+  // report waits to see whether it fails.
+  if (Thread->Depth)
+    Thread->Failed = Failed;
+  else
+    reportOutOfMemory(nullptr, Failed);
+}

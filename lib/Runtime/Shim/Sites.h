@@ -1,0 +1,80 @@
+//===- Sites.h - Where operations are called from ---------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_RUNTIME_SHIM_SITES_H
+#define LIBTORCH_TIDY_RUNTIME_SHIM_SITES_H
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace torchtidy::shim {
+
+class Record;
+struct Usage;
+
+/// An executable or shared library.
+struct Module {
+  int Id = 0;
+  std::string Path;
+  std::string BuildId;
+  uintptr_t Bias = 0;
+  uintptr_t Begin = 0;
+  uintptr_t End = 0;
+  /// LibTorch, the C and C++ runtimes, Python and the shim itself.
+  bool IsLibrary = false;
+};
+
+/// A return address, as it appears in its module's file.
+struct Frame {
+  const Module *In;
+  uintptr_t Address;
+};
+
+/// One operator called through one stack of the user's functions. Sites are
+/// never freed.
+struct Site {
+  uint32_t Id = 0;
+  std::string Op;
+  std::vector<Frame> Frames; ///< Innermost first.
+  bool InBackward = false;
+  bool IsInPlace = false;
+  bool IsLoss = false;
+
+  std::atomic<uint64_t> Hits{0};
+  /// A filter of the combinations of argument types written to the trace.
+  std::atomic<uint64_t> Dtypes{0};
+  /// How often an error here has been written to the trace.
+  std::atomic<uint64_t> Errors{0};
+  std::atomic<bool> RejectedIndex{false};
+  /// The hit at which this site next considers a snapshot, and the number of
+  /// snapshots that there were when it last did.
+  std::atomic<uint64_t> NextTrigger{1};
+  std::atomic<uint64_t> SnapshotsSeen{0};
+
+  // Guarded by stateMutex().
+  uint64_t Attached = 0; ///< Results that came with a graph node.
+  uint64_t Consumed = 0; ///< Those whose node a backward pass has reached.
+  uint64_t WrittenTotal = 0;
+  Usage *Usages = nullptr;
+};
+
+/// Returns the module that holds the code at `Address`, if any. Needs
+/// stateMutex().
+const Module *moduleAt(uintptr_t Address);
+
+/// Returns the site for `Op` under a stack of return addresses, and writes it
+/// to the trace if it is new.
+Site &internSite(const char *Op, const std::vector<uintptr_t> &Stack,
+                 bool InBackward);
+
+// These need stateMutex().
+Site *siteById(uint32_t Id);
+/// Adds the counters that have changed since the last call.
+void writeSiteCounts(Record &Into);
+/// Starts the counters again and writes every site to a new trace.
+void restartSites();
+
+} // namespace torchtidy::shim
+
+#endif // LIBTORCH_TIDY_RUNTIME_SHIM_SITES_H

@@ -1,0 +1,60 @@
+//===- StackCache.h - Recognise a stack without unwinding it ----*- C++ -*-===//
+//
+// Unwinding costs several microseconds, more than a small operation. But a
+// training loop repeats a few hundred stacks, and the code at a return address
+// fixes the distance to the next return address on the stack. So each stack is
+// unwound once, and afterwards recognised by following those distances through
+// a trie and comparing every return address on the way.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_RUNTIME_SHIM_STACKCACHE_H
+#define LIBTORCH_TIDY_RUNTIME_SHIM_STACKCACHE_H
+
+#include <cstdint>
+#include <vector>
+
+namespace torchtidy::shim {
+
+struct Site;
+
+struct UnwoundFrame {
+  uintptr_t ReturnAddress;
+  /// The lowest address of the frame that `ReturnAddress` returns into.
+  uintptr_t StackPointer;
+};
+
+/// The calling thread's frames, innermost first.
+std::vector<UnwoundFrame> unwindStack();
+
+/// Belongs to the thread that constructs it.
+class StackCache {
+public:
+  StackCache();
+
+  /// The site of `Op` under the calling thread's current stack.
+  Site &currentSite(const char *Op, bool InBackward);
+
+private:
+  struct Step {
+    uintptr_t ReturnAddress = 0;
+    /// Bytes from this return address's slot to its caller's; 0 at the end.
+    uint32_t Distance = 0;
+    uint32_t FirstCaller = 0;
+    uint32_t NextSibling = 0;
+    Site *Result = nullptr;
+  };
+
+  Site *recognise(const char *Base);
+  void learn(const char *Base, const std::vector<UnwoundFrame> &Frames,
+             Site &Result);
+  uint32_t findCaller(uint32_t Callee, uintptr_t ReturnAddress);
+
+  std::vector<Step> Steps; ///< The root is first, so 0 also means "none".
+  const char *StackBegin = nullptr;
+  const char *StackEnd = nullptr;
+};
+
+} // namespace torchtidy::shim
+
+#endif // LIBTORCH_TIDY_RUNTIME_SHIM_STACKCACHE_H

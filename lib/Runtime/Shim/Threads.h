@@ -1,0 +1,72 @@
+//===- Threads.h - Per-thread state, and pausing other threads --*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_RUNTIME_SHIM_THREADS_H
+#define LIBTORCH_TIDY_RUNTIME_SHIM_THREADS_H
+
+#include "StackCache.h"
+
+#include <atomic>
+#include <c10/core/Device.h>
+#include <c10/core/StorageImpl.h>
+#include <vector>
+
+namespace torchtidy::shim {
+
+using WeakStorage = c10::weak_intrusive_ptr<c10::StorageImpl>;
+
+struct FailedAllocation {
+  c10::Device Device{c10::kCPU};
+  int64_t Bytes = -1; ///< Negative if none has failed.
+};
+
+struct ThreadState {
+  StackCache Stacks;
+  /// The outermost operation in progress, and how many are nested in all.
+  Site *Current = nullptr;
+  int Depth = 0;
+  int BackwardDepth = 0;
+  int ExceptionsAtStart = 0;
+  /// Whether an earlier pass had used the backward node in progress.
+  bool NodeWasSpent = false;
+  /// Set while the shim itself calls LibTorch.
+  bool InShim = false;
+  /// Set under an operation whose indices have been checked.
+  bool IndicesChecked = false;
+  /// Storages made by the operations nested in `Current`.
+  std::vector<WeakStorage> NestedStorages;
+  /// The accelerator that this thread last used, or the CPU.
+  c10::Device LastDevice{c10::kCPU};
+  FailedAllocation Failed;
+
+  /// Bracket anything that may change a tensor or a graph. `enter` waits, for
+  /// a bounded time, while another thread holds a `PausedThreads`.
+  void enter();
+  void leave();
+  int Entered = 0;
+  std::atomic<bool> Busy{false};
+};
+
+/// The calling thread's state, or null once the thread has begun to exit.
+ThreadState *currentThread();
+
+/// Keeps every other thread between operations for its lifetime, if they all
+/// get there soon. Only one may exist at a time.
+class PausedThreads {
+public:
+  PausedThreads();
+  ~PausedThreads();
+  PausedThreads(const PausedThreads &) = delete;
+  PausedThreads &operator=(const PausedThreads &) = delete;
+
+  explicit operator bool() const { return Paused; }
+
+private:
+  bool Paused = false;
+};
+
+/// In the child of a fork, forgets the threads that did not come along.
+void forgetOtherThreads();
+
+} // namespace torchtidy::shim
+
+#endif // LIBTORCH_TIDY_RUNTIME_SHIM_THREADS_H
