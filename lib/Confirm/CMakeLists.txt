@@ -1,0 +1,22 @@
+find_package(Threads REQUIRED)
+torchtidy_library(TorchTidyConfirm
+  BadCalls.cpp
+  Commands.cpp
+  DebugInfo.cpp
+  Figures.cpp
+  Installation.cpp
+  Launch.cpp
+  MemoryTable.cpp
+  Process.cpp
+  RetainedGraphs.cpp
+  RetainedViews.cpp
+  RunReport.cpp
+  Server.cpp
+  ShimBuilder.cpp
+  SourceText.cpp
+  Symbols.cpp
+  TorchBuild.cpp
+  Trace.cpp
+  Verdicts.cpp
+  DEPS TorchTidyReport Threads::Threads)
+add_dependencies(TorchTidyConfirm torch-tidy-stub torch-tidy-shim-sources)

@@ -1,0 +1,326 @@
+//===- Commands.cpp - The run and report subcommands ----------------------===//
+
+#include "libtorch-tidy/Confirm/Commands.h"
+#include "Installation.h"
+#include "Launch.h"
+#include "RunReport.h"
+#include "TorchBuild.h"
+#include "libtorch-tidy/Report/Json.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+#include <cstring>
+
+using namespace llvm;
+using namespace torchtidy::confirm;
+
+namespace torchtidy {
+namespace {
+
+enum ExitStatus { Clean = 0, FoundFaults = 1, Failed = 2 };
+
+/// Runs that named no folder keep their traces in the cache for this long.
+constexpr std::chrono::hours TraceLifetime{7 * 24};
+
+constexpr StringLiteral RunUsage =
+    R"(usage: libtorch-tidy run [options] -- PROGRAM [ARG...]
+
+Runs a LibTorch program built with -g, and says which faults happened and which
+lines hold the memory. Send SIGUSR1 for the table while it runs.
+
+  --findings=FILE   give verdicts on the output of --format=json
+  --report=FILE     also write the report as JSON
+  --format=FORMAT   print it as text (the default) or json
+  --trace-dir=DIR   where to keep the traces (default: beside the --report
+                    file, or else in the cache)
+  --torch=PREFIX    the program's LibTorch, if its headers are not beside it
+)";
+
+constexpr StringLiteral ReportUsage =
+    R"(usage: libtorch-tidy report [options] FILE...
+
+Merges the traces of a run and reports on them. A FILE is a trace, a folder of
+traces, a findings file, or the JSON report of an earlier run.
+
+  --findings=FILE   give verdicts on the output of --format=json
+  --report=FILE     also write the report as JSON
+  --format=FORMAT   print it as text (the default) or json
+  --binaries=DIR    where to look for binaries that have moved
+)";
+
+struct Options {
+  std::string FindingsFile;
+  std::string ReportFile;
+  std::string Format = "text";
+  std::string TraceFolder;
+  std::string Torch;
+  std::string Binaries;
+  std::vector<const char *> Operands;
+  bool Help = false;
+};
+
+Expected<Options> parseOptions(ArrayRef<const char *> Args, bool IsRun) {
+  Options O;
+  StringMap<std::string *> Known{{"--findings", &O.FindingsFile},
+                                 {"--report", &O.ReportFile},
+                                 {"--format", &O.Format}};
+  if (IsRun)
+    Known.insert({{"--trace-dir", &O.TraceFolder}, {"--torch", &O.Torch}});
+  else
+    Known.insert({"--binaries", &O.Binaries});
+
+  for (size_t I = 0; I < Args.size(); ++I) {
+    StringRef Arg = Args[I];
+    // What follows the program's name belongs to the program.
+    if (Arg == "--" || (IsRun && !Arg.starts_with("-"))) {
+      append_range(O.Operands, Args.drop_front(I + (Arg == "--")));
+      break;
+    }
+    auto [Name, Value] = Arg.split('=');
+    if (!Arg.starts_with("-")) {
+      O.Operands.push_back(Args[I]);
+    } else if (Arg == "--help" || Arg == "-h") {
+      O.Help = true;
+    } else if (std::string *Slot = Known.lookup(Name)) {
+      if (Name == Arg && I + 1 < Args.size() && StringRef(Args[I + 1]) != "--")
+        Value = Args[++I];
+      if (Value.empty())
+        return createStringError("'" + Name + "' needs a value");
+      *Slot = Value.str();
+    } else {
+      return createStringError("unknown option '" + Name + "'; see --help");
+    }
+  }
+  if (O.Format != "text" && O.Format != "json")
+    return createStringError("a run's report is text or json, not '" +
+                             O.Format + "'");
+  if (O.Operands.empty() && !O.Help)
+    return createStringError(IsRun ? "no program to run; see --help"
+                                   : "no trace to report on; see --help");
+  return O;
+}
+
+struct Inputs {
+  std::vector<Finding> Findings;
+  std::vector<std::string> TracePaths;
+};
+
+Error addFindingsFile(StringRef Path, Inputs &Into) {
+  std::vector<Finding> Findings;
+  if (Error E = readFindingsFile(Path).moveInto(Findings))
+    return E;
+  append_range(Into.Findings, Findings);
+  return Error::success();
+}
+
+/// Takes the traces that a report names, and the findings that it was given.
+Error addEarlierReport(const json::Object &Report, StringRef Path, Options &O,
+                       Inputs &Into) {
+  for (const json::Value &Entry : *Report.getArray("processes"))
+    if (const json::Object *Process = Entry.getAsObject())
+      Into.TracePaths.push_back(Process->getString("trace").value_or("").str());
+  const json::Array *Findings = Report.getArray("findings");
+  if (!Findings || !O.FindingsFile.empty())
+    return Error::success();
+  for (const json::Value &Entry : *Findings) {
+    json::Path::Root Root("finding");
+    Finding F;
+    if (!fromJSON(Entry, F, Root))
+      return createFileError(Path, Root.getError());
+    if (Entry.getAsObject()->getString("source") != "runtime" &&
+        none_of(Into.Findings, [&](const Finding &Other) {
+          return toJSON(Other) == toJSON(F);
+        }))
+      Into.Findings.push_back(std::move(F));
+  }
+  return Error::success();
+}
+
+Error addOperand(StringRef Path, Options &O, Inputs &Into) {
+  if (sys::fs::is_directory(Path)) {
+    std::vector<std::string> Paths = tracesIn(Path);
+    if (Paths.empty())
+      return createStringError("there are no traces in '" + Path + "'");
+    append_range(Into.TracePaths, Paths);
+    return Error::success();
+  }
+  // A trace is many JSON values, so it does not parse as one.
+  auto Buffer = MemoryBuffer::getFile(Path);
+  auto Whole = Buffer ? expectedToOptional(json::parse((*Buffer)->getBuffer()))
+                      : std::nullopt;
+  const json::Object *Fields = Whole ? Whole->getAsObject() : nullptr;
+  if (Fields && Fields->getArray("processes"))
+    return addEarlierReport(*Fields, Path, O, Into);
+  if (Fields && Fields->get("findings"))
+    return addFindingsFile(Path, Into);
+  Into.TracePaths.push_back(Path.str());
+  return Error::success();
+}
+
+Expected<int> report(const Options &O, const Inputs &In,
+                     std::optional<int> ProgramStatus) {
+  std::vector<Trace> Traces;
+  std::set<std::string> Seen;
+  for (const std::string &Path : In.TracePaths) {
+    // A process that was killed as it started leaves an empty file.
+    uint64_t Size = 0;
+    if (!Seen.insert(canonicalPath(Path)).second ||
+        (In.TracePaths.size() > 1 && !sys::fs::file_size(Path, Size) && !Size))
+      continue;
+    if (Error E = readTrace(Path).moveInto(Traces.emplace_back()))
+      return E;
+  }
+
+  Symbols Names(O.Binaries.empty() ? std::vector<std::string>()
+                                   : std::vector{O.Binaries});
+  RunReport Report(std::move(Traces), In.Findings, O.FindingsFile, Names);
+  for (const std::string &Warning : Report.warnings())
+    say("warning: " + Warning);
+  json::Value Json = Report.toJSON();
+  if (ProgramStatus)
+    (*Json.getAsObject())["exit_status"] = *ProgramStatus;
+  auto WriteJson = [&](raw_ostream &OS) { OS << formatv("{0:2}\n", Json); };
+  if (O.Format == "json")
+    WriteJson(outs());
+  else
+    Report.printText(outs());
+  outs().flush();
+
+  if (!O.ReportFile.empty())
+    if (Error E = writeToOutput(O.ReportFile, [&](raw_ostream &OS) {
+          WriteJson(OS);
+          return Error::success();
+        }))
+      return E;
+  return Report.hasFaults() ? FoundFaults : Clean;
+}
+
+void removeOldTraces(StringRef Cache) {
+  std::error_code Failed;
+  for (sys::fs::directory_iterator It(Cache, Failed), End; !Failed && It != End;
+       It.increment(Failed)) {
+    // A long run keeps writing to its traces, though not to their folder.
+    std::vector<std::string> Paths = tracesIn(It->path());
+    Paths.push_back(It->path());
+    if (all_of(Paths, [](const std::string &Path) {
+          sys::fs::file_status Status;
+          return !sys::fs::status(Path, Status) &&
+                 Status.getLastModificationTime() + TraceLifetime <
+                     std::chrono::system_clock::now();
+        }))
+      std::ignore = sys::fs::remove_directories(It->path());
+  }
+}
+
+/// Each run gets a folder of its own, since ranks may be started with the same
+/// options, and earlier traces must not be taken for theirs.
+Expected<std::string> makeTraceFolder(const Options &O) {
+  std::string Parent = O.TraceFolder;
+  if (Parent.empty() && !O.ReportFile.empty() &&
+      (!sys::fs::exists(O.ReportFile) ||
+       sys::fs::is_regular_file(O.ReportFile)))
+    Parent = O.ReportFile + ".traces";
+  if (Parent.empty()) {
+    if (Error E = cacheFolder("traces").moveInto(Parent))
+      return E;
+    removeOldTraces(Parent);
+  }
+  std::string Folder =
+      formatv("{0}/{1:%Y%m%d-%H%M%S}-{2}", Parent,
+              sys::TimePoint<>(std::chrono::system_clock::now()),
+              sys::Process::getProcessId());
+  if (std::error_code Failed = sys::fs::create_directories(Folder))
+    return createStringError("cannot create '" + Folder +
+                             "': " + Failed.message());
+  return canonicalPath(Folder);
+}
+
+Expected<int> run(Options &O) {
+  // Whatever can be refused is refused before the program spends any time.
+  Inputs In;
+  if (!O.FindingsFile.empty())
+    if (Error E = addFindingsFile(O.FindingsFile, In))
+      return E;
+  if (!O.Torch.empty())
+    if (Error E = inspectTorch(O.Torch).takeError())
+      return E;
+  StringRef ReportFolder = sys::path::parent_path(O.ReportFile);
+  if (sys::fs::is_directory(O.ReportFile) ||
+      (!ReportFolder.empty() && !sys::fs::is_directory(ReportFolder)))
+    return createStringError("cannot write the report '" + O.ReportFile +
+                             "': it must be a file in a folder that exists");
+  std::string Folder;
+  if (Error E = makeTraceFolder(O).moveInto(Folder))
+    return E;
+
+  say("tracing into '" + displayPath(Folder) + "'");
+  Expected<Outcome> Ended = launch(O.Operands, Folder, O.Torch);
+  In.TracePaths = tracesIn(Folder);
+  if (In.TracePaths.empty())
+    std::ignore = sys::fs::remove(Folder);
+  if (!Ended)
+    return Ended.takeError();
+  if (Ended->Refused)
+    return Failed;
+  if (Ended->Signal)
+    say(formatv("the program was ended by signal {0} ({1})", Ended->Signal,
+                strsignal(Ended->Signal)));
+  else if (Ended->Status)
+    say("the program exited with status " + Twine(Ended->Status));
+
+  Expected<int> Status =
+      In.TracePaths.empty()
+          ? createStringError(Twine("nothing was observed: no process of '") +
+                              O.Operands[0] +
+                              "' loaded LibTorch as a shared library")
+          : report(O, In, Ended->Status);
+  if (!Ended->Status)
+    return Status;
+  if (!Status)
+    say("error: " + toString(Status.takeError()));
+  return Ended->Status;
+}
+
+Expected<int> reportOnFiles(Options &O) {
+  Inputs In;
+  if (!O.FindingsFile.empty())
+    if (Error E = addFindingsFile(O.FindingsFile, In))
+      return E;
+  for (const char *Path : O.Operands)
+    if (Error E = addOperand(Path, O, In))
+      return E;
+  if (In.TracePaths.empty())
+    return createStringError("none of the files is a trace; 'libtorch-tidy "
+                             "run' says where it puts them");
+  return report(O, In, std::nullopt);
+}
+
+int execute(ArrayRef<const char *> Args, bool IsRun) {
+  Expected<Options> O = parseOptions(Args, IsRun);
+  if (O && O->Help) {
+    outs() << (IsRun ? RunUsage : ReportUsage);
+    return Clean;
+  }
+  Expected<int> Status = !O      ? O.takeError()
+                         : IsRun ? run(*O)
+                                 : reportOnFiles(*O);
+  if (Status)
+    return *Status;
+  say("error: " + toString(Status.takeError()));
+  return Failed;
+}
+
+} // namespace
+
+int runCommand(ArrayRef<const char *> Args) {
+  return execute(Args, /*IsRun=*/true);
+}
+
+int reportCommand(ArrayRef<const char *> Args) {
+  return execute(Args, /*IsRun=*/false);
+}
+
+} // namespace torchtidy

@@ -1,0 +1,46 @@
+//===- DebugInfo.h - What DWARF knows beyond line numbers -------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_CONFIRM_DEBUGINFO_H
+#define LIBTORCH_TIDY_CONFIRM_DEBUGINFO_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ObjectFile.h"
+
+#include <memory>
+#include <optional>
+
+namespace torchtidy::confirm {
+
+class DebugInfo {
+public:
+  /// Returns null if `Path` is not an object file.
+  static std::unique_ptr<DebugInfo> open(llvm::StringRef Path);
+
+  /// In hexadecimal; empty if there is none.
+  std::string buildId() const;
+
+  /// The variable in scope at `Address` that is declared on `Line`, preferring
+  /// a tensor. Empty if there is none.
+  std::string variableDeclaredAt(uint64_t Address, llvm::StringRef File,
+                                 unsigned Line);
+
+  /// If the call that returns to `ReturnAddress` went to a function that left
+  /// by a tail call, and so has no frame, returns the address of that jump.
+  /// `Inner` is an address in the next frame inward, or 0 if that is
+  /// LibTorch's. `Op` chooses among several jumps.
+  std::optional<uint64_t> tailCallBelow(uint64_t ReturnAddress, uint64_t Inner,
+                                        llvm::StringRef Op);
+
+private:
+  std::optional<uint64_t> directCallTarget(uint64_t ReturnAddress) const;
+  /// The innermost function, inlined or not, whose code is at `Address`.
+  llvm::DWARFDie functionAt(uint64_t Address);
+
+  llvm::object::OwningBinary<llvm::object::ObjectFile> File;
+  std::unique_ptr<llvm::DWARFContext> Dwarf;
+};
+
+} // namespace torchtidy::confirm
+
+#endif // LIBTORCH_TIDY_CONFIRM_DEBUGINFO_H

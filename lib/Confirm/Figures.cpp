@@ -1,0 +1,52 @@
+//===- Figures.cpp - Rates, and numbers for people to read ----------------===//
+
+#include "Figures.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <algorithm>
+
+namespace torchtidy::confirm {
+
+double medianSlope(llvm::ArrayRef<Point> Points) {
+  // One point for each tick of the clock, or the many snapshots of the first
+  // iterations would outvote the rest.
+  std::vector<Point> Ticks;
+  for (const Point &P : Points) {
+    if (!Ticks.empty() && Ticks.back().Clock == P.Clock)
+      Ticks.pop_back();
+    Ticks.push_back(P);
+  }
+  // The pairs are quadratic, and a hundred points are plenty.
+  size_t Stride = Ticks.size() / 100 + 1;
+  std::vector<double> Slopes;
+  for (size_t I = 0; I < Ticks.size(); I += Stride)
+    for (size_t J = I + Stride; J < Ticks.size(); J += Stride)
+      if (Ticks[J].Clock != Ticks[I].Clock)
+        Slopes.push_back(static_cast<double>(Ticks[J].Value - Ticks[I].Value) /
+                         static_cast<double>(Ticks[J].Clock - Ticks[I].Clock));
+  if (Slopes.empty())
+    return 0;
+  auto Middle = Slopes.begin() + Slopes.size() / 2;
+  std::nth_element(Slopes.begin(), Middle, Slopes.end());
+  return *Middle;
+}
+
+std::string formatBytes(int64_t Bytes) {
+  if (Bytes < 1024)
+    return std::to_string(Bytes) + " B";
+  auto Amount = static_cast<double>(Bytes);
+  const char *Unit = "";
+  for (const char *Next : {"KiB", "MiB", "GiB", "TiB", "PiB"})
+    if (Amount >= 1024) {
+      Amount /= 1024;
+      Unit = Next;
+    }
+  return llvm::formatv("{0:F1} {1}", Amount, Unit);
+}
+
+std::string countOf(int64_t Count, llvm::StringRef Noun) {
+  const char *Plural = Noun.ends_with("s") ? "es" : "s";
+  return std::to_string(Count) + " " + Noun.str() + (Count == 1 ? "" : Plural);
+}
+
+} // namespace torchtidy::confirm

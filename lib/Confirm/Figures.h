@@ -1,0 +1,31 @@
+//===- Figures.h - Rates, and numbers for people to read --------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_CONFIRM_FIGURES_H
+#define LIBTORCH_TIDY_CONFIRM_FIGURES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace torchtidy::confirm {
+
+struct Point {
+  int64_t Clock = 0;
+  int64_t Value = 0;
+};
+
+/// The median of the slopes between pairs of points. Snapshots fall at
+/// different points of an iteration, and a median ignores the odd ones where
+/// a fitted line would not. 0 if the clock never moves.
+double medianSlope(llvm::ArrayRef<Point> Points);
+
+/// Such as "512 B" or "3.8 MiB".
+std::string formatBytes(int64_t Bytes);
+
+/// Such as "1 node" or "9 nodes".
+std::string countOf(int64_t Count, llvm::StringRef Noun);
+
+} // namespace torchtidy::confirm
+
+#endif // LIBTORCH_TIDY_CONFIRM_FIGURES_H

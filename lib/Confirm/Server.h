@@ -1,0 +1,46 @@
+//===- Server.h - Answer the running program --------------------*- C++ -*-===//
+//
+// The driver's side of libtorch-tidy/Runtime/Protocol.h.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_CONFIRM_SERVER_H
+#define LIBTORCH_TIDY_CONFIRM_SERVER_H
+
+#include "Symbols.h"
+
+#include <atomic>
+#include <thread>
+
+namespace torchtidy::confirm {
+
+class Server {
+public:
+  /// Serves on a thread of its own until it is destroyed. `TorchPrefix` may be
+  /// empty.
+  static llvm::Expected<std::unique_ptr<Server>> start(std::string TorchPrefix);
+  ~Server();
+
+  /// A private folder that lasts as long as the server.
+  const std::string &folder() const { return Folder; }
+  std::string socketPath() const { return Folder + "/socket"; }
+  /// Whether a process was stopped because it could not be observed.
+  bool refused() const { return Refused; }
+
+private:
+  void serve();
+  llvm::Expected<std::string> answer(llvm::StringRef Request);
+
+  std::string TorchPrefix;
+  std::string Folder;
+  int Listener = -1;
+  std::thread Worker;
+  std::atomic<bool> Refused{false};
+  /// Answers, by request, so that ranks share one message of each kind.
+  llvm::StringMap<std::string> Shims;
+  Symbols Names;
+};
+
+} // namespace torchtidy::confirm
+
+#endif // LIBTORCH_TIDY_CONFIRM_SERVER_H
