@@ -41,13 +41,15 @@ DWARFDie concreteFunction(DWARFDie Die) {
   return Die;
 }
 
-void collectTailCalls(DWARFDie Scope, std::vector<DWARFDie> &Into) {
-  for (DWARFDie Child : Scope.children()) {
-    if (Child.find({DW_AT_call_tail_call, DW_AT_GNU_tail_call}))
-      Into.push_back(Child);
-    else if (Child.getTag() != DW_TAG_subprogram)
-      collectTailCalls(Child, Into);
-  }
+// x86-64's direct call and jump: an opcode and a 32-bit displacement.
+constexpr uint64_t BranchLength = 5;
+constexpr char CallOpcode = '\xe8';
+constexpr char JumpOpcode = '\xe9';
+
+uint64_t entryOf(DWARFDie Function) {
+  auto Ranges =
+      Function ? expectedToOptional(Function.getAddressRanges()) : std::nullopt;
+  return Ranges && !Ranges->empty() ? Ranges->front().LowPC : 0;
 }
 
 } // namespace
@@ -107,52 +109,79 @@ std::string DebugInfo::variableDeclaredAt(uint64_t Address, StringRef File,
   return nameOf(Best).str();
 }
 
-std::optional<uint64_t>
-DebugInfo::directCallTarget(uint64_t ReturnAddress) const {
-  const object::ObjectFile &Object = *File.getBinary();
-  constexpr uint64_t CallLength = 5;
-  constexpr char CallOpcode = '\xe8';
-  if (Object.getArch() != Triple::x86_64)
-    return std::nullopt;
-  for (const object::SectionRef &Section : Object.sections()) {
-    uint64_t End = ReturnAddress - Section.getAddress();
-    if (!Section.isText() || End < CallLength || End > Section.getSize())
-      continue;
-    std::optional<StringRef> Code = expectedToOptional(Section.getContents());
-    if (Code && End <= Code->size() && (*Code)[End - CallLength] == CallOpcode)
-      return ReturnAddress + static_cast<int32_t>(support::endian::read32le(
-                                 Code->data() + End - sizeof(int32_t)));
-  }
+std::optional<object::SectionRef>
+DebugInfo::codeSectionAt(uint64_t Address) const {
+  for (const object::SectionRef &Section : File.getBinary()->sections())
+    if (Section.isText() && Address - Section.getAddress() < Section.getSize())
+      return Section;
   return std::nullopt;
+}
+
+StringRef DebugInfo::codeFrom(uint64_t Address) const {
+  std::optional<object::SectionRef> Section = codeSectionAt(Address);
+  if (!Section || File.getBinary()->getArch() != Triple::x86_64)
+    return "";
+  return expectedToOptional(Section->getContents())
+      .value_or("")
+      .substr(Address - Section->getAddress());
+}
+
+std::optional<uint64_t> DebugInfo::branchTarget(uint64_t Address,
+                                                char Opcode) const {
+  StringRef Code = codeFrom(Address);
+  if (Code.size() < BranchLength || Code[0] != Opcode)
+    return std::nullopt;
+  return Address + BranchLength +
+         static_cast<int32_t>(support::endian::read32le(Code.data() + 1));
+}
+
+std::vector<uint64_t> DebugInfo::tailCallsOf(DWARFDie Function) {
+  // Clang leaves many of them out of its call site entries. A byte that only
+  // looks like a jump will not also lead to the start of a function.
+  std::vector<uint64_t> Jumps;
+  for (const DWARFAddressRange &Range :
+       expectedToOptional(Function.getAddressRanges())
+           .value_or(DWARFAddressRangesVector())) {
+    StringRef Code =
+        codeFrom(Range.LowPC).take_front(Range.HighPC - Range.LowPC);
+    for (size_t At = Code.find(JumpOpcode); At != StringRef::npos;
+         At = Code.find(JumpOpcode, At + 1)) {
+      uint64_t Target = branchTarget(Range.LowPC + At, JumpOpcode).value_or(0);
+      std::optional<object::SectionRef> Section = codeSectionAt(Target);
+      if (!Section)
+        continue;
+      DWARFDie To = concreteFunction(functionAt(Target));
+      if (expectedToOptional(Section->getName())
+              .value_or("")
+              .starts_with(".plt") ||
+          (To != Function && entryOf(To) == Target))
+        Jumps.push_back(Range.LowPC + At);
+    }
+  }
+  return Jumps;
 }
 
 std::optional<uint64_t> DebugInfo::tailCallBelow(uint64_t ReturnAddress,
                                                  uint64_t Inner, StringRef Op) {
-  std::optional<uint64_t> Target = directCallTarget(ReturnAddress);
+  std::optional<uint64_t> Target =
+      branchTarget(ReturnAddress - BranchLength, CallOpcode);
   DWARFDie Callee = Target ? concreteFunction(functionAt(*Target)) : DWARFDie();
   DWARFDie Next = Inner ? concreteFunction(functionAt(Inner)) : DWARFDie();
   if (!Callee || Callee == Next)
     return std::nullopt;
 
-  std::vector<DWARFDie> Jumps;
-  collectTailCalls(Callee, Jumps);
-  if (Jumps.size() > 1) {
-    // An operator's entry point is at::_ops::NAME::call.
-    Op.consume_front("aten::");
-    erase_if(Jumps, [&](DWARFDie Jump) {
-      DWARFDie To = referenced(Jump, DW_AT_call_origin);
-      const char *Name = To ? To.getName(DINameKind::LinkageName) : nullptr;
-      return !Name || !StringRef(Name).contains(Next ? nameOf(Next) : Op);
+  std::vector<uint64_t> Jumps = tailCallsOf(Callee);
+  // A jump into LibTorch sits in an inlined wrapper that has the operator's
+  // name.
+  Op.consume_front("aten::");
+  if (Jumps.size() > 1)
+    erase_if(Jumps, [&](uint64_t Jump) {
+      return Next ? branchTarget(Jump, JumpOpcode) != entryOf(Next)
+                  : nameOf(functionAt(Jump)) != Op;
     });
-  }
   if (Jumps.size() != 1)
     return std::nullopt;
-  if (auto Jump = toAddress(Jumps[0].find(DW_AT_call_pc)))
-    return Jump;
-  if (auto After =
-          toAddress(Jumps[0].find({DW_AT_call_return_pc, DW_AT_low_pc})))
-    return *After - 1;
-  return std::nullopt;
+  return Jumps[0];
 }
 
 } // namespace torchtidy::confirm

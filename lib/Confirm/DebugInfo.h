@@ -33,7 +33,11 @@ public:
                                         llvm::StringRef Op);
 
 private:
-  std::optional<uint64_t> directCallTarget(uint64_t ReturnAddress) const;
+  std::optional<llvm::object::SectionRef> codeSectionAt(uint64_t Address) const;
+  /// To the end of the section. Empty unless the code is x86-64's.
+  llvm::StringRef codeFrom(uint64_t Address) const;
+  std::optional<uint64_t> branchTarget(uint64_t Address, char Opcode) const;
+  std::vector<uint64_t> tailCallsOf(llvm::DWARFDie Function);
   /// The innermost function, inlined or not, whose code is at `Address`.
   llvm::DWARFDie functionAt(uint64_t Address);
 

@@ -93,8 +93,8 @@ Observation describe(const Call &At, const Course &C, bool PerStep,
     double Slope = medianSlope(Points);
     // A single sample still gives an average.
     return std::llround(
-        Slope > 0 || Points.front().Clock != Points.back().Clock
-            ? Slope
+        Points.front().Clock != Points.back().Clock
+            ? std::max(Slope, 0.0)
             : static_cast<double>(std::invoke(Measure, Top)) /
                   static_cast<double>(std::max<int64_t>(Top.Passes, 1)));
   };
@@ -129,10 +129,11 @@ std::optional<Observation> judgeSpent(const Call &At,
   if (any_of(Samples, [](const Sample &S) {
         return S.AtSecondBackward && S.Passes >= 2;
       })) {
-    Observation O =
-        describe(At, C, /*PerStep=*/true,
-                 "a backward pass failed on the graph of an earlier one");
-    O.OnFinding = Verdict::Confirmed;
+    Observation O{checks::RetainedGraph, &At, Verdict::Confirmed};
+    O.Evidence =
+        "a backward pass failed on the graph of an earlier one, of which " +
+        countOf(Top.Spent, "node") + " were still held";
+    O.Figures = json::Object{{"nodes", Top.nodes()}, {"bytes", Top.bytes()}};
     return O;
   }
   if (Top.Passes < MinPasses)

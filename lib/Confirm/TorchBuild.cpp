@@ -25,10 +25,10 @@ std::string contentsOf(const Twine &Path) {
   return Buffer ? (*Buffer)->getBuffer().str() : "";
 }
 
-std::optional<unsigned> numberAfter(StringRef Word, StringRef Text) {
+std::optional<unsigned> numberAfter(StringRef Pattern, StringRef Text) {
   SmallVector<StringRef, 2> Match;
   unsigned Number = 0;
-  if (Regex((Word + " +([0-9]+)").str()).match(Text, &Match) &&
+  if (Regex((Pattern + " *([0-9]+)").str()).match(Text, &Match) &&
       to_integer(Match[1], Number))
     return Number;
   return std::nullopt;
@@ -99,11 +99,9 @@ Expected<TorchBuild> inspect(StringRef Prefix, StringRef Library) {
                              Twine(OldestVersion.first) + "." +
                              Twine(OldestVersion.second) + " or newer");
 
-  Build.Standard = std::max(
-      17U,
-      numberAfter("CXX_STANDARD",
-                  contentsOf(Prefix + "/share/cmake/Torch/TorchConfig.cmake"))
-          .value_or(std::pair(*Major, *Minor) < std::pair(2U, 10U) ? 17 : 20));
+  Build.Standard =
+      numberAfter("#error C\\+\\+", contentsOf(Prefix + "/include/ATen/ATen.h"))
+          .value_or(Build.Standard);
   if (Error E = identityOf(Library).moveInto(Build.Identity))
     return E;
   if (Error E = readAbi(Build))

@@ -2,9 +2,9 @@
 
 #include "libtorch-tidy/Runtime/Device.h"
 
+#include <c10/core/DeviceGuard.h>
 #include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAGraphsC10Utils.h>
-#include <c10/cuda/CUDAGuard.h>
 
 namespace {
 
@@ -28,7 +28,8 @@ void attach() {
 
 bool isCapturing(int Index) {
   try {
-    c10::cuda::CUDAGuard OnDevice(static_cast<c10::DeviceIndex>(Index));
+    c10::DeviceGuard OnDevice(
+        c10::Device(c10::kCUDA, static_cast<c10::DeviceIndex>(Index)));
     return c10::cuda::currentStreamCaptureStatusMayInitCtx() !=
            c10::cuda::CaptureStatus::None;
   } catch (const c10::Error &) {

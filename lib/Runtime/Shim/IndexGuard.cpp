@@ -112,7 +112,8 @@ void oneHotClasses(Arguments Args, Checks &Into) {
   if (Args[0].toTensor().scalar_type() != at::kLong)
     return;
   if (Classes == -1)
-    Into.push_back({Args[0].toTensor(), "class", 0, INT64_MAX, "a class"});
+    Into.push_back(
+        {Args[0].toTensor(), "class", 0, INT64_MAX, "any number of classes"});
   else if (Classes > 0)
     Into.push_back({Args[0].toTensor(), "class", 0, Classes - 1,
                     std::to_string(Classes) + " classes"});
@@ -345,8 +346,10 @@ void installIndexGuard() {
   // Outside inference mode one_hot is taken apart at the autograd key, before
   // BackendSelect. Its result has no gradient, so that key can be stepped over.
   addGuards(oneHotClasses, {"one_hot"});
-  addGuard("one_hot", oneHotClasses, c10::DispatchKey::Autograd,
-           c10::DispatchKey::AutogradOther);
+  for (c10::DispatchKey Key :
+       {c10::DispatchKey::AutogradCPU, c10::DispatchKey::AutogradCUDA,
+        c10::DispatchKey::AutogradPrivateUse1})
+    addGuard("one_hot", oneHotClasses, Key, c10::DispatchKey::AutogradOther);
 }
 
 } // namespace torchtidy::shim

@@ -13,13 +13,10 @@ endif()
 # build that needs nvcc. A pip-installed torch brings all that the shim needs.
 file(STRINGS "${torch}/lib/libc10.so" new_abi REGEX "^_ZN3c10.*__cxx11"
   LIMIT_COUNT 1)
+file(STRINGS "${torch}/include/ATen/ATen.h" demand REGEX "^#error C\\+\\+[0-9]+")
 set(torch_standard 17)
-if(EXISTS "${torch}/share/cmake/Torch/TorchConfig.cmake")
-  file(STRINGS "${torch}/share/cmake/Torch/TorchConfig.cmake" line
-    REGEX "CXX_STANDARD 2[0-9]")
-  if(line MATCHES "2[0-9]")
-    set(torch_standard ${CMAKE_MATCH_0})
-  endif()
+if(demand MATCHES "2[0-9]")
+  set(torch_standard ${CMAKE_MATCH_0})
 endif()
 add_library(torch-tidy-libtorch INTERFACE)
 target_include_directories(torch-tidy-libtorch SYSTEM INTERFACE

@@ -1,0 +1,182 @@
+// Programs that fork, race, block and die, for process.py.
+
+#include "Scenarios.h"
+#include "libtorch-tidy/Runtime/Memory.h"
+#include <ATen/Context.h>
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/cross_entropy_loss.h>
+#include <ATen/ops/dropout.h>
+#include <ATen/ops/embedding.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/ones.h>
+#include <ATen/ops/randint.h>
+#include <ATen/ops/randn.h>
+#include <alloca.h>
+#include <c10/core/GradMode.h>
+#include <csignal>
+#include <malloc.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+using at::Tensor;
+
+namespace {
+
+std::vector<Tensor> Global;
+
+void fill(std::vector<Tensor> &Buffer, int Count) {
+  for (int I = 0; I < Count; ++I) {
+    Tensor Frame = at::ones({256});
+    Buffer.push_back(Frame);
+  }
+}
+
+Tensor trainStep(Tensor &W) {
+  Tensor Tokens = at::randint(50, {8}, at::kLong);
+  Tensor Hidden = at::dropout(at::embedding(W, Tokens), 0.1, true);
+  Tensor Loss = at::cross_entropy_loss(Hidden.mm(W.t()), Tokens);
+  Loss.backward();
+  c10::NoGradGuard NoGrad;
+  W.sub_(W.grad(), 0.1);
+  W.mutable_grad().reset();
+  return Loss;
+}
+
+Tensor table() { return at::randn({50, 16}).requires_grad_(); }
+
+void train() {
+  at::manual_seed(1);
+  Tensor W = table();
+  for (int Step = 0; Step < 200; ++Step)
+    std::printf("%a\n", trainStep(W).item<double>());
+  for (int64_t I = 0; I < W.numel(); ++I)
+    std::printf("%a\n", W.data_ptr<float>()[I]);
+
+  // The runtime must not switch off LibTorch's own checks.
+  Tensor Saved = W.exp();
+  Saved.add_(1);
+  try {
+    Saved.sum().backward();
+  } catch (const c10::Error &) {
+    std::puts("modified in place");
+  }
+}
+
+/// Prints the heap in use after each fifth of over a million operations.
+void million() {
+  Tensor W = at::ones({4}).requires_grad_();
+  for (int Part = 0; Part < 5; ++Part) {
+    for (int Step = 0; Step < 20000; ++Step) {
+      Tensor Y = W.mul(W).tanh().select(0, 1);
+      Y.add(Y).relu_().backward();
+    }
+    struct mallinfo2 Heap = mallinfo2();
+    std::printf("%zu\n", Heap.uordblks + Heap.hblkhd);
+  }
+}
+
+/// Threads come and go, train, and tear down graphs while snapshots are taken.
+void threads() {
+  std::atomic<int> Working{4};
+  std::vector<std::thread> All;
+  std::vector<std::vector<Tensor>> Kept(4);
+  for (std::vector<Tensor> &Losses : Kept)
+    All.emplace_back([&] {
+      Tensor W = table();
+      for (int Step = 0; Step < 300; ++Step) {
+        std::thread([&] { Losses.push_back(trainStep(W)); }).join();
+        Tensor Scratch = W.exp();
+        Scratch[0].mul_(2);
+        Scratch.detach_();
+      }
+      --Working;
+    });
+  while (Working)
+    torchtidy::memoryTable();
+  for (std::thread &Thread : All)
+    Thread.join();
+}
+
+void forks() {
+  std::vector<Tensor> Buffer;
+  fill(Buffer, 100);
+  for (int Worker = 0; Worker < 2; ++Worker)
+    if (fork() == 0) {
+      fill(Buffer, 20);
+      std::exit(0);
+    }
+  for (int Status = 0; wait(&Status) > 0;)
+    TORCH_CHECK(Status == 0);
+  TORCH_CHECK(std::system("true") == 0);
+}
+
+void block() {
+  std::vector<Tensor> Buffer;
+  fill(Buffer, 100);
+  std::printf("ready %d\n", getpid());
+  for (;;)
+    pause();
+}
+
+void spin() {
+  std::vector<Tensor> Buffer;
+  fill(Buffer, 100);
+  Tensor W = table();
+  std::printf("ready %d\n", getpid());
+  for (;;)
+    trainStep(W);
+}
+
+void killed() {
+  Tensor W = table();
+  std::vector<Tensor> Losses;
+  for (int Step = 0; Step < 50; ++Step)
+    Losses.push_back(trainStep(W));
+  raise(SIGKILL);
+}
+
+void exhaust() {
+  std::vector<Tensor> Buffer;
+  fill(Buffer, 100);
+  at::empty({int64_t(1) << 58});
+}
+
+void ask() {
+  std::vector<Tensor> Buffer;
+  fill(Buffer, 100);
+  torchtidy::printMemoryTable(stdout);
+  fill(Global, 7);
+}
+
+__attribute__((noinline)) Tensor belowAlloca(size_t Bytes) {
+  static_cast<volatile char *>(alloca(Bytes))[0] = 0;
+  return at::ones({1});
+}
+
+/// The distance between return addresses is different on every call.
+void movingFrames() {
+  std::vector<Tensor> Left, Right;
+  for (size_t I = 0; I < 300; ++I) {
+    Left.push_back(belowAlloca(16 + I * 112 % 640));
+    if (I % 3 == 0)
+      Right.push_back(belowAlloca(16 + I * 48 % 640));
+  }
+  torchtidy::memoryTable();
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  return runScenario(Argc, Argv,
+                     {{"train", train},
+                      {"million", million},
+                      {"threads", threads},
+                      {"forks", forks},
+                      {"block", block},
+                      {"spin", spin},
+                      {"killed", killed},
+                      {"exhaust", exhaust},
+                      {"ask", ask},
+                      {"moving-frames", movingFrames}});
+}

@@ -1,0 +1,335 @@
+// The ways in which graphs and views are kept, and the correct programs that
+// look like them. Inputs/scenarios.py explains the markers.
+//
+// RUN: clang++ -g -O2 %torch_flags %s -o %t %torch_libs
+// RUN: %python %S/Inputs/scenarios.py %s %t.work %t | FileCheck %s
+
+#include "Inputs/Scenarios.h"
+#include <deque>
+#include <torch/csrc/autograd/autograd.h>
+#include <torch/csrc/autograd/custom_function.h>
+#include <torch/types.h>
+
+using torch::Tensor;
+
+namespace {
+
+Tensor weights() { return torch::randn({64, 64}, torch::requires_grad()); }
+
+// Saves 8192 bytes of input and as many of output.
+Tensor layer(const Tensor &W) { return torch::randn({32, 64}).mm(W).tanh(); }
+
+// CHECK-LABEL: == running-total
+void runningTotal() {
+  Tensor W = weights();
+  for (int Epoch = 0; Epoch < 3; ++Epoch) {
+    Tensor Total = torch::zeros({});
+    for (int Step = 0; Step < 20; ++Step) {
+      Tensor Loss = layer(W).mean();
+      Loss.backward();
+      Total += Loss; // FINDING: retained-graph
+    }
+  }
+  // CHECK-NEXT: given: confirmed retained-graph {{.*}} nodes_per_step=4
+  // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-4]] Total
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == slots
+void slots() {
+  Tensor W = weights();
+  Tensor Curve = torch::zeros({30});
+  for (int Step = 0; Step < 30; ++Step) {
+    Tensor Loss = layer(W).mean();
+    Loss.backward();
+    Curve[Step] = Loss; // FINDING: retained-graph
+  }
+  // CHECK-NEXT: given: confirmed retained-graph
+  // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-3]] Curve
+}
+
+// CHECK-LABEL: == retain-graph
+void retainGraph() {
+  Tensor W = weights();
+  std::vector<Tensor> Losses, Detached;
+  for (int Step = 0; Step < 30; ++Step) {
+    Tensor Loss = layer(W).mean(); // ORIGIN
+    Loss.backward({}, /*retain_graph=*/true);
+    Losses.push_back(Loss);            // FINDING: retained-graph
+    Detached.push_back(Loss.detach()); // FINDING: retained-graph
+  }
+  // CHECK-NEXT: given: confirmed {{.*}} saved_bytes_per_step=16384
+  // CHECK-NEXT: given: not-observed retained-graph line [[#@LINE-3]]
+}
+
+// CHECK-LABEL: == never-run
+void neverRun() {
+  std::vector<Tensor> Kept{weights()};
+  if (Kept[0].numel() == 0) {
+    Tensor Loss = layer(Kept[0]).mean();
+    Kept.push_back(Loss); // FINDING: retained-graph
+  }
+  Kept[0].data_ptr<float>(); // FINDING: dangling-data-ptr
+  // CHECK-NEXT: given: not-reached retained-graph
+  // CHECK-NEXT: given: suspected dangling-data-ptr {{.*}}a static finding only
+}
+
+// A finding written by hand has no origins, and its line runs no operation.
+// CHECK-LABEL: == no-origins
+void noOrigins() {
+  Tensor W = weights();
+  std::vector<Tensor> Losses;
+  for (int Step = 0; Step < 4; ++Step) {
+    Tensor Loss = layer(W) //
+                      .mean();
+    Loss.backward();
+    Losses.push_back(Loss); // FINDING: retained-graph
+  }
+  // Four steps are too few for a report that no finding backs.
+  // CHECK-NEXT: given: confirmed retained-graph
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == evaluation
+void evaluation() {
+  Tensor W = weights();
+  std::vector<Tensor> Scores;
+  for (int Batch = 0; Batch < 30; ++Batch) {
+    Tensor Out = layer(W);       // FINDING: missing-no-grad
+    Scores.push_back(Out.sum()); // FINDING: retained-graph
+  }
+  // CHECK-NEXT: given: confirmed missing-no-grad
+  // CHECK-NEXT: given: confirmed {{.*}} saved_bytes_per_step=16384
+  // step=iteration CHECK-NEXT: alone: confirmed retained-graph line
+  // [[#@LINE-4]] Scores
+}
+
+// CHECK-LABEL: == recurrent-state
+void recurrentState() {
+  Tensor W = weights();
+  Tensor State = torch::zeros({1, 64});
+  for (int Step = 0; Step < 20; ++Step) {
+    State = State.mm(W).tanh(); // FINDING: retained-graph
+    Tensor Loss = State.sum();
+    Loss.backward({}, /*retain_graph=*/true);
+  }
+  // CHECK-NEXT: given: confirmed retained-graph {{.*}} nodes_per_step=2
+  // CHECK-NEXT: alone: suspected retained-graph line [[#@LINE-5]] State
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == second-backward
+void secondBackward() {
+  Tensor W = weights();
+  Tensor State = torch::zeros({1, 64});
+  for (int Step = 0; Step < 20; ++Step) {
+    State = State.mm(W).tanh(); // FINDING: retained-graph
+    State.sum().backward();
+  }
+  // CHECK-NEXT: given: confirmed {{.*}} failed on the graph of an earlier one
+  // CHECK: status: 3
+}
+
+// CHECK-LABEL: == context-cycle
+struct Exp : torch::autograd::Function<Exp> {
+  static Tensor forward(torch::autograd::AutogradContext *Context, Tensor X) {
+    Tensor Y = X.exp();           // ORIGIN
+    Context->saved_data["y"] = Y; // FINDING: retained-graph
+    Context->save_for_backward({X});
+    return Y;
+  }
+  static std::vector<Tensor> backward(torch::autograd::AutogradContext *Context,
+                                      std::vector<Tensor> Gradients) {
+    return {Gradients[0] * Context->saved_data["y"].toTensor()};
+  }
+};
+
+void contextCycle() {
+  Tensor W = weights();
+  for (int Step = 0; Step < 20; ++Step)
+    Exp::apply(layer(W)).sum().backward();
+  // CHECK-NEXT: given: confirmed {{.*}} tensor_bytes=163840 tensors=20
+  // CHECK: exit: line [[#@LINE-16]] Y {{.*}} tensors=20 bytes=163840
+}
+
+// CHECK-LABEL: == last-few
+void lastFew() {
+  Tensor W = weights();
+  std::deque<Tensor> Recent;
+  for (int Step = 0; Step < 60; ++Step) {
+    Tensor Loss = layer(W).mean(); // ORIGIN
+    Loss.backward();
+    Recent.push_back(Loss); // FINDING: retained-graph
+    if (Recent.size() > 10)
+      Recent.pop_front();
+  }
+  // CHECK-NEXT: given: suspected retained-graph {{.*}} at most
+  // CHECK-NOT: {{alone:|growing=}}
+}
+
+// The windows lengthen, and the last is left unfinished.
+// CHECK-LABEL: == truncated-bptt
+void truncatedBptt() {
+  Tensor W = weights();
+  Tensor State = torch::zeros({1, 64});
+  Tensor Loss = torch::zeros({});
+  for (int Step = 1, Window = 20; Step <= 430; ++Step) {
+    State = State.mm(W).tanh(); // FINDING: retained-graph
+    Loss = Loss + State.sum();  // FINDING: retained-graph
+    if (--Window == 0) {
+      Loss.backward();
+      State = State.detach();
+      Loss = torch::zeros({});
+      Window = 20 + Step / 4;
+    }
+  }
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NOT: {{alone:|growing=}}
+}
+
+// CHECK-LABEL: == bptt-at-every-step
+void bpttAtEveryStep() {
+  Tensor W = weights();
+  Tensor State = torch::zeros({1, 64});
+  for (int Step = 1; Step <= 60; ++Step) {
+    State = State.mm(W).tanh(); // FINDING: retained-graph
+    State.sum().backward({}, /*retain_graph=*/true);
+    if (Step % 20 == 0)
+      State = State.detach();
+  }
+  // CHECK-NEXT: given: suspected
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == accumulate-then-backward
+void accumulateThenBackward() {
+  Tensor W = weights();
+  std::vector<Tensor> Pieces;
+  for (int Step = 0; Step < 200; ++Step)
+    Pieces.push_back(layer(W).mean()); // FINDING: retained-graph
+  torch::stack(Pieces).sum().backward();
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == higher-order
+void higherOrder() {
+  Tensor W = weights();
+  for (int Task = 0; Task < 5; ++Task) {
+    Tensor Fast = W;
+    for (int Inner = 0; Inner < 12; ++Inner) {
+      Tensor Gradient = torch::autograd::grad({layer(Fast).mean()}, {Fast}, {},
+                                              true, /*create_graph=*/true)[0];
+      Fast = Fast - 0.1 * Gradient; // FINDING: retained-graph
+    }
+    layer(Fast).mean().backward();
+  }
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == aliases
+void aliases() {
+  std::vector<Tensor> Kept;
+  for (int I = 0; I < 4; ++I) {
+    c10::InferenceMode Inference;
+    Tensor Field = torch::rand({512, 512});
+    Kept.push_back(Field[7].detach());               // FINDING: retained-view
+    Kept.push_back(Field[8].expand({4096, 512}));    // FINDING: retained-view
+    Kept.push_back(Field.select(1, 0).contiguous()); // FINDING: retained-view
+  }
+  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=1048576 {{.*}}
+  // view_bytes=2048 CHECK-NEXT: given: confirmed {{.*}} storage_bytes=1048576
+  // {{.*}} view_bytes=2048 CHECK-NEXT: given: not-observed
+}
+
+// CHECK-LABEL: == replaced-member
+void replacedMember() {
+  Tensor Preview;
+  for (int I = 0; I < 5; ++I) {
+    Tensor Frames = torch::rand({6000, 256});
+    Preview = Frames.narrow(0, 0, 8); // FINDING: retained-view
+  }
+  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=6144000 {{.*}}
+  // view_bytes=8192 CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == fair-views
+void fairViews() {
+  std::vector<Tensor> Kept;
+  std::vector<float> Buffer(1 << 20);
+  Tensor Table = torch::rand({512, 1024});
+  for (int I = 0; I < 20; ++I) {
+    Kept.push_back(Table[I]); // FINDING: retained-view
+    Tensor Borrowed = torch::from_blob(Buffer.data(), {1024, 1024});
+    Kept.push_back(Borrowed[I]); // FINDING: retained-view
+    Tensor Whole = torch::rand({512, 512});
+    Kept.push_back(Whole.t()); // FINDING: retained-view
+  }
+  std::vector<Tensor> Queue = torch::rand({64, 8192}).unbind();
+  for (; !Queue.empty(); Queue.pop_back())
+    Queue.back().sum();
+  // CHECK-COUNT-3: given: not-observed
+  // CHECK-NOT: alone:
+  // A storage counts once, however many views it has.
+  // CHECK: memory: line [[#@LINE-14]] Table {{.*}} tensors=1 bytes=2097152{{$}}
+}
+
+// Clang leaves this function by a jump, so it has no frame.
+// CHECK-LABEL: == tail-call
+__attribute__((noinline)) Tensor criterion(const Tensor &A, const Tensor &B) {
+  return torch::l1_loss(A, B); // FINDING: loss-dtype-mismatch
+}
+
+void tailCall() {
+  Tensor Guess = layer(weights());
+  Tensor Exact = torch::rand({32, 64}, torch::kDouble);
+  criterion(Guess, Exact).backward();
+  (Guess - Exact).square().mean(); // FINDING: loss-dtype-mismatch
+  // CHECK-NEXT: given: confirmed {{.*}}aten::l1_loss
+  // CHECK-NEXT: given: confirmed {{.*}}aten::sub
+  // CHECK-NEXT: alone: confirmed loss-dtype-mismatch line [[#@LINE-10]]
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == buffers
+void buffers() {
+  std::vector<Tensor> Loaded, Ring(16);
+  for (int I = 0; I < 50; ++I)
+    Loaded.push_back(torch::zeros({1024}));
+  Tensor W = weights();
+  Tensor Log = torch::zeros({0});
+  for (int Step = 0; Step < 100; ++Step) {
+    Ring[Step % 16] = torch::zeros({2048});
+    Log = torch::cat({Log, torch::zeros({1000})});
+    layer(W).sum().backward();
+  }
+  // CHECK-NEXT: memory: line [[#@LINE-3]] Log {{.*}} growing=4000/step
+  // CHECK-NOT: growing=
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  return runScenario(Argc, Argv,
+                     {{"running-total", runningTotal},
+                      {"slots", slots},
+                      {"retain-graph", retainGraph},
+                      {"never-run", neverRun},
+                      {"no-origins", noOrigins},
+                      {"evaluation", evaluation},
+                      {"recurrent-state", recurrentState},
+                      {"second-backward", secondBackward},
+                      {"context-cycle", contextCycle},
+                      {"last-few", lastFew},
+                      {"truncated-bptt", truncatedBptt},
+                      {"bptt-at-every-step", bpttAtEveryStep},
+                      {"accumulate-then-backward", accumulateThenBackward},
+                      {"higher-order", higherOrder},
+                      {"aliases", aliases},
+                      {"replaced-member", replacedMember},
+                      {"fair-views", fairViews},
+                      {"tail-call", tailCall},
+                      {"buffers", buffers}});
+}
