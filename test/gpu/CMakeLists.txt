@@ -9,8 +9,8 @@ set(libraries libtorch-tidy::runtime torch-tidy-libtorch)
 set(torch_cuda "${LIBTORCH_TIDY_TORCH}/lib/libtorch_cuda.so")
 if(EXISTS "${torch_cuda}")
   # Nothing names the CUDA kernels, so the linker would drop them.
-  list(APPEND libraries -Wl,--push-state,--no-as-needed "${torch_cuda}"
-    "${LIBTORCH_TIDY_TORCH}/lib/libc10_cuda.so" -Wl,--pop-state)
+  list(APPEND libraries "-Wl,--push-state,--no-as-needed,\"${torch_cuda}\",--pop-state"
+    "${LIBTORCH_TIDY_TORCH}/lib/libc10_cuda.so")
   add_executable(cuda_paths cuda_paths.cpp)
   target_include_directories(cuda_paths SYSTEM PRIVATE
     "${LIBTORCH_TIDY_CUDA_INCLUDE}" "${LIBTORCH_TIDY_CUDA_CRT_INCLUDE}")

@@ -82,10 +82,11 @@ if(EXISTS "${torch}/lib/libc10_cuda.so")
   endif()
 endif()
 
-# The program calls nothing in the library, so the linker would drop it.
+# The program calls nothing in the library, so the linker would drop it. The
+# flags are one item because CMake reorders separate ones.
 add_library(torch-tidy-runtime-link INTERFACE)
 add_library(libtorch-tidy::runtime ALIAS torch-tidy-runtime-link)
 target_include_directories(torch-tidy-runtime-link INTERFACE "${headers}")
 target_link_libraries(torch-tidy-runtime-link INTERFACE
-  -Wl,--push-state,--no-as-needed torch-tidy-runtime -Wl,--pop-state
-  ${CMAKE_DL_LIBS})
+  "-Wl,--push-state,--no-as-needed,\"$<TARGET_FILE:torch-tidy-runtime>\",--pop-state"
+  torch-tidy-runtime ${CMAKE_DL_LIBS})
