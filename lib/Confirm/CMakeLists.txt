@@ -4,6 +4,7 @@ torchtidy_library(TorchTidyConfirm
   Commands.cpp
   DebugInfo.cpp
   Figures.cpp
+  HolderNames.cpp
   Installation.cpp
   Launch.cpp
   MemoryTable.cpp

@@ -1,6 +1,7 @@
 //===- DebugInfo.cpp - What DWARF knows beyond line numbers ---------------===//
 
 #include "DebugInfo.h"
+#include "Dies.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/Object/BuildID.h"
@@ -12,34 +13,6 @@ using namespace llvm::dwarf;
 
 namespace torchtidy::confirm {
 namespace {
-
-DWARFDie referenced(DWARFDie Die, dwarf::Attribute Name) {
-  std::optional<DWARFFormValue> Value = Die.findRecursively(Name);
-  // The reference is relative to the unit that holds it, which it remembers.
-  return Value ? Die.getAttributeValueAsReferencedDie(*Value) : DWARFDie();
-}
-
-/// The type of `Die`, without qualifiers, references and aliases.
-DWARFDie plainType(DWARFDie Die) {
-  DWARFDie Type = referenced(Die, DW_AT_type);
-  while (Type &&
-         is_contained({DW_TAG_const_type, DW_TAG_typedef, DW_TAG_reference_type,
-                       DW_TAG_rvalue_reference_type},
-                      Type.getTag()))
-    Type = referenced(Type, DW_AT_type);
-  return Type;
-}
-
-StringRef nameOf(DWARFDie Die) {
-  const char *Name = Die ? Die.getShortName() : nullptr;
-  return Name ? Name : "";
-}
-
-DWARFDie concreteFunction(DWARFDie Die) {
-  while (Die && Die.getTag() != DW_TAG_subprogram)
-    Die = Die.getParent();
-  return Die;
-}
 
 // x86-64's direct call and jump: an opcode and a 32-bit displacement.
 constexpr uint64_t BranchLength = 5;
@@ -93,7 +66,7 @@ std::string DebugInfo::variableDeclaredAt(uint64_t Address, StringRef File,
               sys::path::filename(File))
         continue;
       // A number, such as a loop's counter, holds no tensor.
-      DWARFDie Type = plainType(Child);
+      DWARFDie Type = typeOf(Child);
       if (Type && Type.getTag() != DW_TAG_base_type &&
           (!Best || nameOf(Type) == "Tensor"))
         Best = Child;

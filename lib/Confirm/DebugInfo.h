@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_CONFIRM_DEBUGINFO_H
 #define LIBTORCH_TIDY_CONFIRM_DEBUGINFO_H
 
-#include "llvm/ADT/StringRef.h"
+#include "Trace.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
 
@@ -31,6 +31,10 @@ public:
   /// LibTorch's. `Op` chooses among several jumps.
   std::optional<uint64_t> tailCallBelow(uint64_t ReturnAddress, uint64_t Inner,
                                         llvm::StringRef Op);
+
+  /// The container that `Path` goes through, such as "agent.memory", or empty
+  /// if the program's types do not bear it out.
+  std::string holderName(const HolderPath &Path);
 
 private:
   std::optional<llvm::object::SectionRef> codeSectionAt(uint64_t Address) const;

@@ -132,6 +132,11 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
     New.Variable = C.InBackward ? "(gradients)" : Names.variableFor(C.Frames);
     New.Tensors = E.Sum.Storages ? E.Sum.Storages : E.Sum.Tensors;
     New.Bytes = E.Sum.Bytes;
+    // A line that is down to one tensor was kept somewhere else before.
+    if (New.Tensors > 1)
+      New.Holder = C.Holder;
+    if (New.Variable.empty())
+      New.Variable = New.Holder;
     New.IsLoss = C.isLoss();
     judgeGrowth(E.Samples, New);
     size_t Stride = E.Samples.size() / MaxHistoryPoints + 1;
@@ -200,7 +205,10 @@ void printMemoryTable(const MemoryTable &Table, const Twine &Title,
     KeepsLossBuffers |=
         L.Growing && L.IsLoss && L.Bytes > L.Tensors * MaxScalarBytes;
     Cells.push_back({formatBytes(L.Bytes), std::to_string(L.Tensors), L.Device,
-                     L.Place, L.Variable,
+                     L.Place,
+                     L.Variable + (L.Holder.empty() || L.Holder == L.Variable
+                                       ? ""
+                                       : " in " + L.Holder),
                      L.Growing ? "growing by " + formatBytes(L.Growth) +
                                      (L.PerStep ? " a step" : " an iteration")
                                : ""});

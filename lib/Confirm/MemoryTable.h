@@ -15,6 +15,8 @@ struct MemoryLine {
   /// As `Call::place` says it.
   std::string Place;
   std::string Variable;
+  /// The container that they were found in, or empty.
+  std::string Holder;
   std::string Device;
   /// The tensors that own the bytes; for a line that made only views, those.
   int64_t Tensors = 0;

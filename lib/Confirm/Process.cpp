@@ -92,6 +92,8 @@ Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
     append_range(C.Dtypes, Site.Dtypes);
     if (!C.Rejected)
       C.Rejected = Site.Rejected;
+    if (C.Holder.empty())
+      C.Holder = Names.holderOf(Data, Site);
   }
 
   auto RenameMemory = [&](MemoryUse &M) {

@@ -16,6 +16,8 @@ struct Call {
   std::vector<SourceFrame> Frames; ///< The user's, innermost first.
   std::vector<ArgumentTypes> Dtypes;
   std::optional<BadIndex> Rejected;
+  /// The container that its tensors were found in, or empty.
+  std::string Holder;
   bool Threw = false;
   // At the last snapshot.
   int64_t Hits = 0;

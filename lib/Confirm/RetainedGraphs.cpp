@@ -146,7 +146,7 @@ std::optional<Observation> judgeSpent(const Call &At,
                            Twine("the graphs of ") +
                                (Bounded ? "at most " : "") + Twine(Top.Passes) +
                                " finished backward passes were alive at once");
-  O.Message = "{0} is kept with its autograd graph, step after step";
+  O.Message = "{0} is kept step after step with its autograd graph";
   O.OnFinding = Bounded ? Verdict::Suspected : Verdict::Confirmed;
   if (!Bounded && Top.ownsItsGraph() &&
       Top.Passes >= (C.Released ? MinReleasedPassesAlone : MinPassesAlone))

@@ -93,6 +93,7 @@ json::Array tableToJSON(const MemoryTable &Table, bool WithHistory = false) {
                      {"line", L.Where.Line},
                      {"function", jsonText(L.Function)},
                      {"variable", jsonText(L.Variable)},
+                     {"holder", jsonText(L.Holder)},
                      {"device", L.Device},
                      {"tensors", L.Tensors},
                      {"bytes", L.Bytes},

@@ -171,6 +171,22 @@ std::string Symbols::variableFor(ArrayRef<SourceFrame> Frames) {
   return "";
 }
 
+std::string Symbols::holderOf(const Trace &T, const TraceSite &Site) {
+  // The oldest tensor is at the front of its container, so of two chains that
+  // the types allow, the one that ends nearer a front is the real one.
+  std::string Best;
+  std::pair<int64_t, size_t> BestRank;
+  for (const HolderPath &Path : Site.Holders) {
+    std::pair Rank(Path.Offsets.back(), Path.Offsets.size());
+    DebugInfo *Info = binaryFor(T, T.Modules.at(Path.Module)).Info.get();
+    if (!Info || (!Best.empty() && Rank >= BestRank))
+      continue;
+    if (std::string Name = Info->holderName(Path); !Name.empty())
+      std::tie(Best, BestRank) = std::tie(Name, Rank);
+  }
+  return Best;
+}
+
 std::vector<std::string> Symbols::warnings() const {
   std::vector<std::string> Result;
   for (const auto &[Key, B] : Binaries)

@@ -41,6 +41,9 @@ public:
   /// The variable that receives what the innermost of `Frames` creates.
   std::string variableFor(llvm::ArrayRef<SourceFrame> Frames);
 
+  /// The container that keeps the tensors of `Site`, or empty.
+  std::string holderOf(const Trace &T, const TraceSite &Site);
+
   SourceText &sources() { return Sources; }
   /// Why some frames have no lines, with advice.
   std::vector<std::string> warnings() const;

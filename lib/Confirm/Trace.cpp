@@ -48,6 +48,13 @@ static bool fromJSON(const json::Value &V, AllocatorTotals &A, json::Path P) {
   return fromTuple(V, P, A.Device, A.Allocated, A.Reserved);
 }
 
+static bool fromJSON(const json::Value &V, HolderPath &H, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && O.map("module", H.Module) && O.map("address", H.Address) &&
+         O.map("frame_bytes", H.FrameBytes) && O.map("offsets", H.Offsets) &&
+         !H.Offsets.empty();
+}
+
 static bool fromJSON(const json::Value &V, GraphUse &G, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("site", G.Site) && O.map("tensors", G.Tensors) &&
@@ -88,6 +95,8 @@ public:
       return readDtypes();
     if (Type == "bad-index")
       return readBadIndex();
+    if (Type == "holder")
+      return readHolder();
     if (Type == "snapshot")
       return readSnapshot();
     if (Type == "peak")
@@ -152,6 +161,20 @@ private:
         !O.map("low", B.Low) || !O.map("high", B.High))
       return false;
     Site->Rejected = std::move(B);
+    return true;
+  }
+
+  bool readHolder() {
+    TraceSite *Site = subject();
+    int64_t StorageSite = 0;
+    std::vector<HolderPath> Paths;
+    if (!Site || !O.map("storage_site", StorageSite) ||
+        !O.map("paths", Paths) ||
+        !all_of(Paths, [&](auto &H) { return T.Modules.count(H.Module); }))
+      return false;
+    append_range(Site->Holders, Paths);
+    if (known(StorageSite) && &T.Sites[StorageSite] != Site)
+      append_range(T.Sites[StorageSite].Holders, Paths);
     return true;
   }
 

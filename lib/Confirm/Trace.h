@@ -41,12 +41,24 @@ struct BadIndex {
   int64_t High = 0;
 };
 
+/// A chain of pointers that ends at a tensor.
+struct HolderPath {
+  int64_t Module = 0;
+  /// A frame's return address, or if `FrameBytes` is 0 the start of globals.
+  int64_t Address = 0;
+  int64_t FrameBytes = 0;
+  /// Into the frame or globals, and then into each object pointed to.
+  std::vector<int64_t> Offsets;
+};
+
 struct TraceSite {
   std::string Op;
   bool InBackward = false;
   std::vector<TraceFrame> Frames; ///< Innermost first.
   std::vector<ArgumentTypes> Dtypes;
   std::optional<BadIndex> Rejected;
+  /// Possible ways to its kept tensors, or to views of its storages.
+  std::vector<HolderPath> Holders;
 };
 
 struct SiteCounts {

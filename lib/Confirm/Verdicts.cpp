@@ -161,6 +161,9 @@ JudgedFinding reportAlone(const Observation &O, Symbols &Names) {
       xxh3_64bits(join_items('\n', F.Check, sys::path::filename(F.Where.File),
                              F.Function, F.Variable, O.At->Op)),
       /*LowerCase=*/true, /*Width=*/16);
+  if (isAboutStoredValue(F.Check) && !O.At->Holder.empty() &&
+      O.At->Holder != F.Variable)
+    F.Message += ", in '" + O.At->Holder + "'";
   constexpr size_t MaxCallers = 3;
   for (const SourceFrame &Caller :
        Frames.drop_front(!Frames.empty()).take_front(MaxCallers))

@@ -45,11 +45,9 @@ void indices(c10::Device On) {
   // INDEX-SAME: position [1] is out of range for dimension 1 of size 3 in
   // INDEX-SAME: aten::index; the valid range is [-3, 2]
   attempt([&] { M.index({Slice(), List({0, 3})}); });
-  // INDEX-NEXT: index -5 at position [0] {{.*}} aten::index_put_; {{.*}} [-4,
-  // 3]
+  // INDEX-NEXT: index -5 at position [0] {{.*}} aten::index_put_; {{.*}} [-4, 3]
   attempt([&] { M.index_put_({List({-5})}, M[0].clone()); });
-  // INDEX-NEXT: index -1 at position [0] {{.*}} aten::index_select; {{.*}} [0,
-  // 3]
+  // INDEX-NEXT: index -1 at position [0] {{.*}} aten::index_select; {{.*}} [0, 3]
   attempt([&] { M.index_select(0, List({-1}).to(at::kInt)); });
   // INDEX-NEXT: index 3 at position [1, 0] {{.*}} aten::gather; {{.*}} [0, 2]
   attempt([&] { M.gather(-1, Column(3).expand({2, 3})); });
@@ -169,9 +167,9 @@ void outOfMemory() {
     Rows.push_back(Field[0]); // FINDING: retained-view
   }
   // CHECK-NEXT: given: confirmed retained-view {{.*}} storages=8
-  // CHECK: out-of-memory: line [[#@LINE-4]] Field {{.*}}fake:0 tensors=8
-  // bytes=8388608 CHECK: device: allocated_bytes=8388608 device=fake:0 {{.*}}
-  // reserved_bytes=8388608 CHECK: output: the fake device is full
+  // CHECK: out-of-memory: line [[#@LINE-4]] Field {{.*}}fake:0 tensors=8 bytes=8388608
+  // CHECK: device: allocated_bytes=8388608 device=fake:0 {{.*}} reserved_bytes=8388608
+  // CHECK: output: the fake device is full
 }
 
 } // namespace

@@ -99,9 +99,8 @@ void evaluation() {
     Scores.push_back(Out.sum()); // FINDING: retained-graph
   }
   // CHECK-NEXT: given: confirmed missing-no-grad
-  // CHECK-NEXT: given: confirmed {{.*}} saved_bytes_per_step=16384
-  // step=iteration CHECK-NEXT: alone: confirmed retained-graph line
-  // [[#@LINE-4]] Scores
+  // CHECK-NEXT: given: confirmed {{.*}} saved_bytes_per_step=16384 step=iteration
+  // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-4]] Scores
 }
 
 // CHECK-LABEL: == recurrent-state
@@ -239,9 +238,9 @@ void aliases() {
     Kept.push_back(Field[8].expand({4096, 512}));    // FINDING: retained-view
     Kept.push_back(Field.select(1, 0).contiguous()); // FINDING: retained-view
   }
-  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=1048576 {{.*}}
-  // view_bytes=2048 CHECK-NEXT: given: confirmed {{.*}} storage_bytes=1048576
-  // {{.*}} view_bytes=2048 CHECK-NEXT: given: not-observed
+  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=1048576 {{.*}} view_bytes=2048
+  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=1048576 {{.*}} view_bytes=2048
+  // CHECK-NEXT: given: not-observed
 }
 
 // CHECK-LABEL: == replaced-member
@@ -251,8 +250,8 @@ void replacedMember() {
     Tensor Frames = torch::rand({6000, 256});
     Preview = Frames.narrow(0, 0, 8); // FINDING: retained-view
   }
-  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=6144000 {{.*}}
-  // view_bytes=8192 CHECK-NOT: alone:
+  // CHECK-NEXT: given: confirmed {{.*}} storage_bytes=6144000 {{.*}} view_bytes=8192
+  // CHECK-NOT: alone:
 }
 
 // CHECK-LABEL: == fair-views
@@ -309,6 +308,38 @@ void buffers() {
   // CHECK-NOT: growing=
 }
 
+// CHECK-LABEL: == holders
+struct Transition {
+  int Action;
+  Tensor State;
+};
+
+struct Agent {
+  void remember(const Tensor &State) {
+    Memory.push_back(std::make_shared<Transition>(Transition{0, State}));
+  }
+  std::vector<Tensor> Unrelated{torch::zeros({1})};
+  std::deque<std::shared_ptr<Transition>> Memory;
+};
+
+std::map<int, Tensor> Cache;
+
+void holders() {
+  struct {
+    std::unique_ptr<Agent> Player = std::make_unique<Agent>();
+  } Game;
+  // Keeps the optimiser from holding it in a register alone.
+  asm volatile("" : : "r"(&Game) : "memory");
+  for (int Step = 0; Step < 20; ++Step) {
+    Tensor State = torch::zeros({2048});
+    Game.Player->remember(State);
+    Tensor Features = torch::zeros({1024});
+    Cache.emplace(Step, Features);
+  }
+  // CHECK-NEXT: memory: line [[#@LINE-5]] State in Game.Player.Memory
+  // CHECK-NEXT: memory: line [[#@LINE-4]] Features in Cache
+}
+
 } // namespace
 
 int main(int Argc, char **Argv) {
@@ -331,5 +362,6 @@ int main(int Argc, char **Argv) {
                       {"replaced-member", replacedMember},
                       {"fair-views", fairViews},
                       {"tail-call", tailCall},
-                      {"buffers", buffers}});
+                      {"buffers", buffers},
+                      {"holders", holders}});
 }

@@ -79,9 +79,10 @@ void keptView(bool Fixed) {
   // CHECK-NEXT: given: confirmed retained-view line [[#@LINE-3]]
   // CHECK-SAME: storage_bytes=1048576 storages=40 {{.*}} view_bytes=4096
   // CHECK-NEXT: alone: confirmed retained-view line [[#@LINE-6]] Row
-  // CHECK-NEXT: memory: line [[#@LINE-8]] Field {{.*}} tensors=40
-  // bytes=41943040 CHECK-LABEL: == kept-view-fixed CHECK-NEXT: given:
-  // not-observed retained-view CHECK-NOT: alone:
+  // CHECK-NEXT: memory: line [[#@LINE-8]] Field in Rows {{.*}} tensors=40 bytes=41943040
+  // CHECK-LABEL: == kept-view-fixed
+  // CHECK-NEXT: given: not-observed retained-view
+  // CHECK-NOT: alone:
 }
 
 // CHECK-LABEL: == mixed-loss
@@ -139,7 +140,7 @@ void growingBuffer(bool Fixed) {
       Rollout.clear();
   }
   // The buffer comes first, though the data set is larger.
-  // CHECK-NEXT: memory: line [[#@LINE-8]] Observation
+  // CHECK-NEXT: memory: line [[#@LINE-8]] Observation in Rollout
   // CHECK-SAME: tensors=400 bytes=6553600 growing=163840/step
   // CHECK-NEXT: memory: line [[#@LINE-14]] Dataset {{.*}} bytes=16777216{{$}}
   // CHECK-LABEL: == growing-buffer-fixed

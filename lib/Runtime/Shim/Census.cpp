@@ -23,6 +23,9 @@ using StrongTensor =
 
 /// Below a page, a view wastes less than its own header costs.
 constexpr int64_t MinViewWaste = 4096;
+/// A site's holder is looked for when it has this many tensors, and again each
+/// time that they multiply by as much.
+constexpr int64_t HolderSearchFactor = 4;
 constexpr int NoIndex = -1;
 
 /// The heap as plain arrays, so that it can be walked once for each site.
@@ -31,6 +34,7 @@ public:
   HeapModel();
   std::vector<HeldGraphs> graphs();
   std::vector<HeldViews> views();
+  std::vector<KeptTensor> kept() const;
 
 private:
   struct TensorEntry {
@@ -369,11 +373,35 @@ std::vector<HeldViews> HeapModel::views() {
   return Result;
 }
 
+std::vector<KeptTensor> HeapModel::kept() const {
+  // Only the thread that has the turn for a snapshot gets here.
+  static auto &CountAtSearch = *new ska::flat_hash_map<const Site *, int64_t>;
+  ska::flat_hash_map<const Site *, std::pair<const TensorEntry *, int64_t>>
+      Groups;
+  for (const TensorEntry &T : Tensors)
+    if (T.Held && T.Creator && !T.Creator->InBackward)
+      ++Groups.emplace(T.Creator, std::pair(&T, 0)).first->second.second;
+
+  std::vector<KeptTensor> Result;
+  for (const auto &[Creator, Group] : Groups) {
+    auto [Oldest, Count] = Group;
+    int64_t &Before = CountAtSearch[Creator];
+    if (Count < HolderSearchFactor * std::max<int64_t>(Before, 1))
+      continue;
+    Before = Count;
+    Result.push_back({Oldest->Tensor.get(), Creator,
+                      Oldest->Storage == NoIndex
+                          ? nullptr
+                          : Storages[Oldest->Storage].Creator});
+  }
+  return Result;
+}
+
 } // namespace
 
 Census takeCensus() {
   HeapModel Heap;
-  return {Heap.graphs(), Heap.views()};
+  return {Heap.graphs(), Heap.views(), Heap.kept()};
 }
 
 } // namespace torchtidy::shim

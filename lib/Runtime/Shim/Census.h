@@ -10,6 +10,8 @@
 #ifndef LIBTORCH_TIDY_RUNTIME_SHIM_CENSUS_H
 #define LIBTORCH_TIDY_RUNTIME_SHIM_CENSUS_H
 
+#include "Holders.h"
+
 #include <cstdint>
 #include <vector>
 
@@ -53,6 +55,8 @@ struct HeldViews {
 struct Census {
   std::vector<HeldGraphs> Graphs;
   std::vector<HeldViews> Views;
+  /// From each site whose held tensors have multiplied since it was last here.
+  std::vector<KeptTensor> Kept;
 };
 
 /// Other threads must be paused, and stateMutex() not held.

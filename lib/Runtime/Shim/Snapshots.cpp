@@ -65,6 +65,8 @@ public:
   Turn(const Turn &) = delete;
   Turn &operator=(const Turn &) = delete;
   explicit operator bool() const { return Mine; }
+  /// Lets no snapshot follow this one.
+  void keepForever() { Mine = false; }
 
 private:
   bool Mine = false;
@@ -169,8 +171,11 @@ SnapshotResult takeSnapshot(Reason Why, const SnapshotOptions &Options) {
   if (Options.WithCensus) {
     PausedThreads Paused;
     Devices = writeTotals(R, Why, Result);
-    if (Paused)
-      writeCensus(R, takeCensus());
+    if (Paused) {
+      Census Found = takeCensus();
+      writeCensus(R, Found);
+      recordHolders(Found.Kept);
+    }
   } else {
     Devices = writeTotals(R, Why, Result);
   }
@@ -183,6 +188,8 @@ SnapshotResult takeSnapshot(Reason Why, const SnapshotOptions &Options) {
     R.field("device", Options.Failed.Device.str())
         .field("requested", Options.Failed.Bytes);
   R.write();
+  if (Why == Reason::Exit)
+    MyTurn.keepForever();
   return Result;
 }
 
