@@ -221,8 +221,14 @@ Expected<std::string> makeTraceFolder(const Options &O) {
   std::string Parent = O.TraceFolder;
   if (Parent.empty() && !O.ReportFile.empty() &&
       (!sys::fs::exists(O.ReportFile) ||
-       sys::fs::is_regular_file(O.ReportFile)))
+       sys::fs::is_regular_file(O.ReportFile))) {
+    // These belong to the report that is about to be replaced.
     Parent = O.ReportFile + ".traces";
+    for (const std::string &Old : tracesIn(Parent)) {
+      std::ignore = sys::fs::remove(Old);
+      std::ignore = sys::fs::remove(sys::path::parent_path(Old));
+    }
+  }
   if (Parent.empty()) {
     if (Error E = cacheFolder("traces").moveInto(Parent))
       return E;
@@ -273,9 +279,9 @@ Expected<int> run(Options &O) {
 
   Expected<int> Status =
       In.TracePaths.empty()
-          ? createStringError(Twine("nothing was observed: no process of '") +
-                              O.Operands[0] +
-                              "' loaded LibTorch as a shared library")
+          ? createStringError(
+                Twine("nothing was observed: no process of '") + O.Operands[0] +
+                "' linked LibTorch as a shared library, or opened it by a path")
           : report(O, In, Ended->Status);
   if (!Ended->Status)
     return Status;

@@ -10,6 +10,9 @@
 
 namespace torchtidy::confirm {
 
+/// A complex double.
+constexpr int64_t MaxScalarBytes = 16;
+
 struct Point {
   int64_t Clock = 0;
   int64_t Value = 0;

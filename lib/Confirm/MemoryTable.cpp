@@ -17,7 +17,6 @@ constexpr int64_t MinGrownTensors = 8;
 constexpr int64_t MinStepsForRate = 3;
 /// A growing line goes to the top once it holds one part in this of the total.
 constexpr int64_t SizeableShare = 20;
-constexpr int64_t MaxScalarBytes = 16;
 constexpr size_t PrintedLines = 10;
 constexpr size_t MaxHistoryPoints = 200;
 

@@ -73,7 +73,7 @@ std::string displayPath(StringRef Path) {
 
 std::string Call::place() const {
   if (Frames.empty())
-    return InBackward ? "the backward pass" : "a line outside C++";
+    return InBackward ? "the backward pass" : "library code";
   if (!Frames[0].Where.Line)
     return Frames[0].Function;
   return displayPath(Frames[0].Where.File) + ":" +

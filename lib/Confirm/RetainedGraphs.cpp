@@ -24,10 +24,10 @@ constexpr int64_t MinPassesAlone = 5;
 /// For graphs that the program does let go of from time to time.
 constexpr int64_t MinReleasedPassesAlone = 8;
 constexpr int64_t MinIterations = 3;
-constexpr int64_t MinStoredTensorsAlone = 8;
-/// One tensor with a growing graph is also what a loop over layers looks like.
-constexpr int64_t MinChainIterationsAlone = 16;
-constexpr int64_t MinReleasedChainIterationsAlone = 128;
+constexpr int64_t MinIterationsAlone = 8;
+/// One tensor with a growing graph is also what a loop over layers looks like,
+/// unless it is a scalar: a running total.
+constexpr int64_t MinChainIterationsAlone = 256;
 
 struct Sample : GraphUse {
   int64_t Steps = 0;
@@ -126,9 +126,12 @@ std::optional<Observation> judgeSpent(const Call &At,
   if (C.Rise.empty())
     return std::nullopt;
   const Sample &Top = C.top();
-  if (any_of(Samples, [](const Sample &S) {
-        return S.AtSecondBackward && S.Passes >= 2;
-      })) {
+  if (Top.Passes < MinPasses && any_of(
+                                    Samples,
+                                    [](const Sample &S) {
+                                      return S.AtSecondBackward &&
+                                             S.Passes >= 2 && S.Reused;
+                                    })) {
     Observation O{checks::RetainedGraph, &At, Verdict::Confirmed};
     O.Evidence =
         "a backward pass failed on the graph of an earlier one, of which " +
@@ -184,10 +187,10 @@ std::optional<Observation> judgePending(const Process &P, const Call &At,
   O.OnFinding = NeverUsed && Settled ? Verdict::Confirmed : Verdict::Suspected;
   if (!NeverUsed || !Top.ownsItsGraph())
     return O;
-  if (Top.Tensors >= MinStoredTensorsAlone)
+  bool IsTotal = Top.TensorBytes <= Top.Tensors * MaxScalarBytes;
+  if ((IsTotal ? Iterations : Top.Tensors) >= MinIterationsAlone)
     O.Alone = O.OnFinding;
-  else if (Iterations >= (C.Released ? MinReleasedChainIterationsAlone
-                                     : MinChainIterationsAlone))
+  else if (Iterations >= MinChainIterationsAlone)
     O.Alone = Verdict::Suspected;
   return O;
 }

@@ -71,7 +71,7 @@ void findRetainedViews(const Process &P, std::vector<Observation> &Into) {
     O.OnFinding = Lasts ? Verdict::Confirmed : Verdict::Suspected;
     O.Alone = judgeAlone(H, View, Parent);
     O.Bytes = waste(V);
-    O.Message = "{0} is a small view that keeps a large storage alive";
+    O.Message = "{0} keeps a large storage alive through a small view";
     int64_t EachView = V.ViewBytes / V.Storages;
     int64_t EachStorage = V.StorageBytes / V.Storages;
     O.Evidence = formatv("a view of {0} kept a storage of {1} alive",

@@ -174,6 +174,13 @@ const Statement *SourceText::statementAt(StringRef File, unsigned Line) {
   return Found;
 }
 
+bool SourceText::isBareBrace(StringRef File, unsigned Line) {
+  if (!Line || statementsOf(File).empty())
+    return false;
+  const Statement *S = statementAt(File, Line);
+  return !S || none_of(S->Text, isWordCharacter);
+}
+
 std::vector<LineRange> SourceText::guessOrigins(const Position &Where) {
   const Statement *At = statementAt(Where.File, Where.Line);
   if (!At)

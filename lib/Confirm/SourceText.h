@@ -37,6 +37,9 @@ class SourceText {
 public:
   const Statement *statementAt(llvm::StringRef File, unsigned Line);
 
+  /// Whether the file is here and `Line` at most closes a block.
+  bool isBareBrace(llvm::StringRef File, unsigned Line);
+
   /// For a finding that does not say where its value came from: the statement
   /// at `Where`, then the nearest earlier assignment to each of its operands.
   std::vector<LineRange> guessOrigins(const Position &Where);

@@ -85,13 +85,8 @@ Symbols::Binary &Symbols::binaryFor(const Trace &T, const TraceModule &Module) {
   return B;
 }
 
-const std::vector<SourceFrame> &Symbols::framesAt(Binary &In,
-                                                  uint64_t Address) {
-  auto [It, IsNew] = In.Frames.try_emplace(Address);
-  std::vector<SourceFrame> &Frames = It->second;
-  if (!IsNew)
-    return Frames;
-
+std::vector<SourceFrame> Symbols::symbolise(Binary &In, uint64_t Address) {
+  std::vector<SourceFrame> Frames;
   DIInliningInfo Inlined;
   if (In.Info)
     Inlined =
@@ -122,6 +117,38 @@ const std::vector<SourceFrame> &Symbols::framesAt(Binary &In,
     In.HasLines |= HasSource;
   }
   return Frames;
+}
+
+/// GCC puts the calls in an aggregate's braces, as in `push_back({f(), 1})`,
+/// at the closing brace of the function. The code around them has the real
+/// line.
+void Symbols::repairPosition(Binary &In, SourceFrame &Frame) {
+  constexpr uint64_t Reach = 384;
+  constexpr uint64_t Stride = 3;
+  if (!Sources.isBareBrace(Frame.Where.File, Frame.Where.Line))
+    return;
+  for (uint64_t Away = Stride; Away < Reach; Away += Stride)
+    for (uint64_t Address : {Frame.Address + Away, Frame.Address - Away})
+      for (const SourceFrame &Near : symbolise(In, Address)) {
+        const Statement *S =
+            Sources.statementAt(Near.Where.File, Near.Where.Line);
+        if (Near.Function == Frame.Function && S &&
+            StringRef(S->Text).contains('{')) {
+          Frame.Where = Near.Where;
+          return;
+        }
+      }
+}
+
+const std::vector<SourceFrame> &Symbols::framesAt(Binary &In,
+                                                  uint64_t Address) {
+  auto [It, IsNew] = In.Frames.try_emplace(Address);
+  if (IsNew) {
+    It->second = symbolise(In, Address);
+    for (SourceFrame &Frame : It->second)
+      repairPosition(In, Frame);
+  }
+  return It->second;
 }
 
 std::vector<SourceFrame> Symbols::userFrames(const Trace &T,

@@ -59,6 +59,8 @@ private:
   };
 
   Binary &binaryFor(const Trace &T, const TraceModule &Module);
+  std::vector<SourceFrame> symbolise(Binary &In, uint64_t Address);
+  void repairPosition(Binary &In, SourceFrame &Frame);
   const std::vector<SourceFrame> &framesAt(Binary &In, uint64_t Address);
 
   std::vector<std::string> SearchFolders;

@@ -103,6 +103,20 @@ void evaluation() {
   // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-4]] Scores
 }
 
+// CHECK-LABEL: == evaluation-total
+void evaluationTotal() {
+  Tensor W = weights();
+  Tensor Total = torch::zeros({});
+  for (int Batch = 0; Batch < 30; ++Batch)
+    Total = Total + layer(W).sum();
+  // One forward pass through many layers also grows a graph, and is not a leak.
+  Tensor Deep = torch::zeros({1, 64});
+  for (int Layer = 0; Layer < 48; ++Layer)
+    Deep = Deep.mm(W);
+  // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-5]] Total
+  // CHECK-NOT: alone:
+}
+
 // CHECK-LABEL: == recurrent-state
 void recurrentState() {
   Tensor W = weights();
@@ -350,6 +364,7 @@ int main(int Argc, char **Argv) {
                       {"never-run", neverRun},
                       {"no-origins", noOrigins},
                       {"evaluation", evaluation},
+                      {"evaluation-total", evaluationTotal},
                       {"recurrent-state", recurrentState},
                       {"second-backward", secondBackward},
                       {"context-cycle", contextCycle},

@@ -125,24 +125,34 @@ void badIndex(bool Fixed) {
   // CHECK-NOT: alone:
 }
 
+struct Transition {
+  int Frame;
+  torch::Tensor Action;
+};
+
 // CHECK-LABEL: == growing-buffer
 void growingBuffer(bool Fixed) {
   Model Net;
   auto Dataset = torch::zeros({4096, 1024}, Device);
   std::vector<torch::Tensor> Rollout;
+  std::vector<Transition> Actions;
   for (int Step = 0; Step < Steps; ++Step) {
     for (int Frame = 0; Frame < 10; ++Frame) {
       auto Observation = torch::randn({64, 64}, Device);
       Rollout.push_back(Observation);
+      Actions.push_back({Frame, torch::zeros({256}, Device)});
     }
     Net.learn(Net.forward(Rollout.back()).square().mean());
-    if (Fixed)
+    if (Fixed) {
       Rollout.clear();
+      Actions.clear();
+    }
   }
   // The buffer comes first, though the data set is larger.
-  // CHECK-NEXT: memory: line [[#@LINE-8]] Observation in Rollout
+  // CHECK-NEXT: memory: line [[#@LINE-11]] Observation in Rollout
   // CHECK-SAME: tensors=400 bytes=6553600 growing=163840/step
-  // CHECK-NEXT: memory: line [[#@LINE-14]] Dataset {{.*}} bytes=16777216{{$}}
+  // CHECK-NEXT: memory: line [[#@LINE-18]] Dataset {{.*}} bytes=16777216{{$}}
+  // CHECK-NEXT: memory: line [[#@LINE-12]] Actions {{.*}} growing=10240/step
   // CHECK-LABEL: == growing-buffer-fixed
   // CHECK-NOT: {{alone:|growing=}}
 }

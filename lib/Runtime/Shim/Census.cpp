@@ -25,7 +25,7 @@ using StrongTensor =
 constexpr int64_t MinViewWaste = 4096;
 /// A site's holder is looked for when it has this many tensors, and again each
 /// time that they multiply by as much.
-constexpr int64_t HolderSearchFactor = 4;
+constexpr int64_t HolderSearchFactor = 8;
 constexpr int NoIndex = -1;
 
 /// The heap as plain arrays, so that it can be walked once for each site.

@@ -122,7 +122,7 @@ std::string firstUserFrame(const Site &Where,
     if (auto It = Frames.find({F.In, F.Address}); It != Frames.end())
       return It->second;
   if (Where.Frames.empty())
-    return Where.InBackward ? "the backward pass" : "a line outside C++";
+    return Where.InBackward ? "the backward pass" : "library code";
   return Where.Frames[0].In->Path + "+" + hexAddress(Where.Frames[0].Address);
 }
 

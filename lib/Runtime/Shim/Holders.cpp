@@ -6,10 +6,10 @@
 #include "Trace.h"
 
 #include <algorithm>
-#include <deque>
+#include <c10/util/flat_hash_map.h>
+#include <map>
 #include <sys/uio.h>
 #include <unistd.h>
-#include <unordered_map>
 
 namespace torchtidy::shim {
 namespace {
@@ -20,7 +20,6 @@ constexpr size_t ObjectBytes = 1024;
 constexpr size_t MaxRootBytes = 1 << 18;
 /// A read costs about a microsecond, and a search some ten milliseconds.
 constexpr size_t MaxRegions = 6000;
-constexpr int MaxSearches = 32;
 constexpr size_t MaxPaths = 48;
 
 /// A frame, a module's globals, or whatever a word in one of those points to.
@@ -67,24 +66,27 @@ public:
         .field("storage_site", T.StorageCreator ? T.StorageCreator->Id : 0);
     size_t Written = 0;
     R.array("paths", [&] {
-      // Backwards from the tensor, shortest first.
-      std::deque<std::pair<size_t, std::vector<size_t>>> Work{
-          {At.at(reinterpret_cast<uintptr_t>(T.Tensor)), {}}};
-      for (size_t Steps = 0; !Work.empty() && Written < MaxPaths;
-           Work.pop_front()) {
-        const Region &Here = Regions[Work.front().first];
-        const std::vector<size_t> &Offsets = Work.front().second;
+      // Backwards from the tensor. A read that runs on into a neighbouring
+      // object gives a large offset, so the smallest sums go first.
+      std::multimap<size_t, std::pair<size_t, std::vector<size_t>>> Work{
+          {0, {At.at(reinterpret_cast<uintptr_t>(T.Tensor)), {}}}};
+      for (size_t Steps = 0;
+           !Work.empty() && Written < MaxPaths && Steps < MaxRegions; ++Steps) {
+        auto Next = Work.extract(Work.begin());
+        const Region &Here = Regions[Next.mapped().first];
+        const std::vector<size_t> &Offsets = Next.mapped().second;
         if (Here.Depth == 0) {
           writePath(R, Here, Offsets);
           ++Written;
         }
-        for (auto [From, Offset] : Here.Referrers)
-          if (Regions[From].Depth + Offsets.size() <= MaxIndirections &&
-              ++Steps < MaxRegions) {
-            std::vector<size_t> &Longer =
-                Work.emplace_back(From, Offsets).second;
-            Longer.insert(Longer.begin(), Offset);
-          }
+        for (auto [From, Offset] : Here.Referrers) {
+          if (Regions[From].Depth + Offsets.size() > MaxIndirections)
+            continue;
+          std::vector<size_t> Longer = Offsets;
+          Longer.insert(Longer.begin(), Offset);
+          Work.emplace(Next.key() + (Regions[From].Depth ? Offset : 0),
+                       std::pair(From, std::move(Longer)));
+        }
       }
     });
     if (Written)
@@ -137,11 +139,11 @@ private:
     int Depth = Regions[Index].Depth + 1;
     for (size_t I = 0; I < Words.size(); ++I) {
       uintptr_t Word = Words[I];
+      if (Word % sizeof Word || !(Word >> 16) || Word >> 48)
+        continue;
       auto It = At.find(Word);
       if (It == At.end()) {
-        bool MayPoint = Word % sizeof Word == 0 && Word >> 16 && !(Word >> 48);
-        if (!MayPoint || Depth > MaxIndirections ||
-            Regions.size() >= MaxRegions)
+        if (Depth > MaxIndirections || Regions.size() >= MaxRegions)
           continue;
         // The word after a vector's begin is its end.
         uintptr_t Length = I + 1 < Words.size() ? Words[I + 1] - Word : 0;
@@ -159,15 +161,12 @@ private:
   }
 
   std::vector<Region> Regions;
-  std::unordered_map<uintptr_t, size_t> At;
+  ska::flat_hash_map<uintptr_t, size_t> At;
 };
 
 } // namespace
 
 void recordHolders(const std::vector<KeptTensor> &Wanted) {
-  static std::atomic<int> Searches{0};
-  if (Wanted.empty() || Searches++ >= MaxSearches)
-    return;
   Search Paths(Wanted);
   for (const KeptTensor &T : Wanted)
     Paths.writePaths(T);

@@ -30,6 +30,11 @@ struct TimeBudget {
   int64_t AllowanceMicroseconds;
   int64_t Percent;
   std::atomic<int64_t> Spent{0};
+
+  bool affords(int64_t Cost) const {
+    return Spent + Cost <=
+           AllowanceMicroseconds + elapsedMicroseconds() * Percent / 100;
+  }
 };
 
 struct Schedule {
@@ -41,12 +46,7 @@ struct Schedule {
   // Separate, so that a model with thousands of sites cannot starve its loop.
   TimeBudget Loops{400'000, 8};
   TimeBudget NewSites{100'000, 1};
-
-  bool affords(const TimeBudget &Budget) const {
-    return Budget.Spent + LastCost <=
-           Budget.AllowanceMicroseconds +
-               elapsedMicroseconds() * Budget.Percent / 100;
-  }
+  TimeBudget Holders{200'000, 1};
 };
 
 /// The right to take a snapshot. Not a mutex, so that a fork can reset it.
@@ -149,13 +149,22 @@ std::vector<c10::Device> writeTotals(Record &R, Reason Why,
   return Devices;
 }
 
-void takePeriodic(TimeBudget &Budget) {
+void searchForHolders(const std::vector<KeptTensor> &Kept) {
+  Schedule &S = immortal<Schedule>();
+  if (Kept.empty() || !S.Holders.affords(0))
+    return;
   int64_t Start = elapsedMicroseconds();
+  recordHolders(Kept);
+  S.Holders.Spent += elapsedMicroseconds() - Start;
+}
+
+void takePeriodic(TimeBudget &Budget) {
+  Schedule &S = immortal<Schedule>();
+  auto Now = [&] { return elapsedMicroseconds() - S.Holders.Spent; };
+  int64_t Start = Now();
   if (!takeSnapshot(Reason::Periodic).Id)
     return;
-  int64_t Cost = elapsedMicroseconds() - Start;
-  immortal<Schedule>().LastCost = Cost;
-  Budget.Spent += Cost;
+  Budget.Spent += S.LastCost = Now() - Start;
 }
 
 } // namespace
@@ -174,7 +183,7 @@ SnapshotResult takeSnapshot(Reason Why, const SnapshotOptions &Options) {
     if (Paused) {
       Census Found = takeCensus();
       writeCensus(R, Found);
-      recordHolders(Found.Kept);
+      searchForHolders(Found.Kept);
     }
   } else {
     Devices = writeTotals(R, Why, Result);
@@ -206,7 +215,7 @@ void considerSnapshot(Site &Where, uint64_t Hit) {
   // The first two hits always do, to see what a site's first result outlives.
   bool IsNew = Hit <= 2;
   TimeBudget &Budget = IsNew ? S.NewSites : S.Loops;
-  if ((IsNew || Where.SnapshotsSeen == S.Count) && S.affords(Budget))
+  if ((IsNew || Where.SnapshotsSeen == S.Count) && Budget.affords(S.LastCost))
     takePeriodic(Budget);
   Where.SnapshotsSeen = S.Count.load();
 }
@@ -220,7 +229,7 @@ bool cancelSnapshotRequest() {
 bool snapshotIsWorthwhile() {
   Schedule &S = immortal<Schedule>();
   std::lock_guard<std::mutex> Lock(stateMutex());
-  return immortal<Tracker>().Ops != S.OpsAtLast && S.affords(S.Loops);
+  return immortal<Tracker>().Ops != S.OpsAtLast && S.Loops.affords(S.LastCost);
 }
 
 void pruneNodeLog() {
@@ -241,7 +250,7 @@ void restartSnapshots() {
   Schedule &S = immortal<Schedule>();
   S.Taking = S.Requested = false;
   S.Count = S.OpsAtLast = 0;
-  S.LastCost = S.Loops.Spent = S.NewSites.Spent = 0;
+  S.LastCost = S.Loops.Spent = S.NewSites.Spent = S.Holders.Spent = 0;
 }
 
 } // namespace torchtidy::shim

@@ -26,6 +26,9 @@ constexpr uint64_t Allowance = 4'000'000;
 /// In a steady state every poll is wasted, so each so many raise its price.
 constexpr uint64_t PollsPerPriceRise = 256;
 constexpr uint64_t MaxPriceFactor = 32;
+/// Past this many entries each is a cache miss, and costs so much more.
+constexpr uint64_t CachedEntries = 16384;
+constexpr uint64_t CacheMissFactor = 8;
 
 /// Removes the entries from `From` on for which `Keep` is false, in order.
 template <typename T, typename Fn>
@@ -180,6 +183,8 @@ void Tracker::finishOperation() {
                    [](const DeviceUsage &D) { return D.Bytes > D.PeakBytes; }))
     return;
   uint64_t Cost = Tensors.size() + Storages.size() + Usages.size();
+  if (Cost > CachedEntries)
+    Cost += (Cost - CachedEntries) * CacheMissFactor;
   if (Credit <
       Cost * std::min(1 + PollsSincePeak / PollsPerPriceRise, MaxPriceFactor)) {
     if (AllowanceSpent > Allowance)

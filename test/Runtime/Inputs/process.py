@@ -178,6 +178,11 @@ class Afterwards(Case):
             self.assertIn("warning: confirmed: kept [torch-retained-graph]", text)
             self.assertRegex(text, r"Memory at the last snapshot, after (49|50) steps")
 
+    def test_a_second_run_replaces_the_traces_of_its_report(self) -> None:
+        self.observe(PROGRAM, "ask")
+        self.observe(PROGRAM, "ask")
+        self.assertEqual(list(self.work.resolve().rglob("*.trace")), [self.trace()])
+
     def test_truncated_trace(self) -> None:
         self.observe(PROGRAM, "killed", status=137)
         text = self.trace().read_text()
