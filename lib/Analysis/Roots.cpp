@@ -192,7 +192,7 @@ public:
     for (const ir::UnitInfo &Unit : P.units())
       for (const Node *Decl : Unit.Root->Children)
         if (Decl->Code == Op::Skipped)
-          All.SkippedFunctions.push_back({Decl->Where, Decl->Text, Decl->Name});
+          All.SkippedFunctions.push_back({Decl->Where, Decl->Text, Decl->Name, Unit.Root});
     findChangedDefaults();
     for (Item *Next : S.order())
       if (Next->UsesTorch && !Next->Done)
@@ -309,7 +309,7 @@ private:
     for (const Member &One : Reported) {
       const Node &Decl = *One.Function->Function->Decl;
       if (!Finished && !One.Function->Done)
-        All.SkippedFunctions.push_back({Decl.Where, Decl.Text, "it takes too many steps"});
+        All.SkippedFunctions.push_back({Decl.Where, Decl.Text, "it takes too many steps", One.Function->Function->Home->Root});
       One.Function->Done = true;
       One.Function->NeedsReceiver = false;
     }

@@ -27,7 +27,7 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
     Info.Root = U->Root;
     (void)Info.TorchVersion.tryParse(U->Root->Text);
     for (const Node *Decl : U->Root->Children) {
-      if (Decl->Code == Op::Skipped)
+      if (Decl->Code == Op::Skipped || Decl->Code == Op::Attribute)
         continue;
       const Symbol *S = &Symbols.emplace_back(Symbol{Decl, &Info});
       Info.Symbols.push_back(S);

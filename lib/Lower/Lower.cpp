@@ -220,8 +220,7 @@ void UnitLowering::run() {
   };
   const NamedDecl *Tensor = Member("at", "Tensor");
   // Loading a precompiled header's declarations would cost more than all else.
-  if (Tensor)
-    for (const Decl *D :
+  for (const Decl *D :
          SmallVector<const Decl *>(TU->noload_decls_begin(), TU->noload_decls_end()))
       collect(D);
 

@@ -113,6 +113,7 @@ struct Skipped {
   ir::Span Where;
   llvm::StringRef Function;
   llvm::StringRef Why;
+  const ir::Node *Unit = nullptr;
 };
 
 struct Observations {

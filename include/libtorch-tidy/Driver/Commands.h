@@ -1,0 +1,25 @@
+//===- Commands.h - The static subcommands ----------------------*- C++ -*-===//
+//
+// Each takes the arguments after the subcommand's name and returns the exit
+// status: 0 clean, 1 findings, 2 the job could not be done in full.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_DRIVER_COMMANDS_H
+#define LIBTORCH_TIDY_DRIVER_COMMANDS_H
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace torchtidy {
+
+int checkCommand(llvm::ArrayRef<const char *> Args);
+int explainCommand(llvm::ArrayRef<const char *> Args);
+int doctorCommand(llvm::ArrayRef<const char *> Args);
+
+/// Whether `report`'s arguments name the output of `--shard` rather than traces.
+bool namesShards(llvm::ArrayRef<const char *> Args);
+int mergeCommand(llvm::ArrayRef<const char *> Args);
+
+} // namespace torchtidy
+
+#endif // LIBTORCH_TIDY_DRIVER_COMMANDS_H

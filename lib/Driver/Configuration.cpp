@@ -1,0 +1,183 @@
+//===- Configuration.cpp - .clang-tidy, filters and NOLINT ----------------===//
+
+#include "Configuration.h"
+#include "clang-tidy/ClangTidyOptions.h"
+#include "clang-tidy/GlobList.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include <set>
+
+using namespace llvm;
+using clang::tidy::ClangTidyOptions;
+using clang::tidy::GlobList;
+
+namespace torchtidy::driver {
+namespace {
+
+/// Asks clang-tidy's handler, which wants a live diagnostic, about a position.
+class NoLint : clang::DiagnosticConsumer {
+public:
+  bool suppresses(const Finding &F, SourceFiles &Sources) {
+    const StringRef Text = Sources.contents(F.Where.File);
+    if (!Text.contains("NOLINT"))
+      return false;
+    clang::SourceManagerForFile File(F.Where.File, Text);
+    clang::SourceManager &SM = File.get();
+    clang::DiagnosticsEngine &Engine = SM.getDiagnostics();
+    Engine.setClient(this, /*ShouldOwnClient=*/false);
+    Check = F.Check;
+    Engine.Report(SM.getComposedLoc(SM.getMainFileID(), Sources.offset(F.Where)),
+                  Engine.getCustomDiagID(clang::DiagnosticsEngine::Warning, "finding"));
+    for (const clang::tooling::Diagnostic &D : std::exchange(Unbalanced, {}))
+      Problems.insert(F.Where.File + ":" +
+                      std::to_string(Sources.position(F.Where.File, D.Message.FileOffset).Line) +
+                      ": " + D.Message.Message);
+    return Suppressed;
+  }
+
+  std::set<std::string> Problems;
+
+private:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
+    Suppressed = Handler.shouldSuppress(Level, Info, Check, Unbalanced, true, true);
+  }
+
+  clang::tidy::NoLintDirectiveHandler Handler;
+  SmallVector<clang::tooling::Diagnostic, 0> Unbalanced;
+  StringRef Check;
+  bool Suppressed = false;
+};
+
+} // namespace
+
+struct Configuration::Impl {
+  Impl(const Options &Opts, SourceFiles &Sources) : Opts(Opts), Sources(Sources) {
+    ClangTidyOptions Defaults, Overrides;
+    Defaults.Checks = "torch-*";
+    Overrides.Checks = Opts.Checks;
+    Overrides.WarningsAsErrors = Opts.WarningsAsErrors;
+    Overrides.HeaderFilterRegex = Opts.HeaderFilter;
+    Overrides.ExcludeHeaderFilterRegex = Opts.ExcludeHeaderFilter;
+    validate(Overrides, "the command line");
+    if (!Opts.Config && !Opts.ConfigFile) {
+      Provider = std::make_unique<clang::tidy::FileOptionsProvider>(
+          clang::tidy::ClangTidyGlobalOptions(), Defaults, Overrides,
+          std::vector<std::pair<std::string, std::function<ErrorOr<ClangTidyOptions>(MemoryBufferRef)>>>{
+              {".clang-tidy", [this](MemoryBufferRef Text) { return parse(Text); }}});
+      return;
+    }
+    auto Text = Opts.ConfigFile ? MemoryBuffer::getFile(*Opts.ConfigFile)
+                                : MemoryBuffer::getMemBuffer(*Opts.Config, "--config");
+    if (!Text)
+      Problems.insert("cannot read '" + *Opts.ConfigFile + "': " + Text.getError().message());
+    Provider = std::make_unique<clang::tidy::ConfigOptionsProvider>(
+        clang::tidy::ClangTidyGlobalOptions(), Defaults, Text ? parse(**Text) : ClangTidyOptions(), Overrides);
+  }
+
+  ClangTidyOptions parse(MemoryBufferRef Text) {
+    const auto Parsed = clang::tidy::parseConfigurationWithDiags(Text, [&](const SMDiagnostic &D) {
+      if (D.getKind() == SourceMgr::DK_Error)
+        Problems.insert((D.getFilename() + ":" + Twine(D.getLineNo()) + ": " + D.getMessage()).str());
+    });
+    if (!Parsed)
+      return {};
+    validate(*Parsed, Text.getBufferIdentifier());
+    return *Parsed;
+  }
+
+  /// A shared .clang-tidy names other programs' checks too; `--checks` does not.
+  void validate(const ClangTidyOptions &O, StringRef Source) {
+    const auto Complain = [&](const Twine &What) { Problems.insert((Source + ": " + What).str()); };
+    SmallVector<StringRef> Globs;
+    const std::string Checks = O.Checks.value_or("");
+    SplitString(Checks, Globs, ", \t\r\n");
+    for (StringRef Glob : Globs) {
+      const bool Removes = Glob.consume_front("-");
+      const bool Ours = Glob.starts_with("torch") || (!Removes && Checks == Opts.Checks);
+      const GlobList Pattern(Glob);
+      if (Ours && none_of(allChecks(), [&](const Check &C) { return Pattern.contains(C.Name); }))
+        Complain("unknown check '" + Glob + "'; 'libtorch-tidy --list-checks' names them");
+    }
+    for (const auto &[Key, Value] : O.CheckOptions) {
+      const auto Names = [&Key = Key](const CheckOption &Known) {
+        return Key.split('.') == std::pair(Known.Check, Known.Name);
+      };
+      uint64_t Number = 0;
+      if (Key.starts_with("torch-") && none_of(allCheckOptions(), Names))
+        Complain("unknown option '" + Key + "'");
+      else if (Key.starts_with("torch-") && StringRef(Value.Value).getAsInteger(10, Number))
+        Complain("'" + Key + "' takes a whole number, not '" + Value.Value + "'");
+    }
+    for (const auto &Filter : {O.HeaderFilterRegex, O.ExcludeHeaderFilterRegex})
+      if (std::string Why; Filter && !Filter->empty() && !Regex(*Filter).isValid(Why))
+        Complain("the header filter '" + *Filter + "' is not valid: " + Why);
+  }
+
+  const ClangTidyOptions &optionsFor(StringRef File) {
+    const auto [It, New] = ByFolder.try_emplace(sys::path::parent_path(File));
+    if (New)
+      It->second = Provider->getOptions(File);
+    return It->second;
+  }
+
+  const Options &Opts;
+  SourceFiles &Sources;
+  std::set<std::string> Problems;
+  std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
+  StringMap<ClangTidyOptions> ByFolder;
+  NoLint Comments;
+};
+
+Configuration::Configuration(const Options &Opts, SourceFiles &Sources)
+    : Self(std::make_unique<Impl>(Opts, Sources)) {}
+
+Configuration::~Configuration() = default;
+
+Configuration::Flags Configuration::flagsFor(StringRef File) {
+  const ClangTidyOptions &O = Self->optionsFor(File);
+  Flags F{O.ExtraArgsBefore.value_or(ClangTidyOptions::ArgList()),
+          O.ExtraArgs.value_or(ClangTidyOptions::ArgList())};
+  append_range(F.Before, Self->Opts.ExtraArgsBefore);
+  append_range(F.After, Self->Opts.ExtraArgs);
+  return F;
+}
+
+bool Configuration::isEnabled(StringRef Check, StringRef File) {
+  return GlobList(Self->optionsFor(File).Checks.value_or("")).contains(Check);
+}
+
+uint64_t Configuration::option(const CheckOption &Which, StringRef Unit) {
+  const auto &Values = Self->optionsFor(Unit).CheckOptions;
+  uint64_t Number = 0;
+  return StringRef(Values.lookup((Which.Check + "." + Which.Name).str()).Value).getAsInteger(10, Number)
+             ? Which.Default
+             : Number;
+}
+
+bool Configuration::accept(Finding &F, StringRef Unit) {
+  const ClangTidyOptions &O = Self->optionsFor(Unit);
+  const auto Matches = [&](const std::string &Pattern) {
+    return !Pattern.empty() && Regex(Pattern).match(F.Where.File);
+  };
+  if (F.Where.File != Unit && (!Matches(O.HeaderFilterRegex.value_or(".")) ||
+                               Matches(O.ExcludeHeaderFilterRegex.value_or(""))))
+    return false;
+  F.IsError = GlobList(O.WarningsAsErrors.value_or("")).contains(F.Check);
+  return isEnabled(F.Check, Unit) && !Self->Comments.suppresses(F, Self->Sources);
+}
+
+Error Configuration::takeErrors() {
+  Self->Problems.merge(Self->Comments.Problems);
+  Error All = Error::success();
+  for (const std::string &Problem : std::exchange(Self->Problems, {}))
+    All = joinErrors(std::move(All), createStringError(Problem));
+  return All;
+}
+
+} // namespace torchtidy::driver

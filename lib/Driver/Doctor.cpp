@@ -1,0 +1,95 @@
+//===- Doctor.cpp - Showing what a run would use --------------------------===//
+
+#include "Cache.h"
+#include "Project.h"
+#include "libtorch-tidy/Driver/Commands.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace torchtidy {
+using namespace driver;
+
+namespace {
+
+struct Checklist {
+  void found(StringRef Topic, const Twine &Text) { line("ok", Topic, Text); }
+  void advise(StringRef Topic, const Twine &Text) { line("note", Topic, Text); }
+  void missing(StringRef Topic, const Twine &Text) {
+    line("missing", Topic, Text);
+    Status = Incomplete;
+  }
+  static void line(StringRef Mark, StringRef Topic, const Twine &Text) {
+    outs() << formatv("{0,-8}{1,-18}", Mark, Topic) << Text << '\n';
+  }
+
+  int Status = Clean;
+};
+
+void examineTools(const Options &Opts, Checklist &List) {
+  if (sys::fs::exists(TORCHTIDY_RESOURCE_DIR "/include/stddef.h"))
+    List.found("Clang", LLVM_VERSION_STRING ", with its headers in " TORCHTIDY_RESOURCE_DIR);
+  else
+    List.missing("Clang", "its headers are not in " TORCHTIDY_RESOURCE_DIR "; install libclang-common-" +
+                              Twine(LLVM_VERSION_MAJOR) + "-dev");
+  const std::string Tidy = "clang-tidy-" + std::to_string(LLVM_VERSION_MAJOR);
+  if (const auto Path = sys::findProgramByName(Tidy))
+    List.found("clang-tidy", *Path + " can load the plugin");
+  else
+    List.advise("clang-tidy", "the plugin loads only into " + Tidy + ", which is not on the path");
+  List.found("cache", Opts.NoCache ? "not used" : Cache::folderFor(Opts));
+}
+
+void examineProject(const Options &Opts, Checklist &List) {
+  SourceFiles Sources;
+  Configuration Config(Opts, Sources);
+  Project Files(Opts, Config);
+  if (Error E = Files.plan())
+    return List.missing("project", toString(std::move(E)));
+  // With no source to go by, show what a first one would get.
+  if (Files.Torches.empty()) {
+    const std::string Here = absolutePath(Opts.Paths.empty() ? "." : Opts.Paths.front());
+    Expected<TorchInstall> Torch = Opts.Torch.empty() ? findTorch(usualBuildDirs(Here), {})
+                                                      : *torchAt(Opts.Torch, "--torch");
+    if (Torch)
+      Files.Torches.try_emplace(Torch->Include, *Torch);
+    else
+      List.missing("LibTorch", toString(Torch.takeError()));
+  }
+  for (const auto &[Include, Torch] : Files.Torches)
+    List.found("LibTorch", Torch.Version.getAsString() + " in " + Include + ", from " + Torch.Source);
+  for (const auto &[Given, DB] : Files.Databases)
+    List.found("compile database", DB->path());
+  if (Files.Commands.empty())
+    List.advise("sources", "no C++ file here uses LibTorch");
+  else
+    List.found("sources", Twine(Files.Commands.size()) + " to analyse");
+  if (Files.InferredCount && !Opts.Flags)
+    List.advise("compile database", "flags are inferred for " + Twine(Files.InferredCount) +
+                                        " of them; for exact ones, configure with "
+                                        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  for (const auto &[Header, Includer] : Files.MissingHeaders)
+    List.advise("header", "'" + Header + "' (" + displayPath(Includer) +
+                              ") was not found; if it is needed, install it or pass --extra-arg=-IDIR");
+  for (const std::string &Problem : Files.Problems)
+    List.missing("sources", Problem);
+  if (Error E = Config.takeErrors())
+    List.missing("configuration", toString(std::move(E)));
+}
+
+} // namespace
+
+int doctorCommand(ArrayRef<const char *> Args) {
+  Expected<Options> Opts = parseOptions(Args);
+  if (!Opts)
+    return fail(Opts.takeError());
+  Checklist List;
+  examineTools(*Opts, List);
+  examineProject(*Opts, List);
+  return List.Status;
+}
+
+} // namespace torchtidy

@@ -1,0 +1,97 @@
+//===- Driver.cpp - Checking files and folders ----------------------------===//
+
+#include "Project.h"
+#include "Shards.h"
+#include "Workers.h"
+#include "libtorch-tidy/Driver/Commands.h"
+#include "libtorch-tidy/IR/Text.h"
+
+using namespace llvm;
+
+namespace torchtidy {
+using namespace driver;
+
+static int listChecks(const Options &Opts, Configuration &Config) {
+  std::string File = absolutePath(Opts.Paths.empty() ? "." : Opts.Paths.front());
+  if (!isSourceFile(File) && !isHeaderFile(File))
+    File += "/any.cpp";
+  SmallVector<StringRef> Enabled;
+  for (const Check &C : allChecks())
+    if (Config.isEnabled(C.Name, File))
+      Enabled.push_back(C.Name);
+  if (Error E = Config.takeErrors())
+    return fail(std::move(E));
+  outs() << "Enabled checks:\n";
+  for (const StringRef Name : Enabled)
+    outs() << "    " << Name << '\n';
+  return Clean;
+}
+
+/// The plain names of the functions that are called and defined nowhere.
+static StringSet<> undefinedCallees(const ir::Program &P) {
+  StringSet<> Names;
+  for (const ir::UnitInfo &Unit : P.units())
+    ir::walk(*Unit.Root, [&](const ir::Node &N) {
+      if (N.Code == ir::Op::Call && !N.Name.empty() && !P.resolve(N.Name, Unit))
+        Names.insert(N.Text);
+    });
+  return Names;
+}
+
+static Error checkEnabled(const Project &Files, Configuration &Config) {
+  const bool AnyEnabled = any_of(Files.Commands, [&](const Command &Unit) {
+    return any_of(allChecks(), [&](const Check &C) { return Config.isEnabled(C.Name, Unit.File); });
+  });
+  if (Error E = Config.takeErrors())
+    return E;
+  if (Files.Commands.empty() && Files.Problems.empty())
+    return createStringError("found no C++ file that uses LibTorch");
+  if (!Files.Commands.empty() && !AnyEnabled)
+    return createStringError("no checks are enabled; add 'torch-*' to Checks in .clang-tidy, or pass "
+                             "--checks='torch-*'");
+  return Error::success();
+}
+
+int checkCommand(ArrayRef<const char *> Args) {
+  Expected<Options> Opts = parseOptions(Args);
+  if (!Opts)
+    return fail(Opts.takeError());
+  Session S(*Opts);
+  if (Error E = S.Config.takeErrors())
+    return fail(std::move(E));
+  if (Opts->ListChecks)
+    return listChecks(*Opts, S.Config);
+
+  Project Files(*Opts, S.Config);
+  if (Error E = Files.plan())
+    return fail(std::move(E));
+  if (Error E = checkEnabled(Files, S.Config))
+    return fail(std::move(E));
+  S.Problems = Files.Problems;
+  const size_t Total = Files.Commands.size();
+  if (Opts->Shard)
+    selectShard(Files.Commands, *Opts);
+
+  Expected<std::unique_ptr<Cache>> Store = Cache::open(*Opts);
+  if (!Store)
+    return fail(Store.takeError());
+  const auto Parse = [&](ArrayRef<Command> Commands) {
+    for (const auto [C, Parsed] : zip(Commands, parseAll(Commands, *Opts, **Store)))
+      if (Error E = S.add(Parsed, C.Supporting))
+        S.Problems.push_back("cannot read the IR of '" + C.File + "': " + toString(std::move(E)));
+  };
+  Parse(Files.Commands);
+  Parse(Files.definers(undefinedCallees(S.program())));
+
+  if (Opts->DumpIR) {
+    for (const Session::Input &In : S.Inputs)
+      ir::print(*In.Unit->Root, outs());
+    return Clean;
+  }
+  json::Object Extra;
+  if (Opts->Shard)
+    Extra["shard"] = describeShard(S, *Opts, Total);
+  return S.finish(std::move(Extra));
+}
+
+} // namespace torchtidy

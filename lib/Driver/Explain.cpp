@@ -1,0 +1,34 @@
+//===- Explain.cpp - Printing a check's page ------------------------------===//
+
+#include "Options.h"
+#include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Driver/Commands.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace torchtidy {
+
+static constexpr std::pair<const char *, const char *> Pages[] = {
+#include "Pages.inc"
+};
+
+int explainCommand(ArrayRef<const char *> Args) {
+  if (Args.empty() || StringRef(Args[0]) == "--help") {
+    outs() << "usage: libtorch-tidy explain CHECK\n\n";
+    for (const Check &C : allChecks())
+      outs() << formatv("  {0,-32} {1}\n", C.Name, C.Summary);
+    return Args.empty() ? driver::Incomplete : driver::Clean;
+  }
+  for (const StringRef Given : Args) {
+    const std::string Name = (Given.starts_with("torch-") ? "" : "torch-") + Given.str();
+    const auto *Page = find_if(Pages, [&](const auto &P) { return Name == P.first; });
+    if (Page == std::end(Pages))
+      return driver::fail(createStringError("unknown check '" + Given +
+                                            "'; 'libtorch-tidy --list-checks' names them"));
+    outs() << Page->second;
+  }
+  return driver::Clean;
+}
+
+} // namespace torchtidy

@@ -1,0 +1,53 @@
+//===- Frontend.h - Running Clang, with less to do --------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_FRONTEND_H
+#define LIBTORCH_TIDY_LIB_DRIVER_FRONTEND_H
+
+#include "Cache.h"
+#include "Command.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/SemaConsumer.h"
+
+namespace torchtidy::driver {
+
+/// Spares Clang the library code that the analysis never reads. It skips the
+/// bodies of library functions, and instantiates a library template only if
+/// that could instantiate one of the user's templates or generic lambdas.
+class LibraryPruner : public clang::SemaConsumer {
+public:
+  void InitializeSema(clang::Sema &S) override { Analyser = &S; }
+  bool shouldSkipFunctionBody(clang::Decl *D) override;
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *F) override;
+
+private:
+  bool isLibrary(const clang::Decl *D) const;
+  bool leadsToUserTemplate(clang::QualType T);
+  bool leadsToUserTemplate(const clang::CXXRecordDecl *Record);
+  bool leadsToUserTemplate(llvm::ArrayRef<clang::TemplateArgument> Arguments);
+
+  clang::Sema *Analyser = nullptr;
+  llvm::DenseMap<const clang::CXXRecordDecl *, bool> Known;
+};
+
+struct Invocation {
+  std::vector<std::string> Arguments;
+  std::string Directory;
+  /// The text of the file at `PreambleSource`.
+  std::string PreambleText;
+  /// Filled with the paths that Clang looked for in vain.
+  std::vector<std::string> Absent;
+
+  bool run(std::unique_ptr<clang::FrontendAction> Action, clang::DiagnosticConsumer &Diagnostics);
+};
+
+/// Exists only in memory, so that a cache can move.
+constexpr llvm::StringLiteral PreambleSource = "/libtorch-tidy/preamble.h";
+
+/// Calls `Visit` with the path and contents of each file that Clang has read.
+void forEachFileRead(clang::SourceManager &SM,
+                     llvm::function_ref<void(llvm::StringRef, llvm::StringRef)> Visit);
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_FRONTEND_H

@@ -1,0 +1,155 @@
+//===- Preamble.cpp - LibTorch's headers, parsed once ---------------------===//
+
+#include "Preamble.h"
+#include "Frontend.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace clang;
+using llvm::sys::fs::exists;
+
+namespace torchtidy::driver {
+namespace {
+
+class BuildAction : public GeneratePCHAction {
+public:
+  BuildAction(std::string Output, const Cache &Store, Entry &Manifest, std::vector<uint64_t> &Identifiers)
+      : Output(std::move(Output)), Store(Store), Manifest(Manifest), Identifiers(Identifiers) {}
+
+private:
+  bool BeginInvocation(CompilerInstance &CI) override {
+    CI.getFrontendOpts().OutputFile = Output;
+    CI.getFrontendOpts().SkipFunctionBodies = true;
+    CI.getFrontendOpts().IncludeTimestamps = false;
+    CI.getFrontendOpts().DisableFree = true;
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI, StringRef File) override {
+    std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(GeneratePCHAction::CreateASTConsumer(CI, File));
+    if (!Both.back())
+      return nullptr;
+    Both.push_back(std::make_unique<LibraryPruner>());
+    return std::make_unique<MultiplexConsumer>(std::move(Both));
+  }
+
+  void EndSourceFileAction() override {
+    CompilerInstance &CI = getCompilerInstance();
+    for (const auto &Identifier : CI.getPreprocessor().getIdentifierTable())
+      Identifiers.push_back(hashContents(Identifier.getKey()));
+    forEachFileRead(CI.getSourceManager(), [&](StringRef Path, StringRef) {
+      Manifest.Dependencies.push_back(Store.snapshot(Path));
+    });
+  }
+
+  std::string Output;
+  const Cache &Store;
+  Entry &Manifest;
+  std::vector<uint64_t> &Identifiers;
+};
+
+} // namespace
+
+/// The widest of the usual entry headers that `C` includes. Any others are
+/// parsed on top of it.
+static StringRef entryHeader(const Command &C) {
+  for (const StringRef Header : {"torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h",
+                                 "torch/nn.h", "torch/types.h", "ATen/ATen.h"})
+    if (llvm::is_contained(C.TorchHeaders, Header))
+      return Header;
+  return {};
+}
+
+bool isLibraryMacro(StringRef Name) {
+  return Name != "TORCH_EXTENSION_NAME" &&
+         llvm::any_of(std::initializer_list<StringRef>{"_", "NDEBUG", "USE_", "C10_", "AT_", "TORCH_", "Py_"},
+                      [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+/// `C` without what differs from file to file and means nothing to LibTorch.
+static Command sharedPart(const Command &C) {
+  Command Shared = C;
+  Shared.Forced.clear();
+  llvm::erase_if(Shared.Macros, [](StringRef Flag) { return !isLibraryMacro(macroName(Flag)); });
+  llvm::erase_if(Shared.Includes, [](const IncludeDir &Dir) {
+    return Dir.Flag == "-iquote" ||
+           llvm::none_of(std::initializer_list<StringRef>{"ATen/ATen.h", "torch/torch.h", "fmt/format.h",
+                                                         "pybind11/pybind11.h", "Python.h", "glog/logging.h",
+                                                         "gflags/gflags.h", "cuda.h", "stdlib.h", "cstdlib"},
+                         [&](StringRef Header) { return exists(Dir.Path + "/" + Header); });
+  });
+  return Shared;
+}
+
+std::string Preamble::family(const Command &C, const Cache &Store) {
+  std::vector<std::string> Parts = sharedPart(C).arguments();
+  Parts.push_back(entryHeader(C).str());
+  return Store.nameFor(Parts, "");
+}
+
+bool Preamble::mentions(StringRef Identifier) const {
+  const ArrayRef Hashes(reinterpret_cast<const uint64_t *>(Identifiers->getBufferStart()),
+                        Identifiers->getBufferSize() / sizeof(uint64_t));
+  return llvm::binary_search(Hashes, hashContents(Identifier));
+}
+
+static std::optional<Entry> build(Invocation Run, const std::string &Name, const Cache &Store) {
+  Entry Manifest;
+  std::vector<uint64_t> Identifiers;
+  DiagnosticConsumer Errors;
+  if (!Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store, Manifest, Identifiers), Errors))
+    return std::nullopt;
+  llvm::sort(Identifiers);
+  if (llvm::Error E = llvm::writeToOutput(Store.path(Name + ".names"), [&](raw_ostream &OS) {
+        OS.write(reinterpret_cast<const char *>(Identifiers.data()), Identifiers.size() * sizeof(uint64_t));
+        return llvm::Error::success();
+      })) {
+    llvm::consumeError(std::move(E));
+    return std::nullopt;
+  }
+  // The payload stands for the headers' contents in the entries that use this.
+  uint64_t Digest = 0;
+  for (const Dependency &D : Manifest.Dependencies)
+    Digest += D.Hash;
+  Manifest.Payload = std::to_string(Digest);
+  for (const char *Extension : {".pch", ".names"})
+    Manifest.Dependencies.push_back(Store.snapshot(Name + Extension));
+  Store.store(Name + ".preamble", Manifest);
+  return Manifest;
+}
+
+std::optional<Preamble> Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
+  if (entryHeader(C).empty())
+    return std::nullopt;
+  Preamble P;
+  for (const EarlyMacro &Macro : Early)
+    P.Text += Macro.Directive + "\n";
+  P.Text += "#include <" + entryHeader(C).str() + ">\n";
+  // The file defines them again when it gets there.
+  for (const EarlyMacro &Macro : Early)
+    P.Text += "#undef " + Macro.Name + "\n";
+
+  Invocation Run{sharedPart(C).arguments(), C.Directory, P.Text, {}};
+  std::vector<std::string> Parts = Run.Arguments;
+  Parts.push_back(P.Text);
+  Run.Arguments.push_back(PreambleSource.str());
+  const std::string Name = Store.nameFor(Parts, "");
+  std::optional<Entry> Manifest = Store.load(Name + ".preamble");
+  if (!Manifest)
+    Store.exclusively(Name, [&] {
+      if (!(Manifest = Store.load(Name + ".preamble")))
+        Manifest = build(Run, Name, Store);
+    });
+  auto Identifiers = llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
+  if (!Manifest || !Identifiers)
+    return std::nullopt;
+  P.Path = Store.path(Name + ".pch");
+  P.Manifest = {Name + ".preamble", hashContents(Manifest->Payload), 0};
+  P.Identifiers = std::move(*Identifiers);
+  return P;
+}
+
+} // namespace torchtidy::driver

@@ -1,0 +1,52 @@
+//===- Session.h - From parsed units to the exit status ---------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_SESSION_H
+#define LIBTORCH_TIDY_LIB_DRIVER_SESSION_H
+
+#include "Cache.h"
+#include "Configuration.h"
+#include "llvm/Support/JSON.h"
+
+namespace torchtidy::driver {
+
+class Session {
+public:
+  struct Input {
+    std::unique_ptr<ir::Unit> Unit;
+    /// It is here only for the functions that other files call.
+    bool Supporting = false;
+  };
+
+  explicit Session(const Options &Opts) : Config(Opts, Sources), Opts(Opts) {}
+
+  llvm::Error add(const Entry &Parsed, bool Supporting);
+  /// Links the inputs.
+  ir::Program program() const;
+  /// Analyses, reports and fixes. `Extra` is added to JSON output.
+  int finish(llvm::json::Object Extra = {});
+
+  SourceFiles Sources;
+  Configuration Config;
+  std::vector<Input> Inputs;
+  /// Why something that was asked for is not among the inputs.
+  std::vector<std::string> Problems;
+
+private:
+  enum class Coverage : uint8_t { Whole, Partial, Failed };
+  struct FileReport {
+    std::string File;
+    Coverage Covered = Coverage::Whole;
+    std::vector<std::string> Reasons;
+  };
+
+  std::vector<FileReport> coverage(const analysis::Observations &Seen) const;
+  void write(llvm::ArrayRef<Finding> Findings, llvm::ArrayRef<FileReport> Files, llvm::json::Object Extra);
+  void summarise(llvm::ArrayRef<Finding> Findings, llvm::ArrayRef<FileReport> Files, unsigned Fixed) const;
+
+  const Options &Opts;
+  llvm::StringMap<uint64_t> HashWhenRead;
+};
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_SESSION_H

@@ -1,0 +1,94 @@
+//===- Tree.cpp - The files of a project ----------------------------------===//
+
+#include "Tree.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using sys::fs::exists;
+
+namespace torchtidy::driver {
+
+std::string readFile(const Twine &Path) {
+  const auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer ? (*Buffer)->getBuffer().str() : "";
+}
+
+static std::vector<std::string> entries(const Twine &Dir, std::error_code &Error) {
+  std::vector<std::string> Paths;
+  for (sys::fs::directory_iterator It(Dir, Error), End; It != End && !Error; It.increment(Error))
+    Paths.push_back(It->path());
+  sort(Paths);
+  return Paths;
+}
+
+std::vector<std::string> subfolders(const Twine &Dir) {
+  std::error_code Ignored;
+  std::vector<std::string> Paths = entries(Dir, Ignored);
+  erase_if(Paths, [](const std::string &Path) { return !sys::fs::is_directory(Path); });
+  return Paths;
+}
+
+bool isSourceFile(StringRef Path) {
+  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"}, sys::path::extension(Path));
+}
+
+bool isHeaderFile(StringRef Path) {
+  return is_contained({".h", ".hpp", ".hh", ".hxx", ".h++", ".cuh"}, sys::path::extension(Path));
+}
+
+bool isBelow(StringRef Path, StringRef Dir) {
+  return Path.consume_front(Dir.rtrim('/')) && Path.starts_with("/");
+}
+
+std::string projectRoot(StringRef Path) {
+  const StringRef Start = sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
+  StringRef Root = Start;
+  for (StringRef Dir = Start; Dir.size() > 1; Dir = sys::path::parent_path(Dir)) {
+    if (exists(Dir + "/.git"))
+      return Dir.str();
+    if (exists(Dir + "/CMakeLists.txt") || exists(Dir + "/setup.py") || exists(Dir + "/Makefile"))
+      Root = Dir;
+  }
+  return Root.str();
+}
+
+static bool isTorchCopy(const std::string &Dir) {
+  return exists(Dir + "/include/ATen/ATen.h") || exists(Dir + "/ATen/ATen.h") ||
+         exists(Dir + "/aten/src/ATen/ATen.h");
+}
+
+static bool isBuildDir(const std::string &Dir) {
+  const StringRef Name = sys::path::filename(Dir);
+  // A build made in the source folder does not turn it into a build folder.
+  return !exists(Dir + "/CMakeLists.txt") &&
+         (exists(Dir + "/CMakeCache.txt") || exists(Dir + "/build.ninja") || Name == "build" ||
+          Name == "CMakeFiles" || Name == "_deps" || Name.starts_with("cmake-build-"));
+}
+
+static bool isEnvironment(const std::string &Dir) {
+  return exists(Dir + "/pyvenv.cfg") || exists(Dir + "/conda-meta") ||
+         is_contained({"site-packages", "node_modules"}, sys::path::filename(Dir));
+}
+
+void Tree::scan(const std::string &Dir) {
+  std::error_code Error;
+  for (const std::string &Path : entries(Dir, Error)) {
+    if (!sys::fs::is_directory(Path)) {
+      if (isSourceFile(Path) || isHeaderFile(Path))
+        (isSourceFile(Path) ? Sources : Headers).push_back(Path);
+    } else if (isTorchCopy(Path) || isEnvironment(Path)) {
+      TorchCopies.push_back(Path);
+    } else if (isBuildDir(Path)) {
+      BuildDirs.push_back(Path);
+    } else if (!sys::path::filename(Path).starts_with(".") && !sys::fs::is_symlink_file(Path)) {
+      scan(Path);
+    }
+  }
+  if (Error)
+    Unreadable.push_back(Dir + ": " + Error.message());
+}
+
+} // namespace torchtidy::driver

@@ -1,0 +1,41 @@
+//===- Tree.h - The files of a project --------------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_TREE_H
+#define LIBTORCH_TIDY_LIB_DRIVER_TREE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include <string>
+#include <vector>
+
+namespace torchtidy::driver {
+
+/// Empty if the file cannot be read.
+std::string readFile(const llvm::Twine &Path);
+/// Sorted.
+std::vector<std::string> subfolders(const llvm::Twine &Dir);
+
+bool isSourceFile(llvm::StringRef Path);
+bool isHeaderFile(llvm::StringRef Path);
+bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
+
+/// The folder that holds the project in which `Path` lies: the repository, or
+/// else the outermost of the enclosing folders that have a build file.
+std::string projectRoot(llvm::StringRef Path);
+
+struct Tree {
+  std::vector<std::string> Sources;
+  std::vector<std::string> Headers;
+  // Folders that are not entered:
+  std::vector<std::string> BuildDirs;
+  std::vector<std::string> TorchCopies;
+  /// Folders that could not be listed, with the reason.
+  std::vector<std::string> Unreadable;
+
+  /// Adds what is below `Dir`, in sorted order.
+  void scan(const std::string &Dir);
+};
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_TREE_H

@@ -1,0 +1,135 @@
+//===- Workers.cpp - Parsing many files at once ---------------------------===//
+
+#include "Workers.h"
+#include "Preamble.h"
+#include "libtorch-tidy/Report/SourceFiles.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/raw_ostream.h"
+#include <csignal>
+#include <cstring>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace torchtidy::driver {
+namespace {
+
+class Pool {
+public:
+  Pool(ArrayRef<Command> Commands, const Options &Opts, Cache &Store)
+      : Commands(Commands), Opts(Opts), Store(Store), Results(Commands.size()) {}
+
+  std::vector<Entry> run() {
+    // One file of each family goes first, so that preambles build side by side.
+    std::vector<size_t> Queue, Later;
+    for (const auto [I, C] : enumerate(Commands)) {
+      if (std::optional<Entry> Known = Store.load(nameOf(C)))
+        Results[I] = std::move(*Known);
+      else
+        (++Families[Preamble::family(C, Store)] == 1 ? Queue : Later).push_back(I);
+    }
+    append_range(Queue, Later);
+    for (const auto [Started, I] : enumerate(Queue)) {
+      if (Running.size() >= Opts.Jobs)
+        collect();
+      progress("[" + Twine(Started + 1) + "/" + Twine(Queue.size()) + "] " + displayPath(Commands[I].File));
+      start(I);
+    }
+    while (!Running.empty())
+      collect();
+    progress("");
+    return std::move(Results);
+  }
+
+private:
+  struct Job {
+    size_t Index = 0;
+    /// A file in memory, into which the worker writes its entry.
+    int Channel = -1;
+  };
+
+  std::string nameOf(const Command &C) const {
+    std::vector<std::string> Parts = C.arguments();
+    Parts.insert(Parts.end(), {C.File, C.Directory});
+    return Store.nameFor(Parts, ".unit");
+  }
+
+  Shortcuts shortcutsFor(const Command &C) const {
+    if (Opts.FullParse)
+      return Shortcuts::None;
+    // A preamble that will not be kept pays only if it is used twice.
+    return Store.isTemporary() && Families.lookup(Preamble::family(C, Store)) < 2 ? Shortcuts::Pruning
+                                                                                  : Shortcuts::Preamble;
+  }
+
+  void progress(const Twine &Text) const {
+    if (!Opts.Quiet && sys::Process::StandardErrIsDisplayed())
+      errs() << "\r\033[K" << StringRef(Text.str()).take_front(std::max(sys::Process::StandardErrColumns(), 80U) - 1);
+  }
+
+  void fail(size_t I, const Twine &Why) { Results[I].Payload = failedUnit(Commands[I].File, Why.str()); }
+
+  [[noreturn]] void work(const Command &C, int Channel) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const Entry Result = parseFile(C, shortcutsFor(C), Store);
+    // A failure lists no files, so nothing would ever show it to be stale.
+    if (!Result.Dependencies.empty())
+      Store.store(nameOf(C), Result);
+    raw_fd_ostream(Channel, /*shouldClose=*/true) << Result.serialise();
+    _exit(0);
+  }
+
+  void start(size_t I) {
+    if (StringRef(Commands[I].File).ends_with(".cu") || StringRef(Commands[I].File).ends_with(".cuh"))
+      return fail(I, "CUDA sources are not supported");
+    const int Channel = memfd_create("libtorch-tidy", MFD_CLOEXEC);
+    const pid_t Child = Channel < 0 ? -1 : fork();
+    if (Child == 0)
+      work(Commands[I], Channel);
+    if (Child > 0) {
+      Running[Child] = {I, Channel};
+      return;
+    }
+    fail(I, "cannot start a process: " + sys::StrError());
+    close(Channel);
+  }
+
+  void collect() {
+    int Outcome = 0;
+    const pid_t Child = sys::RetryAfterSignal(-1, waitpid, -1, &Outcome, 0);
+    const auto Found = Child < 0 ? Running.begin() : Running.find(Child);
+    if (Found == Running.end())
+      return;
+    const Job Done = Found->second;
+    Running.erase(Found);
+    const auto Buffer = MemoryBuffer::getOpenFile(Done.Channel, "result", -1);
+    if (std::optional<Entry> Result = Buffer ? Entry::parse((*Buffer)->getBuffer()) : std::nullopt)
+      Results[Done.Index] = std::move(*Result);
+    else
+      fail(Done.Index, "the parser crashed" +
+                           (WIFSIGNALED(Outcome) ? std::string(": ") + strsignal(WTERMSIG(Outcome)) : ""));
+    close(Done.Channel);
+  }
+
+  ArrayRef<Command> Commands;
+  const Options &Opts;
+  Cache &Store;
+  std::vector<Entry> Results;
+  StringMap<unsigned> Families;
+  DenseMap<pid_t, Job> Running;
+};
+
+} // namespace
+
+std::vector<Entry> parseAll(ArrayRef<Command> Commands, const Options &Opts, Cache &Store) {
+  return Pool(Commands, Opts, Store).run();
+}
+
+} // namespace torchtidy::driver
