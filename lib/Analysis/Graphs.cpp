@@ -152,7 +152,14 @@ std::function<Tensor(Tensor)> Graphs::accumulate(const Value &Target,
   }
   if (Made.empty())
     return nullptr;
-  follow(Made, Target);
+  // What was written before is in the history of the base, not of this view.
+  Value Whole = Target;
+  X.rewriteAll([&](const Tensor &T, const Value &Handle) {
+    if (intersects(T.Bases, Target.as<Tensor>()->Bases))
+      Whole = X.Join(Whole, Handle);
+    return std::nullopt;
+  });
+  follow(Made, Whole);
   return [this, Made, Added](Tensor T) {
     GraphNode *N = make(GraphNode::Both, nullptr);
     N->Inputs.assign(Made);

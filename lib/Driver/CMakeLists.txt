@@ -6,6 +6,16 @@ torchtidy_library(TorchTidyDriver
 set_source_files_properties(Command.cpp Doctor.cpp PROPERTIES COMPILE_DEFINITIONS
   "TORCHTIDY_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 
+# Cached results are valid only for the code that made them, whatever its version.
+torchtidy_source_hash(frontend Cache.cpp Frontend.cpp Preamble.cpp)
+torchtidy_source_hash(lowering Parse.cpp "${PROJECT_SOURCE_DIR}/lib/Lower/*.cpp"
+  "${PROJECT_SOURCE_DIR}/lib/IR/Text.cpp" "${PROJECT_SOURCE_DIR}/lib/Model/library.yaml"
+  "${PROJECT_SOURCE_DIR}/include/libtorch-tidy/IR/IR.h")
+set_source_files_properties(Cache.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TORCHTIDY_FRONTEND_HASH=\"${frontend}\"")
+set_source_files_properties(Shards.cpp Workers.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TORCHTIDY_LOWERING_HASH=\"${lowering}\"")
+
 # `explain` prints the same pages as docs/checks holds.
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/checks/*.md")
 set(table "")

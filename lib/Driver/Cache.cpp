@@ -82,8 +82,6 @@ std::string Cache::folderFor(const Options &Opts) {
 Expected<std::unique_ptr<Cache>> Cache::open(const Options &Opts) {
   std::unique_ptr<Cache> C(new Cache);
   C->Limit = Opts.CacheBytes;
-  // The program holds the model and the lowering, whatever its version says.
-  C->Identity = utohexstr(hashFile(sys::fs::getMainExecutable(nullptr, nullptr))) + LLVM_VERSION_STRING;
   if (!Opts.NoCache) {
     const std::string Folder = folderFor(Opts);
     std::error_code Failure = sys::fs::create_directories(Folder);
@@ -116,7 +114,8 @@ Cache::~Cache() {
   }
 }
 
-std::string Cache::nameFor(ArrayRef<std::string> Parts, StringRef Extension) const {
+std::string Cache::nameFor(ArrayRef<std::string> Parts, StringRef Extension) {
+  const std::string Identity = LLVM_VERSION_STRING TORCHTIDY_FRONTEND_HASH;
   const XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Identity + join(Parts, StringRef("\0", 1))));
   return (Prefix + utohexstr(Hash.high64, true, 16) + utohexstr(Hash.low64, true, 16) + Extension).str();
 }

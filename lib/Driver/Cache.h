@@ -43,8 +43,8 @@ public:
   /// Enforces the size limit, or removes a temporary folder.
   ~Cache();
 
-  /// A file name for what `Parts` describe, under this build of the program.
-  std::string nameFor(llvm::ArrayRef<std::string> Parts, llvm::StringRef Extension) const;
+  /// A file name for what `Parts` describe, under this version of Clang.
+  static std::string nameFor(llvm::ArrayRef<std::string> Parts, llvm::StringRef Extension);
   std::string path(llvm::StringRef Name) const;
 
   /// Nothing unless the entry is whole and its dependencies are unchanged.
@@ -65,7 +65,6 @@ private:
   std::string Folder;
   bool Temporary = false;
   uint64_t Limit = 0;
-  std::string Identity;
   /// The hashes of files that were looked at; zero for one that is not there.
   llvm::StringMap<uint64_t> Checked;
 };

@@ -92,7 +92,7 @@ void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
 }
 
 std::vector<std::string> Command::arguments() const {
-  std::vector<std::string> Args{"clang++", "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-spell-checking",
+  std::vector<std::string> Args{"/usr/bin/clang++", "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-spell-checking",
                                 "-fno-caret-diagnostics", "-resource-dir=" TORCHTIDY_RESOURCE_DIR,
                                 // GCC accepts these, so real code has them.
                                 "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-specialization",

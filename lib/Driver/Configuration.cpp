@@ -54,6 +54,15 @@ private:
   bool Suppressed = false;
 };
 
+/// clang-tidy's own provider prints a malformed file's error and carries on.
+struct FileProvider : clang::tidy::FileOptionsProvider {
+  FileProvider(const ClangTidyOptions &Defaults, const ClangTidyOptions &Overrides,
+               ConfigFileHandler::second_type Parse)
+      : FileOptionsProvider({}, Defaults, Overrides) {
+    ConfigHandlers = {{".clang-tidy", std::move(Parse)}};
+  }
+};
+
 } // namespace
 
 struct Configuration::Impl {
@@ -66,10 +75,7 @@ struct Configuration::Impl {
     Overrides.ExcludeHeaderFilterRegex = Opts.ExcludeHeaderFilter;
     validate(Overrides, "the command line");
     if (!Opts.Config && !Opts.ConfigFile) {
-      Provider = std::make_unique<clang::tidy::FileOptionsProvider>(
-          clang::tidy::ClangTidyGlobalOptions(), Defaults, Overrides,
-          std::vector<std::pair<std::string, std::function<ErrorOr<ClangTidyOptions>(MemoryBufferRef)>>>{
-              {".clang-tidy", [this](MemoryBufferRef Text) { return parse(Text); }}});
+      Provider = std::make_unique<FileProvider>(Defaults, Overrides, [this](MemoryBufferRef Text) { return parse(Text); });
       return;
     }
     auto Text = Opts.ConfigFile ? MemoryBuffer::getFile(*Opts.ConfigFile)

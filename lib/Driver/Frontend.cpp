@@ -74,9 +74,12 @@ void LibraryPruner::HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) {
     return;
   const TemplateArgumentList *Arguments = F->getTemplateSpecializationArgs();
   const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
-  if (!(Arguments && leadsToUserTemplate(Arguments->asArray())) &&
-      !(Class && leadsToUserTemplate(Class)))
-    Pending.pop_back();
+  if ((Arguments && leadsToUserTemplate(Arguments->asArray())) ||
+      (Class && leadsToUserTemplate(Class)))
+    return;
+  Pending.pop_back();
+  // Or Clang would complain that a function of a local type is never defined.
+  F->setHasSkippedBody();
 }
 
 namespace {

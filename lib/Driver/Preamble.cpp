@@ -84,10 +84,10 @@ static Command sharedPart(const Command &C) {
   return Shared;
 }
 
-std::string Preamble::family(const Command &C, const Cache &Store) {
+std::string Preamble::family(const Command &C) {
   std::vector<std::string> Parts = sharedPart(C).arguments();
   Parts.push_back(entryHeader(C).str());
-  return Store.nameFor(Parts, "");
+  return Cache::nameFor(Parts, "");
 }
 
 bool Preamble::mentions(StringRef Identifier) const {
@@ -136,7 +136,7 @@ std::optional<Preamble> Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> 
   std::vector<std::string> Parts = Run.Arguments;
   Parts.push_back(P.Text);
   Run.Arguments.push_back(PreambleSource.str());
-  const std::string Name = Store.nameFor(Parts, "");
+  const std::string Name = Cache::nameFor(Parts, "");
   std::optional<Entry> Manifest = Store.load(Name + ".preamble");
   if (!Manifest)
     Store.exclusively(Name, [&] {

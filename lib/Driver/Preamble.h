@@ -33,7 +33,7 @@ struct Preamble {
   /// have one.
   static std::optional<Preamble> obtain(const Command &C, llvm::ArrayRef<EarlyMacro> Early, Cache &Store);
   /// Files with the same name here are likely to share a preamble.
-  static std::string family(const Command &C, const Cache &Store);
+  static std::string family(const Command &C);
 
   bool mentions(llvm::StringRef Identifier) const;
 

@@ -15,6 +15,9 @@ using namespace llvm;
 namespace torchtidy {
 namespace driver {
 
+/// The IR is private to the code that writes it.
+static constexpr StringLiteral Tool = TORCHTIDY_VERSION "+" TORCHTIDY_LOWERING_HASH;
+
 void selectShard(std::vector<Command> &Commands, const Options &Opts) {
   sort(Commands, [](const Command &A, const Command &B) { return A.File < B.File; });
   std::vector<Command> Own;
@@ -33,7 +36,7 @@ json::Object describeShard(const Session &S, const Options &Opts, size_t Total) 
     Units.push_back(json::Object{{"supporting", In.Supporting}, {"ir", Packed.serialise()}});
   }
   return json::Object{{"index", Opts.Shard}, {"count", Opts.ShardCount}, {"total_files", Total},
-                      {"tool", TORCHTIDY_VERSION}, {"root", jsonText(absolutePath("."))},
+                      {"tool", Tool}, {"root", jsonText(absolutePath("."))},
                       {"units", std::move(Units)}};
 }
 
@@ -88,7 +91,7 @@ public:
     std::vector<std::string> Problems;
     if (!O || !O.map("shard", S) || !O.map("errors", Problems))
       return createStringError("it is not the JSON output of --shard: " + toString(Root.getError()));
-    if (S.Tool != TORCHTIDY_VERSION)
+    if (S.Tool != Tool)
       return createStringError("it was written by libtorch-tidy " + S.Tool + "; merge with that version");
     if (!Seen.empty() && (S.Count != Count || S.Total != Total))
       return createStringError("it is from another run than the shards before it");

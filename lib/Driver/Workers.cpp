@@ -33,7 +33,7 @@ public:
       if (std::optional<Entry> Known = Store.load(nameOf(C)))
         Results[I] = std::move(*Known);
       else
-        (++Families[Preamble::family(C, Store)] == 1 ? Queue : Later).push_back(I);
+        (++Families[Preamble::family(C)] == 1 ? Queue : Later).push_back(I);
     }
     append_range(Queue, Later);
     for (const auto [Started, I] : enumerate(Queue)) {
@@ -55,17 +55,17 @@ private:
     int Channel = -1;
   };
 
-  std::string nameOf(const Command &C) const {
+  static std::string nameOf(const Command &C) {
     std::vector<std::string> Parts = C.arguments();
-    Parts.insert(Parts.end(), {C.File, C.Directory});
-    return Store.nameFor(Parts, ".unit");
+    Parts.insert(Parts.end(), {C.File, C.Directory, TORCHTIDY_LOWERING_HASH});
+    return Cache::nameFor(Parts, ".unit");
   }
 
   Shortcuts shortcutsFor(const Command &C) const {
     if (Opts.FullParse)
       return Shortcuts::None;
     // A preamble that will not be kept pays only if it is used twice.
-    return Store.isTemporary() && Families.lookup(Preamble::family(C, Store)) < 2 ? Shortcuts::Pruning
+    return Store.isTemporary() && Families.lookup(Preamble::family(C)) < 2 ? Shortcuts::Pruning
                                                                                   : Shortcuts::Preamble;
   }
 
