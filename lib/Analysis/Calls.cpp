@@ -98,8 +98,7 @@ Value Interpreter::invoke(const Symbol &F, const Value &This, ArrayRef<Operand> 
   // methods are written for training even where they run without it.
   if (isOpen(F) || F.is(ir::OfModule))
     forEachTensor(Result, [&](const Tensor &T) { Histories.escape(T, Start); });
-  return Storages.returned(Result, Start,
-                           !F.is(ir::Internal | ir::Private) || F.is(ir::Virtual));
+  return Result;
 }
 
 std::optional<Value> Interpreter::invoke(const Operand &Callable, ArrayRef<Operand> Args,

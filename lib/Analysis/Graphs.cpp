@@ -50,8 +50,7 @@ void Graphs::strip(Tensor &T) {
 
 static void inheritSpent(Tensor &T, const Tensor &From) {
   T.Spent = std::max(T.Spent, From.Spent);
-  if (From.SpentBy && (!T.SpentBy || T.SpentBy->Born < From.SpentBy->Born))
-    T.SpentBy = From.SpentBy;
+  T.SpentBy = later(T.SpentBy, From.SpentBy);
 }
 
 void Graphs::derive(Tensor &Result, ArrayRef<Value> Inputs, const ir::Node &At,

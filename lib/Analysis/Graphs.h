@@ -14,11 +14,6 @@
 
 namespace torchtidy::analysis {
 
-struct BackwardPass {
-  Site At;
-  Id Born = 0;
-  bool Retains = false;
-};
 
 struct GraphNode {
   enum Form : uint8_t {

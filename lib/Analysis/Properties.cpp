@@ -149,6 +149,8 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
     return sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
   case Action::GetDType:
     return Value::of(TypeTag{Self.Type, C.Args[0].Place});
+  case Action::NameDType:
+    return Value::of(TypeTag{C.At.Element});
   case Action::GetDevice:
     return Value::of(Self.Place);
   case Action::GetOptions: {

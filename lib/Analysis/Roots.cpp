@@ -113,10 +113,10 @@ private:
     return true;
   }
 
-  /// Each call gets new tensors and numbers, and the same objects and names.
+  /// Each call gets new tensors, numbers and names, and the same objects.
   Operand argument(const Node &Param) {
     if (!Param.is(ir::Mutable) &&
-        is_contained({Kind::Tensor, Kind::Int, Kind::Real, Kind::List, Kind::Tuple}, Param.Type))
+        is_contained({Kind::Tensor, Kind::Int, Kind::Real, Kind::String, Kind::List, Kind::Tuple}, Param.Type))
       return {nullptr, I.unknown(Param.Type, I.tick()), {}};
     const Object *&Kept = Arguments[&Param];
     if (!Kept)

@@ -260,7 +260,9 @@ void Interpreter::execute(const Node &S) {
       if (!Now.Live)
         return;
       if (!F.Function->is(ir::IsPlace))
-        Result = Storages.keep(settle(Result), PinnedView::Returned, S);
+        Result = Storages.returned(Storages.keep(settle(Result), PinnedView::Returned, S), F.Start,
+                                   Frames.size() == 1 || F.Function->is(ir::Virtual) ||
+                                       !F.Function->is(ir::Internal | ir::Private));
       F.Result = Join(F.Result, Result);
       jump(F.Return, Result);
     });

@@ -98,7 +98,7 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
     return X.Attachment == Graph::Attached;
   };
   T.Spent = !HasSay(B) ? A.Spent : !HasSay(A) ? B.Spent : join(A.Spent, B.Spent);
-  T.SpentBy = B.SpentBy ? B.SpentBy : A.SpentBy;
+  T.SpentBy = later(A.SpentBy, B.SpentBy);
   T.Detached |= B.Detached;
   T.Registered |= B.Registered;
   T.OwnsBuffer |= B.OwnsBuffer;

@@ -144,9 +144,19 @@ struct Pointer {
 };
 
 struct GraphNode;
-struct BackwardPass;
 struct View;
 struct Keep;
+
+struct BackwardPass {
+  Site At;
+  Id Born = 0;
+  bool Retains = false;
+};
+
+/// Either may be null.
+inline const BackwardPass *later(const BackwardPass *A, const BackwardPass *B) {
+  return !A || (B && A->Born < B->Born) ? B : A;
+}
 
 enum class Graph : uint8_t { None, Unknown, Leaf, Attached };
 

@@ -143,7 +143,7 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
       Ref.Kept->Superseded = false;
       Ref.Kept->Reportable = X.Reports == Reporting::Everything;
       for (const Loop &L : X.Loops)
-        if (Collects && Ref.Seen->Of->Born < L.Iteration && L.Iteration < Ref.Seen->Born)
+        if (Collects && Ref.Seen->Of->Born < L.Start && L.Iteration < Ref.Seen->Born)
           Ref.Copies *= L.Trips ? static_cast<float>(*L.Trips) : INFINITY;
     }
     return Kept;
@@ -158,11 +158,11 @@ void Views::enrol(const Value &V, Census &Out) const {
           {Ref, T->History, T->Attachment == Graph::Attached});
 }
 
-Views::Census Views::census(const Census *Wanted, const Value &Extra) {
+Views::Census Views::census(const Census *Wanted, const Value &Extra, Id Before) {
   Census All;
   const auto Enrol = [&](const Value &V) { enrol(V, All); };
   X.Steps += X.Now.size() / 4;
-  X.Now.walkObjects([](const Object &) { return true; }, Enrol);
+  X.Now.walkObjects([&](const Object &O) { return O.Born < Before; }, Enrol);
   X.Now.walk(Extra, X.Join, Enrol);
   for (auto It = All.begin(); Wanted && It != All.end();)
     It = Wanted->count(It->first) ? std::next(It) : All.erase(It);
@@ -239,7 +239,7 @@ Value Views::returned(const Value &Result, Id Start, bool Open) {
   if (Wanted.empty())
     return Result;
   DenseSet<const Storage *> Pinned;
-  for (const auto &[Born, All] : census(&Wanted, Result)) {
+  for (const auto &[Born, All] : census(&Wanted, Result, Start)) {
     const Storage &S = *All.front().Ref.Seen->Of;
     const std::optional<float> Covered = pinnedShare(All);
     if (!Covered || std::max(S.Born, S.ReleasedAt) < Start)

@@ -66,7 +66,7 @@ public:
   /// holder keeps earlier values too.
   Value keep(const Value &V, PinnedView::Form How, const ir::Node &At,
              bool Collects = false);
-  /// To be called once the frame of a call that began at `Start` is gone.
+  /// For the result of a call that began at `Start`, whose locals are about to die.
   /// `Open` says that callers which are not visible get such a result too.
   Value returned(const Value &Result, Id Start, bool Open);
   /// Looks for pinned storages among those that the objects `Dying` hold, or
@@ -86,8 +86,9 @@ private:
   using Census = std::map<Id, Holders>;
 
   void enrol(const Value &V, Census &Out) const;
-  /// All that hold the storages in `Wanted`, or any storage if it is null.
-  Census census(const Census *Wanted, const Value &Extra);
+  /// All that hold the storages in `Wanted`, or any storage if it is null,
+  /// leaving out the variables made after `Before`.
+  Census census(const Census *Wanted, const Value &Extra, Id Before = ~Id());
   static std::optional<float> pinnedShare(const Holders &All);
   void record(const Holders &All, float Covered, bool WithLocals);
 

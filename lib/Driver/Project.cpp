@@ -71,6 +71,7 @@ std::optional<std::string> Project::systemFolder(StringRef Spelling) {
     return It->second = "";
   if (const auto Conda = sys::Process::GetEnv("CONDA_PREFIX"))
     Roots.insert(Roots.begin(), *Conda + "/include");
+  Roots.push_back(sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda") + "/include");
   // A bare name could be any package's private header.
   const bool Distinctive = Spelling.contains('/') || Spelling == "Python.h";
   for (const std::string &Dir : Roots) {
@@ -172,6 +173,8 @@ Error Project::addFile(const std::string &File, const Database *DB, bool Named) 
     if (none_of(C.Macros, [](StringRef Flag) { return macroName(Flag) == "TORCH_EXTENSION_NAME"; }))
       C.Macros.emplace_back("-DTORCH_EXTENSION_NAME=extension");
   }
+  if (Infers && any_of(C.TorchHeaders, [](StringRef Header) { return Header.contains("/cuda/"); }))
+    Infer({"cuda_runtime.h", true}, File);
   if (!C.hasStandard())
     C.Language.push_back("-std=c++" + std::to_string(std::max(Standard, declaredStandard(File))));
 

@@ -87,7 +87,8 @@ functions:
   - does: identity
     names: [std::static_pointer_cast, std::dynamic_pointer_cast, std::make_optional, torch::make_optional,
             std::make_move_iterator, std::next, std::prev, torch::typeMetaToScalarType,
-            torch::scalarTypeToTypeMeta, Tuple::create, std::max_element, std::min_element, std::find_if]
+            torch::scalarTypeToTypeMeta, TypeMeta::fromScalarType,
+            Tuple::create, std::max_element, std::min_element, std::find_if]
   - {does: address-of, names: [std::ref, std::cref, std::addressof]}
   - {does: address-of, of: [module], names: [as, shared_from_this]}
   - {does: advance, of: [pointer], names: ["operator++", "operator--", "operator+", "operator-", "operator+=", "operator-="]}
@@ -111,6 +112,7 @@ functions:
   - {does: rank, of: [tensor], names: [dim, ndimension]}
   - {does: count, of: [tensor], names: [numel]}
   - {does: get-dtype, of: [tensor], names: [dtype, scalar_type]}
+  - {does: name-dtype, names: [TypeMeta::Make]}
   - {does: get-device, of: [tensor], names: [device]}
   - {does: get-options, of: [tensor], names: [options]}
   - {does: is-defined, of: [tensor], names: [defined]}
