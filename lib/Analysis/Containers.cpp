@@ -127,11 +127,7 @@ static void remove(Interpreter &I, const Call &C, const Value &Self) {
     if (I.Loops.empty() || R.AppendedIn != I.Loops.back().Iteration)
       return;
     R.set({Key::Rest}, rewriteTensors(*R.find({Key::Rest}), [&](const Tensor &T, const Value &) {
-            // What is left may still be differentiated.
-            I.Histories.escape(T);
-            Tensor Left = T;
-            I.Histories.adopt(Left);
-            return std::optional(std::move(Left));
+            return std::optional(I.Histories.obscure(T));
           }));
   });
 }

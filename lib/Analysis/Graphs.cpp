@@ -41,6 +41,17 @@ void Graphs::adopt(Tensor &T) {
   T.History = make(GraphNode::Operation, nullptr);
 }
 
+Tensor Graphs::obscure(Tensor T) {
+  GraphNode *Old = T.History;
+  if (!Old)
+    return T;
+  strip(T);
+  adopt(T);
+  T.History->Inputs = {Old};
+  T.History->Doubtful = true;
+  return T;
+}
+
 void Graphs::strip(Tensor &T) {
   T.Attachment = Graph::None;
   T.History = nullptr;

@@ -70,6 +70,8 @@ public:
   /// Gives `Result` the history of an operation on `Inputs`.
   void derive(Tensor &Result, llvm::ArrayRef<Value> Inputs, const ir::Node &At,
               Derivation How);
+  /// `T` may no longer be held, but a backward pass could still reach it.
+  Tensor obscure(Tensor T);
   static void strip(Tensor &T);
 
   /// `V` with a hold on each of its tensors. The new holds go to `Made`.

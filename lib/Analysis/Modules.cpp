@@ -213,7 +213,8 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module, cons
       Views::share(Input);
     else
       I.Storages.allocate(T, C.At);
-    if (Rules.Shape == ShapeRule::Features)
+    if (Rules.Shape == ShapeRule::Features ||
+        (Input.Contiguous == Tri::Yes && is_contained({ShapeRule::Channels, ShapeRule::Embedding}, Rules.Shape)))
       T.Contiguous = Tri::Yes;
     return Value::of(std::move(T));
   };

@@ -165,7 +165,10 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
   case Action::NeedsGrad:
     return Value::of(Predicate{Predicate::NeedsGrad, C.Args[0].Place});
   case Action::SetOption:
-    return setOption(C);
+    // `dtype<T>()` alone changes its receiver.
+    if (C.At.is(ir::IsPlace))
+      I.write(C.Args[0].Place, setOption(C));
+    return yieldValue(I, C, setOption(C));
   case Action::ExposeData:
     I.Storages.written(Self);
     return Value();

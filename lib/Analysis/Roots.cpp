@@ -98,7 +98,7 @@ private:
       erase_if(R.Slots, [&](const auto &Slot) {
         const Schedule::Variable *V = S.variable(Slot.first.Name);
         const int64_t Flag = Slot.second.constant().value_or(-1);
-        return V && (!V->Hidden || G.Incomplete) &&
+        return V && (!V->Private || G.Incomplete) &&
                (Slot.second.isEmpty() || Flag == 0 || Flag == 1);
       });
     });
@@ -162,7 +162,7 @@ private:
         [&](const Object &O) {
           if (O.Life != Object::Global)
             return O.Life == Object::Outside;
-          return !O.Decl || !(O.Decl->is(ir::Internal) || IsMain) ||
+          return !O.Decl || (O.Decl->is(ir::InHeader) && !O.Decl->is(ir::Internal)) ||
                  !allUsersRan(S.variable(O.Decl->Name));
         },
         Escape);
@@ -170,7 +170,7 @@ private:
     if (const auto *R = Members.as<Record>())
       for (const auto &[Name, Contents] : R->Slots)
         if (const Schedule::Variable *V = S.variable(Name.Name);
-            G.Incomplete || !allUsersRan(V) || !V->Hidden)
+            G.Incomplete || !allUsersRan(V) || V->Exposed)
           I.Now.walk(Contents, I.Join, Escape);
   }
 

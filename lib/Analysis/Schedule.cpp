@@ -55,7 +55,8 @@ void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P, co
     case Op::Field: {
       Variable &V = Variables[N.Name];
       V.Users.insert(&Into);
-      V.Hidden |= N.is(ir::Private | ir::Internal);
+      V.Private = N.is(ir::Private);
+      V.Exposed = N.is(ir::InHeader) && !V.Private;
       break;
     }
     case Op::Library:

@@ -27,8 +27,9 @@ public:
 
   struct Variable {
     llvm::SmallSetVector<Item *, 2> Users;
-    /// A member that only its class, or only this unit, can name.
-    bool Hidden = false;
+    bool Private = false;
+    /// A member that code in other units can name.
+    bool Exposed = false;
   };
 
   Schedule(const ir::Program &P, const Model &M);

@@ -9,6 +9,7 @@
 #include "libtorch-tidy/Report/Json.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
+#include <set>
 
 using namespace llvm;
 
@@ -54,10 +55,10 @@ std::vector<Session::FileReport> Session::coverage(const analysis::Observations 
       R.Reasons.resize(MaxErrorsShown);
       R.Reasons.push_back(formatv("and {0} more errors", Count - MaxErrorsShown));
     }
-    std::map<StringRef, std::vector<std::string>> SkippedByReason;
+    std::map<StringRef, std::set<std::string>> SkippedByReason;
     for (const analysis::Skipped &S : Seen.SkippedFunctions)
       if (S.Unit == &Root)
-        SkippedByReason[S.Why].push_back(formatv("'{0}' ({1}:{2})", S.Function, displayPath(S.Where.File), S.Where.Line));
+        SkippedByReason[S.Why].insert(formatv("'{0}' ({1}:{2})", S.Function, displayPath(S.Where.File), S.Where.Line));
     for (const auto &[Why, Functions] : SkippedByReason)
       R.Reasons.push_back(formatv("skipped because {0}: {1:$[, ]}", Why, make_range(Functions.begin(), Functions.end())));
     if (!R.Reasons.empty())

@@ -150,8 +150,10 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
     forEachStmt(Arg, [&](const Stmt *S) {
       if (!Searching || !isa<Expr>(S))
         return false;
-      N->Element = TypeOf.elementOf(llvm::cast<Expr>(S)->getType());
-      Searching = N->Element == DType::Unknown &&
+      const DType Element = TypeOf.elementOf(llvm::cast<Expr>(S)->getType());
+      if (Element != DType::Unknown)
+        N->Element = Element;
+      Searching = Element == DType::Unknown &&
                   isa<CXXConstructExpr, InitListExpr, CXXStdInitializerListExpr,
                       CastExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S);
       return Searching;

@@ -223,7 +223,7 @@ Node *FunctionLowering::field(Node *Object, const FieldDecl *Member) {
   else
     N->Name = U.IR.save(Member->getName());
   N->Type = TypeOf.kindOf(Member->getType());
-  N->Flags = U.flagsOf(Member) & (ir::Private | ir::Internal);
+  N->Flags = U.flagsOf(Member) & (ir::Private | ir::InHeader);
   return N;
 }
 

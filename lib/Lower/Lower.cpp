@@ -47,7 +47,8 @@ uint32_t UnitLowering::flagsOf(const NamedDecl *D) {
   uint32_t Flags = 0;
   if (!D->isExternallyVisible() || D->getParentFunctionOrMethod())
     Flags |= ir::Internal;
-  if (!Files.inMainFile(D))
+  // Other units can use a global that a header declares.
+  if (!Files.inMainFile(D) || (isa<VarDecl>(D) && !Files.inMainFile(D->getCanonicalDecl())))
     Flags |= ir::InHeader;
   if (D->getAccess() == AS_private)
     Flags |= ir::Private;

@@ -251,10 +251,12 @@ operators:
             log_sigmoid, frac, bernoulli, tril, triu]
     dtype: same
     shape: same
+    layout: preserve
     examples: ["torch::$(g)", "torch::$(d)"]
   - names: [normalize, softsign, logsigmoid, gumbel_softmax]
     dtype: same
     shape: same
+    layout: preserve
     examples: ["F::$(g)", "F::$(d)"]
   - names: [exp, exp2, expm1, log, log2, log10, log1p, sqrt, rsqrt, reciprocal, sin, cos, tan, asin, acos, atan,
             sinh, cosh, tanh, sigmoid, logit, erf, erfc, lgamma, digamma]
@@ -265,14 +267,17 @@ operators:
   - names: [softmax, log_softmax]
     dtype: same
     shape: same
+    layout: preserve
     examples: ["g.$(1)", "torch::$(x, 0, torch::kDouble)", "F::$(d, 1)"]
   - names: [cumsum, cumprod]
     dtype: sum
     shape: same
+    layout: preserve
     examples: ["g.$(0)", "n.to(torch::kInt).$(1)"]
   - names: [flip, roll]
     dtype: same
     shape: same
+    layout: preserve
     examples: ["g.$(at::IntArrayRef{0})"]
   - names: [add, sub, subtract, mul, multiply, pow, remainder, fmod]
     dtype: promote
@@ -292,10 +297,12 @@ operators:
   - names: [maximum, minimum, fmax, fmin]
     dtype: promote
     shape: broadcast
+    layout: preserve
     examples: ["torch::$(g, d)"]
   - names: [atan2, true_divide]
     dtype: float
     shape: broadcast
+    layout: preserve
     examples: ["torch::$(g, d)", "torch::$(n, n)"]
   - names: [clamp, clip, clamp_min, clamp_max]
     dtype: promote
@@ -305,21 +312,25 @@ operators:
   - names: [addcmul, addcdiv, lerp]
     dtype: promote
     shape: broadcast
+    layout: preserve
     examples: ["g.$(x, x)"]
   - names: [where]
     dtype: promote
     shape: broadcast
+    layout: preserve
     examples: ["torch::$(x > 0, g, d)"]
   - names: [eq, ne, lt, le, gt, ge, logical_and, logical_or, logical_xor, "operator==", "operator!=",
             "operator<", "operator<=", "operator>", "operator>="]
     dtype: bool
     shape: broadcast
     graph: false
+    layout: preserve
     examples: ["g.$(d)"]
   - names: [isnan, isinf, isfinite, logical_not]
     dtype: bool
     shape: same
     graph: false
+    layout: preserve
     examples: ["g.$()"]
   - names: [bitwise_and, bitwise_or, bitwise_xor, bitwise_not, "operator&", "operator|", "operator^", "operator~"]
     dtype: promote
@@ -332,6 +343,7 @@ operators:
             scatter_add, normal, uniform]
     dtype: same
     shape: same
+    layout: preserve
     examples: ["x.clone().copy_(g)", "x.clone().copy_(d)", "g.masked_fill(x > 0, 1)", "d.clone().zero_()",
                "x.clone().index_put_({0}, g[0])", "x.index_add(0, labels, g)", "x.clone().add_(d)",
                "x.scatter(1, labels.unsqueeze(1), g)", "torch::normal(0, 1, {2, 3})", "x.clone() += g"]
@@ -340,23 +352,28 @@ operators:
   - names: [sum, prod, nansum]
     dtype: sum
     shape: reduce
+    layout: preserve
     examples: ["g.$()", "d.$(1)", "(x > 0).$()", "x.$(0, true)"]
   - names: [mean, amax, amin]
     dtype: same
     shape: reduce
+    layout: preserve
     examples: ["g.$()", "d.$(1)", "x.$(-1, true)"]
   - names: [std, var, norm]
     dtype: same
     shape: reduce
+    layout: preserve
     examples: ["g.$()", "d.$()", "d.norm(2, {0}, true)", "x.std(at::IntArrayRef{1}, true, true)"]
   - names: [logsumexp]
     dtype: float
     shape: reduce
+    layout: preserve
     examples: ["g.$(1)"]
   - names: [max, min, median]
     dtype: promote
     shape: reduce
     indices: true
+    layout: preserve
     examples: ["g.$()", "std::get<0>(g.$(0))", "std::get<1>(g.$(1, true))", "torch::max(g, d)"]
   - names: [argmax, argmin]
     dtype: long
@@ -371,11 +388,13 @@ operators:
     dtype: same
     shape: same
     indices: true
+    layout: preserve
     examples: ["std::get<0>(g.$())", "std::get<1>(g.$(0))"]
   - names: [topk]
     dtype: same
     shape: topk
     indices: true
+    layout: preserve
     examples: ["std::get<0>(g.$(2))", "std::get<1>(g.$(2, 0))"]
   - names: [argsort]
     dtype: long
@@ -396,10 +415,12 @@ operators:
   - names: [cat, concat]
     dtype: promote
     shape: cat
+    layout: preserve
     examples: ["torch::$({g, d})", "torch::$({x[0]})", "torch::$({x, x}, 1)"]
   - names: [stack]
     dtype: promote
     shape: stack
+    layout: preserve
     examples: ["torch::$({g, d})", "torch::$({x, x}, 1)"]
   - names: [hstack, vstack]
     dtype: promote
@@ -412,10 +433,12 @@ operators:
   - names: [index_select]
     dtype: same
     shape: index-select
+    layout: preserve
     examples: ["g.$(0, labels)", "d.$(1, labels)"]
   - names: [gather]
     dtype: same
     shape: gather
+    layout: preserve
     examples: ["g.$(1, labels.unsqueeze(1))"]
   - names: [repeat, tile, repeat_interleave, masked_select, take, diag, trace, inverse]
     dtype: same
@@ -441,6 +464,7 @@ operators:
             avg_pool2d, adaptive_avg_pool2d, layer_norm, interpolate]
     dtype: same
     shape: leading
+    layout: preserve
     examples: ["F::linear(x, g)", "torch::conv1d(x.unsqueeze(0), g.unsqueeze(0))",
                "F::conv2d(image, g.view({1, 1, 4, 6}))", "torch::conv3d(image.unsqueeze(0), g.view({1, 1, 1, 4, 6}))",
                "torch::conv_transpose1d(x.unsqueeze(1), g.unsqueeze(0))",
