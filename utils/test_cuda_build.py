@@ -40,7 +40,9 @@ def has_hooks(library: Path) -> bool:
 def check_python(python: Path, torch: Path, tool: Path, out: Path) -> bool:
     """Python loads LibTorch late, and then an extension that keeps its losses."""
     source, extension = ROOT / "test/Runtime/late-load.cpp", out / "extension.so"
-    flags = ["-std=c++20", "-g", "-shared", "-fPIC", f"-I{torch}/include", f"-L{torch}/lib"]
+    new_abi = int(b"__cxx11" in (torch / "lib/libc10.so").read_bytes())
+    flags = ["-std=c++20", f"-D_GLIBCXX_USE_CXX11_ABI={new_abi}", "-g", "-shared", "-fPIC"]
+    flags += [f"-I{torch}/include", f"-L{torch}/lib"]
     compiler = os.environ.get("CXX", "c++")
     subprocess.run([compiler, *flags, source, "-o", extension, "-ltorch_cpu", "-lc10"], check=True)
     script = f"""

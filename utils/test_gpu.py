@@ -68,9 +68,7 @@ PAINS: Checks = {
     "kept-view-fixed": lambda run: run.most("views", "storages") == 0 and run.peak_holds(1, 1 << 20),
     "mixed-loss": lambda run: run.loss_dtypes() == [{"Float", "Double"}],
     "mixed-loss-fixed": lambda run: run.loss_dtypes() == [{"Float"}],
-    "bad-index": lambda run: (
-        run.rejected() == [("500", "[1, 1]", run.device)] and "usable: 1" in run.output
-    ),
+    "bad-index": lambda run: run.rejected() == [("500", "[1, 1]", run.device)] and "usable: 1" in run.output,
     "bad-index-fixed": lambda run: not run.rejected() and "usable: 1" in run.output,
     "growing-buffer": lambda run: run.peak_holds(400, 16384),
     "growing-buffer-fixed": lambda run: run.peak_holds(10, 16384),

@@ -56,7 +56,7 @@ std::optional<Observation> judgeDtypes(const Call &C,
 
     Observation O{checks::LossDtypeMismatch, &C, Verdict::Confirmed,
                   Reportable ? Verdict::Confirmed : Verdict::NotObserved};
-    O.Message = "a loss mixes " + First + " and " + Dtype;
+    O.Message = join_items("", "a loss mixes ", First, " and ", Dtype);
     O.Evidence = "in " + C.Op + ", " + describeArguments(Types);
     // The loss itself says more than the arithmetic around it.
     O.Bytes = Types.IsLoss;

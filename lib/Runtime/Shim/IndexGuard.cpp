@@ -236,9 +236,13 @@ void enforce(Rule ChecksOf, Arguments Args, ThreadState &Thread) {
     c10::impl::ExcludeDispatchKeyGuard NoAutograd(
         c10::autograd_dispatch_keyset_with_ADInplaceOrView);
     ChecksOf(Args, Required);
-    for (const RangeCheck &Check : Required)
-      if (!Bad && (Bad = findBadValue(Check)))
+    for (const RangeCheck &Check : Required) {
+      Bad = findBadValue(Check);
+      if (Bad) {
         Failed = &Check;
+        break;
+      }
+    }
   } catch (const c10::Error &) {
     // A healthy device that cannot run the check still gets the operation.
     std::string Diagnosis = diagnoseDevice(Args[0].toTensor().device());

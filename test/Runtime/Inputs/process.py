@@ -35,6 +35,11 @@ def read_until(stream: IO[str] | None, pattern: str) -> re.Match[str]:
     raise AssertionError(f"the stream ended without {pattern!r}")
 
 
+def stop(driver: "subprocess.Popen[str]") -> None:
+    if driver.poll() is None:
+        os.killpg(driver.pid, signal.SIGKILL)
+
+
 class Case(unittest.TestCase):
     def setUp(self) -> None:
         self.work = Path(tempfile.mkdtemp())
@@ -129,9 +134,9 @@ class Moments(Case):
             text=True,
             start_new_session=True,
             # A test runner in the background starts with SIGINT ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
-        self.addCleanup(lambda: driver.poll() is None and os.killpg(driver.pid, signal.SIGKILL))
+        self.addCleanup(stop, driver)
         signal.alarm(TIMEOUT)
         self.addCleanup(signal.alarm, 0)
         return driver, int(read_until(driver.stdout, r"ready (\d+)")[1])
