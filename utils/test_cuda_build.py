@@ -8,6 +8,7 @@ installed into the cache unless --python names an interpreter that has it.
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -40,7 +41,7 @@ def has_hooks(library: Path) -> bool:
 def check_python(python: Path, torch: Path, tool: Path, out: Path) -> bool:
     """Python loads LibTorch late, and then an extension that keeps its losses."""
     source, extension = ROOT / "test/Runtime/late-load.cpp", out / "extension.so"
-    new_abi = int(b"__cxx11" in (torch / "lib/libc10.so").read_bytes())
+    new_abi = int(bool(re.search(rb"\0_ZN3c10\w*__cxx11", (torch / "lib/libc10.so").read_bytes())))
     flags = ["-std=c++20", f"-D_GLIBCXX_USE_CXX11_ABI={new_abi}", "-g", "-shared", "-fPIC"]
     flags += [f"-I{torch}/include", f"-L{torch}/lib"]
     compiler = os.environ.get("CXX", "c++")
@@ -55,6 +56,8 @@ try:
     weight.gather(0, torch.tensor([8]))
 except IndexError as error:
     print(error)
+with torch._subclasses.FakeTensorMode():
+    print("traced", torch.nn.functional.one_hot(torch.zeros(2, dtype=torch.long), 3).shape[1])
 """
     report = out / "python.json"
     report.unlink(missing_ok=True)
@@ -72,6 +75,7 @@ except IndexError as error:
             expect("run compiles the CUDA hooks", bool(shims) and all(map(has_hooks, shims))),
             expect("a leak in an extension", ("torch-retained-graph", "confirmed", str(source)) in seen),
             expect("a bad index in Python", "index 8 at position [0]" in done.stdout),
+            expect("tensors without values are not read", "traced 3" in done.stdout),
         ]
     )
 

@@ -206,8 +206,16 @@ void RunReport::addMoments(const Process &P, Symbols &Names) {
   if (P.Data.Snapshots.empty() || P.Data.exitedNormally() ||
       is_contained(make_second_range(Last), &P.Data.Snapshots.back()))
     return;
-  Moments.push_back(momentOf(P, P.Data.Snapshots.back(), Names));
-  Moments.back().Reason = "last";
+  Moment End = momentOf(P, P.Data.Snapshots.back(), Names);
+  End.Reason = "last";
+  // Workers usually leave through _exit, and a table for each would bury the
+  // one that matters.
+  bool IsBusiest = none_of(Processes, [&](const Process &Other) {
+    return !Other.Data.Snapshots.empty() &&
+           Other.Data.Snapshots.back().Ops > End.At->Ops;
+  });
+  if (IsBusiest || any_of(End.Table.lines(), [](auto &L) { return L.Growing; }))
+    Moments.push_back(std::move(End));
 }
 
 void RunReport::checkAge(ArrayRef<Finding> Findings, StringRef FindingsFile) {

@@ -252,52 +252,75 @@ void enforce(Rule ChecksOf, Arguments Args, ThreadState &Thread) {
     reject(*Failed, *Bad, *Thread.Current);
 }
 
+/// Under tracing and transforms a tensor may have no values to read.
+bool hasRealValues(c10::DispatchKeySet Keys) {
+  using Key = c10::DispatchKey;
+  for (Key Wrapper : {Key::Python, Key::PythonDispatcher, Key::Functionalize,
+                      Key::FuncTorchBatched, Key::Batched, Key::ZeroTensor})
+    if (Keys.has(Wrapper))
+      return false;
+  return true;
+}
+
 class Guard final : public c10::OperatorKernel {
 public:
-  Guard(Rule ChecksOf, c10::DispatchKeySet Below)
-      : ChecksOf(ChecksOf), Below(Below) {}
+  Guard(Rule ChecksOf, c10::DispatchKey Key) : ChecksOf(ChecksOf), Key(Key) {}
 
   void operator()(const c10::OperatorHandle &Op, c10::DispatchKeySet Keys,
                   torch::jit::Stack *Stack) {
     ThreadState *Thread = currentThread();
     // An embedding calls index_select, and one wait for the device is enough.
-    if (!Thread || !Thread->Current || Thread->InShim || Thread->IndicesChecked)
-      return Op.redispatchBoxed(Keys & Below, Stack);
+    if (!Thread || !Thread->Current || Thread->InShim ||
+        Thread->IndicesChecked || !hasRealValues(Keys))
+      return proceed(Op, Keys, Stack);
     enforce(ChecksOf, torch::jit::last(*Stack, Op.schema().arguments().size()),
             *Thread);
     Thread->IndicesChecked = true;
     auto Restore =
         c10::make_scope_exit([&] { Thread->IndicesChecked = false; });
-    Op.redispatchBoxed(Keys & Below, Stack);
+    proceed(Op, Keys, Stack);
   }
 
 private:
+  /// Does what the dispatcher would have done without the guard.
+  void proceed(const c10::OperatorHandle &Op, c10::DispatchKeySet Keys,
+               torch::jit::Stack *Stack) const {
+    if (Key == c10::DispatchKey::BackendSelect)
+      Op.redispatchBoxed(
+          Keys & c10::DispatchKeySet(c10::DispatchKeySet::FULL_AFTER, Key),
+          Stack);
+    else
+      Op.callBoxedForDispatchKey(c10::DispatchKey::CompositeImplicitAutograd,
+                                 *Stack);
+  }
+
   Rule ChecksOf;
-  c10::DispatchKeySet Below;
+  c10::DispatchKey Key;
 };
 
-void addGuard(const std::string &Name, Rule ChecksOf, c10::DispatchKey Key,
-              c10::DispatchKey Lowest) {
+/// `Key` is BackendSelect, or for a composite operator an autograd key.
+void addGuard(const std::string &Name, Rule ChecksOf, c10::DispatchKey Key) {
   size_t Dot = Name.find('.');
   auto Op = c10::Dispatcher::singleton().findSchema(
       {"aten::" + Name.substr(0, Dot),
        Dot == std::string::npos ? "" : Name.substr(Dot + 1)});
-  if (!Op || Op->hasKernelForDispatchKey(Key))
+  if (!Op || Op->hasKernelForDispatchKey(Key) ||
+      (Key != c10::DispatchKey::BackendSelect &&
+       !Op->hasKernelForDispatchKey(
+           c10::DispatchKey::CompositeImplicitAutograd)))
     return;
   // Never destroyed: other threads may be inside a guard at exit.
   static auto &Library =
       *new torch::Library(torch::Library::IMPL, "aten", {}, __FILE__, __LINE__);
-  c10::DispatchKeySet Below(c10::DispatchKeySet::FULL_AFTER, Lowest);
   Library.impl(
       Name.c_str(),
       torch::dispatch(Key, torch::CppFunction::makeFromBoxedFunctor(
-                               std::make_unique<Guard>(ChecksOf, Below))));
+                               std::make_unique<Guard>(ChecksOf, Key))));
 }
 
 void addGuards(Rule ChecksOf, std::initializer_list<const char *> Names) {
   for (const char *Name : Names)
-    addGuard(Name, ChecksOf, c10::DispatchKey::BackendSelect,
-             c10::DispatchKey::BackendSelect);
+    addGuard(Name, ChecksOf, c10::DispatchKey::BackendSelect);
 }
 
 } // namespace
@@ -348,12 +371,12 @@ void installIndexGuard() {
   addGuards(probabilities,
             {"binary_cross_entropy", "binary_cross_entropy.out"});
   // Outside inference mode one_hot is taken apart at the autograd key, before
-  // BackendSelect. Its result has no gradient, so that key can be stepped over.
+  // BackendSelect.
   addGuards(oneHotClasses, {"one_hot"});
   for (c10::DispatchKey Key :
        {c10::DispatchKey::AutogradCPU, c10::DispatchKey::AutogradCUDA,
         c10::DispatchKey::AutogradPrivateUse1})
-    addGuard("one_hot", oneHotClasses, Key, c10::DispatchKey::AutogradOther);
+    addGuard("one_hot", oneHotClasses, Key);
 }
 
 } // namespace torchtidy::shim
