@@ -3,6 +3,7 @@
 
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -34,11 +35,30 @@ config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, 
 if version >= (2, 1):
     config.available_features.add("torch-runtime")
 
+inputs = Path(config.test_source_root) / "Inputs"
+flags = [f"-std={standard}", *["-isystem", f"{torch}/include"] * (torch != Path("/usr")), "-isystem", str(api)]
+
+# With LibTorch's headers precompiled in full, stock clang-tidy takes a second or two a test.
+pch = Path(config.test_exec_root) / "torch.pch"
+source = pch.with_suffix(".h")
+clang = [llvm / "bin/clang++", *flags]
+probe = [*clang, "-fsyntax-only", "-include-pch", pch, "-xc++", os.devnull]
+if subprocess.run(probe, capture_output=True).returncode != 0:
+    lit_config.note(f"precompiling LibTorch's headers into {pch}")
+    pch.parent.mkdir(parents=True, exist_ok=True)
+    source.write_text("#include <torch/torch.h>\n")
+    subprocess.run([*clang, "-fpch-instantiate-templates", "-xc++-header", source, "-o", pch], check=True)
+
 config.substitutions += [
+    ("%tidy", f"libtorch-tidy --torch={torch}"),
+    ("%plugin", os.path.join(config.build_dir, "lib/libtorch-tidy.so")),
+    ("%pch", str(pch)),
+    ("%status", f"{sys.executable} {inputs}/status.py"),
+    ("%findings", f"FileCheck {inputs.parent}/Project/Inputs/findings.txt --implicit-check-not=warning:"),
     ("%python", sys.executable),
     ("%root", config.source_dir),
     ("%build", config.build_dir),
     ("%torch_prefix", str(torch)),
-    ("%torch_flags", f"-std={standard} -isystem {torch}/include -isystem {api}"),
+    ("%torch_flags", " ".join(flags)),
     ("%torch_libs", f"-L{torch}/lib -Wl,-rpath,{torch}/lib -ltorch -ltorch_cpu -lc10"),
 ]

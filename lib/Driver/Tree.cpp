@@ -49,6 +49,9 @@ std::string projectRoot(StringRef Path) {
   for (StringRef Dir = Start; Dir.size() > 1; Dir = sys::path::parent_path(Dir)) {
     if (exists(Dir + "/.git"))
       return Dir.str();
+    // What lies in a build folder is no part of the project around it.
+    if (Dir != Start && exists(Dir + "/CMakeCache.txt") && !exists(Dir + "/CMakeLists.txt"))
+      break;
     if (exists(Dir + "/CMakeLists.txt") || exists(Dir + "/setup.py") || exists(Dir + "/Makefile"))
       Root = Dir;
   }

@@ -1,0 +1,47 @@
+// Prints what is true of a tensor, in the words that `--probe` uses for claims.
+#pragma once
+#include <iostream>
+#include <map>
+#include <torch/torch.h>
+
+namespace F = torch::nn::functional;
+namespace nn = torch::nn;
+using torch::indexing::Ellipsis;
+using torch::indexing::None;
+using torch::indexing::Slice;
+
+/// The inputs of the current example, by the line that allocated them.
+inline std::map<int, const void *> Inputs;
+
+inline void input(const torch::Tensor &T, int Line) {
+  Inputs[Line] = T.storage().unsafeGetStorageImpl();
+}
+
+inline void probe(const torch::Tensor &T, int Line) {
+  static const std::map<torch::Dtype, const char *> Names = {
+      {torch::kBool, "bool"},     {torch::kByte, "uint8"},
+      {torch::kInt, "int32"},     {torch::kLong, "int64"},
+      {torch::kHalf, "float16"},  {torch::kFloat, "float32"},
+      {torch::kDouble, "float64"}};
+  int Storage = Line;
+  for (const auto &[Allocated, Impl] : Inputs)
+    if (Impl == T.storage().unsafeGetStorageImpl())
+      Storage = Allocated;
+  std::cout << Line << ": dtype=" << Names.at(T.scalar_type())
+            << " grad=" << T.requires_grad()
+            << " contiguous=" << T.is_contiguous() << " storage=" << Storage
+            << " owns-buffer=" << (T.storage().nbytes() > T.nbytes())
+            << " sizes=" << c10::Join(",", T.sizes().vec()) << '\n';
+}
+
+template <class Compute> void outcome(int Line, Compute Loss) {
+  const char *Stage = "forward";
+  try {
+    const torch::Tensor Result = Loss();
+    Stage = "backward";
+    Result.sum().backward();
+    Stage = "silent";
+  } catch (const c10::Error &) { // NOLINT(bugprone-empty-catch)
+  }
+  std::cout << Line << ": outcome=" << Stage << '\n';
+}

@@ -1,0 +1,113 @@
+"""Turns the model's examples into a program, and compares its output with the analysis's claims."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import yaml
+
+INPUTS = {
+    "x": "torch::rand({4, 6})",
+    "g": "torch::rand({4, 6}, torch::requires_grad()) * 1",
+    "d": "torch::rand({4, 6}, torch::kDouble)",
+    "n": "torch::randint(1, 5, {4, 6}, torch::kLong)",
+    "labels": "torch::tensor({0, 1, 2, 3})",
+    "image": "torch::rand({1, 1, 4, 6})",
+}
+OUTCOMES = {"throws at this call": "forward", "in backward()": "backward", "silently": "silent"}
+
+
+def rows(folder, name):
+    return yaml.safe_load(Path(folder, f"{name}.yaml").read_text())[name]
+
+
+def expand(row):
+    """An example with `$` runs for each name. C++ operators have examples of their own."""
+    assert row["examples"], row["names"]
+    names = [name for name in row["names"] if not name.startswith("operator")]
+    for example in row["examples"]:
+        yield from [example.replace("$", name) for name in names] if "$" in example else [example]
+
+
+def loss_statements(example):
+    roles = sorted(set(re.findall(r"\$(\w+)", example)))
+    prediction = "anchor" if "anchor" in roles else "input"
+
+    def call(wide):
+        def tensor(match):
+            shape = "{6}" if "weight" in match[1] else "{4, 6}"
+            made = f"torch::rand({shape}, torch::{'kDouble' if match[1] in wide else 'kFloat'})"
+            return made + ".requires_grad_()" * (match[1] == prediction)
+
+        return re.sub(r"\$(\w+)", tensor, example)
+
+    yield f"probe({call([])}, __LINE__);"
+    for wide in [[], roles] if len(roles) > 1 else []:
+        yield f"outcome(__LINE__, [&] {{ return {call(wide)}; }}); // matching"
+    for role in set(roles) - {prediction}:
+        for wide in [role], set(roles) - {role}:
+            yield f"outcome(__LINE__, [&] {{ return {call(wide)}; }});"
+
+
+def write(folder, output):
+    groups = [[f"probe({e}, __LINE__);" for e in expand(row)] for row in rows(folder, "operators")]
+    groups += [[f"probe({e}, __LINE__);" for e in expand(row)] for row in rows(folder, "modules")]
+    groups += [[s for e in row["examples"] for s in loss_statements(e)] for row in rows(folder, "losses")]
+    lines = ['#include "Probe.h"']
+    for number, statements in enumerate(groups):
+        lines += [f"void group{number}() {{", "std::vector<double> doubles{1, 2}; std::vector<int> ints{1, 2};"]
+        lines += [f"auto {name} = {value}; input({name}, __LINE__);" for name, value in INPUTS.items()]
+        lines += [*statements, "Inputs.clear(); }"]
+    lines += ["int main() {", *(f"group{number}();" for number in range(len(groups))), "}"]
+    Path(output).write_text("\n".join(lines) + "\n")
+
+
+def facts(path):
+    pairs = (line.split(":", 1) for line in path.read_text().splitlines())
+    return {int(line): dict(word.split("=") for word in words.split()) for line, words in pairs}
+
+
+def agrees(key, claim, actual):
+    if key == "sizes":
+        return re.fullmatch(claim.replace("?", r"\d+"), actual)
+    return claim == actual
+
+
+def compare(folder):
+    folder = Path(folder)
+    source = (folder / "examples.cpp").read_text().splitlines()
+    actual, claimed = facts(folder / "actual.txt"), facts(folder / "claimed.txt")
+    findings = {f["line"]: f["message"] for f in json.loads((folder / "findings.json").read_text())["findings"]}
+    wrong, checked = [], 0
+    for line, truth in actual.items():
+        text = source[line - 1]
+        claims = claimed.get(line, {})
+        if "outcome" in truth:
+            said = [stage for words, stage in OUTCOMES.items() if words in findings.get(line, "")]
+            claims = {"outcome": said[0] if said else "not reported"}
+            if text.endswith("// matching"):
+                claims = {"outcome": "reported" if said else "silent"}
+        elif re.search("[lL]oss|entropy|kl_div", text):
+            claims.setdefault("owns-buffer", "0")
+        if not claims:
+            wrong.append(f"{text}\n    nothing is claimed")
+        checked += len(claims)
+        wrong += [
+            f"{text}\n    {key}: claimed {claim}, really {truth[key]}"
+            for key, claim in claims.items()
+            if not agrees(key, claim, truth[key])
+        ]
+    print(f"{checked} claims about {len(actual)} expressions, {len(wrong)} wrong", *wrong, sep="\n")
+    assert len(actual) == sum("probe(" in text or "outcome(" in text for text in source)
+    sys.exit(bool(wrong))
+
+
+def schemas(folder, header):
+    copying = {name for row in rows(folder, "operators") if "storage" not in row for name in row["names"]}
+    views = set(re.findall(r'"aten::(\w+)[.\w]*\([^"]*-> \(?Tensor\(a\)', Path(header).read_text()))
+    assert "select" in views, "no schemas were read"
+    assert not copying & views, copying & views
+
+
+{"write": write, "compare": compare, "schemas": schemas}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+project(lab CXX)
+
+add_library(lab src/agent.cpp src/sizes.cpp src/update.cpp)
+target_include_directories(lab PUBLIC include)
+target_compile_options(lab PUBLIC "SHELL:${TORCH_FLAGS}")
+target_precompile_headers(lab PUBLIC include/lab/Agent.h)
+foreach(app narrow wide)
+  add_executable(${app} apps/${app}/main.cpp apps/${app}/reference.cpp)
+  target_link_libraries(${app} lab)
+endforeach()

@@ -1,0 +1,3 @@
+#include <lab/Agent.h>
+
+torch::Tensor reference() { return torch::rand({4}, torch::kDouble); }

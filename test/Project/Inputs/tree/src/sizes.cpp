@@ -1,0 +1,1 @@
+int table_rows() { return 256; }
