@@ -375,7 +375,8 @@ void Graphs::finish() {
     if (N.Is == GraphNode::Hold && (N.Differentiated || N.Escaped)) {
       GraphStore &Store = X.Seen.GraphStores[keyOf(N.At)];
       Store.Differentiated |= N.Differentiated;
-      Store.Escapes |= N.Escaped;
+      // A function with visible callers is judged by what they do.
+      Store.Escapes |= N.Escaped && N.Reportable;
     }
   for (auto &[Hold, G] : Found) {
     traverse(Hold->Inputs, [&G = G](GraphNode &N) {

@@ -21,7 +21,7 @@ namespace {
 using Item = Schedule::Item;
 
 /// A root that runs out of steps is tried again with fewer calls followed.
-/// The largest root of the projects in docs/accuracy.md takes a tenth of these.
+/// These take about two seconds, and no project in docs/accuracy.md needs them.
 constexpr Limits Attempts[] = {{16, 4'000'000}, {3, 4'000'000}, {1, 8'000'000}};
 
 struct Member {
@@ -238,7 +238,7 @@ private:
     if (&F != &Wanted && !isReady(F))
       return {&F, Reporting::Nothing};
     // A caller that never got here may have held a guard.
-    const bool Unreached = F.Function->is(ir::Lambda) || F.Function->is(ir::OfAutograd) ||
+    const bool Unreached = F.MayBeGuarded || F.Function->is(ir::Lambda) || F.Function->is(ir::OfAutograd) ||
                            (!F.Callers.empty() && F.Function->Decl->Label != "forward");
     return {&F, Reporting::Everything, Unreached ? Tri::Maybe : Tri::Yes};
   }

@@ -107,6 +107,11 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
     }
   for (const ir::Symbol *S : Copies)
     scan(*S, *item(S), P, M);
+  for (const ir::UnitInfo &Unit : P.units())
+    for (const Node *Decl : Unit.Root->Children)
+      for (const Node *Guarded : Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
+        if (Item *Callee = item(P.resolve(Guarded->Name, Unit)))
+          Callee->MayBeGuarded = true;
   for (bool Item::*Flag : {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
     spread(Flag);
 

@@ -19,6 +19,8 @@ public:
     bool UsesTorch = false;
     bool UsesGlobals = false;
     bool SetsDefaultType = false;
+    /// A function that was skipped may call it under a guard.
+    bool MayBeGuarded = false;
     /// It has been analysed, or given up on.
     bool Done = false;
     /// It ran only on objects of which nothing was known.

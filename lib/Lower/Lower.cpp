@@ -141,7 +141,20 @@ bool UnitLowering::hasErrors(const FunctionDecl *F) {
 }
 
 void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
-  Node *N = Declarations.emplace_back(IR.make(Op::Skipped));
+  // What it calls must not be taken to run with grad mode on if it has a guard.
+  SmallVector<Node *> Callees;
+  bool HasGuard = false;
+  forEachStmt(F->getBody(), [&](const Stmt *S) {
+    const auto *E = dyn_cast<Expr>(S);
+    HasGuard |= E && TypeOf.kindOf(E->getType()) == Kind::Guard;
+    if (const auto *Callee = isa<DeclRefExpr, MemberExpr>(S) ? dyn_cast_or_null<FunctionDecl>(E->getReferencedDeclOfCallee()) : nullptr) {
+      HasGuard |= qualifiedName(Callee) == "c10::GradMode::set_enabled";
+      if (!Files.isLibrary(Callee))
+        Callees.push_back(attribute("guards", keyOf(Callee)));
+    }
+    return true;
+  });
+  Node *N = Declarations.emplace_back(IR.make(Op::Skipped, HasGuard ? ArrayRef<Node *>(Callees) : ArrayRef<Node *>()));
   N->Name = Why;
   N->Text = IR.save(qualifiedName(F));
   N->Where = Files.span(F->getLocation());

@@ -51,7 +51,7 @@ modules:
     examples: ["nn::Bilinear(6, 6, 2)(x, x)", "std::get<0>(nn::MultiheadAttention(6, 2)(image[0], image[0], image[0]))",
                "nn::TransformerDecoderLayer(6, 2)(image[0], image[0])",
                "nn::TransformerDecoder(nn::TransformerDecoderLayer(6, 2), 1)(image[0], image[0])",
-               "nn::Transformer(6, 2, 1, 1)(image[0], image[0])"]
+               "nn::Transformer(nn::TransformerOptions(6, 2, 1, 1))(image[0], image[0])"]
   - names: [ReLU, ReLU6, LeakyReLU, ELU, SELU, CELU, GELU, SiLU, Mish, Sigmoid, LogSigmoid, Tanh, Hardtanh, Softplus,
             Softsign]
     shape: same

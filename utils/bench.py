@@ -1,0 +1,111 @@
+"""Measures the CPU time of the driver and the plugin beside stock clang-tidy, on the same files in one run."""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FILES = 20
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def measure(command: Sequence[str | Path]) -> Cost:
+    """The CPU time of a command and its children, and the peak memory of the largest."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        sys.exit(f"bench: failed: {' '.join(map(str, command))}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def make_project(folder: Path, count: int) -> list[Path]:
+    """Each file joins six of the test programs, which comes to about 250 lines of training code."""
+    programs = sorted((ROOT / "test/Checks").glob("*/*.cpp"), key=lambda path: path.name)
+    folder.mkdir()
+    files = []
+    for number in range(count):
+        texts = [programs[(number % FILES * 5 + part) % len(programs)].read_text() for part in range(6)]
+        includes = dict.fromkeys(re.findall(r"^#include .*", "\n".join(["#include <torch/torch.h>", *texts]), re.M))
+        bodies = [
+            f"namespace file{number}_{part} {{\n{re.sub(r'(?m)^#include .*', '', text)}\n}}"
+            for part, text in enumerate(texts)
+        ]
+        files.append(folder / f"file{number}.cpp")
+        files[-1].write_text("\n".join([*includes, *bodies]))
+    return files
+
+
+def long_function(path: Path, lines: int) -> Path:
+    body = [
+        f"auto t{n} = net(x).relu();\nif (k > {n}) x = x + t{n};\nx = x * 0.5;\nkept.push_back(t{n}[0].clone());"
+        for n in range(lines // 4)
+    ]
+    head = "void f(torch::nn::Linear net, torch::Tensor x, int k) { std::vector<torch::Tensor> kept;"
+    path.write_text("\n".join(["#include <torch/torch.h>", head, *body, "x.sum().backward(); }"]))
+    return path
+
+
+def edit(files: Sequence[Path]) -> None:
+    for file in files:
+        file.write_text(file.read_text() + "\n// edited\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("build", "llvm", "torch"):
+        parser.add_argument(f"--{name}", type=Path, required=True)
+    parser.add_argument("--stock-files", type=int, default=FILES, help="time stock clang-tidy on so many, and scale")
+    args = parser.parse_args()
+    work = Path(tempfile.mkdtemp(prefix="libtorch-tidy-bench-"))
+    flags = ["--", "-std=c++20", f"-isystem{args.torch}/include", f"-isystem{args.torch}/include/torch/csrc/api/include"]
+    tidy = [args.llvm / "bin/clang-tidy", "--quiet"]
+    plugin = [*tidy, f"--load={args.build}/lib/libtorch-tidy.so", "--checks=-*,torch-*"]
+
+    def driver(path: Path, cache: str = "cache") -> Cost:
+        return measure([args.build / "bin/libtorch-tidy", f"--cache-dir={work / cache}", path, *flags])
+
+    def row(situation: str, base: float, cost: Cost) -> None:
+        print(f"| {situation} | {base:.1f} s | {cost.seconds:.2f} s | {base / cost.seconds:.1f}x |", flush=True)
+
+    files = make_project(work / "project", FILES)
+    stock, trivial = [], []
+    for number, file in enumerate(files[: args.stock_files]):
+        stock.append(measure([*plugin, file, *flags]).seconds)
+        if number < 3:
+            trivial.append(measure([*tidy, "--checks=-*,bugprone-sizeof-container", file, *flags]).seconds)
+    each = sum(stock) / len(stock)
+    print("| Situation | clang-tidy with the plugin | libtorch-tidy | Ratio |\n|---|---|---|---|")
+    row("Empty cache, one file", stock[0], driver(files[0], "other-cache"))
+    row(f"Empty cache, {FILES} files", each * FILES, driver(work / "project"))
+    row(f"Nothing changed, {FILES} files", each * FILES, driver(work / "project"))
+    edited = []
+    for file in files:
+        edit([file])
+        edited.append(driver(work / "project"))
+    row(f"One of the {FILES} edited (mean of each)", each, Cost(sum(c.seconds for c in edited) / FILES, 0))
+    print(f"\nLargest process, cache warm: {max(cost.megabytes for cost in edited):.0f} MB")
+    print(f"The plugin against one trivial check, {len(trivial)} files: {sum(stock[:3]) / sum(trivial):.3f}x")
+
+    edit(files)
+    few = driver(work / "project").seconds
+    make_project(work / "large", 10 * FILES)
+    print(f"{10 * FILES} files against {FILES}, preamble warm: {driver(work / 'large').seconds / few:.1f}x")
+    short, long = (driver(long_function(work / f"{n}.cpp", n)).seconds for n in (1000, 10000))
+    print(f"A function of 10,000 lines against 1,000: {long:.2f} s / {short:.2f} s = {long / short:.1f}x")
+    shutil.rmtree(work)
+
+
+if __name__ == "__main__":
+    main()
