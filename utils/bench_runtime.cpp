@@ -1,8 +1,9 @@
-// The workloads of bench_runtime.py. Prints the seconds that training took.
+// The workloads of bench_runtime.py. Prints the processor time of training,
+// on all threads, which other load disturbs less than the clock.
 //
 // Usage: bench_runtime conv|mlp|tiny
 
-#include <chrono>
+#include <ctime>
 #include <torch/torch.h>
 
 namespace nn = torch::nn;
@@ -39,14 +40,14 @@ int main(int Argc, char **Argv) {
 
   // Fresh labels keep the gradients from sinking into denormals.
   torch::optim::Adam Optimizer(Net->parameters(), 1e-4);
-  const auto Start = std::chrono::steady_clock::now();
+  const std::clock_t Start = std::clock();
   for (int Step = 0; Step < Steps; ++Step) {
     auto Labels = torch::randint(4, {Input.size(0)});
     Optimizer.zero_grad();
     nn::functional::cross_entropy(Net->forward(Input), Labels).backward();
     Optimizer.step();
   }
-  const std::chrono::duration<double> Taken =
-      std::chrono::steady_clock::now() - Start;
-  std::printf("seconds %f\n", Taken.count());
+
+  std::printf("seconds %f\n",
+              static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC);
 }

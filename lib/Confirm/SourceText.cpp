@@ -110,6 +110,15 @@ std::vector<Statement> splitStatements(StringRef Source) {
   return Result;
 }
 
+bool callsFunction(StringRef Text, StringRef Name) {
+  for (size_t At = Text.find(Name); !Name.empty() && At != StringRef::npos;
+       At = Text.find(Name, At + 1))
+    if ((At == 0 || !isWordCharacter(Text[At - 1])) &&
+        Text.drop_front(At + Name.size()).ltrim().starts_with("("))
+      return true;
+  return false;
+}
+
 std::string Statement::target() const {
   // A name with members, then any subscripts.
   static const std::string Place =

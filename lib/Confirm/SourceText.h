@@ -33,6 +33,9 @@ struct Statement {
 
 std::vector<Statement> splitStatements(llvm::StringRef Source);
 
+/// Whether `Text` has a call of a function with the unqualified name `Name`.
+bool callsFunction(llvm::StringRef Text, llvm::StringRef Name);
+
 class SourceText {
 public:
   const Statement *statementAt(llvm::StringRef File, unsigned Line);

@@ -186,8 +186,7 @@ std::string Symbols::variableFor(ArrayRef<SourceFrame> Frames) {
     if (!Returning.empty() && (!S || !S->takesResultOf(Returning)))
       break;
     if (S && S->isReturn()) {
-      Returning = F.Function;
-      Returning = Returning.substr(Returning.rfind(':') + 1);
+      Returning = F.shortName();
       continue;
     }
     if (std::string Target = S ? S->target() : ""; !Target.empty())

@@ -24,6 +24,10 @@ struct SourceFrame {
   /// For further questions about the frame.
   DebugInfo *Binary = nullptr;
   uint64_t Address = 0;
+
+  llvm::StringRef shortName() const {
+    return llvm::StringRef(Function).substr(Function.rfind(':') + 1);
+  }
 };
 
 class Symbols {

@@ -49,14 +49,23 @@ public:
       erase_if(Origins, [&, First = Origins[0]](const LineRange &R) {
         return R.File != First.File || R.First != First.First;
       });
+    std::string Nearer; // The text of the origins so far.
     for (LineRange &R : Origins) {
       R.File = canonicalPath(R.File);
+      const Statement *Text = Sources.statementAt(R.File, R.First);
+      // A helper has other callers too. Where it ran for this finding, the
+      // statement that calls it is on the stack, and is a nearer origin.
+      auto IsOwn = [&](const SourceFrame &S) {
+        return covers(R, S) &&
+               (Nearer.empty() || !Text ||
+                (!Text->isReturn() && !callsFunction(Nearer, S.shortName())));
+      };
       std::vector<const Call *> &Calls = CallsByOrigin.emplace_back();
       for (const Process &P : Processes)
         for (const Call &C : P.Calls)
-          if (any_of(C.Frames,
-                     [&](const SourceFrame &S) { return covers(R, S); }))
+          if (any_of(C.Frames, IsOwn))
             Calls.push_back(&C);
+      Nearer += Text ? Text->Text + ";" : "";
     }
   }
 

@@ -74,6 +74,28 @@ void neverRun() {
   // CHECK-NEXT: given: suspected dangling-data-ptr {{.*}}a static finding only
 }
 
+// The finding's value would come from a helper that only someone else calls.
+// CHECK-LABEL: == shared-helper
+Tensor score(const Tensor &W) {
+  Tensor Mean = layer(W).mean(); // ORIGIN
+  return Mean;
+}
+
+void sharedHelper() {
+  Tensor W = weights();
+  std::vector<Tensor> Kept, Others;
+  for (int Step = 0; Step < 10; ++Step) {
+    Others.push_back(score(W));
+    Others.back().backward();
+  }
+  if (W.numel() == 0) {
+    Tensor Loss = score(W); // ORIGIN
+    Kept.push_back(Loss);   // FINDING: retained-graph
+  }
+  // CHECK-NEXT: given: not-reached retained-graph
+  // CHECK-NEXT: given: confirmed retained-graph line [[#@LINE-16]] Mean
+}
+
 // A finding written by hand has no origins, and its line runs no operation.
 // CHECK-LABEL: == no-origins
 void noOrigins() {
@@ -362,6 +384,7 @@ int main(int Argc, char **Argv) {
                       {"slots", slots},
                       {"retain-graph", retainGraph},
                       {"never-run", neverRun},
+                      {"shared-helper", sharedHelper},
                       {"no-origins", noOrigins},
                       {"evaluation", evaluation},
                       {"evaluation-total", evaluationTotal},
