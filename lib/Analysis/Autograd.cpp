@@ -28,48 +28,57 @@ Value makeGuard(Interpreter &I, const Call &C) {
 
 static Value backward(Interpreter &I, const Call &C, bool ReturnsGradients) {
   const Tri Creates = gradModeOf(C.named("create_graph"));
-  const bool Retains = !C.named("retain_graph").isEmpty() && C.integer("retain_graph") != 0;
+  const bool Retains =
+      !C.named("retain_graph").isEmpty() && C.integer("retain_graph") != 0;
   // `grad` and `backward(inputs)` use only the part of the graph that leads to
   // their inputs, and are often one of several passes over it.
   const bool Partial = ReturnsGradients || !C.named("inputs").isEmpty();
   const bool Consumes = Creates == Tri::No && !(Partial && Retains);
-  I.Histories.differentiate(C[0], Consumes ? I.Histories.pass(C.At, Retains) : nullptr);
+  I.Histories.differentiate(C[0], Consumes ? I.Histories.pass(C.At, Retains)
+                                           : nullptr);
   if (Partial)
     I.Histories.differentiate(C.named("inputs"), nullptr);
   if (!ReturnsGradients)
     return {};
   Tensor Gradient = I.newTensor();
   if (Creates != Tri::No)
-    I.Histories.derive(Gradient, C.tensors(), C.At, {Tri::Maybe, 0, Creates == Tri::Maybe});
+    I.Histories.derive(Gradient, C.tensors(), C.At,
+                       {Tri::Maybe, 0, Creates == Tri::Maybe});
   return makeListOf(Value::of(std::move(Gradient)));
 }
 
 /// Changes every handle of the receiver, and freezes or thaws its module.
-static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad, bool Detaches) {
+static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
+                           bool Detaches) {
   const Value Place = I.placeOf(C.Args[0]);
   const auto *Self = C.Args[0].Val.as<Tensor>();
   if (!Self)
     return yieldPlace(I, C, Place);
   if (RequiresGrad == Tri::Yes)
-    erase_if(I.Now.Frozen, [&](Id Module) { return is_contained(Self->Owners, Module); });
+    erase_if(I.Now.Frozen,
+             [&](Id Module) { return is_contained(Self->Owners, Module); });
   else
     unite(I.Now.Frozen, Self->Owners);
-  I.rewriteAll([&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
-    // The flag means nothing on a tensor that has a history.
-    if (!intersects(T.Handles, Self->Handles) || (!Detaches && T.Attachment == Graph::Attached))
-      return std::nullopt;
-    Tensor Changed = T;
-    if (Detaches) {
-      I.Histories.cut(Handle, /*ByDetaching=*/true);
-      Graphs::strip(Changed);
-      Changed.Detached = true;
-    } else if (RequiresGrad == Tri::No) {
-      Changed.Attachment = T.Attachment == Graph::Leaf ? Graph::None : T.Attachment;
-    } else {
-      Changed.Attachment = RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
-    }
-    return Changed;
-  });
+  I.rewriteAll(
+      [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+        // The flag means nothing on a tensor that has a history.
+        if (!intersects(T.Handles, Self->Handles) ||
+            (!Detaches && T.Attachment == Graph::Attached))
+          return std::nullopt;
+        Tensor Changed = T;
+        if (Detaches) {
+          I.Histories.cut(Handle, /*ByDetaching=*/true);
+          Graphs::strip(Changed);
+          Changed.Detached = true;
+        } else if (RequiresGrad == Tri::No) {
+          Changed.Attachment =
+              T.Attachment == Graph::Leaf ? Graph::None : T.Attachment;
+        } else {
+          Changed.Attachment =
+              RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
+        }
+        return Changed;
+      });
   return yieldPlace(I, C, Place);
 }
 
@@ -86,7 +95,9 @@ std::optional<Value> actOnGraph(Interpreter &I, const Call &C, Action Does) {
       Gradient.Type = Self->Type;
       Gradient.Sizes = Self->Sizes;
     }
-    return C.At.Type == Kind::Tensor ? yieldValue(I, C, Value::of(std::move(Gradient))) : Value();
+    return C.At.Type == Kind::Tensor
+               ? yieldValue(I, C, Value::of(std::move(Gradient)))
+               : Value();
   }
   case Action::SetRequiresGrad:
     return changeHandles(I, C, gradModeOf(C[1]), /*Detaches=*/false);

@@ -19,12 +19,14 @@ const Symbol *Interpreter::resolve(StringRef Key) const {
   // The outermost caller's program decides among definitions of one name.
   if (const Symbol *Own = Function->Home->ByKey.lookup(Key))
     return Own;
-  const ir::UnitInfo *Root = Frames.empty() ? nullptr : Frames.front().Function->Home;
+  const ir::UnitInfo *Root =
+      Frames.empty() ? nullptr : Frames.front().Function->Home;
   return P.resolve(Key, Root && Root->Main ? *Root : *Function->Home);
 }
 
 static size_t arityOf(const Symbol &F) {
-  return count_if(F.Decl->Children, [](const Node *N) { return N->Code == Op::Param; });
+  return count_if(F.Decl->Children,
+                  [](const Node *N) { return N->Code == Op::Param; });
 }
 
 const Symbol *Interpreter::method(const Symbol &Class, StringRef Name,
@@ -39,7 +41,8 @@ const Symbol *Interpreter::method(const Symbol &Class, StringRef Name,
 
 /// Whether callers that are not visible may use `F` in other ways.
 bool Interpreter::isOpen(const Symbol &F) const {
-  return !F.is(ir::Internal | ir::Private) && (F.is(ir::InHeader) || !F.Home->Main);
+  return !F.is(ir::Internal | ir::Private) &&
+         (F.is(ir::InHeader) || !F.Home->Main);
 }
 
 void Interpreter::inFrame(const Symbol &F, const Value &This,
@@ -60,12 +63,13 @@ void Interpreter::inFrame(const Symbol &F, const Value &This,
   Frames.pop_back();
 }
 
-Value Interpreter::invoke(const Symbol &F, const Value &This, ArrayRef<Operand> Args,
-                          const Node &At) {
+Value Interpreter::invoke(const Symbol &F, const Value &This,
+                          ArrayRef<Operand> Args, const Node &At) {
   if (!Now.Live)
     return {};
   if (Frames.size() > Bounds.CallDepth ||
-      any_of(Frames, [&](const Frame &Caller) { return Caller.Function == &F; })) {
+      any_of(Frames,
+             [&](const Frame &Caller) { return Caller.Function == &F; })) {
     if (This.as<Pointer>())
       forget(This);
     return opaque({At, F.Decl->Label, SmallVector<Operand, 4>(Args)});
@@ -77,17 +81,22 @@ Value Interpreter::invoke(const Symbol &F, const Value &This, ArrayRef<Operand> 
   // Temporaries for reference parameters belong to the caller's statement.
   SmallVector<Value, 4> Bound;
   for (const Node *Param : F.Decl->Children.take_front(arityOf(F))) {
-    const Operand Arg = Bound.size() < Args.size() ? Args[Bound.size()] : Operand();
+    const Operand Arg =
+        Bound.size() < Args.size() ? Args[Bound.size()] : Operand();
     Bound.push_back(Param->is(ir::IsPlace) ? placeOf(Arg) : settle(Arg.Val));
   }
-  const SaveAndRestore Frozen(InFrozenModule,
-                              InFrozenModule || (F.is(ir::OfModule) && isFrozen(*this, This)));
+  const SaveAndRestore Frozen(
+      InFrozenModule,
+      InFrozenModule || (F.is(ir::OfModule) && isFrozen(*this, This)));
   const Id Start = tick();
   Value Result;
   inFrame(F, This, [&](Frame &Callee) {
     for (const auto [I, V] : enumerate(Bound))
-      Callee.Slots[I] = own(Object::Local, V, F.Decl->Children[I], /*InBlock=*/true)
-                            .as<Pointer>()->Targets[0].Base;
+      Callee.Slots[I] =
+          own(Object::Local, V, F.Decl->Children[I], /*InBlock=*/true)
+              .as<Pointer>()
+              ->Targets[0]
+              .Base;
     execute(*F.body());
     Result = Callee.Result;
   });
@@ -101,7 +110,8 @@ Value Interpreter::invoke(const Symbol &F, const Value &This, ArrayRef<Operand> 
   return Result;
 }
 
-std::optional<Value> Interpreter::invoke(const Operand &Callable, ArrayRef<Operand> Args,
+std::optional<Value> Interpreter::invoke(const Operand &Callable,
+                                         ArrayRef<Operand> Args,
                                          const Node &At) {
   Operand Target = Callable;
   if (Target.Val.as<Pointer>())
@@ -114,9 +124,11 @@ std::optional<Value> Interpreter::invoke(const Operand &Callable, ArrayRef<Opera
     return std::nullopt;
   Value Result;
   // A pointer to a member takes its object as the first argument.
-  if (R->Is == Kind::Function && F->is(ir::HasThis) && !F->is(ir::Lambda) && !Args.empty())
-    Result = invoke(*F, Args[0].Val.as<Pointer>() ? Args[0].Val : placeOf(Args[0]),
-                    Args.drop_front(), At);
+  if (R->Is == Kind::Function && F->is(ir::HasThis) && !F->is(ir::Lambda) &&
+      !Args.empty())
+    Result =
+        invoke(*F, Args[0].Val.as<Pointer>() ? Args[0].Val : placeOf(Args[0]),
+               Args.drop_front(), At);
   else
     Result = invoke(*F, placeOf(Target), Args, At);
   return F->is(ir::IsPlace) ? load(Result, F->Decl->Type) : Result;
@@ -134,13 +146,15 @@ Value Interpreter::opaque(const Call &C) {
     }
     escape(Arg.Val);
     Histories.cut(Arg.Val, /*ByDetaching=*/true);
-    const bool IsOwner = Arg.kind() == Kind::Owner || Arg.kind() == Kind::Script;
+    const bool IsOwner =
+        Arg.kind() == Kind::Owner || Arg.kind() == Kind::Script;
     const bool Mutable = Arg.At && Arg.At->is(ir::Mutable);
     if (IsOwner || Mutable)
       mayFreeze(*this, Arg.Val);
     if (IsOwner || (Mutable && Arg.kind() == Kind::Pointer))
       forget(Arg.Val);
-    else if (Mutable && Arg.kind() != Kind::Stream && Arg.kind() != Kind::Optimizer)
+    else if (Mutable && Arg.kind() != Kind::Stream &&
+             Arg.kind() != Kind::Optimizer)
       forget(Arg.Place);
   }
   if (C.At.is(ir::IsPlace))
@@ -148,7 +162,8 @@ Value Interpreter::opaque(const Call &C) {
   return unknown(C.At.Type, tick());
 }
 
-SmallVector<const Symbol *> Interpreter::targets(const Node &E, const Value &This) {
+SmallVector<const Symbol *> Interpreter::targets(const Node &E,
+                                                 const Value &This) {
   SmallVector<const Symbol *> Found;
   if (const Symbol *Named = resolve(E.Name))
     Found.push_back(Named);
@@ -157,19 +172,21 @@ SmallVector<const Symbol *> Interpreter::targets(const Node &E, const Value &Thi
   const ir::UnitInfo &From = *Frames.front().Function->Home;
   append_range(Found, P.overriders(E.Name, From));
   const Value Receiver = read(This);
-  const Symbol *Class = Receiver.as<Record>() ? Receiver.as<Record>()->Class : nullptr;
+  const Symbol *Class =
+      Receiver.as<Record>() ? Receiver.as<Record>()->Class : nullptr;
   if (!Class)
     return Found.size() <= MaxTargets ? Found : SmallVector<const Symbol *>();
 
   const Symbol *Nearest = nullptr;
   unsigned Least = ~0U;
   for (const Symbol *F : Found) {
-    const std::optional<unsigned> Steps =
-        P.distance(Class->Decl->Name, F->Decl->attribute("class"), *Class->Home);
+    const std::optional<unsigned> Steps = P.distance(
+        Class->Decl->Name, F->Decl->attribute("class"), *Class->Home);
     if (Steps && *Steps < Least)
       std::tie(Nearest, Least) = std::pair(F, *Steps);
   }
-  return Nearest ? SmallVector<const Symbol *>{Nearest} : SmallVector<const Symbol *>();
+  return Nearest ? SmallVector<const Symbol *>{Nearest}
+                 : SmallVector<const Symbol *>();
 }
 
 Value Interpreter::call(const Node &E) {
@@ -207,7 +224,8 @@ Value Interpreter::call(const Node &E) {
   return Result;
 }
 
-void Interpreter::construct(const Value &Place, const Symbol *Class, bool IsModule) {
+void Interpreter::construct(const Value &Place, const Symbol *Class,
+                            bool IsModule) {
   Record R;
   R.Class = Class;
   if (IsModule)

@@ -29,7 +29,9 @@ void changeContainer(Interpreter &I, const Value &Place,
   });
 }
 
-static Key eachKey(const Loop &L) { return {Key::Each, {}, L.Iteration, L.Start}; }
+static Key eachKey(const Loop &L) {
+  return {Key::Each, {}, L.Iteration, L.Start};
+}
 
 static Value varying(Interpreter &I, Value Place) {
   if (!I.Loops.empty() && !I.Loops.back().IsCalls)
@@ -39,7 +41,8 @@ static Value varying(Interpreter &I, Value Place) {
 
 Value currentElement(Interpreter &I, const Value &Container) {
   const bool InLoop = !I.Loops.empty() && !I.Loops.back().IsCalls;
-  return varying(I, step(Container, InLoop ? eachKey(I.Loops.back()) : Key{Key::Rest}));
+  return varying(
+      I, step(Container, InLoop ? eachKey(I.Loops.back()) : Key{Key::Rest}));
 }
 
 /// The container into which `Iterator` points, or else its own target.
@@ -56,12 +59,14 @@ static Value containerOf(const Value &Iterator) {
 Value advance(Interpreter &I, const Value &Iterator) {
   const auto *P = Iterator.as<Pointer>();
   // A back inserter stays what it is.
-  if (P && !P->Targets[0].Path.empty() && P->Targets[0].Path.back().Name == "append")
+  if (P && !P->Targets[0].Path.empty() &&
+      P->Targets[0].Path.back().Name == "append")
     return Iterator;
   return currentElement(I, containerOf(Iterator));
 }
 
-static Value element(Interpreter &I, const Value &Container, const Value &Index) {
+static Value element(Interpreter &I, const Value &Container,
+                     const Value &Index) {
   if (const auto *Name = Index.as<Text>())
     return step(Container, {Key::Text, Name->Chars});
   const auto *N = Index.as<Number>();
@@ -69,12 +74,17 @@ static Value element(Interpreter &I, const Value &Container, const Value &Index)
     return varying(I, step(Container, {Key::Rest}));
   if (!N->Symbol)
     return step(Container, Key::index(N->Offset));
-  const auto *Counted = find_if(I.Loops, [&](const Loop &L) { return L.Start == N->Loop; });
-  Value Place = Counted != I.Loops.end() && !N->Offset
-                    ? step(Container, eachKey(*Counted))
-                    : step(Container, {Key::Symbol, {}, N->Offset ^ (N->Scale << 32), N->Symbol});
+  const auto *Counted =
+      find_if(I.Loops, [&](const Loop &L) { return L.Start == N->Loop; });
+  Value Place =
+      Counted != I.Loops.end() && !N->Offset
+          ? step(Container, eachKey(*Counted))
+          : step(Container,
+                 {Key::Symbol, {}, N->Offset ^ (N->Scale << 32), N->Symbol});
   if (Counted == I.Loops.end())
-    return !I.Loops.empty() && N->Symbol > I.Loops.back().Start ? varying(I, Place) : Place;
+    return !I.Loops.empty() && N->Symbol > I.Loops.back().Start
+               ? varying(I, Place)
+               : Place;
   Place.Varies = Counted->Start;
   return Place;
 }
@@ -89,8 +99,8 @@ static void shuffle(Interpreter &I, Record &R) {
   R.set({Key::Rest}, Any);
 }
 
-static void append(Interpreter &I, const Call &C, const Value &Self, const Value &V,
-                   bool AtEnd) {
+static void append(Interpreter &I, const Call &C, const Value &Self,
+                   const Value &V, bool AtEnd) {
   const bool Repeats = I.outlivesLoop(Self);
   I.collect(Self, V, C.At, [&](Record &R, const Value &Held) {
     R.AppendedIn = I.Loops.empty() ? 0 : I.Loops.back().Iteration;
@@ -126,7 +136,8 @@ static void remove(Interpreter &I, const Call &C, const Value &Self) {
     shuffle(I, R);
     if (I.Loops.empty() || R.AppendedIn != I.Loops.back().Iteration)
       return;
-    R.set({Key::Rest}, rewriteTensors(*R.find({Key::Rest}), [&](const Tensor &T, const Value &) {
+    R.set({Key::Rest}, rewriteTensors(*R.find({Key::Rest}), [&](const Tensor &T,
+                                                                const Value &) {
             return std::optional(I.Histories.obscure(T));
           }));
   });
@@ -140,10 +151,11 @@ static Value inserted(Interpreter &I, ArrayRef<Operand> Args) {
   if (Args.empty())
     return Value::empty();
   const Operand &Last = Args.back();
-  if (Last.kind() == Kind::Pointer && Args.size() >= 2 && Args[Args.size() - 2].kind() == Kind::Pointer)
+  if (Last.kind() == Kind::Pointer && Args.size() >= 2 &&
+      Args[Args.size() - 2].kind() == Kind::Pointer)
     return I.read(step(containerOf(Args[Args.size() - 2].Val), {Key::Rest}));
-  const bool IsBraced = Last.At->Code == ir::Op::Aggregate && Last.At->Label != "__x" &&
-                        Last.kind() == Kind::List;
+  const bool IsBraced = Last.At->Code == ir::Op::Aggregate &&
+                        Last.At->Label != "__x" && Last.kind() == Kind::List;
   return IsBraced ? I.Join.part(Last.Val, {Key::Rest}) : Last.Val;
 }
 
@@ -184,8 +196,9 @@ Value makeContainer(Interpreter &I, const Call &C) {
     return makeListOf(I.read(step(containerOf(Args[0].Val), {Key::Rest})));
   // An ArrayRef of one element, against a vector of a given length.
   if (C.Name.ends_with("Ref"))
-    return Args[0].Val.isEmpty() || Args[0].kind() == Kind::Wrapper ? Args[0].Val
-                                                                    : makeList(Args[0].Val);
+    return Args[0].Val.isEmpty() || Args[0].kind() == Kind::Wrapper
+               ? Args[0].Val
+               : makeList(Args[0].Val);
   if (Args[0].kind() != Kind::Int)
     return I.opaque(C);
   // Numbers are left unknown: a buffer is often filled through a pointer.
@@ -193,8 +206,8 @@ Value makeContainer(Interpreter &I, const Call &C) {
   return makeListOf(Fill.as<Number>() ? Value() : Fill, Args[0].Val.constant());
 }
 
-static std::optional<Value> actOnElements(Interpreter &I, const Call &C, Action Does,
-                                          const Value &Self) {
+static std::optional<Value> actOnElements(Interpreter &I, const Call &C,
+                                          Action Does, const Value &Self) {
   const bool IsMap = C.At.On == Kind::Map;
   switch (Does) {
   case Action::Append:
@@ -210,11 +223,13 @@ static std::optional<Value> actOnElements(Interpreter &I, const Call &C, Action 
     if (C.At.On == Kind::Pointer && C[1].constant() == 0)
       return yieldPlace(I, C, C[0]);
     // Reading `t.sizes()[0]`.
-    const Value Place = element(I, C.At.On == Kind::Pointer ? containerOf(C[0]) : Self, C[1]);
+    const Value Place =
+        element(I, C.At.On == Kind::Pointer ? containerOf(C[0]) : Self, C[1]);
     return yieldPlace(I, C, IsMap ? step(Place, Key::index(1)) : Place);
   }
   case Action::Front:
-    return yieldPlace(I, C, step(Self, C.Name == "top" ? Key{Key::Rest} : Key::index(0)));
+    return yieldPlace(
+        I, C, step(Self, C.Name == "top" ? Key{Key::Rest} : Key::index(0)));
   case Action::Back:
     return yieldPlace(I, C, step(Self, {Key::Last}));
   case Action::Iterate:
@@ -226,13 +241,16 @@ static std::optional<Value> actOnElements(Interpreter &I, const Call &C, Action 
     if (C.Args[0].At->is(ir::Mutable) || C.Name == "data")
       I.Now.write(Self, I.Join, [&](const Value &Old) {
         const Value Any = I.Join.part(Old, {Key::Rest});
-        return Old.as<Record>() && Any.as<Number>() ? makeListOf({}, Old.as<Record>()->Length) : Old;
+        return Old.as<Record>() && Any.as<Number>()
+                   ? makeListOf({}, Old.as<Record>()->Length)
+                   : Old;
       });
     return currentElement(I, Self);
   case Action::Find:
     return element(I, Self, C[1]);
   case Action::Values:
-    return makeListOf(I.Join.part(I.Join.part(C[0], {Key::Rest}), Key::index(1)));
+    return makeListOf(
+        I.Join.part(I.Join.part(C[0], {Key::Rest}), Key::index(1)));
   case Action::Remove:
     remove(I, C, Self);
     return yieldValue(I, C, {});
@@ -245,7 +263,8 @@ static std::optional<Value> actOnElements(Interpreter &I, const Call &C, Action 
     else
       changeContainer(I, Self, [&](Record &R) {
         shuffle(I, R);
-        R.set({Key::Rest}, I.Join(*R.find({Key::Rest}), C.Args.size() > 2 ? C[2] : Value::empty()));
+        R.set({Key::Rest}, I.Join(*R.find({Key::Rest}),
+                                  C.Args.size() > 2 ? C[2] : Value::empty()));
       });
     return Value();
   case Action::Refill: {
@@ -264,7 +283,8 @@ static std::optional<Value> actOnElements(Interpreter &I, const Call &C, Action 
   }
 }
 
-std::optional<Value> actOnContainer(Interpreter &I, const Call &C, Action Does) {
+std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
+                                    Action Does) {
   if (Does > Action::Ignore)
     return std::nullopt;
   if (C.Args.empty() || Does == Action::Ignore)
@@ -287,7 +307,8 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C, Action Does) 
     return yieldPlace(I, C, Self);
   case Action::Unwrap:
     // A list or dictionary inside an IValue is of no known length.
-    return C[0].isUnknown() || C.At.is(ir::IsPlace) ? yieldPlace(I, C, Self) : C[0];
+    return C[0].isUnknown() || C.At.is(ir::IsPlace) ? yieldPlace(I, C, Self)
+                                                    : C[0];
   case Action::UnwrapOr:
     return I.Join(C[0], C[1]);
   case Action::Arrow:
@@ -296,7 +317,8 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C, Action Does) 
   case Action::Pointee:
     // `ptr()` yields a reference to the pointer itself.
     if (C.Name == "ptr" || C.At.Type == Kind::Pointer)
-      return C.Name == "operator*" ? yieldPlace(I, C, C[0]) : yieldValue(I, C, C[0]);
+      return C.Name == "operator*" ? yieldPlace(I, C, C[0])
+                                   : yieldValue(I, C, C[0]);
     return yieldPlace(I, C, C[0]);
   case Action::Identity:
     return yieldValue(I, C, C[0]);

@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
-static Value freshTensor(Interpreter &I, const Call &C, DType Type, Shape Sizes) {
+static Value freshTensor(Interpreter &I, const Call &C, DType Type,
+                         Shape Sizes) {
   Tensor T = I.newTensor();
   T.Type = Type;
   T.TypeFrom = I.site(C.At);
@@ -31,22 +32,26 @@ static Value copyTensors(Interpreter &I, const Call &C, const Value &Example,
 }
 
 /// One example, or one batch once `Stacked` is set.
-static Value fetch(Interpreter &I, const Call &C, const Value &Dataset, bool &Stacked) {
+static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
+                   bool &Stacked) {
   const auto *R = Dataset.as<Record>();
   if (R && R->Class) {
     const ir::Symbol *Get = I.method(*R->Class, "get", 1);
-    return Get ? I.invoke(*Get, I.temporary(Dataset), Operand{nullptr, I.symbol(), {}}, C.At)
+    return Get ? I.invoke(*Get, I.temporary(Dataset),
+                          Operand{nullptr, I.symbol(), {}}, C.At)
                : Value();
   }
   if (R && R->Name == "MNIST")
     return makeList({freshTensor(I, C, DType::Float32, Dims{1, 28, 28}),
-                     freshTensor(I, C, DType::Int64, Dims())}, Kind::Tuple);
+                     freshTensor(I, C, DType::Int64, Dims())},
+                    Kind::Tuple);
   if (!R || R->Name != "map")
     return {};
 
   Value Example = fetch(I, C, I.Join.part(Dataset, Key::index(0)), Stacked);
   const Value Transform = I.Join.part(Dataset, Key::index(1));
-  const StringRef Name = Transform.as<Record>() ? Transform.as<Record>()->Name : "";
+  const StringRef Name =
+      Transform.as<Record>() ? Transform.as<Record>()->Name : "";
   if (Name == "Stack") {
     Stacked = true;
     return copyTensors(I, C, Example, [](Tensor &T) {
@@ -56,13 +61,17 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset, bool &St
   }
   const Operand Callable{nullptr, I.Join.part(Transform, Key::index(0)), {}};
   if (Name == "Lambda")
-    return I.invoke(Callable, Operand{nullptr, Example, {}}, C.At).value_or(Value());
+    return I.invoke(Callable, Operand{nullptr, Example, {}}, C.At)
+        .value_or(Value());
   if (Name != "Normalize" && Name != "TensorLambda")
     return {};
   return I.Join.update(Example, Key::index(0), [&](const Value &Data) {
     if (Name == "TensorLambda")
-      return I.invoke(Callable, Operand{nullptr, Data, {}}, C.At).value_or(Value());
-    return copyTensors(I, C, Data, [](Tensor &T) { T.Type = promote(T.Type, DType::Float32); });
+      return I.invoke(Callable, Operand{nullptr, Data, {}}, C.At)
+          .value_or(Value());
+    return copyTensors(I, C, Data, [](Tensor &T) {
+      T.Type = promote(T.Type, DType::Float32);
+    });
   });
 }
 
@@ -82,7 +91,8 @@ std::optional<Value> actOnData(Interpreter &I, const Call &C, Action Does) {
   const Value Batch = fetch(I, C, C[0], Stacked);
   // On the heap, because the iterator outlives this statement.
   const Value One = Batch.isUnknown() || Stacked ? Batch : makeListOf(Batch);
-  return step(Value::pointerTo(I.allocate(Object::Heap, makeListOf(One))), {Key::Last});
+  return step(Value::pointerTo(I.allocate(Object::Heap, makeListOf(One))),
+              {Key::Last});
 }
 
 } // namespace torchtidy::analysis

@@ -9,8 +9,12 @@ namespace torchtidy::analysis {
 const Object *Execution::allocate(Object::Lifetime Life, Value Initial,
                                   const ir::Node *Decl) {
   const Id Serial = tick();
-  const Object *O = &Objects.emplace_back(
-      Object{Serial, Life == Object::Outside ? 0 : Life == Object::Global ? 1 : Serial, Life, Decl});
+  const Object *O =
+      &Objects.emplace_back(Object{Serial,
+                                   Life == Object::Outside  ? 0
+                                   : Life == Object::Global ? 1
+                                                            : Serial,
+                                   Life, Decl});
   Now.set(O, std::move(Initial));
   return O;
 }
@@ -23,7 +27,8 @@ void Execution::forEachTensor(const Value &V,
   });
 }
 
-Value Execution::rewriteOwned(const Value &V, Id Since, TensorRewriter Rewrite) {
+Value Execution::rewriteOwned(const Value &V, Id Since,
+                              TensorRewriter Rewrite) {
   SmallVector<const Object *> Owned;
   if (!V.as<Tensor>())
     Now.walk(V, Join, [&](const Value &Part) {

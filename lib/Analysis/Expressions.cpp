@@ -61,9 +61,11 @@ Value Interpreter::load(const Value &Place, Kind Type) {
     return unknown(Type, tick());
   // Every path must find the same object behind the same unknown pointer.
   const Address &First = P->Targets.front();
-  const bool OneSlot = all_of(First.Path, [](const Key &K) { return K.Is <= Key::Symbol; });
+  const bool OneSlot =
+      all_of(First.Path, [](const Key &K) { return K.Is <= Key::Symbol; });
   Value Made;
-  if (OneSlot && is_contained({Kind::Pointer, Kind::Owner, Kind::Script}, Type)) {
+  if (OneSlot &&
+      is_contained({Kind::Pointer, Kind::Owner, Kind::Script}, Type)) {
     const Object *&Pointee = Pointees[{First.Base, First.Path}];
     if (!Pointee)
       Pointee = allocate(Object::Outside, {});
@@ -147,7 +149,8 @@ static std::optional<int64_t> fold(StringRef Operator, int64_t A, int64_t B) {
       .Case("*", checkedMul(A, B))
       .Case("/", Divides ? Result(A / B) : std::nullopt)
       .Case("%", Divides ? Result(A % B) : std::nullopt)
-      .Case("<<", B >= 0 && B < 62 ? checkedMul(A, int64_t(1) << B) : std::nullopt)
+      .Case("<<",
+            B >= 0 && B < 62 ? checkedMul(A, int64_t(1) << B) : std::nullopt)
       .Case("==", A == B)
       .Case("!=", A != B)
       .Case("<", A < B)
@@ -166,7 +169,8 @@ static Value arithmetic(StringRef Operator, Number A, Number B) {
   }
   std::optional<int64_t> Scale;
   if (Operator == "*" && !(A.Symbol && B.Symbol))
-    Scale = A.Symbol ? checkedMul(A.Scale, B.Offset) : checkedMul(B.Scale, A.Offset);
+    Scale = A.Symbol ? checkedMul(A.Scale, B.Offset)
+                     : checkedMul(B.Scale, A.Offset);
   else if ((Operator == "+" || Operator == "-") &&
            (!A.Symbol || !B.Symbol || A.Symbol == B.Symbol))
     Scale = fold(Operator, A.Scale, B.Scale);
@@ -174,13 +178,15 @@ static Value arithmetic(StringRef Operator, Number A, Number B) {
   if (!Scale || !Offset)
     return {};
   const Number &Variable = A.Symbol ? A : B;
-  return *Scale ? Value::of(Number{Variable.Symbol, *Scale, *Offset, Variable.Loop})
+  return *Scale ? Value::of(
+                      Number{Variable.Symbol, *Scale, *Offset, Variable.Loop})
                 : Value::integer(*Offset);
 }
 
 static Value equality(const Value &A, const Value &B, bool Negated) {
   if (A.as<Text>() && B.as<Text>())
-    return Value::integer((A.as<Text>()->Chars == B.as<Text>()->Chars) != Negated);
+    return Value::integer((A.as<Text>()->Chars == B.as<Text>()->Chars) !=
+                          Negated);
   // `!!x` and `bool(x)` around a predicate.
   if (const auto *Fact = A.as<Predicate>(); Fact && B.constant() == 0) {
     Predicate Same = *Fact;
@@ -196,7 +202,8 @@ static Value equality(const Value &A, const Value &B, bool Negated) {
     return {};
   if (Left->Type != DType::Unknown)
     return Value::integer((Left->Type == Right->Type) != Negated);
-  return Value::of(Predicate{Predicate::HasType, Left->Of, Right->Type, Negated});
+  return Value::of(
+      Predicate{Predicate::HasType, Left->Of, Right->Type, Negated});
 }
 
 Value Interpreter::binary(const Node &E) {
@@ -227,7 +234,8 @@ Value Interpreter::aggregate(const Node &E) {
 
 Value Interpreter::global(const Node &E) {
   const ir::Symbol *Variable = resolve(E.Name);
-  const Object *&Known = Variable ? Globals[Variable->Decl] : ForeignGlobals[E.Name];
+  const Object *&Known =
+      Variable ? Globals[Variable->Decl] : ForeignGlobals[E.Name];
   const bool Fresh = !Known || !Now.find(Known);
   if (!Known)
     Known = allocate(Object::Global, {}, Variable ? Variable->Decl : nullptr);
@@ -291,7 +299,8 @@ Value Interpreter::compute(const Node &E) {
   case Op::And:
   case Op::Or: {
     State False = branch(E);
-    const Value Result = Now.Live == False.Live ? Value() : Value::integer(Now.Live);
+    const Value Result =
+        Now.Live == False.Live ? Value() : Value::integer(Now.Live);
     Now.absorb(std::move(False), Join);
     return Result;
   }
@@ -336,7 +345,8 @@ Value Interpreter::compute(const Node &E) {
   case Op::This:
     return F.This;
   case Op::Field:
-    return step(evaluate(E[0]), E.Name.empty() ? Key::index(E.Number) : Key::field(E.Name));
+    return step(evaluate(E[0]),
+                E.Name.empty() ? Key::index(E.Number) : Key::field(E.Name));
   case Op::Temporary:
     return own(Object::Temporary, E.size() ? evaluate(E[0]) : Value(), nullptr,
                E.is(ir::Extended));
@@ -362,7 +372,9 @@ Value Interpreter::compute(const Node &E) {
   case Op::Library:
   case Op::Make: {
     Call C = operands(E);
-    return !Now.Live ? Value() : E.Code == Op::Make ? makeObject(*this, C) : callLibrary(*this, C);
+    return !Now.Live            ? Value()
+           : E.Code == Op::Make ? makeObject(*this, C)
+                                : callLibrary(*this, C);
   }
   case Op::Stop:
     Now = {};
@@ -375,7 +387,8 @@ Value Interpreter::compute(const Node &E) {
     Value Last;
     for (const Node *Part : E.Children) {
       Last = evaluate(*Part);
-      if (E.Code == Op::Unknown && Part->Code != Op::Change && Part->Type == Kind::Tensor)
+      if (E.Code == Op::Unknown && Part->Code != Op::Change &&
+          Part->Type == Kind::Tensor)
         escape(Last);
     }
     return E.Code == Op::Sequence ? Last : unknown(E.Type, tick());

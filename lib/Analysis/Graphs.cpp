@@ -23,7 +23,8 @@ void Graphs::traverse(ArrayRef<GraphNode *> From,
   const unsigned Mark = ++Traversals;
   SmallVector<GraphNode *, 32> Queue(From);
   for (size_t I = 0; I < Queue.size(); ++I)
-    if (GraphNode *N = Queue[I]; N && std::exchange(N->Mark, Mark) != Mark && Visit(*N))
+    if (GraphNode *N = Queue[I];
+        N && std::exchange(N->Mark, Mark) != Mark && Visit(*N))
       append_range(Queue, N->Inputs);
   X.Steps += Queue.size() / 16;
 }
@@ -112,7 +113,8 @@ Value Graphs::hold(const Value &V, const ir::Node &Store, Growth::Form How,
   const bool InLoop = any_of(X.Loops, [](const Loop &L) { return !L.IsCalls; });
   const Id Since = X.Loops.empty() ? HolderBorn : X.Loops.back().Iteration;
   return X.rewriteOwned(
-      V, Since, [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+      V, Since,
+      [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
         // What an autograd function computes gets its history only on return.
         if (!T.History && !X.InAutogradForward)
           return std::nullopt;
@@ -158,7 +160,8 @@ std::function<Tensor(Tensor)> Graphs::accumulate(const Value &Target,
     derive(Term, Source, Store, {});
     Added.Attachment = std::max(Added.Attachment, Term.Attachment);
     inheritSpent(Added, Term);
-    hold(Source.with(std::move(Term)), Store, Growth::Accumulated, HolderBorn, Made);
+    hold(Source.with(std::move(Term)), Store, Growth::Accumulated, HolderBorn,
+         Made);
   }
   if (Made.empty())
     return nullptr;
@@ -214,7 +217,8 @@ void Graphs::prove(GraphNode *Root) {
   });
 }
 
-void Graphs::differentiate(ArrayRef<Value> Roots, const BackwardPass *Consumes) {
+void Graphs::differentiate(ArrayRef<Value> Roots,
+                           const BackwardPass *Consumes) {
   SmallVector<GraphNode *> From;
   for (const Value &Root : Roots)
     X.forEachTensor(Root, [&](const Tensor &T) { From.push_back(T.History); });
@@ -245,8 +249,9 @@ void Graphs::differentiate(ArrayRef<Value> Roots, const BackwardPass *Consumes) 
   });
   sort(Order, [](const auto *A, const auto *B) { return A->Born < B->Born; });
   for (const GraphNode *N : Order)
-    if (!N->Doubtful &&
-        any_of(N->Inputs, [&](const auto *Input) { return Spent.contains(Input); }))
+    if (!N->Doubtful && any_of(N->Inputs, [&](const auto *Input) {
+          return Spent.contains(Input);
+        }))
       Spent[N] = true;
   X.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
     if (!T.History || !Spent.contains(T.History))
@@ -274,7 +279,8 @@ GraphNode *Graphs::earlierHold(GraphNode &Hold, const Loop &L) {
     Earlier = Earlier->Earlier;
   if (Hold.How == Growth::Carried)
     traverse(Hold.Inputs, [&](GraphNode &N) {
-      if (N.Is == GraphNode::Hold && N.At.At == Hold.At.At && N.Born < L.Iteration)
+      if (N.Is == GraphNode::Hold && N.At.At == Hold.At.At &&
+          N.Born < L.Iteration)
         Earlier = &N;
       return !Earlier && !N.Doubtful && N.Born > L.Start;
     });
@@ -295,7 +301,8 @@ Growth Graphs::describe(GraphNode &Hold, Id Since) {
     if (N.Begins && !G.Cause)
       G.Cause = N.At ? N.At : Hold.At;
     if (N.At && G.Origins.size() < MaxOrigins &&
-        none_of(G.Origins, [&](const Site &S) { return S.Statement == N.At.Statement; }))
+        none_of(G.Origins,
+                [&](const Site &S) { return S.Statement == N.At.Statement; }))
       G.Origins.push_back(N.At);
     return true;
   });
@@ -344,15 +351,17 @@ void Graphs::endLoop(const Loop &L) {
     return;
   DenseSet<const GraphNode *> Examined;
   X.Steps += X.Now.size() / 16;
-  X.Now.walkObjects([](const Object &) { return true; }, [&](const Value &V) {
-    const auto *T = V.as<Tensor>();
-    if (!T || !T->History || T->History->Born < L.Iteration)
-      return;
-    for (GraphNode *Hold : topHolds(*T))
-      if (Hold->Born > L.Iteration && Hold->HolderBorn < L.Iteration && Hold->Reportable &&
-          Examined.insert(Hold).second)
-        examine(*Hold, *T, L);
-  });
+  X.Now.walkObjects([](const Object &) { return true; },
+                    [&](const Value &V) {
+                      const auto *T = V.as<Tensor>();
+                      if (!T || !T->History || T->History->Born < L.Iteration)
+                        return;
+                      for (GraphNode *Hold : topHolds(*T))
+                        if (Hold->Born > L.Iteration &&
+                            Hold->HolderBorn < L.Iteration &&
+                            Hold->Reportable && Examined.insert(Hold).second)
+                          examine(*Hold, *T, L);
+                    });
 }
 
 void Graphs::findCycles(const IdSet &Outputs, const Value &Saved) {

@@ -14,7 +14,6 @@
 
 namespace torchtidy::analysis {
 
-
 struct GraphNode {
   enum Form : uint8_t {
     Operation, ///< Without inputs, a history that was made elsewhere.
@@ -83,7 +82,8 @@ public:
   /// makes the same change to another view of it.
   std::function<Tensor(Tensor)> accumulate(const Value &Target,
                                            llvm::ArrayRef<Value> Sources,
-                                           const ir::Node &Store, Id HolderBorn);
+                                           const ir::Node &Store,
+                                           Id HolderBorn);
   /// Notes that a holder lets go of `Old`, by detaching it or otherwise.
   void cut(const Value &Old, bool ByDetaching);
 

@@ -21,7 +21,6 @@ struct Limits {
   uint64_t Steps = 0;
 };
 
-
 class Interpreter : public Execution {
 public:
   Interpreter(const ir::Program &P, const Model &M, const Options &Opts,
@@ -130,7 +129,8 @@ private:
   /// Destroys what the scopes above `Depth` hold, without closing them.
   void unwind(size_t Depth, const Value &Leaving = {});
   void jump(Exit &To, const Value &Leaving = {});
-  Value own(Object::Lifetime Life, Value Initial, const ir::Node *Decl, bool InBlock);
+  Value own(Object::Lifetime Life, Value Initial, const ir::Node *Decl,
+            bool InBlock);
 
   // Expressions.cpp
   /// Goes on where `Condition` is true; returns the state where it is false.
@@ -151,7 +151,8 @@ private:
   // Calls.cpp
   Value call(const ir::Node &E);
   Value constructor(const ir::Node &E);
-  llvm::SmallVector<const ir::Symbol *> targets(const ir::Node &E, const Value &This);
+  llvm::SmallVector<const ir::Symbol *> targets(const ir::Node &E,
+                                                const Value &This);
   bool isOpen(const ir::Symbol &F) const;
   void inFrame(const ir::Symbol &F, const Value &This,
                llvm::function_ref<void(Frame &)> Body);
@@ -162,7 +163,8 @@ private:
   llvm::DenseMap<const ir::Node *, const Object *> Globals;
   llvm::StringMap<const Object *> ForeignGlobals;
   /// The objects made up for pointers that were unknown when first read.
-  std::map<std::pair<const Object *, llvm::SmallVector<Key, 2>>, const Object *> Pointees;
+  std::map<std::pair<const Object *, llvm::SmallVector<Key, 2>>, const Object *>
+      Pointees;
   /// Inside an early iteration of an outer loop, where loops run only once.
   bool Brief = false;
   unsigned Splits = 0;

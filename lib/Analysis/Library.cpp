@@ -33,9 +33,11 @@ static Value spawn(Interpreter &I, const Call &C) {
 /// std::for_each, transform, copy and accumulate.
 static Value overRange(Interpreter &I, const Call &C, Action Does) {
   const Operand *Callable = &C.Args.back();
-  if (Callable->kind() == Kind::Pointer || (Does == Action::Fold && C.Args.size() < 4))
+  if (Callable->kind() == Kind::Pointer ||
+      (Does == Action::Fold && C.Args.size() < 4))
     Callable = nullptr;
-  if (!C[0].as<Pointer>() || (Callable && !Callable->Val.as<Record>()) || C.Args.size() > 4)
+  if (!C[0].as<Pointer>() || (Callable && !Callable->Val.as<Record>()) ||
+      C.Args.size() > 4)
     return I.opaque(C);
   Value Total = C[2];
   I.iterate(std::nullopt, /*IsCalls=*/false, [&] {
@@ -48,7 +50,8 @@ static Value overRange(Interpreter &I, const Call &C, Action Does) {
       if (Callable)
         Result = I.invoke(*Callable, Args, C.At).value_or(Value());
       else if (Does == Action::Fold && Total.as<Tensor>())
-        Result = applyOperator(I, {C.At, "add", {Args[0], Args[1]}}, *I.M.op("add"));
+        Result =
+            applyOperator(I, {C.At, "add", {Args[0], Args[1]}}, *I.M.op("add"));
       if (Does == Action::Transform && I.Now.Live)
         I.store(advance(I, C[2]), Result, C.At);
       Total = Result;
@@ -58,7 +61,8 @@ static Value overRange(Interpreter &I, const Call &C, Action Does) {
   return Does == Action::Fold && Total.as<Tensor>() ? Total : Value();
 }
 
-static std::optional<Value> actOnCallable(Interpreter &I, const Call &C, Action Does) {
+static std::optional<Value> actOnCallable(Interpreter &I, const Call &C,
+                                          Action Does) {
   switch (Does) {
   case Action::Invoke:
     if (C.At.On == Kind::Optimizer) {
@@ -95,9 +99,10 @@ static bool mayKeep(const Call &C, bool KnownLibrary) {
                     Kind::Options, Kind::Data, Kind::Thread},
                    C.At.On))
     return false;
-  const bool PlainResult =
-      isScalar(C.At.Type) || C.At.Type == Kind::Void || C.At.Type == Kind::Stream;
-  return !PlainResult || !(C.At.On == Kind::Void ? KnownLibrary : C.At.On != Kind::Other);
+  const bool PlainResult = isScalar(C.At.Type) || C.At.Type == Kind::Void ||
+                           C.At.Type == Kind::Stream;
+  return !PlainResult ||
+         !(C.At.On == Kind::Void ? KnownLibrary : C.At.On != Kind::Other);
 }
 
 Value callLibrary(Interpreter &I, Call &C) {
@@ -106,8 +111,8 @@ Value callLibrary(Interpreter &I, Call &C) {
   const bool IsFree = C.At.On == Kind::Void;
   if (IsFree && !Plain.empty())
     C.Name = Plain;
-  const std::optional<Action> Does =
-      I.M.action(C.At.On, IsFree && InTorch ? "torch::" + Plain.str() : C.At.Name.str());
+  const std::optional<Action> Does = I.M.action(
+      C.At.On, IsFree && InTorch ? "torch::" + Plain.str() : C.At.Name.str());
   if (Does)
     for (const auto Act : {actOnData, actOnTensor, actOnContainer, actOnGraph,
                            actOnModule, actOnCallable})
@@ -126,12 +131,14 @@ Value callLibrary(Interpreter &I, Call &C) {
     if (std::optional<Value> Result = callOperator(I, C))
       return *Result;
 
-  if (mayKeep(C, InTorch || is_contained({"std", "fmt"}, Scope) || Plain.empty()))
+  if (mayKeep(C,
+              InTorch || is_contained({"std", "fmt"}, Scope) || Plain.empty()))
     return I.opaque(C);
   for (const Operand &Arg : C.Args)
     if (Arg.At->is(ir::Mutable) &&
         (isScalar(Arg.kind()) ||
-         is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple}, Arg.kind())))
+         is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple},
+                      Arg.kind())))
       I.forget(Arg.Place);
   return yieldValue(I, C, I.unknown(C.At.Type, I.tick()));
 }
@@ -171,16 +178,21 @@ Value makeObject(Interpreter &I, Call &C) {
   case Kind::DType:
     return C.Args.empty() ? Value::empty() : C[0];
   case Kind::Tensor:
-    return C.Args.empty() ? Value::empty() : C[0].as<Tensor>() ? C[0] : I.opaque(C);
+    return C.Args.empty()      ? Value::empty()
+           : C[0].as<Tensor>() ? C[0]
+                               : I.opaque(C);
   case Kind::String:
     return C[0].as<Text>() || C[0].as<Number>() ? C[0] : I.symbol();
   case Kind::Device:
     if (const auto *Name = C[0].as<Text>())
-      return Value::of(Name->Chars.starts_with("cpu") ? Device::Host : Device::Accelerator);
+      return Value::of(Name->Chars.starts_with("cpu") ? Device::Host
+                                                      : Device::Accelerator);
     return C[0].as<Device>() ? C[0] : Value();
   default:
     // Tags such as nullptr or Ellipsis pass through the types that carry them.
-    return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>()) ? C[0] : I.opaque(C);
+    return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>())
+               ? C[0]
+               : I.opaque(C);
   }
 }
 

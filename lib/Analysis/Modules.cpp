@@ -47,14 +47,17 @@ static void forEachModule(Interpreter &I, const Value &Root,
 
 static IdSet identitiesBelow(Interpreter &I, const Value &Root) {
   IdSet All;
-  forEachModule(I, Root, [&](const Value &Module) { unite(All, {identityOf(I, Module)}); });
+  forEachModule(I, Root, [&](const Value &Module) {
+    unite(All, {identityOf(I, Module)});
+  });
   return All;
 }
 
 bool isFrozen(Interpreter &I, const Value &Module) {
   const auto *P = Module.as<Pointer>();
   return P && any_of(P->Targets, [&](const Address &A) {
-           const auto Identity = member(I, Value::of(Pointer{{A}}), ModuleIdentity).constant();
+           const auto Identity =
+               member(I, Value::of(Pointer{{A}}), ModuleIdentity).constant();
            return Identity && is_contained(I.Now.Frozen, *Identity);
          });
 }
@@ -63,22 +66,28 @@ void mayFreeze(Interpreter &I, const Value &V) {
   if (V.as<Pointer>())
     unite(I.Now.Frozen, identitiesBelow(I, V));
   I.Now.walk(V, I.Join, [&](const Value &Part) {
-    if (const auto *R = Part.as<Record>(); R && R->field(ModuleIdentity).constant())
-      unite(I.Now.Frozen, {static_cast<Id>(*R->field(ModuleIdentity).constant())});
+    if (const auto *R = Part.as<Record>();
+        R && R->field(ModuleIdentity).constant())
+      unite(I.Now.Frozen,
+            {static_cast<Id>(*R->field(ModuleIdentity).constant())});
     else if (const auto *T = Part.as<Tensor>())
       unite(I.Now.Frozen, T->Owners);
   });
 }
 
-static void convert(Interpreter &I, const Value &Root, DType Type, const Site &At) {
+static void convert(Interpreter &I, const Value &Root, DType Type,
+                    const Site &At) {
   forEachModule(I, Root, [&](const Value &Module) {
-    I.write(Module, rewriteTensors(I.read(Module), [&](const Tensor &T, const Value &) {
+    I.write(Module,
+            rewriteTensors(I.read(Module), [&](const Tensor &T, const Value &) {
               Tensor Converted = T;
               Converted.Type = Type;
               Converted.TypeFrom = At;
-              return T.Registered ? std::optional(std::move(Converted)) : std::nullopt;
+              return T.Registered ? std::optional(std::move(Converted))
+                                  : std::nullopt;
             }));
-    I.write(step(Module, Key::field(ParameterType)), Value::of(TypeTag{Type, {}, At}));
+    I.write(step(Module, Key::field(ParameterType)),
+            Value::of(TypeTag{Type, {}, At}));
   });
 }
 
@@ -112,7 +121,8 @@ static void addChild(Interpreter &I, const Value &Parent, Value Child) {
       return R.set(Key::index((*R.Length)++), Child);
     R.Length.reset();
     R.Open |= !Child.as<Pointer>();
-    R.set({Key::Rest}, R.find({Key::Rest}) ? I.Join(*R.find({Key::Rest}), Child) : Child);
+    R.set({Key::Rest},
+          R.find({Key::Rest}) ? I.Join(*R.find({Key::Rest}), Child) : Child);
   });
 }
 
@@ -136,17 +146,19 @@ Value makeModule(Interpreter &I, const Call &C) {
   }
   R.set(Key::field("options"), IsContainer ? Value() : Options);
   R.set(Key::field(Children), makeList({}));
-  R.set(Key::field(ParameterType), Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));
+  R.set(Key::field(ParameterType),
+        Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));
   const Value Module = I.temporary(Value::of(std::move(R)));
   for (const Operand &Arg : C.Args)
     if (IsContainer)
       addChild(I, Module, Arg.Val);
   for (const StringRef Name : {"weight", "bias", "pos_weight"}) {
-    const Value Given = rewriteTensors(C.named(Name), [](const Tensor &T, const Value &) {
-      Tensor Buffer = T;
-      Buffer.Registered = true;
-      return std::optional(std::move(Buffer));
-    });
+    const Value Given =
+        rewriteTensors(C.named(Name), [](const Tensor &T, const Value &) {
+          Tensor Buffer = T;
+          Buffer.Registered = true;
+          return std::optional(std::move(Buffer));
+        });
     if (I.M.loss(C.Name))
       I.write(step(Module, Key::field(Name)), Given);
     else if (Rules && Rules->HasParameters && Name != "pos_weight")
@@ -155,7 +167,8 @@ Value makeModule(Interpreter &I, const Call &C) {
   return I.read(Module);
 }
 
-static Shape outputShape(ShapeRule Rule, Shape Sizes, const Value &Options, const Joiner &Join) {
+static Shape outputShape(ShapeRule Rule, Shape Sizes, const Value &Options,
+                         const Joiner &Join) {
   int64_t Width = requestedSize(Join.part(Options, Key::index(1)));
   if (!Options.as<Record>())
     Width = UnknownSize;
@@ -188,7 +201,8 @@ static Shape outputShape(ShapeRule Rule, Shape Sizes, const Value &Options, cons
 }
 
 /// A layer that the model knows, or a module of which it knows nothing.
-static Value applyLayer(Interpreter &I, const Call &C, const Value &Module, const Layer &Rules) {
+static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
+                        const Layer &Rules) {
   const SmallVector<Value, 4> Inputs = C.tensors();
   const Tensor Input = Inputs.empty() ? Tensor() : *Inputs[0].as<Tensor>();
   const auto Output = [&](const Shape &Sizes) {
@@ -196,9 +210,12 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module, cons
     T.Sizes = Sizes;
     T.Place = Input.Place;
     // A layer throws unless its input has the dtype of its parameters.
-    const TypeTag Own = Rules.HasParameters ? parameterType(I, Module) : TypeTag();
-    const bool Follows = !Rules.TakesIndices && (isFloating(Input.Type) || !Rules.HasParameters);
-    if (Own.Type == DType::Unknown ? Follows : Follows && Own.Type == Input.Type) {
+    const TypeTag Own =
+        Rules.HasParameters ? parameterType(I, Module) : TypeTag();
+    const bool Follows =
+        !Rules.TakesIndices && (isFloating(Input.Type) || !Rules.HasParameters);
+    if (Own.Type == DType::Unknown ? Follows
+                                   : Follows && Own.Type == Input.Type) {
       T.Type = Input.Type;
       T.TypeFrom = Own.From ? Own.From : Input.TypeFrom;
     } else if (!Follows) {
@@ -207,20 +224,26 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module, cons
     }
     const bool Frozen = I.InFrozenModule || isFrozen(I, Module);
     I.Histories.derive(T, Inputs, C.At,
-                       {!Rules.HasParameters ? Tri::No : Frozen ? Tri::Maybe : Tri::Yes,
+                       {!Rules.HasParameters ? Tri::No
+                        : Frozen             ? Tri::Maybe
+                                             : Tri::Yes,
                         Rules.HasParameters ? Module.Varies : 0});
     if (Rules.MayAlias)
       Views::share(Input);
     else
       I.Storages.allocate(T, C.At);
     if (Rules.Shape == ShapeRule::Features ||
-        (Input.Contiguous == Tri::Yes && is_contained({ShapeRule::Channels, ShapeRule::Embedding}, Rules.Shape)))
+        (Input.Contiguous == Tri::Yes &&
+         is_contained({ShapeRule::Channels, ShapeRule::Embedding},
+                      Rules.Shape)))
       T.Contiguous = Tri::Yes;
     return Value::of(std::move(T));
   };
-  const Shape Sizes = outputShape(Rules.Shape, Input.Sizes, member(I, Module, "options"), I.Join);
+  const Shape Sizes = outputShape(Rules.Shape, Input.Sizes,
+                                  member(I, Module, "options"), I.Join);
   const auto State = [&](const Shape &Of) {
-    return Rules.PairedState ? makeList({Output(Of), Output(Of)}, Kind::Tuple) : Output(Of);
+    return Rules.PairedState ? makeList({Output(Of), Output(Of)}, Kind::Tuple)
+                             : Output(Of);
   };
   if (Rules.Shape == ShapeRule::Recurrent)
     return makeList({Output(Sizes), State(std::nullopt)}, Kind::Tuple);
@@ -242,19 +265,22 @@ Value forwardUnseen(Interpreter &I, const Call &C, const Value &Module) {
     return I.unknown(C.At.Type, I.tick());
   Tensor T = I.newTensor();
   const bool Frozen = I.InFrozenModule || isFrozen(I, Module);
-  I.Histories.derive(T, {}, C.At, {Frozen ? Tri::Maybe : Tri::Yes, Module.Varies});
+  I.Histories.derive(T, {}, C.At,
+                     {Frozen ? Tri::Maybe : Tri::Yes, Module.Varies});
   return Value::of(std::move(T));
 }
 
 /// `C` holds the arguments alone. `Declared` is the module's static class.
-static Value forward(Interpreter &I, const Call &C, const Value &Module, StringRef Declared,
-                     unsigned Depth = 0) {
+static Value forward(Interpreter &I, const Call &C, const Value &Module,
+                     StringRef Declared, unsigned Depth = 0) {
   const Value Contents = I.read(Module);
   const auto *R = Contents.as<Record>();
   const StringRef Name = R && !R->Name.empty() ? R->Name : Declared;
-  if (const ir::Symbol *Class = R && R->Class ? R->Class : I.resolve(Declared)) {
+  if (const ir::Symbol *Class =
+          R && R->Class ? R->Class : I.resolve(Declared)) {
     const ir::Symbol *Body = I.method(*Class, "forward", C.Args.size());
-    return Body ? I.invoke(*Body, Module, C.Args, C.At) : forwardUnseen(I, C, Module);
+    return Body ? I.invoke(*Body, Module, C.Args, C.At)
+                : forwardUnseen(I, C, Module);
   }
   if (const Loss *Function = I.M.loss(Name))
     return applyLoss(I, C, *Function, R ? Contents : makeList({}));
@@ -267,7 +293,8 @@ static Value forward(Interpreter &I, const Call &C, const Value &Module, StringR
     Call Next = C;
     for (Value Child : *Sequence) {
       Child.Varies = Module.Varies;
-      const bool Outer = std::exchange(I.InFrozenModule, I.InFrozenModule || isFrozen(I, Module));
+      const bool Outer = std::exchange(I.InFrozenModule,
+                                       I.InFrozenModule || isFrozen(I, Module));
       Next.Args = {{nullptr, forward(I, Next, Child, {}, Depth + 1), {}}};
       I.InFrozenModule = Outer;
     }
@@ -282,27 +309,33 @@ static Value forward(Interpreter &I, const Call &C, const Value &Module, StringR
   const Value Type = member(I, Module, ParameterType);
   if (Rules && R && R->find(Key::field(Children))) {
     Value Common = Value::empty();
-    forEachModule(I, I.Join.part(member(I, Module, Children), {Key::Rest}), [&](const Value &Child) {
-      Common = I.Join(Common, member(I, Child, ParameterType));
-    });
+    forEachModule(I, I.Join.part(member(I, Module, Children), {Key::Rest}),
+                  [&](const Value &Child) {
+                    Common = I.Join(Common, member(I, Child, ParameterType));
+                  });
     I.write(step(Module, Key::field(ParameterType)), I.Join(Type, Common));
   }
   return applyLayer(I, C, Module, Unknown);
 }
 
-static Value registerTensor(Interpreter &I, const Call &C, const Value &Module, bool Trainable) {
-  const Value Result = rewriteTensors(C[2], [&](const Tensor &T, const Value &) {
-    Tensor Own = T;
-    Views::share(T);
-    Own.Registered = true;
-    if (Trainable) {
-      const Tri Flag = C.At.On == Kind::Script ? Tri::Maybe : gradModeOf(C[3]);
-      Graphs::strip(Own);
-      Own.Attachment = Flag == Tri::Yes ? Graph::Leaf : Flag == Tri::No ? Graph::None : Graph::Unknown;
-      Own.Owners = {identityOf(I, Module)};
-    }
-    return std::optional(std::move(Own));
-  });
+static Value registerTensor(Interpreter &I, const Call &C, const Value &Module,
+                            bool Trainable) {
+  const Value Result =
+      rewriteTensors(C[2], [&](const Tensor &T, const Value &) {
+        Tensor Own = T;
+        Views::share(T);
+        Own.Registered = true;
+        if (Trainable) {
+          const Tri Flag =
+              C.At.On == Kind::Script ? Tri::Maybe : gradModeOf(C[3]);
+          Graphs::strip(Own);
+          Own.Attachment = Flag == Tri::Yes  ? Graph::Leaf
+                           : Flag == Tri::No ? Graph::None
+                                             : Graph::Unknown;
+          Own.Owners = {identityOf(I, Module)};
+        }
+        return std::optional(std::move(Own));
+      });
   // The tensor is registered by handle, so a member that was passed is too.
   if (C.Args.size() > 2 && Result.as<Tensor>())
     I.write(C.Args[2].Place, Result);
@@ -322,7 +355,8 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   switch (Does) {
   case Action::Forward:
     return forward(I, {C.At, C.Name, SmallVector<Operand, 4>(C.rest())}, Module,
-                   C.Args[0].At->Code == ir::Op::Load ? C.Args[0].At->Name : "");
+                   C.Args[0].At->Code == ir::Op::Load ? C.Args[0].At->Name
+                                                      : "");
   case Action::MoveModule:
     if (const std::optional<DType> Type = requestOf(C.rest()).Type)
       convert(I, Module, *Type, I.site(C.At));
@@ -342,15 +376,18 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
     const Value List = step(Module, Key::field(Children));
     if (C.At.Type == Kind::List)
       return makeListOf(I.read(step(List, {Key::Rest})));
-    const Value Slot = Index ? step(List, Key::index(*Index)) : currentElement(I, List);
+    const Value Slot =
+        Index ? step(List, Key::index(*Index)) : currentElement(I, List);
     if (Does == Action::Children)
       return Slot;
     Value Child = I.load(Slot, Kind::Owner);
-    return C.At.Type == Kind::Owner ? yieldValue(I, C, Child) : yieldPlace(I, C, Child);
+    return C.At.Type == Kind::Owner ? yieldValue(I, C, Child)
+                                    : yieldPlace(I, C, Child);
   }
   case Action::Parameters: {
     const Value Each = parameter(I, Module, identitiesBelow(I, Module));
-    return makeListOf(C.Name == "parameters" ? Each : makeList({Value(), Each}, Kind::Tuple));
+    return makeListOf(
+        C.Name == "parameters" ? Each : makeList({Value(), Each}, Kind::Tuple));
   }
   default:
     return std::nullopt;

@@ -45,7 +45,8 @@ struct Call {
 /// A list of exactly these elements.
 Value makeList(llvm::ArrayRef<Value> Elements, Kind Is = Kind::List);
 /// A list of any number of values like `Element`.
-Value makeListOf(const Value &Element, std::optional<int64_t> Length = std::nullopt);
+Value makeListOf(const Value &Element,
+                 std::optional<int64_t> Length = std::nullopt);
 /// The elements of a list whose length is known. A number counts as a list of
 /// one, as it does for `IntArrayRef`.
 std::optional<llvm::SmallVector<Value, 4>> elementsOf(const Value &List);

@@ -11,7 +11,9 @@ static const Tensor &tensorOf(const Value &V) { return *V.as<Tensor>(); }
 
 /// A C++ number counts only by its category.
 static DType scalarType(DType Element, DType Default) {
-  return isFloating(Element) ? Default : Element > DType::Bool ? DType::Int64 : Element;
+  return isFloating(Element)     ? Default
+         : Element > DType::Bool ? DType::Int64
+                                 : Element;
 }
 
 static DType promoted(Interpreter &I, const Call &C, ArrayRef<Value> Inputs) {
@@ -19,23 +21,29 @@ static DType promoted(Interpreter &I, const Call &C, ArrayRef<Value> Inputs) {
     std::optional<DType> Ranked, Unranked;
     for (const Value &Input : Inputs) {
       const Tensor &T = tensorOf(Input);
-      auto &Group = (T.Sizes ? T.Sizes->empty() : T.MayBeScalar && AssumeScalars) ? Unranked : Ranked;
+      auto &Group =
+          (T.Sizes ? T.Sizes->empty() : T.MayBeScalar && AssumeScalars)
+              ? Unranked
+              : Ranked;
       Group = Group ? promote(*Group, T.Type) : T.Type;
     }
-    return Ranked && Unranked ? promoteWeak(*Ranked, *Unranked)
-                              : Ranked.value_or(Unranked.value_or(DType::Unknown));
+    return Ranked && Unranked
+               ? promoteWeak(*Ranked, *Unranked)
+               : Ranked.value_or(Unranked.value_or(DType::Unknown));
   };
   DType Type = Under(true) == Under(false) ? Under(true) : DType::Unknown;
   for (const Operand &Arg : C.Args)
-    if (Arg.kind() == Kind::Wrapper && !Arg.At->is(ir::Implicit) && !Arg.Val.isEmpty() &&
-        !Arg.Val.as<Tensor>() && !Arg.Val.as<Text>())
+    if (Arg.kind() == Kind::Wrapper && !Arg.At->is(ir::Implicit) &&
+        !Arg.Val.isEmpty() && !Arg.Val.as<Tensor>() && !Arg.Val.as<Text>())
       Type = promoteWeak(Type, scalarType(Arg.At->Element, I.Now.DefaultType));
   return Type;
 }
 
-static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule, ArrayRef<Value> Inputs) {
+static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule,
+                        ArrayRef<Value> Inputs) {
   const DType Default = I.Now.DefaultType;
-  const DType First = Inputs.empty() ? DType::Unknown : tensorOf(Inputs[0]).Type;
+  const DType First =
+      Inputs.empty() ? DType::Unknown : tensorOf(Inputs[0]).Type;
   switch (Rule) {
   case DTypeRule::Unknown:
     return DType::Unknown;
@@ -70,8 +78,9 @@ static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule, ArrayRef<
   case DTypeRule::Data: {
     // at::tensor keeps the C++ type; torch::tensor imitates Python.
     const DType Element = C.Args[0].At->Element;
-    return C.At.Name.starts_with("at::") || Element < DType::Int32 ? Element
-                                                                   : scalarType(Element, Default);
+    return C.At.Name.starts_with("at::") || Element < DType::Int32
+               ? Element
+               : scalarType(Element, Default);
   }
   }
   llvm_unreachable("every rule is handled");
@@ -79,7 +88,8 @@ static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule, ArrayRef<
 
 /// Whether the result shares its operand's storage.
 static Tri aliases(const Call &C, const Operator &Rules, const Geometry &G,
-                   const Tensor &Self, const Tensor &Result, const Request &Asked) {
+                   const Tensor &Self, const Tensor &Result,
+                   const Request &Asked) {
   switch (Rules.Storage) {
   case StorageRule::Fresh:
   case StorageRule::Borrowed:
@@ -91,7 +101,9 @@ static Tri aliases(const Call &C, const Operator &Rules, const Geometry &G,
   case StorageRule::Reshape:
     return Self.Contiguous == Tri::Yes ? Tri::Yes : Tri::Maybe;
   case StorageRule::Contiguous:
-    return C.Args.size() > 1 && !C.Args[1].At->is(ir::Implicit) ? Tri::Maybe : Self.Contiguous;
+    return C.Args.size() > 1 && !C.Args[1].At->is(ir::Implicit)
+               ? Tri::Maybe
+               : Self.Contiguous;
   case StorageRule::Unknown:
     return Tri::Maybe;
   case StorageRule::Convert:
@@ -101,13 +113,16 @@ static Tri aliases(const Call &C, const Operator &Rules, const Geometry &G,
     return A != B && A != decltype(A)::Unknown && B != decltype(B)::Unknown;
   };
   const Value Copy = C.named("copy");
-  if (Copy.constant() == 1 || Differ(Self.Type, Result.Type) || Differ(Self.Place, Result.Place))
+  if (Copy.constant() == 1 || Differ(Self.Type, Result.Type) ||
+      Differ(Self.Place, Result.Place))
     return Tri::No;
   // A device that is chosen at run time may be the same one, and then the
   // fault is there; an unknown dtype leaves nothing to go on.
-  const bool Unsure = (Asked.Type && (Self.Type == DType::Unknown || Result.Type == DType::Unknown)) ||
-                      (Result.Place == Device::Accelerator && Self.Place != Result.Place) ||
-                      (!Copy.isEmpty() && !Copy.constant());
+  const bool Unsure =
+      (Asked.Type &&
+       (Self.Type == DType::Unknown || Result.Type == DType::Unknown)) ||
+      (Result.Place == Device::Accelerator && Self.Place != Result.Place) ||
+      (!Copy.isEmpty() && !Copy.constant());
   return Unsure ? Tri::Maybe : Tri::Yes;
 }
 
@@ -131,7 +146,8 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
   T.Type = Asked.Type.value_or(resultType(I, C, Rules.Type, Inputs));
   T.TypeFrom = I.site(C.At);
   for (const Value &Input : reverse(Inputs))
-    if (!Asked.Type && tensorOf(Input).Type == T.Type && tensorOf(Input).TypeFrom)
+    if (!Asked.Type && tensorOf(Input).Type == T.Type &&
+        tensorOf(Input).TypeFrom)
       T.TypeFrom = tensorOf(Input).TypeFrom;
   T.Place = Asked.Place.value_or(Inputs.empty() ? Device::Host : Self.Place);
   T.Sizes = G.Sizes;
@@ -139,17 +155,20 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
   T.MayBeScalar = G.MayBeScalar;
   T.Detached = Inputs.size() == 1 && Self.Detached;
 
-  const Tri Aliases = Inputs.empty() ? Tri::No : aliases(C, Rules, G, Self, T, Asked);
+  const Tri Aliases =
+      Inputs.empty() ? Tri::No : aliases(C, Rules, G, Self, T, Asked);
   const bool ReturnsSelf = Converts || Rules.Storage == StorageRule::Contiguous;
-  if (ReturnsSelf && Aliases == Tri::Yes && (Self.Attachment != Graph::Leaf || !Asked.Place ||
-                                             (Self.Place == T.Place && T.Place != Device::Unknown))) {
+  if (ReturnsSelf && Aliases == Tri::Yes &&
+      (Self.Attachment != Graph::Leaf || !Asked.Place ||
+       (Self.Place == T.Place && T.Place != Device::Unknown))) {
     Tensor Same = Self;
     Same.Place = T.Place;
     return Same;
   }
   if (Rules.KeepsGraph && Aliases == Tri::Yes && I.Now.GradMode == Tri::No) {
     // A view holds its base, and with it the base's graph.
-    T.Attachment = Self.Attachment == Graph::Leaf ? Graph::Unknown : Self.Attachment;
+    T.Attachment =
+        Self.Attachment == Graph::Leaf ? Graph::Unknown : Self.Attachment;
     T.History = Self.History;
     T.Spent = Self.Spent;
     T.SpentBy = Self.SpentBy;
@@ -158,14 +177,15 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     if (Self.History && !T.History && Aliases == Tri::Maybe)
       T.Attachment = Graph::Unknown;
   } else if (Asked.RequiresGrad != Tri::No) {
-    T.Attachment = Asked.RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
+    T.Attachment =
+        Asked.RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
   } else {
     T.Detached |= Aliases == Tri::Yes;
   }
 
   if (Aliases == Tri::No) {
-    if (Rules.Storage != StorageRule::Fresh && Rules.Layout != LayoutRule::Contiguous &&
-        T.Contiguous == Tri::No)
+    if (Rules.Storage != StorageRule::Fresh &&
+        Rules.Layout != LayoutRule::Contiguous && T.Contiguous == Tri::No)
       T.Contiguous = Tri::Maybe;
     if (Rules.Storage != StorageRule::Borrowed)
       I.Storages.allocate(T, C.At);
@@ -193,12 +213,15 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
 Value applyOperator(Interpreter &I, const Call &C, const Operator &Rules) {
   SmallVector<Value, 4> Inputs = C.tensors();
   const Geometry G = inferGeometry(Rules, C, Inputs);
-  // A conversion's other tensor only lends its dtype, and indices have no graph.
-  if (!Inputs.empty() && Rules.Storage != StorageRule::Fresh && Rules.Storage != StorageRule::Unknown)
+  // A conversion's other tensor only lends its dtype, and indices have no
+  // graph.
+  if (!Inputs.empty() && Rules.Storage != StorageRule::Fresh &&
+      Rules.Storage != StorageRule::Unknown)
     Inputs.truncate(1);
   // An operand without a value comes from a path that the analysis made up.
   if (any_of(C.Args, [](const Operand &O) {
-        return O.kind() == Kind::Tensor && O.At->Label == "self" && !O.Val.as<Tensor>();
+        return O.kind() == Kind::Tensor && O.At->Label == "self" &&
+               !O.Val.as<Tensor>();
       }))
     return I.unknown(Kind::Tensor, I.tick());
 
@@ -210,7 +233,8 @@ Value applyOperator(Interpreter &I, const Call &C, const Operator &Rules) {
     return Result;
   Operator Positions = Rules;
   Positions.Type = DTypeRule::Long;
-  return makeList({Result, Value::of(resultOf(I, C, Positions, Inputs, G))}, Kind::Tuple);
+  return makeList({Result, Value::of(resultOf(I, C, Positions, Inputs, G))},
+                  Kind::Tuple);
 }
 
 static void recordLoss(Interpreter &I, const Call &C, const Loss &Function,
@@ -218,21 +242,25 @@ static void recordLoss(Interpreter &I, const Call &C, const Loss &Function,
   LossCall Seen{I.site(C.At), &Function};
   const auto Add = [&](StringRef Role, const Value &V) {
     const auto *T = V.as<Tensor>();
-    Seen.Arguments.push_back({Role, T ? T->Type : DType::Unknown, T ? T->TypeFrom : Site(), V.From});
+    Seen.Arguments.push_back(
+        {Role, T ? T->Type : DType::Unknown, T ? T->TypeFrom : Site(), V.From});
   };
   for (const auto [Role, V] : zip(Function.Operands, Operands))
     Add(Role, V);
   for (const StringRef Role : {"weight", "pos_weight"})
-    Add(Role, Weights.isUnknown() ? C.named(Role) : I.Join.part(Weights, Key::field(Role)));
-  const auto *Input = Operands[0].as<Tensor>(), *Target = Operands.back().as<Tensor>();
+    Add(Role, Weights.isUnknown() ? C.named(Role)
+                                  : I.Join.part(Weights, Key::field(Role)));
+  const auto *Input = Operands[0].as<Tensor>(),
+             *Target = Operands.back().as<Tensor>();
   Seen.FloatTarget = Target && isFloating(Target->Type) &&
                      !(Input && Input->Sizes && Target->Sizes &&
                        Input->Sizes->size() != Target->Sizes->size());
   std::vector<LossCall> &Calls = I.Seen.LossCalls[keyOf(Seen.Call)];
   if (none_of(Calls, [&](const LossCall &Old) {
         return Old.Call.In == Seen.Call.In &&
-               equal(map_range(Old.Arguments, std::mem_fn(&LossArgument::Type)),
-                     map_range(Seen.Arguments, std::mem_fn(&LossArgument::Type)));
+               equal(
+                   map_range(Old.Arguments, std::mem_fn(&LossArgument::Type)),
+                   map_range(Seen.Arguments, std::mem_fn(&LossArgument::Type)));
       }))
     Calls.push_back(std::move(Seen));
 }
@@ -242,13 +270,16 @@ static bool reduces(const Call &C, const Value &Module) {
   bool Reduces = true;
   const auto Inspect = [&](const Value &Options) {
     const auto *R = Options.as<Record>();
-    Reduces &= R && none_of(R->Slots, [](const auto &S) {
-      return (S.second.template as<Text>() && S.second.template as<Text>()->Chars == "kNone") ||
-             (S.first.Name == "reduction" && !S.second.template as<Text>());
-    });
+    Reduces &=
+        R && none_of(R->Slots, [](const auto &S) {
+          return (S.second.template as<Text>() &&
+                  S.second.template as<Text>()->Chars == "kNone") ||
+                 (S.first.Name == "reduction" && !S.second.template as<Text>());
+        });
   };
   if (C.At.On == Kind::Module || C.At.On == Kind::Script)
-    Inspect(Module.as<Record>() ? Module.as<Record>()->field("options") : Value());
+    Inspect(Module.as<Record>() ? Module.as<Record>()->field("options")
+                                : Value());
   else if (const Operand *Options = C.operand("options"))
     Inspect(Options->Val);
   else
@@ -256,7 +287,8 @@ static bool reduces(const Call &C, const Value &Module) {
   return Reduces;
 }
 
-Value applyLoss(Interpreter &I, const Call &C, const Loss &Function, const Value &Weights) {
+Value applyLoss(Interpreter &I, const Call &C, const Loss &Function,
+                const Value &Weights) {
   SmallVector<Value, 3> Operands;
   for (size_t N = 0; N < Function.Operands.size(); ++N)
     Operands.push_back(C[N]);
@@ -290,9 +322,11 @@ Value writeInPlace(Interpreter &I, const Call &C) {
   I.Storages.written(*Self);
   Value Result = C[0];
   const SmallVector<Value, 4> Inputs = C.tensors();
-  if (const auto Add = I.Histories.accumulate(C[0], ArrayRef(Inputs).drop_front(), C.At, Self->Born)) {
+  if (const auto Add = I.Histories.accumulate(
+          C[0], ArrayRef(Inputs).drop_front(), C.At, Self->Born)) {
     I.rewriteAll([&](const Tensor &T, const Value &) {
-      return intersects(T.Bases, Self->Bases) ? std::optional(Add(T)) : std::nullopt;
+      return intersects(T.Bases, Self->Bases) ? std::optional(Add(T))
+                                              : std::nullopt;
     });
     Result = Result.with(Add(*Self));
   }
@@ -301,7 +335,8 @@ Value writeInPlace(Interpreter &I, const Call &C) {
 }
 
 /// `squeeze_` and the like change a handle's shape, not its data.
-static Value reshapeInPlace(Interpreter &I, const Call &C, const Operator &Rules) {
+static Value reshapeInPlace(Interpreter &I, const Call &C,
+                            const Operator &Rules) {
   const Geometry G = inferGeometry(Rules, C, C.tensors());
   const Tensor &Self = tensorOf(C[0]);
   const Value Place = I.placeOf(C.Args[0]);
@@ -325,7 +360,9 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
     return yieldValue(I, C, applyOperator(I, C, *Rules));
 
   StringRef Base = C.Name;
-  if (C.At.Type == Kind::Tensor && (Base.consume_back("_") || Base.consume_back("=") || Base.consume_back("_out"))) {
+  if (C.At.Type == Kind::Tensor &&
+      (Base.consume_back("_") || Base.consume_back("=") ||
+       Base.consume_back("_out"))) {
     const Operator *Rules = I.M.op(Base);
     return Rules && Rules->Storage == StorageRule::View && C[0].as<Tensor>()
                ? reshapeInPlace(I, C, *Rules)
@@ -339,7 +376,8 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
   T.MayBeScalar = true;
   I.Histories.derive(T, Inputs, C.At, {Tri::Maybe, 0, /*Doubtful=*/true});
   const Value Result = Value::of(std::move(T));
-  return yieldValue(I, C, C.At.Type == Kind::List && Inputs.empty() ? Value() : Result);
+  return yieldValue(
+      I, C, C.At.Type == Kind::List && Inputs.empty() ? Value() : Result);
 }
 
 } // namespace torchtidy::analysis

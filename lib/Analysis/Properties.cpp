@@ -33,7 +33,8 @@ Request requestOf(ArrayRef<Operand> Args) {
     const StringRef Label = Arg.At ? Arg.At->Label : "";
     if (Arg.kind() == Kind::Options) {
       const auto Option = [&](StringRef Name) {
-        return Arg.Val.as<Record>() ? Arg.Val.as<Record>()->field(Name) : Value();
+        return Arg.Val.as<Record>() ? Arg.Val.as<Record>()->field(Name)
+                                    : Value();
       };
       if (!isUnset(Option("dtype")))
         Asked.Type = typeOf(Option("dtype"));
@@ -41,12 +42,15 @@ Request requestOf(ArrayRef<Operand> Args) {
         Asked.Place = deviceOf(Option("device"));
       if (!isUnset(Option("requires_grad")))
         Asked.RequiresGrad = gradModeOf(Option("requires_grad"));
-    } else if (const auto *R = Arg.Val.as<Record>(); R && R->Is == Kind::Settings) {
+    } else if (const auto *R = Arg.Val.as<Record>();
+               R && R->Is == Kind::Settings) {
       if (const Value *Type = R->find(Key::field("dtype")))
         Asked.Type = typeOf(*Type);
-    } else if (!Arg.Val.isEmpty() && (Arg.kind() == Kind::DType || Label == "dtype")) {
+    } else if (!Arg.Val.isEmpty() &&
+               (Arg.kind() == Kind::DType || Label == "dtype")) {
       Asked.Type = typeOf(Arg.Val);
-    } else if (!Arg.Val.isEmpty() && (Arg.kind() == Kind::Device || Label == "device")) {
+    } else if (!Arg.Val.isEmpty() &&
+               (Arg.kind() == Kind::Device || Label == "device")) {
       Asked.Place = deviceOf(Arg.Val);
     }
   }
@@ -55,7 +59,8 @@ Request requestOf(ArrayRef<Operand> Args) {
 
 static Value deviceArgument(const Value &V) {
   if (const auto *Name = V.as<Text>())
-    return Value::of(Name->Chars.starts_with("cpu") ? Device::Host : Device::Accelerator);
+    return Value::of(Name->Chars.starts_with("cpu") ? Device::Host
+                                                    : Device::Accelerator);
   return V.as<Device>() || V.isEmpty() ? V : Value();
 }
 
@@ -63,21 +68,26 @@ Value makeOptions(const Call &C) {
   Record R = defaultOptions();
   if (!C.Args.empty() && C.Args[0].kind() == Kind::DType)
     R.set(Key::field("dtype"), Interpreter::settle(C[0]));
-  else if (!C.Args.empty() && is_contained({Kind::Device, Kind::String}, C.Args[0].kind()))
+  else if (!C.Args.empty() &&
+           is_contained({Kind::Device, Kind::String}, C.Args[0].kind()))
     R.set(Key::field("device"), deviceArgument(C[0]));
   return Value::of(std::move(R));
 }
 
 static Value setOption(const Call &C) {
   const bool IsFree = C.At.On == Kind::Void;
-  Record R = IsFree ? defaultOptions() : C[0].as<Record>() ? *C[0].as<Record>() : Record();
+  Record R = IsFree              ? defaultOptions()
+             : C[0].as<Record>() ? *C[0].as<Record>()
+                                 : Record();
   const Value Setting = C[!IsFree];
   if (C.At.Type != Kind::Options)
     return isUnset(R.field(C.Name)) ? Value() : R.field(C.Name);
   if (C.Args.empty())
     R.set(Key::field(C.Name), Value::of(TypeTag{C.At.Element}));
   else
-    R.set(Key::field(C.Name), C.Name == "device" ? deviceArgument(Setting) : Interpreter::settle(Setting));
+    R.set(Key::field(C.Name), C.Name == "device"
+                                  ? deviceArgument(Setting)
+                                  : Interpreter::settle(Setting));
   return Value::of(std::move(R));
 }
 
@@ -118,7 +128,8 @@ static void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
     return New;
   });
   // Converting a module's parameters one by one converts the module.
-  if (C.Name == "set_data" && !Self.Owners.empty() && !(Source && Source->Type == Self.Type))
+  if (C.Name == "set_data" && !Self.Owners.empty() &&
+      !(Source && Source->Type == Self.Type))
     I.Now.Retyped = true;
 }
 
@@ -134,8 +145,9 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
   case Action::Size: {
     const int64_t Rank = Self.Sizes ? Self.Sizes->size() : 0;
     const int64_t Dim = C[1].constant().value_or(Rank);
-    return Dim >= -Rank && Dim < Rank ? sizeValue(I, (*Self.Sizes)[Dim < 0 ? Dim + Rank : Dim])
-                                      : I.symbol();
+    return Dim >= -Rank && Dim < Rank
+               ? sizeValue(I, (*Self.Sizes)[Dim < 0 ? Dim + Rank : Dim])
+               : I.symbol();
   }
   case Action::Sizes: {
     SmallVector<Value> Sizes;
@@ -144,7 +156,8 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
     return Self.Sizes ? makeList(Sizes) : Value();
   }
   case Action::Rank:
-    return sizeValue(I, Self.Sizes ? static_cast<int64_t>(Self.Sizes->size()) : UnknownSize);
+    return sizeValue(I, Self.Sizes ? static_cast<int64_t>(Self.Sizes->size())
+                                   : UnknownSize);
   case Action::Count:
     return sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
   case Action::GetDType:
@@ -160,8 +173,9 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
     return Value::of(std::move(R));
   }
   case Action::IsDefined:
-    return Receiver.isEmpty() ? Value::integer(0)
-                              : Value::of(Predicate{Predicate::IsDefined, C.Args[0].Place});
+    return Receiver.isEmpty()
+               ? Value::integer(0)
+               : Value::of(Predicate{Predicate::IsDefined, C.Args[0].Place});
   case Action::NeedsGrad:
     return Value::of(Predicate{Predicate::NeedsGrad, C.Args[0].Place});
   case Action::SetOption:

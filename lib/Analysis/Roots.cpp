@@ -42,7 +42,8 @@ struct Group {
 
 class Caller {
 public:
-  Caller(Interpreter &I, const Schedule &S, const Group &G) : I(I), S(S), G(G) {}
+  Caller(Interpreter &I, const Schedule &S, const Group &G)
+      : I(I), S(S), G(G) {}
 
   void run() {
     SmallVector<Item *> All;
@@ -60,8 +61,9 @@ public:
       if (!Reached)
         Reached = Schedule::reachable(All);
       const Schedule::Variable *V = S.variable(Global.Decl->Name);
-      return V &&
-             all_of(V->Users, [&](const Item *User) { return Reached->contains(User); });
+      return V && all_of(V->Users, [&](const Item *User) {
+               return Reached->contains(User);
+             });
     };
 
     construct();
@@ -72,7 +74,8 @@ public:
       // A first round lets each method see what the others leave behind.
       if (G.Members.size() > 1)
         I.iterate(1, /*IsCalls=*/true, [&] { return round(/*Quietly=*/true); });
-      I.iterate(std::nullopt, /*IsCalls=*/true, [&] { return round(/*Quietly=*/false); });
+      I.iterate(std::nullopt, /*IsCalls=*/true,
+                [&] { return round(/*Quietly=*/false); });
     }
     escapeShared();
     I.Histories.finish();
@@ -93,7 +96,8 @@ private:
       After.absorb(std::exchange(I.Now, {}), I.Join);
     }
     I.Now = After.Live ? std::move(After) : Before;
-    // Users fill in a public member that is left empty, and switch public flags.
+    // Users fill in a public member that is left empty, and switch public
+    // flags.
     changeContainer(I, Self, [&](Record &R) {
       erase_if(R.Slots, [&](const auto &Slot) {
         const Schedule::Variable *V = S.variable(Slot.first.Name);
@@ -116,7 +120,9 @@ private:
   /// Each call gets new tensors, numbers and names, and the same objects.
   Operand argument(const Node &Param) {
     if (!Param.is(ir::Mutable) &&
-        is_contained({Kind::Tensor, Kind::Int, Kind::Real, Kind::String, Kind::List, Kind::Tuple}, Param.Type))
+        is_contained({Kind::Tensor, Kind::Int, Kind::Real, Kind::String,
+                      Kind::List, Kind::Tuple},
+                     Param.Type))
       return {nullptr, I.unknown(Param.Type, I.tick()), {}};
     const Object *&Kept = Arguments[&Param];
     if (!Kept)
@@ -147,7 +153,8 @@ private:
   }
 
   bool allUsersRan(const Schedule::Variable *V) const {
-    return V && all_of(V->Users, [&](const Item *User) { return Ran.contains(User); });
+    return V && all_of(V->Users,
+                       [&](const Item *User) { return Ran.contains(User); });
   }
 
   /// Marks what code outside the analysis can still reach.
@@ -162,7 +169,8 @@ private:
         [&](const Object &O) {
           if (O.Life != Object::Global)
             return O.Life == Object::Outside;
-          return !O.Decl || (O.Decl->is(ir::InHeader) && !O.Decl->is(ir::Internal)) ||
+          return !O.Decl ||
+                 (O.Decl->is(ir::InHeader) && !O.Decl->is(ir::Internal)) ||
                  !allUsersRan(S.variable(O.Decl->Name));
         },
         Escape);
@@ -192,7 +200,8 @@ public:
     for (const ir::UnitInfo &Unit : P.units())
       for (const Node *Decl : Unit.Root->Children)
         if (Decl->Code == Op::Skipped)
-          All.SkippedFunctions.push_back({Decl->Where, Decl->Text, Decl->Name, Unit.Root});
+          All.SkippedFunctions.push_back(
+              {Decl->Where, Decl->Text, Decl->Name, Unit.Root});
     findChangedDefaults();
     for (Item *Next : S.order())
       if (Next->UsesTorch && !Next->Done)
@@ -220,16 +229,20 @@ private:
   }
 
   DType initialDefault(const Group &G) const {
-    const Item *First = (G.Members.empty() ? G.Constructors : G.Members).front().Function;
+    const Item *First =
+        (G.Members.empty() ? G.Constructors : G.Members).front().Function;
     const ir::UnitInfo *Home = First->Function->Home;
     const bool Changed = any_of(DefaultChangers, [&](const Item *Changer) {
-      return Changer != First && (!Home->Main || Changer->Function->Home == Home);
+      return Changer != First &&
+             (!Home->Main || Changer->Function->Home == Home);
     });
-    return Changed && First->Function != Home->Main ? DType::Unknown : DType::Float32;
+    return Changed && First->Function != Home->Main ? DType::Unknown
+                                                    : DType::Float32;
   }
 
   static bool isReady(const Item &F) {
-    return all_of(F.Callers, [](const Item *C) { return C->Done || !C->UsesTorch; });
+    return all_of(F.Callers,
+                  [](const Item *C) { return C->Done || !C->UsesTorch; });
   }
 
   Member member(Item &F, const Item &Wanted) const {
@@ -238,8 +251,10 @@ private:
     if (&F != &Wanted && !isReady(F))
       return {&F, Reporting::Nothing};
     // A caller that never got here may have held a guard.
-    const bool Unreached = F.MayBeGuarded || F.Function->is(ir::Lambda) || F.Function->is(ir::OfAutograd) ||
-                           (!F.Callers.empty() && F.Function->Decl->Label != "forward");
+    const bool Unreached =
+        F.MayBeGuarded || F.Function->is(ir::Lambda) ||
+        F.Function->is(ir::OfAutograd) ||
+        (!F.Callers.empty() && F.Function->Decl->Label != "forward");
     return {&F, Reporting::Everything, Unreached ? Tri::Maybe : Tri::Yes};
   }
 
@@ -249,7 +264,8 @@ private:
     Group G;
     G.Class = F.is(ir::HasThis) ? P.resolve(ClassKey, *F.Home) : nullptr;
     const auto Add = [&](Item &One) {
-      (One.Function->is(ir::Constructor) ? G.Constructors : G.Members).push_back(member(One, Wanted));
+      (One.Function->is(ir::Constructor) ? G.Constructors : G.Members)
+          .push_back(member(One, Wanted));
     };
     if (G.Class) {
       SmallSetVector<Item *, 16> Methods;
@@ -262,35 +278,42 @@ private:
       for (Item *One : Methods) {
         const Symbol &Method = *One->Function;
         const bool Inherited = Method.Decl->attribute("class") != ClassKey;
-        const bool Entry = !Method.is(ir::Private | ir::Destructor) && Method.is(ir::HasThis) &&
-                           (Method.is(ir::Constructor)
-                                ? !Inherited
-                                : none_of(One->Callers, [&](Item *C) { return Methods.contains(C); }));
+        const bool Entry =
+            !Method.is(ir::Private | ir::Destructor) &&
+            Method.is(ir::HasThis) &&
+            (Method.is(ir::Constructor) ? !Inherited
+                                        : none_of(One->Callers, [&](Item *C) {
+                                            return Methods.contains(C);
+                                          }));
         if (One == &Wanted || Entry)
           Add(*One);
       }
     } else if (Wanted.UsesGlobals && &F != F.Home->Main && !F.is(ir::HasThis)) {
       for (const Symbol *Other : F.Home->Symbols)
         if (Item *One = S.item(Other);
-            One == &Wanted || (One && One->UsesGlobals && !One->Done && isReady(*One) &&
-                               !Other->is(ir::HasThis) && Other != F.Home->Main))
+            One == &Wanted ||
+            (One && One->UsesGlobals && !One->Done && isReady(*One) &&
+             !Other->is(ir::HasThis) && Other != F.Home->Main))
           Add(*One);
     } else {
       Add(Wanted);
     }
-    G.Repeats = &F != F.Home->Main &&
-                (F.is(ir::HasThis) || Wanted.UsesGlobals ||
-                 any_of(F.Decl->Children, [](const Node *Param) {
-                   return Param->is(ir::Mutable) || Param->Type == Kind::Pointer ||
-                          Param->Type == Kind::Owner || Param->Type == Kind::Tensor;
-                 }));
+    G.Repeats =
+        &F != F.Home->Main &&
+        (F.is(ir::HasThis) || Wanted.UsesGlobals ||
+         any_of(F.Decl->Children, [](const Node *Param) {
+           return Param->is(ir::Mutable) || Param->Type == Kind::Pointer ||
+                  Param->Type == Kind::Owner || Param->Type == Kind::Tensor;
+         }));
     return G;
   }
 
   void analyse(const Group &G) {
     SmallVector<Member> Reported = G.Constructors;
     append_range(Reported, G.Members);
-    erase_if(Reported, [](const Member &One) { return One.Reports == Reporting::Nothing; });
+    erase_if(Reported, [](const Member &One) {
+      return One.Reports == Reporting::Nothing;
+    });
     const bool Finished = any_of(Attempts, [&](const Limits &Bounds) {
       Interpreter I(P, M, Opts, Bounds);
       I.Now.DefaultType = initialDefault(G);
@@ -299,7 +322,8 @@ private:
         return false;
       for (const auto &[Decl, KnownReceiver] : I.Entered)
         if (Item *One = S.item(Decl)) {
-          One->NeedsReceiver = !KnownReceiver && !One->Function->is(ir::Lambda) &&
+          One->NeedsReceiver = !KnownReceiver &&
+                               !One->Function->is(ir::Lambda) &&
                                (!One->Done || One->NeedsReceiver);
           One->Done = true;
         }
@@ -309,7 +333,9 @@ private:
     for (const Member &One : Reported) {
       const Node &Decl = *One.Function->Function->Decl;
       if (!Finished && !One.Function->Done)
-        All.SkippedFunctions.push_back({Decl.Where, Decl.Text, "it takes too many steps", One.Function->Function->Home->Root});
+        All.SkippedFunctions.push_back({Decl.Where, Decl.Text,
+                                        "it takes too many steps",
+                                        One.Function->Function->Home->Root});
       One.Function->Done = true;
       One.Function->NeedsReceiver = false;
     }
@@ -325,7 +351,8 @@ private:
 
 } // namespace
 
-Observations analyse(const ir::Program &P, const Model &M, const Options &Opts) {
+Observations analyse(const ir::Program &P, const Model &M,
+                     const Options &Opts) {
   return Roots(P, M, Opts).run();
 }
 

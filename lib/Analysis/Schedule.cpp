@@ -17,7 +17,8 @@ const Schedule::Variable *Schedule::variable(StringRef Key) const {
   return It == Variables.end() ? nullptr : &It->second;
 }
 
-void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P, const Model &M) {
+void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
+                    const Model &M) {
   const auto Link = [&](const ir::Symbol *Target) {
     if (Item *Callee = item(Target); Callee && Callee != &Into) {
       Into.Callees.insert(Callee);
@@ -62,7 +63,8 @@ void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P, co
     case Op::Library:
       Into.SetsDefaultType |=
           N.On == Kind::Void &&
-          M.action(N.On, "torch::" + N.Name.rsplit("::").second.str()) == Action::SetDefaultDType;
+          M.action(N.On, "torch::" + N.Name.rsplit("::").second.str()) ==
+              Action::SetDefaultDType;
       break;
     default:
       break;
@@ -98,7 +100,8 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
     for (const ir::Symbol *S : Unit.Symbols) {
       if (S->Decl->Code != Op::Function)
         continue;
-      Item *&Known = ByDefinition[{S->Decl->Where.File, S->Decl->Where.Begin, S->Decl->Name}];
+      Item *&Known = ByDefinition[{S->Decl->Where.File, S->Decl->Where.Begin,
+                                   S->Decl->Name}];
       if (!Known)
         Known = &Items.emplace_back(Item{S});
       Known->UsesTorch |= S->is(ir::UsesTorch);
@@ -109,10 +112,12 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
     scan(*S, *item(S), P, M);
   for (const ir::UnitInfo &Unit : P.units())
     for (const Node *Decl : Unit.Root->Children)
-      for (const Node *Guarded : Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
+      for (const Node *Guarded :
+           Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
         if (Item *Callee = item(P.resolve(Guarded->Name, Unit)))
           Callee->MayBeGuarded = true;
-  for (bool Item::*Flag : {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
+  for (bool Item::*Flag :
+       {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
     spread(Flag);
 
   // Reverse postorder, with an explicit stack because call chains can be long.
@@ -125,7 +130,8 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
       auto &[Current, Next] = Stack.back();
       if (Next == Current->Callees.size())
         Order.push_back(Stack.pop_back_val().first);
-      else if (Item *Callee = Current->Callees[Next++]; Visited.insert(Callee).second)
+      else if (Item *Callee = Current->Callees[Next++];
+               Visited.insert(Callee).second)
         Stack.emplace_back(Callee, 0);
     }
   }

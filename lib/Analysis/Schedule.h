@@ -39,13 +39,16 @@ public:
   /// Callers come before their callees, as far as recursion allows.
   const std::vector<Item *> &order() const { return Order; }
   Item *item(const ir::Symbol *Function) const;
-  Item *item(const ir::Node *Declaration) const { return ByDecl.lookup(Declaration); }
+  Item *item(const ir::Node *Declaration) const {
+    return ByDecl.lookup(Declaration);
+  }
   /// A member or a global, by its key.
   const Variable *variable(llvm::StringRef Key) const;
   static llvm::DenseSet<const Item *> reachable(llvm::ArrayRef<Item *> From);
 
 private:
-  void scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P, const Model &M);
+  void scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
+            const Model &M);
   void spread(bool Item::*Flag);
 
   std::deque<Item> Items;

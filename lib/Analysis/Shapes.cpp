@@ -19,8 +19,8 @@ int64_t requestedSize(const Value &V) {
 }
 
 /// A dimension's position, if the rank is known and it is in range.
-static std::optional<size_t> axis(const Shape &Sizes, std::optional<int64_t> Dim,
-                                  int64_t Extra = 0) {
+static std::optional<size_t>
+axis(const Shape &Sizes, std::optional<int64_t> Dim, int64_t Extra = 0) {
   if (!Sizes || !Dim)
     return std::nullopt;
   const int64_t Rank = static_cast<int64_t>(Sizes->size()) + Extra;
@@ -38,7 +38,8 @@ static bool exceedsOne(int64_t Size) { return Size > 1 || Size == RuntimeSize; }
 
 /// Cuts a dimension down to `Length` neighbouring elements. `Few` says that
 /// they are few even if nothing is known of the dimension.
-static void restrict(Geometry &G, std::optional<int64_t> Dim, int64_t Length, bool Few) {
+static void restrict(Geometry &G, std::optional<int64_t> Dim, int64_t Length,
+                     bool Few) {
   const int64_t Extent = extent(G, Dim);
   if (Length >= 0 && Length == Extent)
     return;
@@ -58,9 +59,10 @@ static void restrict(Geometry &G, std::optional<int64_t> Dim, int64_t Length, bo
   if (G.Contiguous != Tri::Yes)
     G.Contiguous = Tri::Maybe;
   else if (any_of(Outer, [](int64_t Size) { return Size != 1; }))
-    G.Contiguous = any_of(Outer, exceedsOne) && Length >= 0 && exceedsOne(Extent)
-                       ? Tri::No
-                       : Tri::Maybe;
+    G.Contiguous =
+        any_of(Outer, exceedsOne) && Length >= 0 && exceedsOne(Extent)
+            ? Tri::No
+            : Tri::Maybe;
   (*G.Sizes)[*At] = Length;
 }
 
@@ -72,16 +74,20 @@ static void dropAxis(Geometry &G, std::optional<int64_t> Dim) {
   G.MayBeScalar = !G.Sizes;
 }
 
-static void select(Geometry &G, std::optional<int64_t> Dim, const Value &Index) {
+static void select(Geometry &G, std::optional<int64_t> Dim,
+                   const Value &Index) {
   // `out[0]` of unknown size is most often a batch of one, or one field of few.
-  restrict(G, Dim, 1, extent(G, Dim) == RuntimeSize || Index.constant().value_or(-1) < 0);
+  restrict(G, Dim, 1,
+           extent(G, Dim) == RuntimeSize || Index.constant().value_or(-1) < 0);
   dropAxis(G, Dim);
 }
 
-static void window(Geometry &G, std::optional<int64_t> Dim, const Value &Start, int64_t Length) {
+static void window(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
+                   int64_t Length) {
   const bool Moves = !Start.isEmpty() && Start.constant().value_or(-1) < 0;
   const bool Long = extent(G, Dim) == RuntimeSize || Dim == 0;
-  restrict(G, Dim, Length, Length >= 0 && (Moves || (Long && Length <= MaxSliverLength)));
+  restrict(G, Dim, Length,
+           Length >= 0 && (Moves || (Long && Length <= MaxSliverLength)));
 }
 
 static void slice(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
@@ -97,21 +103,27 @@ static void slice(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
   if (First && !First->Symbol && !First->Offset && End.isEmpty() && Stride == 1)
     return;
   int64_t Length = UnknownSize;
-  if (First && !First->Symbol && Extent >= 0 && (End.isEmpty() || End.constant()))
-    Length = std::max<int64_t>((Last ? Clamp(Last->Offset) : Extent) - Clamp(First->Offset), 0);
-  else if (First && Last && First->Symbol == Last->Symbol && First->Scale == Last->Scale &&
+  if (First && !First->Symbol && Extent >= 0 &&
+      (End.isEmpty() || End.constant()))
+    Length = std::max<int64_t>(
+        (Last ? Clamp(Last->Offset) : Extent) - Clamp(First->Offset), 0);
+  else if (First && Last && First->Symbol == Last->Symbol &&
+           First->Scale == Last->Scale &&
            (First->Symbol || (First->Offset < 0) == (Last->Offset < 0)))
     Length = std::max<int64_t>(Last->Offset - First->Offset, 0);
   else if (First && End.isEmpty() && First->Offset < 0)
     Length = -First->Offset; // The tail, counted from the end or from the size.
 
   if (Stride != 1)
-    Length = Length >= 0 && Stride > 1 ? (Length + Stride - 1) / Stride : UnknownSize;
+    Length = Length >= 0 && Stride > 1 ? (Length + Stride - 1) / Stride
+                                       : UnknownSize;
   if (Length < 0 && Stride > 1)
     G.Share /= static_cast<float>(Stride);
   window(G, Dim, Start, Length);
   if (Stride != 1)
-    G.Contiguous = Stride > 1 && Length > 1 && G.Contiguous != Tri::Maybe ? Tri::No : Tri::Maybe;
+    G.Contiguous = Stride > 1 && Length > 1 && G.Contiguous != Tri::Maybe
+                       ? Tri::No
+                       : Tri::Maybe;
 }
 
 static bool isEllipsis(const Value &V) { return V.as<Text>(); }
@@ -138,7 +150,8 @@ static void index(Geometry &G, const Call &C) {
   int64_t Dim = 0;
   for (const auto [I, Item] : enumerate(*Items)) {
     if (isEllipsis(Item)) {
-      Dim = -count_if(drop_begin(*Items, I + 1), [](const Value &V) { return !V.isEmpty(); });
+      Dim = -count_if(drop_begin(*Items, I + 1),
+                      [](const Value &V) { return !V.isEmpty(); });
     } else if (Item.isEmpty()) {
       const bool FromEnd = any_of(ArrayRef(*Items).take_front(I), isEllipsis);
       if (const auto At = axis(G.Sizes, FromEnd ? Dim - 1 : Dim++, 1))
@@ -159,7 +172,8 @@ static void index(Geometry &G, const Call &C) {
 static void pieces(Geometry &G, const Call &C, ShapeRule Rule) {
   const std::optional<int64_t> Dim = C.integer("dim");
   const int64_t Extent = extent(G, Dim);
-  const int64_t Asked = Rule == ShapeRule::Unbind ? 1 : C[1].constant().value_or(0);
+  const int64_t Asked =
+      Rule == ShapeRule::Unbind ? 1 : C[1].constant().value_or(0);
   int64_t Length = UnknownSize;
   if (Asked > 0 && Rule != ShapeRule::Chunk)
     Length = Extent >= 0 ? std::min(Asked, Extent) : Asked;
@@ -177,7 +191,8 @@ static void pieces(Geometry &G, const Call &C, ShapeRule Rule) {
 }
 
 static void permute(Geometry &G, ArrayRef<std::optional<size_t>> Order) {
-  if (!G.Sizes || Order.size() != G.Sizes->size() || is_contained(Order, std::nullopt)) {
+  if (!G.Sizes || Order.size() != G.Sizes->size() ||
+      is_contained(Order, std::nullopt)) {
     G.Sizes.reset();
     G.Contiguous = Tri::Maybe;
     return;
@@ -194,7 +209,8 @@ static void permute(Geometry &G, ArrayRef<std::optional<size_t>> Order) {
   }
   G.Sizes = New;
   if (!is_sorted(Possible))
-    G.Contiguous = G.Contiguous == Tri::Yes && !is_sorted(Certain) ? Tri::No : Tri::Maybe;
+    G.Contiguous =
+        G.Contiguous == Tri::Yes && !is_sorted(Certain) ? Tri::No : Tri::Maybe;
 }
 
 static void reorder(Geometry &G, const Call &C, ShapeRule Rule) {
@@ -223,8 +239,9 @@ static Shape requestedShape(const Value &List, const Shape &From) {
   for (const auto [Size, Item] : zip(Sizes, *Items))
     if (Item.constant() == -1)
       Size = Total && Others > 0 ? *Total / *Others
-             : Items->size() == 1 && From && any_of(*From, exceedsOne) ? RuntimeSize
-                                                                       : UnknownSize;
+             : Items->size() == 1 && From && any_of(*From, exceedsOne)
+                 ? RuntimeSize
+                 : UnknownSize;
   return Sizes;
 }
 
@@ -251,7 +268,9 @@ static void reduce(Geometry &G, const Call &C) {
   if (!Keep.isEmpty() && !Keep.constant()) {
     G.Sizes.reset();
   } else if (Dim.isEmpty() || (Axes && Axes->empty())) {
-    G.Sizes = !Keeps ? Dims() : G.Sizes ? Shape(Dims(G.Sizes->size(), 1)) : std::nullopt;
+    G.Sizes = !Keeps    ? Dims()
+              : G.Sizes ? Shape(Dims(G.Sizes->size(), 1))
+                        : std::nullopt;
   } else {
     SmallVector<std::optional<size_t>> Reduced;
     for (const Value &One : Axes.value_or(SmallVector<Value, 4>(1)))
@@ -272,7 +291,8 @@ static Shape literalShape(const Value &Data) {
   if (!List)
     return std::nullopt;
   Dims Sizes{List->Length.value_or(RuntimeSize)};
-  if (const Value *First = List->find(Key::index(0)); First && First->as<Record>())
+  if (const Value *First = List->find(Key::index(0));
+      First && First->as<Record>())
     append_range(Sizes, *literalShape(*First));
   return Sizes;
 }
@@ -281,7 +301,8 @@ static Shape range(const Call &C) {
   const auto Or = [&](StringRef Name, int64_t Default) {
     return C.named(Name).isEmpty() ? Default : C.integer(Name);
   };
-  const auto Start = Or("start", 0), End = C.integer("end"), Step = Or("step", 1);
+  const auto Start = Or("start", 0), End = C.integer("end"),
+             Step = Or("step", 1);
   if (!Start || !End || Step.value_or(0) <= 0 || *End < *Start)
     return Dims{RuntimeSize};
   return Dims{(*End - *Start + *Step - 1) / *Step};
@@ -335,7 +356,8 @@ static void squeeze(Geometry &G, const Call &C) {
 
 static void flatten(Geometry &G, const Call &C) {
   const bool Whole = C.named("start_dim").isEmpty();
-  const auto Start = Whole ? 0 : C.integer("start_dim"), End = Whole ? -1 : C.integer("end_dim");
+  const auto Start = Whole ? 0 : C.integer("start_dim"),
+             End = Whole ? -1 : C.integer("end_dim");
   const auto First = axis(G.Sizes, Start), Last = axis(G.Sizes, End);
   if (!First || !Last || *Last < *First) {
     G.Sizes = Start == 0 && End == -1 ? Shape(Dims{UnknownSize}) : std::nullopt;
@@ -343,8 +365,8 @@ static void flatten(Geometry &G, const Call &C) {
   }
   const Dims Merged(G.Sizes->begin() + *First, G.Sizes->begin() + *Last + 1);
   G.Sizes->erase(G.Sizes->begin() + *First, G.Sizes->begin() + *Last);
-  (*G.Sizes)[*First] =
-      elementCount(Merged).value_or(any_of(Merged, exceedsOne) ? RuntimeSize : UnknownSize);
+  (*G.Sizes)[*First] = elementCount(Merged).value_or(
+      any_of(Merged, exceedsOne) ? RuntimeSize : UnknownSize);
 }
 
 static void resize(Geometry &G, std::optional<int64_t> Dim, int64_t Size) {
@@ -389,12 +411,18 @@ static bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule) {
     G.MayBeScalar = false;
     return true;
   case ShapeRule::Diagonal: {
-    const bool Plain = G.Sizes && G.Sizes->size() == 2 && C.integer("offset") == 0;
+    const bool Plain =
+        G.Sizes && G.Sizes->size() == 2 && C.integer("offset") == 0;
     const int64_t Rows = Plain ? (*G.Sizes)[0] : UnknownSize;
     const int64_t Columns = Plain ? (*G.Sizes)[1] : UnknownSize;
-    G.Share = Rows > 0 && Columns > 0 ? 1.0F / static_cast<float>(std::max(Rows, Columns)) : Sliver;
+    G.Share = Rows > 0 && Columns > 0
+                  ? 1.0F / static_cast<float>(std::max(Rows, Columns))
+                  : Sliver;
     G.Sizes = Plain ? Shape(Dims{std::min(Rows, Columns)}) : std::nullopt;
-    G.Contiguous = G.Contiguous == Tri::Yes && exceedsOne(Rows) && exceedsOne(Columns) ? Tri::No : Tri::Maybe;
+    G.Contiguous =
+        G.Contiguous == Tri::Yes && exceedsOne(Rows) && exceedsOne(Columns)
+            ? Tri::No
+            : Tri::Maybe;
     return true;
   }
   default:
@@ -402,8 +430,10 @@ static bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule) {
   }
 }
 
-static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule, ArrayRef<Value> Inputs) {
-  const Shape Second = Inputs.size() > 1 ? Inputs[1].as<Tensor>()->Sizes : std::nullopt;
+static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule,
+                           ArrayRef<Value> Inputs) {
+  const Shape Second =
+      Inputs.size() > 1 ? Inputs[1].as<Tensor>()->Sizes : std::nullopt;
   const bool WasScalar = std::exchange(G.MayBeScalar, false);
   switch (Rule) {
   case ShapeRule::Same:
@@ -446,7 +476,8 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule, ArrayRef<
     G.Sizes = Dims{requestedSize(C.operand("steps") ? C.named("steps") : C[0])};
     break;
   case ShapeRule::Eye:
-    G.Sizes = Dims{requestedSize(C[0]), requestedSize(C.operand("m") ? C[1] : C[0])};
+    G.Sizes =
+        Dims{requestedSize(C[0]), requestedSize(C.operand("m") ? C[1] : C[0])};
     break;
   case ShapeRule::Flatten:
     return flatten(G, C);
@@ -465,7 +496,8 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule, ArrayRef<
   case ShapeRule::TopK:
     return resize(G, C.integer("dim"), requestedSize(C[1]));
   case ShapeRule::IndexSelect:
-    return resize(G, C.integer("dim"), elementCount(Second).value_or(UnknownSize));
+    return resize(G, C.integer("dim"),
+                  elementCount(Second).value_or(UnknownSize));
   default:
     G.Sizes.reset();
     G.MayBeScalar = true;
@@ -477,12 +509,15 @@ static Tri layoutOfCopy(const Call &C, ArrayRef<Value> Inputs) {
   const Value Format = C.named("memory_format");
   if (!Format.isEmpty() && !C.operand("memory_format")->At->is(ir::Implicit))
     return Tri::Maybe;
-  if (all_of(Inputs, [](const Value &V) { return V.as<Tensor>()->Contiguous == Tri::Yes; }))
+  if (all_of(Inputs, [](const Value &V) {
+        return V.as<Tensor>()->Contiguous == Tri::Yes;
+      }))
     return Tri::Yes;
   return Tri::Maybe;
 }
 
-Geometry inferGeometry(const Operator &Rules, const Call &C, ArrayRef<Value> Inputs) {
+Geometry inferGeometry(const Operator &Rules, const Call &C,
+                       ArrayRef<Value> Inputs) {
   Geometry G;
   if (const auto *Self = Inputs.empty() ? nullptr : Inputs[0].as<Tensor>()) {
     G.Sizes = Self->Sizes;

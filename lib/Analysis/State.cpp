@@ -78,7 +78,8 @@ void State::write(const Value &Place, const Joiner &Join,
     const Value *Whole = find(Target.Base);
     // A local that is missing has gone out of scope.
     if (Whole || Target.Base->Life >= Object::Global)
-      set(Target.Base, Join.update(Whole ? *Whole : Value(), Target.Path, Change));
+      set(Target.Base,
+          Join.update(Whole ? *Whole : Value(), Target.Path, Change));
   }
 }
 

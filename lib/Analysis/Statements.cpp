@@ -16,7 +16,9 @@ static constexpr unsigned MaxSplits = 4;
 
 Interpreter::Interpreter(const ir::Program &P, const Model &M,
                          const Options &Opts, Limits Bounds)
-    : Execution([this](GraphNode *A, GraphNode *B) { return Histories.either(A, B); }),
+    : Execution([this](GraphNode *A, GraphNode *B) {
+        return Histories.either(A, B);
+      }),
       P(P), M(M), Opts(Opts), Bounds(Bounds) {
   Now.Live = true;
 }
@@ -24,9 +26,8 @@ Interpreter::Interpreter(const ir::Program &P, const Model &M,
 Value Interpreter::own(Object::Lifetime Life, Value Initial, const Node *Decl,
                        bool InBlock) {
   const Object *O = allocate(Life, std::move(Initial), Decl);
-  const auto Found = find_if(reverse(Scopes), [&](const Scope &S) {
-    return !InBlock || S.Block;
-  });
+  const auto Found = find_if(
+      reverse(Scopes), [&](const Scope &S) { return !InBlock || S.Block; });
   if (Found != Scopes.rend())
     Found->Objects.push_back(O);
   return Value::pointerTo(O);
@@ -65,7 +66,8 @@ void Interpreter::jump(Exit &To, const Value &Leaving) {
   To.Arrived.absorb(std::exchange(Now, {}), Join);
 }
 
-void Interpreter::block(const Node &Block, function_ref<void(const Node &)> OnCase) {
+void Interpreter::block(const Node &Block,
+                        function_ref<void(const Node &)> OnCase) {
   Scopes.push_back({&Block, {}});
   for (const Node *S : Block.Children) {
     if (S->Code == Op::Case && OnCase)
@@ -79,7 +81,8 @@ void Interpreter::block(const Node &Block, function_ref<void(const Node &)> OnCa
   Scopes.pop_back();
 }
 
-/// A jump backwards leads to code that has run once already, so it ends the path.
+/// A jump backwards leads to code that has run once already, so it ends the
+/// path.
 void Interpreter::goTo(StringRef Label) {
   Frame &F = Frames.back();
   size_t Depth = Scopes.size();
@@ -96,7 +99,8 @@ void Interpreter::goTo(StringRef Label) {
 void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
                           function_ref<bool()> Body) {
   const bool WasBrief = Brief;
-  const int64_t Count = Brief ? 1 : std::min(Iterations, Trips.value_or(Iterations));
+  const int64_t Count =
+      Brief ? 1 : std::min(Iterations, Trips.value_or(Iterations));
   Loops.push_back({tick(), 0, 0, Trips, IsCalls});
   for (int64_t I = 1; I <= Count && Now.Live; ++I) {
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
@@ -172,7 +176,8 @@ void Interpreter::switchOn(const Node &S) {
   scoped([&] { Selector = evaluate(S[0]).constant(); });
   const auto Matches = [&](const Node *Case) {
     return Case->Code == Op::Case && Case->size() &&
-           (!Selector || (*Case)[0].Code != Op::Int || (*Case)[0].Number == *Selector);
+           (!Selector || (*Case)[0].Code != Op::Int ||
+            (*Case)[0].Number == *Selector);
   };
   const bool Decided = Selector && any_of(S[1].Children, Matches);
   bool HasDefault = false;
@@ -260,9 +265,10 @@ void Interpreter::execute(const Node &S) {
       if (!Now.Live)
         return;
       if (!F.Function->is(ir::IsPlace))
-        Result = Storages.returned(Storages.keep(settle(Result), PinnedView::Returned, S), F.Start,
-                                   Frames.size() == 1 || F.Function->is(ir::Virtual) ||
-                                       !F.Function->is(ir::Internal | ir::Private));
+        Result = Storages.returned(
+            Storages.keep(settle(Result), PinnedView::Returned, S), F.Start,
+            Frames.size() == 1 || F.Function->is(ir::Virtual) ||
+                !F.Function->is(ir::Internal | ir::Private));
       F.Result = Join(F.Result, Result);
       jump(F.Return, Result);
     });

@@ -16,12 +16,15 @@ Value Interpreter::settle(const Value &V) {
 }
 
 /// Three iterations say nothing of a number or size that changes in each.
-Value Interpreter::widen(const Value &Old, const Value &New, const Node &At) const {
+Value Interpreter::widen(const Value &Old, const Value &New,
+                         const Node &At) const {
   if (New.as<Number>())
-    return At.Code == Op::Assign && At[1].Code == Op::Int ? New : Join(Old, New);
+    return At.Code == Op::Assign && At[1].Code == Op::Int ? New
+                                                          : Join(Old, New);
   const auto *Before = Old.as<Tensor>(), *After = New.as<Tensor>();
   if (!Before || !After || !Before->Sizes || !After->Sizes ||
-      Before->Sizes->size() != After->Sizes->size() || Before->Sizes == After->Sizes)
+      Before->Sizes->size() != After->Sizes->size() ||
+      Before->Sizes == After->Sizes)
     return New;
   Tensor T = *After;
   for (auto [Size, Was] : zip(*T.Sizes, *Before->Sizes))
@@ -32,7 +35,8 @@ Value Interpreter::widen(const Value &Old, const Value &New, const Node &At) con
 
 void Interpreter::endGuards(const Value &V) {
   const auto *R = V.as<Record>();
-  if (const auto *P = V.as<Pointer>(); P && P->Targets[0].Base->Life == Object::Heap) {
+  if (const auto *P = V.as<Pointer>();
+      P && P->Targets[0].Base->Life == Object::Heap) {
     const Value Pointee = read(V);
     if (Pointee.as<Record>() && Pointee.as<Record>()->Is == Kind::Guard)
       endGuards(Pointee);
@@ -64,7 +68,8 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
     return escape(V);
   V = settle(V);
   const Address &Target = P->Targets.front();
-  const bool IsVariable = Target.Base->Life <= Object::Temporary && Target.Path.empty();
+  const bool IsVariable =
+      Target.Base->Life <= Object::Temporary && Target.Path.empty();
   Views::name(V, At.Text);
   if (At.is(ir::Initialises) && (IsVariable || !At.Where.Line))
     return write(Place, V);
@@ -77,15 +82,21 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
   drop(Old, V, At);
 
   // A key that changes leaves the earlier values in the container.
-  const auto *Varying = find_if(Target.Path, [](const Key &K) { return !K.isFixed(); });
+  const auto *Varying =
+      find_if(Target.Path, [](const Key &K) { return !K.isFixed(); });
   const bool Collects = Varying != Target.Path.end();
-  const bool IsLocal = IsVariable && Target.Base->Born > Frames.back().Start && V.as<Tensor>();
-  V = Storages.keep(V, IsLocal ? PinnedView::Local : PinnedView::Stored, At, Collects);
+  const bool IsLocal =
+      IsVariable && Target.Base->Born > Frames.back().Start && V.as<Tensor>();
+  V = Storages.keep(V, IsLocal ? PinnedView::Local : PinnedView::Stored, At,
+                    Collects);
   SmallVector<GraphNode *> Holds;
-  write(Place, Histories.hold(V, At, Collects ? Growth::Collected : Growth::Carried,
-                          bornOf(Place), Holds));
+  write(Place,
+        Histories.hold(V, At, Collects ? Growth::Collected : Growth::Carried,
+                       bornOf(Place), Holds));
   if (Collects)
-    Histories.follow(Holds, Value::of(Pointer{{{Target.Base, {Target.Path.begin(), Varying}}}}));
+    Histories.follow(
+        Holds,
+        Value::of(Pointer{{{Target.Base, {Target.Path.begin(), Varying}}}}));
 }
 
 void Interpreter::collect(const Value &Container, Value V, const Node &At,
@@ -117,7 +128,8 @@ Value Interpreter::accumulate(const Node &E) {
   Value Sum = applyOperator(*this, C, *M.op(E.Name));
   // The same history, but with the store marked on the new term alone, which
   // is where a fix belongs.
-  if (Old.as<Tensor>() && Sum.as<Tensor>()->History && Old.as<Tensor>()->Attachment != Graph::Leaf)
+  if (Old.as<Tensor>() && Sum.as<Tensor>()->History &&
+      Old.as<Tensor>()->Attachment != Graph::Leaf)
     if (const auto Add = Histories.accumulate(Old, Term, E, bornOf(Place))) {
       Tensor T = *Sum.as<Tensor>();
       T.History = Old.as<Tensor>()->History;
@@ -140,7 +152,8 @@ void Interpreter::forget(const Value &Place) {
   const Value Old = read(Place);
   escape(Old);
   Record Kept;
-  if (const auto *R = Old.as<Record>(); R && (R->Class || R->Is == Kind::Module)) {
+  if (const auto *R = Old.as<Record>();
+      R && (R->Class || R->Is == Kind::Module)) {
     // An object stays what it is, whatever happens to its members.
     Kept.Is = R->Is;
     Kept.Name = R->Name;

@@ -19,7 +19,9 @@ void unite(IdSet &Into, const IdSet &From) {
 
 Value Value::integer(int64_t N) { return of(Number{0, 0, N}); }
 Value Value::empty() { return of(Empty{}); }
-Value Value::pointerTo(const Object *O) { return of(Pointer{{Address{O, {}}}}); }
+Value Value::pointerTo(const Object *O) {
+  return of(Pointer{{Address{O, {}}}});
+}
 bool Value::isEmpty() const { return as<Empty>(); }
 
 std::optional<int64_t> Value::constant() const {
@@ -97,7 +99,9 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   const auto HasSay = [](const Tensor &X) {
     return X.Attachment == Graph::Attached;
   };
-  T.Spent = !HasSay(B) ? A.Spent : !HasSay(A) ? B.Spent : join(A.Spent, B.Spent);
+  T.Spent = !HasSay(B)   ? A.Spent
+            : !HasSay(A) ? B.Spent
+                         : join(A.Spent, B.Spent);
   T.SpentBy = later(A.SpentBy, B.SpentBy);
   T.Detached |= B.Detached;
   T.Registered |= B.Registered;
@@ -107,7 +111,8 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   if (A.Place != B.Place)
     T.Place = Device::Unknown;
   T.Sizes = joinShapes(A.Sizes, B.Sizes);
-  T.MayBeScalar = !T.Sizes && (A.MayBeScalar || B.MayBeScalar || A.Sizes == Dims() || B.Sizes == Dims());
+  T.MayBeScalar = !T.Sizes && (A.MayBeScalar || B.MayBeScalar ||
+                               A.Sizes == Dims() || B.Sizes == Dims());
   T.Contiguous = join(A.Contiguous, B.Contiguous);
   for (const ViewRef &Ref : B.Views)
     if (none_of(A.Views, [&](const ViewRef &Mine) {
@@ -192,7 +197,8 @@ Value Joiner::operator()(const Value &A, const Value &B) const {
                ? A
                : Value();
   const bool Equal =
-      (A.as<Text>() && B.as<Text>() && A.as<Text>()->Chars == B.as<Text>()->Chars) ||
+      (A.as<Text>() && B.as<Text>() &&
+       A.as<Text>()->Chars == B.as<Text>()->Chars) ||
       (A.as<TypeTag>() && B.as<TypeTag>() &&
        A.as<TypeTag>()->Type == B.as<TypeTag>()->Type) ||
       (A.as<Device>() && B.as<Device>() && *A.as<Device>() == *B.as<Device>());

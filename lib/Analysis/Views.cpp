@@ -43,9 +43,9 @@ void Views::narrow(Tensor &T, float Share, const ir::Node &At,
   if (Share >= 1)
     return;
   for (ViewRef &Ref : T.Views) {
-    Ref = {&AllViews.emplace_back(View{Ref.Seen->Of, X.tick(), X.site(At),
-                                       Ref.Seen->Share * Share,
-                                       elementCount(T.Sizes), Pieces.has_value()}),
+    Ref = {&AllViews.emplace_back(
+               View{Ref.Seen->Of, X.tick(), X.site(At), Ref.Seen->Share * Share,
+                    elementCount(T.Sizes), Pieces.has_value()}),
            nullptr, Pieces.value_or(1)};
     AnySmall |= isSmall(Ref);
   }
@@ -107,16 +107,17 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
                   bool Collects) {
   if (!AnySmall)
     return V;
-  const auto Mark = [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+  const auto Mark = [&](const Tensor &T,
+                        const Value &Handle) -> std::optional<Tensor> {
     if (none_of(T.Views, isSmall))
       return std::nullopt;
     if (How == PinnedView::Returned) {
       // A graph needs the parent in any case, and `forward` is written for
       // training even where a caller runs it without.
-      const bool Attached =
-          T.Attachment == Graph::Attached ||
-          (X.Function->is(ir::OfModule) &&
-           (T.Attachment != Graph::None || X.Function->Decl->Label == "forward"));
+      const bool Attached = T.Attachment == Graph::Attached ||
+                            (X.Function->is(ir::OfModule) &&
+                             (T.Attachment != Graph::None ||
+                              X.Function->Decl->Label == "forward"));
       if (Attached) {
         X.Seen.ViewKeeps[keyOf(X.site(At))].ReturnsAttached = true;
         return std::nullopt;
@@ -128,11 +129,13 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
         continue;
       Keep New{How, X.site(At), X.tick(), Handle.From};
       if (Keep *Old = Ref.Kept) {
-        const bool Passing = How == PinnedView::Returned || How == PinnedView::Local;
+        const bool Passing =
+            How == PinnedView::Returned || How == PinnedView::Local;
         if (Passing && Old->How != PinnedView::Local)
           continue;
         // `t = t[0]; return t;` goes wrong at the assignment.
-        if (How == PinnedView::Returned && Old->At.At == Ref.Seen->Of->Released.At)
+        if (How == PinnedView::Returned &&
+            Old->At.At == Ref.Seen->Of->Released.At)
           New = {PinnedView::Stored, Old->At, New.Born, Old->Value};
         // A capture is still the place to act when its closure is stored.
         if (Old->How == PinnedView::Captured && !V.as<Tensor>())
@@ -143,12 +146,14 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
       Ref.Kept->Superseded = false;
       Ref.Kept->Reportable = X.Reports == Reporting::Everything;
       for (const Loop &L : X.Loops)
-        if (Collects && Ref.Seen->Of->Born < L.Start && L.Iteration < Ref.Seen->Born)
+        if (Collects && Ref.Seen->Of->Born < L.Start &&
+            L.Iteration < Ref.Seen->Born)
           Ref.Copies *= L.Trips ? static_cast<float>(*L.Trips) : INFINITY;
     }
     return Kept;
   };
-  return X.rewriteOwned(V, X.Loops.empty() ? 0 : X.Loops.back().Iteration, Mark);
+  return X.rewriteOwned(V, X.Loops.empty() ? 0 : X.Loops.back().Iteration,
+                        Mark);
 }
 
 void Views::enrol(const Value &V, Census &Out) const {
@@ -158,7 +163,8 @@ void Views::enrol(const Value &V, Census &Out) const {
           {Ref, T->History, T->Attachment == Graph::Attached});
 }
 
-Views::Census Views::census(const Census *Wanted, const Value &Extra, Id Before) {
+Views::Census Views::census(const Census *Wanted, const Value &Extra,
+                            Id Before) {
   Census All;
   const auto Enrol = [&](const Value &V) { enrol(V, All); };
   X.Steps += X.Now.size() / 4;
@@ -177,7 +183,8 @@ std::optional<float> Views::pinnedShare(const Holders &All) {
   for (const Holder &H : All) {
     const View &Seen = *H.Ref.Seen;
     const bool Several = H.Ref.Copies > 1 && !Seen.Listed;
-    if (Counted.insert(Several ? static_cast<const void *>(Seen.At.At) : &Seen).second)
+    if (Counted.insert(Several ? static_cast<const void *>(Seen.At.At) : &Seen)
+            .second)
       Covered += Seen.Share * H.Ref.Copies;
   }
   const Storage &S = *All.front().Ref.Seen->Of;
@@ -193,13 +200,18 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
     const View &Seen = *H.Ref.Seen;
     const Storage &S = *Seen.Of;
     const Keep *Kept = H.Ref.Kept;
-    const auto Age = [](const Holder &O) { return O.Ref.Kept ? O.Ref.Kept->Born : 0; };
-    if (any_of(All, [&](const Holder &O) { return O.Ref.Seen == &Seen && Age(O) > Age(H); }))
+    const auto Age = [](const Holder &O) {
+      return O.Ref.Kept ? O.Ref.Kept->Born : 0;
+    };
+    if (any_of(All, [&](const Holder &O) {
+          return O.Ref.Seen == &Seen && Age(O) > Age(H);
+        }))
       continue;
     // Code narrows its own variables all the time, and they soon die.
     const bool IsLocal = !Kept || Kept->How == PinnedView::Local;
-    if (IsLocal && !(WithLocals && !H.Attached && (Kept || S.ReleasedAt > Seen.Born) &&
-                     (S.Elements || S.WasReset)))
+    if (IsLocal &&
+        !(WithLocals && !H.Attached && (Kept || S.ReleasedAt > Seen.Born) &&
+          (S.Elements || S.WasReset)))
       continue;
     if ((H.Attached && !S.Elements) || (Kept && !Kept->Reportable))
       continue;
@@ -216,15 +228,16 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
     if (S.Elements) {
       // An unknown dtype is at least as wide as this for the threshold.
       const int64_t Bytes = *S.Elements * (S.ElementBytes ? S.ElementBytes : 4);
-      P.WastedBytes = static_cast<int64_t>(static_cast<double>(Bytes) * (1 - Covered));
+      P.WastedBytes =
+          static_cast<int64_t>(static_cast<double>(Bytes) * (1 - Covered));
       if (S.ElementBytes)
         P.StorageBytes = Bytes;
     }
     if (Seen.Elements && S.ElementBytes)
       P.ViewBytes = *Seen.Elements * S.ElementBytes;
     P.AliasingMayMatter = H.Ref.Copies > 1 || any_of(All, [&](const Holder &O) {
-      return O.Ref.Seen != &Seen;
-    });
+                            return O.Ref.Seen != &Seen;
+                          });
     Found.push_back({H, P});
   }
 }
@@ -271,7 +284,8 @@ void Views::findPinned(ArrayRef<const Object *> Dying, const Value &Extra) {
       });
   if (!Dying.empty() && Wanted.empty())
     return;
-  for (const auto &[Born, All] : census(Dying.empty() ? nullptr : &Wanted, Extra))
+  for (const auto &[Born, All] :
+       census(Dying.empty() ? nullptr : &Wanted, Extra))
     if (const std::optional<float> Covered = pinnedShare(All))
       record(All, *Covered, /*WithLocals=*/true);
 }

@@ -66,8 +66,8 @@ public:
   /// holder keeps earlier values too.
   Value keep(const Value &V, PinnedView::Form How, const ir::Node &At,
              bool Collects = false);
-  /// For the result of a call that began at `Start`, whose locals are about to die.
-  /// `Open` says that callers which are not visible get such a result too.
+  /// For the result of a call that began at `Start`, whose locals are about to
+  /// die. `Open` says that callers which are not visible get such a result too.
   Value returned(const Value &Result, Id Start, bool Open);
   /// Looks for pinned storages among those that the objects `Dying` hold, or
   /// among all if that is empty. `Extra` is a holder outside the state.

@@ -26,12 +26,14 @@ ArrayRef<CheckOption> allCheckOptions() {
 }
 
 const Check *findCheck(StringRef Name) {
-  const auto *Found = find_if(allChecks(), [&](const Check &C) { return C.Name == Name; });
+  const auto *Found =
+      find_if(allChecks(), [&](const Check &C) { return C.Name == Name; });
   return Found == allChecks().end() ? nullptr : Found;
 }
 
 std::vector<Finding> runCheck(const Check &C, const ir::Program &P,
-                              const analysis::Observations &Seen, Preferences &Wishes) {
+                              const analysis::Observations &Seen,
+                              Preferences &Wishes) {
   checks::Context Running(C, P, Seen, Wishes);
   C.Rule(Running);
   return std::move(Running.Findings);
@@ -39,22 +41,25 @@ std::vector<Finding> runCheck(const Check &C, const ir::Program &P,
 
 namespace checks {
 
-static Position positionOf(const ir::Span &S) { return {S.File.str(), S.Line, S.Column}; }
+static Position positionOf(const ir::Span &S) {
+  return {S.File.str(), S.Line, S.Column};
+}
 
 std::string quoted(StringRef Name, StringRef Otherwise) {
   return Name.empty() ? Otherwise.str() : ("'" + Name + "'").str();
 }
 
 StringRef nameOf(const ir::Node *Expression) {
-  return Expression && (Expression->Code == ir::Op::Load || Expression->Code == ir::Op::Take)
+  return Expression && (Expression->Code == ir::Op::Load ||
+                        Expression->Code == ir::Op::Take)
              ? Expression->Text
              : "";
 }
 
 Draft::Draft(const Site &At, const ir::Node *Focus, const Twine &Message)
     : Unit(At.In->Home->Root->Name) {
-  const bool Focused =
-      Focus && At.span().contains(Focus->Where) && Focus->Where.Line == At.span().Line;
+  const bool Focused = Focus && At.span().contains(Focus->Where) &&
+                       Focus->Where.Line == At.span().Line;
   Result.Where = positionOf(Focused ? Focus->Where : At.span());
   Result.Message = Message.str();
   Result.Function = At.In->Decl->Text.str();
@@ -75,8 +80,11 @@ Draft &Draft::note(const Site &At, const Twine &Message) {
 Draft &Draft::origin(const Site &At) {
   if (!At)
     return *this;
-  const ir::Span &S = At.Statement->Where.contains(At.span()) ? At.Statement->Where : At.span();
-  if (none_of(Result.Origins, [&](const LineRange &R) { return R.File == S.File && R.First == S.Line; }))
+  const ir::Span &S =
+      At.Statement->Where.contains(At.span()) ? At.Statement->Where : At.span();
+  if (none_of(Result.Origins, [&](const LineRange &R) {
+        return R.File == S.File && R.First == S.Line;
+      }))
     Result.Origins.push_back({S.File.str(), S.Line, S.LastLine});
   return *this;
 }
@@ -90,13 +98,15 @@ Draft &Draft::fix(std::vector<Edit> Edits, bool Safe, const Twine &Advice) {
 }
 
 uint64_t Context::option(StringRef Name, const Site &At) const {
-  const CheckOption &Which = *find_if(allCheckOptions(), [&](const CheckOption &O) {
-    return O.Check == Running.Name && O.Name == Name;
-  });
+  const CheckOption &Which =
+      *find_if(allCheckOptions(), [&](const CheckOption &O) {
+        return O.Check == Running.Name && O.Name == Name;
+      });
   return Wishes.option(Which, At.In->Home->Root->Name);
 }
 
-bool Context::coversTemplate(const SmallPtrSetImpl<const ir::Symbol *> &Functions) const {
+bool Context::coversTemplate(
+    const SmallPtrSetImpl<const ir::Symbol *> &Functions) const {
   StringSet<> Keys;
   for (const ir::Symbol *F : Functions)
     Keys.insert(F->Decl->Name);

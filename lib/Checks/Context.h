@@ -40,7 +40,8 @@ public:
   uint64_t option(llvm::StringRef Name, const Site &At) const;
   /// Whether `Functions` are all the instantiations of their template. One
   /// text serves them all, so a fix must suit each.
-  bool coversTemplate(const llvm::SmallPtrSetImpl<const ir::Symbol *> &Functions) const;
+  bool coversTemplate(
+      const llvm::SmallPtrSetImpl<const ir::Symbol *> &Functions) const;
   void report(Draft D);
 
   const analysis::Observations &Seen;

@@ -14,8 +14,10 @@ std::vector<Edit> appendCall(const ir::Node *Expression, const Twine &Call) {
   const std::string File = S.File.str();
   const std::string Whole = (Expression->Text + Call).str();
   if (Expression->is(ir::Captured))
-    return {{File, S.End, 0,
-             (Expression->is(ir::Implicit) ? ", " + Expression->Text.str() : "") + " = " + Whole}};
+    return {
+        {File, S.End, 0,
+         (Expression->is(ir::Implicit) ? ", " + Expression->Text.str() : "") +
+             " = " + Whole}};
   // The result is a temporary, so the move has nothing left to do.
   if (Expression->is(ir::Moved))
     return {{File, S.Begin, S.End - S.Begin, Whole}};
@@ -25,9 +27,11 @@ std::vector<Edit> appendCall(const ir::Node *Expression, const Twine &Call) {
 }
 
 std::vector<Edit> insertAfter(const ir::Node *Statement, const Twine &Text) {
-  if (!Statement || Statement->Code != ir::Op::Statement || !Statement->is(ir::InBlock))
+  if (!Statement || Statement->Code != ir::Op::Statement ||
+      !Statement->is(ir::InBlock))
     return {};
-  return {{Statement->Where.File.str(), static_cast<unsigned>(Statement->Number), 0,
+  return {{Statement->Where.File.str(),
+           static_cast<unsigned>(Statement->Number), 0,
            (Statement->Name + Text).str()}};
 }
 

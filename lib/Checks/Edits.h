@@ -14,10 +14,12 @@
 namespace torchtidy::checks {
 
 /// Appends `Call`, such as ".detach()", to a tensor expression.
-std::vector<Edit> appendCall(const ir::Node *Expression, const llvm::Twine &Call);
+std::vector<Edit> appendCall(const ir::Node *Expression,
+                             const llvm::Twine &Call);
 
 /// Adds a statement after another.
-std::vector<Edit> insertAfter(const ir::Node *Statement, const llvm::Twine &Text);
+std::vector<Edit> insertAfter(const ir::Node *Statement,
+                              const llvm::Twine &Text);
 
 /// Adds the edits of `More` that `Into` lacks.
 void addEdits(std::vector<Edit> &Into, llvm::ArrayRef<Edit> More);

@@ -15,14 +15,19 @@ static bool clash(DType A, DType B) {
 
 static std::string describe(const LossArgument &A) {
   const StringRef Name = nameOf(A.Value);
-  return (dtypeName(A.Type) + " " + A.Role + (Name.empty() ? "" : " " + quoted(Name, ""))).str();
+  return (dtypeName(A.Type) + " " + A.Role +
+          (Name.empty() ? "" : " " + quoted(Name, "")))
+      .str();
 }
 
 static std::string consequence(Outcome Result, const VersionTuple &Version) {
-  const std::string Library = Version.empty() ? "LibTorch" : "LibTorch " + Version.getAsString();
+  const std::string Library =
+      Version.empty() ? "LibTorch" : "LibTorch " + Version.getAsString();
   if (Result == Outcome::Silent)
     return Library + " computes it silently in mixed precision";
-  return Library + (Result == Outcome::ThrowsForward ? " throws at this call" : " throws later, in backward()");
+  return Library + (Result == Outcome::ThrowsForward
+                        ? " throws at this call"
+                        : " throws later, in backward()");
 }
 
 namespace {
@@ -37,14 +42,17 @@ struct Mismatch {
 static Mismatch mismatchIn(const LossCall &Call) {
   Mismatch M;
   const auto OutcomeOf = [&](const LossArgument &A) {
-    return Call.Function->outcome(A.Role, Call.Call.In->Home->TorchVersion, Call.FloatTarget);
+    return Call.Function->outcome(A.Role, Call.Call.In->Home->TorchVersion,
+                                  Call.FloatTarget);
   };
   M.Reference = &Call.Arguments.front();
   for (const LossArgument &A : Call.Arguments)
-    if (M.Reference->Type == DType::Unknown && A.Type == DType::Float32 && OutcomeOf(A))
+    if (M.Reference->Type == DType::Unknown && A.Type == DType::Float32 &&
+        OutcomeOf(A))
       M.Reference = &A;
   for (const LossArgument &A : Call.Arguments)
-    if (const std::optional<Outcome> Result = OutcomeOf(A); Result && clash(A.Type, M.Reference->Type)) {
+    if (const std::optional<Outcome> Result = OutcomeOf(A);
+        Result && clash(A.Type, M.Reference->Type)) {
       M.Odd.push_back(&A);
       if (M.Worst != Outcome::ThrowsForward && *Result != Outcome::Silent)
         M.Worst = *Result;
@@ -54,7 +62,8 @@ static Mismatch mismatchIn(const LossCall &Call) {
 
 void lossDTypeMismatch(Context &C) {
   for (const auto &[Where, Calls] : C.Seen.LossCalls) {
-    const auto Call = find_if(Calls, [](const LossCall &L) { return !mismatchIn(L).Odd.empty(); });
+    const auto Call = find_if(
+        Calls, [](const LossCall &L) { return !mismatchIn(L).Odd.empty(); });
     if (Call == Calls.end())
       continue;
     const Mismatch M = mismatchIn(*Call);
@@ -68,29 +77,37 @@ void lossDTypeMismatch(Context &C) {
       OnePrecision &= mismatchIn(Other).Reference->Type == Reference.Type;
     }
     const StringRef Name = nameOf(Reference.Value);
-    const std::string Type = OnePrecision ? (Call->Call.In->Home->Root->Label + "::" +
-                                             (Reference.Type == DType::Float32 ? "kFloat32" : "kFloat64")).str()
-                                          : (Name + ".scalar_type()").str();
+    const std::string Type =
+        OnePrecision
+            ? (Call->Call.In->Home->Root->Label + "::" +
+               (Reference.Type == DType::Float32 ? "kFloat32" : "kFloat64"))
+                  .str()
+            : (Name + ".scalar_type()").str();
     const auto AtCall = [&](const LossArgument *A) {
       return A->Value && Call->Call.span().contains(A->Value->Where);
     };
     std::vector<Edit> Fix;
-    if (C.coversTemplate(Functions) && (OnePrecision || (!Name.empty() && all_of(M.Odd, AtCall))))
+    if (C.coversTemplate(Functions) &&
+        (OnePrecision || (!Name.empty() && all_of(M.Odd, AtCall))))
       for (const LossArgument *A : M.Odd)
         addEdits(Fix, appendCall(A->Value, ".to(" + Type + ")"));
 
     const LossArgument &Odd = *M.Odd.front();
     Draft D(Call->Call, Odd.Value,
-            describe(Odd) + " meets " + describe(Reference) + " in '" + Call->Function->Name + "'; " +
+            describe(Odd) + " meets " + describe(Reference) + " in '" +
+                Call->Function->Name + "'; " +
                 consequence(M.Worst, Call->Call.In->Home->TorchVersion));
     D.about(nameOf(Odd.Value));
     for (const LossArgument *A : {&Reference, &Odd})
-      D.note(A->TypeFrom, "the " + A->Role + " gets " + dtypeName(A->Type) + " from here");
+      D.note(A->TypeFrom,
+             "the " + A->Role + " gets " + dtypeName(A->Type) + " from here");
     // Only a call that throws has no results to change.
-    const bool Safe = M.Worst == Outcome::ThrowsForward && all_of(M.Odd, AtCall) &&
+    const bool Safe = M.Worst == Outcome::ThrowsForward &&
+                      all_of(M.Odd, AtCall) &&
                       (Calls.size() == 1 || !OnePrecision) && M.Odd.size() == 1;
     C.report(D.fix(std::move(Fix), Safe,
-                   "convert the " + Odd.Role + " to " + dtypeName(Reference.Type) +
+                   "convert the " + Odd.Role + " to " +
+                       dtypeName(Reference.Type) +
                        "; the loss is then rounded differently"));
   }
 }

@@ -25,19 +25,25 @@ static std::string message(const Growth &G) {
   const StringRef Turn = G.AcrossCalls ? "call" : "iteration";
   if (G.How == Growth::Cycle)
     return "saving " + quoted(Name, "an output") +
-           " in 'saved_data' makes a reference cycle, so its autograd graph is never freed";
+           " in 'saved_data' makes a reference cycle, so its autograd graph is "
+           "never freed";
   if (G.How == Growth::Carried && G.UsedThroughHolder)
-    return (Holder + " carries an autograd graph that is already used into the next " + Turn).str();
+    return (Holder +
+            " carries an autograd graph that is already used into the next " +
+            Turn)
+        .str();
   const bool Named = !Name.empty() && Name != G.Store.At->Text;
-  return (Holder + " keeps the autograd graph " + (Named ? "of '" + Name.str() + "' " : "") +
-          "from every " + Turn).str();
+  return (Holder + " keeps the autograd graph " +
+          (Named ? "of '" + Name.str() + "' " : "") + "from every " + Turn)
+      .str();
 }
 
 /// A state is cut after the pass that needs it; anything else as it is stored.
 static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
   const ir::Node &Store = *G.Store.At;
   const bool IsVariable = Store.is(ir::WholeTensor);
-  const std::string Cut = (Store.Text + " = " + Store.Text + ".detach();").str();
+  const std::string Cut =
+      (Store.Text + " = " + Store.Text + ".detach();").str();
   if (Differentiated && G.How != Growth::Cycle) {
     const bool Follows = G.Backward && G.Backward.In == G.Store.In &&
                          G.Backward.span().Begin > Store.Where.Begin;
@@ -46,13 +52,18 @@ static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
                : std::vector<Edit>();
   }
   // A tensor that was put in a struct earlier may be differentiated from there.
-  const bool AfterUse = G.Value && G.Backward && G.Backward.span().File == G.Value->Where.File &&
-                        G.Backward.In == G.Store.In && G.Backward.span().End < G.Value->Where.Begin;
-  if (G.Value && (G.Store.Statement->Where.contains(G.Value->Where) || AfterUse))
-    return appendCall(G.Value, G.OwnsBuffer && G.How == Growth::Collected ? ".detach().clone()"
-                                                                          : ".detach()");
-  return IsVariable && G.How == Growth::Carried ? insertAfter(G.Store.Statement, Cut)
-                                                : std::vector<Edit>();
+  const bool AfterUse = G.Value && G.Backward &&
+                        G.Backward.span().File == G.Value->Where.File &&
+                        G.Backward.In == G.Store.In &&
+                        G.Backward.span().End < G.Value->Where.Begin;
+  if (G.Value &&
+      (G.Store.Statement->Where.contains(G.Value->Where) || AfterUse))
+    return appendCall(G.Value, G.OwnsBuffer && G.How == Growth::Collected
+                                   ? ".detach().clone()"
+                                   : ".detach()");
+  return IsVariable && G.How == Growth::Carried
+             ? insertAfter(G.Store.Statement, Cut)
+             : std::vector<Edit>();
 }
 
 /// Whether no backward pass, seen or unseen, could miss the graph.
@@ -68,9 +79,11 @@ static bool isSafe(const Growth &G, const GraphStore &Store) {
 
 static StringRef advice(const Growth &G, bool Differentiated) {
   if (G.How == Growth::Cycle)
-    return "pass it to 'save_for_backward', or detach it if 'backward' is never differentiated";
-  return Differentiated ? "detach or drop it after the update"
-                        : "detach it, unless other code differentiates what is kept here";
+    return "pass it to 'save_for_backward', or detach it if 'backward' is "
+           "never differentiated";
+  return Differentiated
+             ? "detach or drop it after the update"
+             : "detach it, unless other code differentiates what is kept here";
 }
 
 void retainedGraph(Context &C) {
@@ -87,7 +100,10 @@ void retainedGraph(Context &C) {
       Functions.insert(G.Store.In);
       Safe &= isSafe(G, Store);
       if (G.Store.In == Store.Growths.front().Store.In || ByValue.empty())
-        ByValue.insert({G.How == Growth::Carried && Store.Differentiated ? G.Store.At : G.Value, &G});
+        ByValue.insert({G.How == Growth::Carried && Store.Differentiated
+                            ? G.Store.At
+                            : G.Value,
+                        &G});
     }
     if (!First)
       continue;
@@ -102,12 +118,16 @@ void retainedGraph(Context &C) {
     Draft D(G.Store, G.Value, message(G));
     D.about(G.Store.At->Text);
     if (G.How != Growth::Cycle)
-      D.note(G.Cause, quoted(nameOf(G.Value), "the value") + " is attached to the graph here");
+      D.note(G.Cause, quoted(nameOf(G.Value), "the value") +
+                          " is attached to the graph here");
     if (G.UsedThroughHolder)
       D.note(G.Backward, "its graph is used here, and again in the next pass");
     else if (G.Backward)
-      D.note(G.Backward, "its graph is already used here" +
-                             (Store.Differentiated ? "" : ", and " + Holder + " is never differentiated"));
+      D.note(G.Backward,
+             "its graph is already used here" +
+                 (Store.Differentiated
+                      ? ""
+                      : ", and " + Holder + " is never differentiated"));
     for (const Site &Origin : G.Origins)
       D.origin(Origin);
     C.report(D.fix(std::move(Fix), Safe, advice(G, Store.Differentiated)));

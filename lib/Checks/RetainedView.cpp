@@ -24,14 +24,17 @@ static std::string message(const PinnedView &V) {
   if (V.How == PinnedView::Returned)
     Subject = "the returned view";
   else if (V.How == PinnedView::Captured)
-    Subject = "the captured view" + (nameOf(V.Value).empty() ? "" : " " + quoted(nameOf(V.Value), ""));
+    Subject =
+        "the captured view" +
+        (nameOf(V.Value).empty() ? "" : " " + quoted(nameOf(V.Value), ""));
   else
     Subject = V.Kept.At == V.Taken.At || V.Kept.At->Text.empty()
                   ? "this view"
                   : "the view in " + quoted(V.Kept.At->Text, "");
   if (V.ViewBytes)
     Subject += " uses " + bytes(*V.ViewBytes) + " but";
-  return Subject + " keeps all " + (V.StorageBytes ? bytes(*V.StorageBytes) + " " : "") + "of " +
+  return Subject + " keeps all " +
+         (V.StorageBytes ? bytes(*V.StorageBytes) + " " : "") + "of " +
          quoted(V.Parent, "its parent") + " alive";
 }
 
@@ -43,12 +46,14 @@ void retainedView(Context &C) {
     bool Safe = true;
     for (const PinnedView &V : Keep.Views) {
       if (Keep.ReturnsAttached ||
-          (V.WastedBytes && static_cast<uint64_t>(*V.WastedBytes) < C.option("MinWastedBytes", V.Kept)))
+          (V.WastedBytes && static_cast<uint64_t>(*V.WastedBytes) <
+                                C.option("MinWastedBytes", V.Kept)))
         continue;
       First = First ? First : &V;
       Functions.insert(V.Kept.In);
       // A view that arrives inside a struct is copied where it is taken.
-      const bool Here = V.Value && V.Kept.Statement->Where.contains(V.Value->Where);
+      const bool Here =
+          V.Value && V.Kept.Statement->Where.contains(V.Value->Where);
       addEdits(Fix, appendCall(Here ? V.Value : V.Taken.At, ".clone()"));
       Safe &= Here && !V.AliasingMayMatter;
     }
@@ -63,10 +68,13 @@ void retainedView(Context &C) {
     D.about(V.How == PinnedView::Stored ? V.Kept.At->Text : nameOf(V.Value));
     D.note(V.Allocated, Parent + " is allocated here");
     if (V.Taken.Statement != V.Kept.Statement)
-      D.note(V.Taken, "the view is taken here, and nothing after it makes a copy");
+      D.note(V.Taken,
+             "the view is taken here, and nothing after it makes a copy");
     D.note(V.Released, Parent + " is let go here");
     D.origin(V.Taken);
-    C.report(D.fix(std::move(Fix), Safe, "clone it, unless a write is meant to show through the view"));
+    C.report(
+        D.fix(std::move(Fix), Safe,
+              "clone it, unless a write is meant to show through the view"));
   }
 }
 

@@ -26,16 +26,20 @@ static constexpr StringLiteral Nested = ".preamble";
 uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes) | 1; }
 
 static uint64_t hashFile(const Twine &Path) {
-  const auto Buffer = MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
-  return Buffer ? hashContents((*Buffer)->getBuffer()) : sys::fs::exists(Path) ? 2 : 0;
+  const auto Buffer =
+      MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
+  return Buffer                  ? hashContents((*Buffer)->getBuffer())
+         : sys::fs::exists(Path) ? 2
+                                 : 0;
 }
 
 static uint64_t stampOf(const Twine &Path) {
   sys::fs::file_status Status;
   if (sys::fs::status(Path, Status))
     return 0;
-  return hashContents(utostr(Status.getSize()) + " " +
-                      utostr(Status.getLastModificationTime().time_since_epoch().count()));
+  return hashContents(
+      utostr(Status.getSize()) + " " +
+      utostr(Status.getLastModificationTime().time_since_epoch().count()));
 }
 
 /// The least recently used entries are pruned first.
@@ -73,7 +77,8 @@ std::optional<Entry> Entry::parse(StringRef Text) {
 std::string Cache::folderFor(const Options &Opts) {
   if (!Opts.CacheDir.empty())
     return absolutePath(Opts.CacheDir);
-  SmallString<128> Base(sys::Process::GetEnv("LIBTORCH_TIDY_CACHE").value_or(""));
+  SmallString<128> Base(
+      sys::Process::GetEnv("LIBTORCH_TIDY_CACHE").value_or(""));
   if (Base.empty() && sys::path::cache_directory(Base))
     sys::path::append(Base, "libtorch-tidy");
   return Base.empty() ? "" : absolutePath("parsed", Base);
@@ -87,16 +92,20 @@ Expected<std::unique_ptr<Cache>> Cache::open(const Options &Opts) {
     std::error_code Failure = sys::fs::create_directories(Folder);
     if (!Failure && !sys::fs::is_directory(Folder))
       Failure = std::make_error_code(std::errc::not_a_directory);
-    if (!Failure && !(Failure = sys::fs::access(Folder, sys::fs::AccessMode::Write))) {
+    if (!Failure &&
+        !(Failure = sys::fs::access(Folder, sys::fs::AccessMode::Write))) {
       C->Folder = Folder;
       return C;
     }
     WithColor::warning(errs(), "libtorch-tidy")
-        << "running without a cache, because '" << Folder << "' cannot be written: " << Failure.message() << '\n';
+        << "running without a cache, because '" << Folder
+        << "' cannot be written: " << Failure.message() << '\n';
   }
   SmallString<128> Folder;
-  if (const std::error_code Failure = sys::fs::createUniqueDirectory("libtorch-tidy", Folder))
-    return createStringError("cannot make a temporary folder: " + Failure.message());
+  if (const std::error_code Failure =
+          sys::fs::createUniqueDirectory("libtorch-tidy", Folder))
+    return createStringError("cannot make a temporary folder: " +
+                             Failure.message());
   C->Folder = absolutePath(Folder);
   C->Temporary = true;
   return C;
@@ -116,8 +125,11 @@ Cache::~Cache() {
 
 std::string Cache::nameFor(ArrayRef<std::string> Parts, StringRef Extension) {
   const std::string Identity = LLVM_VERSION_STRING TORCHTIDY_FRONTEND_HASH;
-  const XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Identity + join(Parts, StringRef("\0", 1))));
-  return (Prefix + utohexstr(Hash.high64, true, 16) + utohexstr(Hash.low64, true, 16) + Extension).str();
+  const XXH128_hash_t Hash = xxh3_128bits(
+      arrayRefFromStringRef(Identity + join(Parts, StringRef("\0", 1))));
+  return (Prefix + utohexstr(Hash.high64, true, 16) +
+          utohexstr(Hash.low64, true, 16) + Extension)
+      .str();
 }
 
 std::string Cache::path(StringRef Name) const {
@@ -147,15 +159,18 @@ bool Cache::isCurrent(const Dependency &D) {
 
 std::optional<Entry> Cache::load(StringRef Name) {
   const auto Buffer = MemoryBuffer::getFile(path(Name));
-  std::optional<Entry> E = Buffer ? Entry::parse((*Buffer)->getBuffer()) : std::nullopt;
-  if (!E || !all_of(E->Dependencies, [&](const Dependency &D) { return isCurrent(D); }))
+  std::optional<Entry> E =
+      Buffer ? Entry::parse((*Buffer)->getBuffer()) : std::nullopt;
+  if (!E || !all_of(E->Dependencies,
+                    [&](const Dependency &D) { return isCurrent(D); }))
     return std::nullopt;
   markUsed(path(Name));
   return E;
 }
 
 void Cache::store(StringRef Name, const Entry &E) const {
-  Expected<sys::fs::TempFile> Temp = sys::fs::TempFile::create(path(Name) + "-%%%%%%");
+  Expected<sys::fs::TempFile> Temp =
+      sys::fs::TempFile::create(path(Name) + "-%%%%%%");
   if (!Temp)
     return consumeError(Temp.takeError());
   raw_fd_ostream OS(Temp->FD, /*shouldClose=*/false);
@@ -168,7 +183,8 @@ void Cache::store(StringRef Name, const Entry &E) const {
 void Cache::exclusively(StringRef Name, function_ref<void()> Body) {
   // The kernel releases the lock of a process that is killed.
   int Lock = -1;
-  if (!sys::fs::openFileForWrite(path(Name) + "-lock", Lock, sys::fs::CD_OpenAlways))
+  if (!sys::fs::openFileForWrite(path(Name) + "-lock", Lock,
+                                 sys::fs::CD_OpenAlways))
     (void)!sys::fs::lockFile(Lock);
   // Another process may have rebuilt things while this one waited.
   Checked.clear();

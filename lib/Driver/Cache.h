@@ -44,7 +44,8 @@ public:
   ~Cache();
 
   /// A file name for what `Parts` describe, under this version of Clang.
-  static std::string nameFor(llvm::ArrayRef<std::string> Parts, llvm::StringRef Extension);
+  static std::string nameFor(llvm::ArrayRef<std::string> Parts,
+                             llvm::StringRef Extension);
   std::string path(llvm::StringRef Name) const;
 
   /// Nothing unless the entry is whole and its dependencies are unchanged.

@@ -11,27 +11,34 @@ namespace torchtidy::driver {
 
 /// Flags that both GCC and Clang take and that change what the code means.
 static bool isLanguageFlag(StringRef Flag) {
-  for (const StringRef Prefix : {"-std=", "-stdlib=", "--sysroot=", "--target=", "--gcc-toolchain=",
-                                 "--gcc-install-dir=", "-nostdinc", "-march=", "-mavx", "-msse", "-mssse"})
+  for (const StringRef Prefix :
+       {"-std=", "-stdlib=", "--sysroot=", "--target=", "--gcc-toolchain=",
+        "--gcc-install-dir=", "-nostdinc", "-march=", "-mavx", "-msse",
+        "-mssse"})
     if (Flag.starts_with(Prefix))
       return true;
   if (is_contained({"-m32", "-m64", "-mfma", "-mf16c", "-pthread"}, Flag))
     return true;
   return (Flag.consume_front("-fno-") || Flag.consume_front("-f")) &&
-         is_contained({"exceptions", "rtti", "signed-char", "unsigned-char", "char8_t", "ms-extensions",
-                       "access-control", "operator-names", "sized-deallocation", "declspec"},
+         is_contained({"exceptions", "rtti", "signed-char", "unsigned-char",
+                       "char8_t", "ms-extensions", "access-control",
+                       "operator-names", "sized-deallocation", "declspec"},
                       Flag);
 }
 
 /// Flags that change only the output, which would split preambles for nothing.
 static bool isOutputFlag(StringRef Flag) {
-  return any_of(std::initializer_list<StringRef>{"-W", "-O", "-g", "-M", "-l", "-L", "-fPI", "-fpi"},
+  return any_of(std::initializer_list<StringRef>{"-W", "-O", "-g", "-M", "-l",
+                                                 "-L", "-fPI", "-fpi"},
                 [&](StringRef Prefix) { return Flag.starts_with(Prefix); }) ||
-         is_contained({"-c", "-w", "-S", "-E", "-pipe", "-pedantic", "-fsyntax-only"}, Flag);
+         is_contained(
+             {"-c", "-w", "-S", "-E", "-pipe", "-pedantic", "-fsyntax-only"},
+             Flag);
 }
 
 StringRef macroName(StringRef Flag) {
-  return Flag.drop_front(2).take_until([](char C) { return C == '=' || C == '('; });
+  return Flag.drop_front(2).take_until(
+      [](char C) { return C == '=' || C == '('; });
 }
 
 void Command::addInclude(StringRef Flag, StringRef Path) {
@@ -42,7 +49,8 @@ void Command::addInclude(StringRef Flag, StringRef Path) {
 }
 
 bool Command::hasStandard() const {
-  return any_of(Language, [](StringRef Flag) { return Flag.starts_with("-std="); });
+  return any_of(Language,
+                [](StringRef Flag) { return Flag.starts_with("-std="); });
 }
 
 void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
@@ -65,16 +73,21 @@ void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
       Flag = Name;
       return true;
     };
-    const auto TakesAny = [&](std::initializer_list<StringRef> Names, bool MayJoin) {
-      return any_of(Names, [&](StringRef Name) { return Takes(Name, MayJoin); });
+    const auto TakesAny = [&](std::initializer_list<StringRef> Names,
+                              bool MayJoin) {
+      return any_of(Names,
+                    [&](StringRef Name) { return Takes(Name, MayJoin); });
     };
-    if (TakesAny({"-o", "-x", "-MF", "-MT", "-MQ", "-include-pch", "-arch", "-Xlinker", "--param", "-mllvm"}, false))
+    if (TakesAny({"-o", "-x", "-MF", "-MT", "-MQ", "-include-pch", "-arch",
+                  "-Xlinker", "--param", "-mllvm"},
+                 false))
       continue;
     if (TakesAny({"-I", "-isystem", "-iquote", "-idirafter"}, true)) {
       addInclude(Flag, Value);
     } else if (TakesAny({"-D", "-U"}, true)) {
       Macros.push_back((Flag + Value).str());
-    } else if (TakesAny({"-include", "--include", "-imacros"}, false) || Takes("--include=", true)) {
+    } else if (TakesAny({"-include", "--include", "-imacros"}, false) ||
+               Takes("--include=", true)) {
       const std::string Local = absolutePath(Value, Directory);
       Forced.push_back(sys::fs::exists(Local) ? Local : Value.str());
     } else if (TakesAny({"-isysroot", "--sysroot"}, false)) {
@@ -83,7 +96,8 @@ void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
       Language.push_back("--target=" + Value.str());
     } else if (TakesAny({"-std", "--std"}, false) || Takes("--std=", true)) {
       Language.push_back("-std=" + Value.str());
-    } else if (isLanguageFlag(Flag) || (PassUnknown && Flag.starts_with("-") && !isOutputFlag(Flag))) {
+    } else if (isLanguageFlag(Flag) ||
+               (PassUnknown && Flag.starts_with("-") && !isOutputFlag(Flag))) {
       if (Args[I].second)
         Language.emplace_back("-Xclang");
       Language.push_back(Flag.str());
@@ -92,11 +106,14 @@ void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
 }
 
 std::vector<std::string> Command::arguments() const {
-  std::vector<std::string> Args{"/usr/bin/clang++", "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-spell-checking",
-                                "-fno-caret-diagnostics", "-resource-dir=" TORCHTIDY_RESOURCE_DIR,
-                                // GCC accepts these, so real code has them.
-                                "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-specialization",
-                                "-Wno-missing-template-arg-list-after-template-kw", "-Wno-non-pod-varargs"};
+  std::vector<std::string> Args{
+      "/usr/bin/clang++", "-fsyntax-only", "-w", "-ferror-limit=0",
+      "-fno-spell-checking", "-fno-caret-diagnostics",
+      "-resource-dir=" TORCHTIDY_RESOURCE_DIR,
+      // GCC accepts these, so real code has them.
+      "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-specialization",
+      "-Wno-missing-template-arg-list-after-template-kw",
+      "-Wno-non-pod-varargs"};
   append_range(Args, Language);
   append_range(Args, Macros);
   for (const IncludeDir &Dir : Includes)

@@ -21,7 +21,9 @@ struct IncludeDir {
   std::string Flag;
   std::string Path;
 
-  bool operator==(const IncludeDir &O) const { return Flag == O.Flag && Path == O.Path; }
+  bool operator==(const IncludeDir &O) const {
+    return Flag == O.Flag && Path == O.Path;
+  }
 };
 
 struct Command {

@@ -32,20 +32,25 @@ public:
     clang::DiagnosticsEngine &Engine = SM.getDiagnostics();
     Engine.setClient(this, /*ShouldOwnClient=*/false);
     Check = F.Check;
-    Engine.Report(SM.getComposedLoc(SM.getMainFileID(), Sources.offset(F.Where)),
-                  Engine.getCustomDiagID(clang::DiagnosticsEngine::Warning, "finding"));
+    Engine.Report(
+        SM.getComposedLoc(SM.getMainFileID(), Sources.offset(F.Where)),
+        Engine.getCustomDiagID(clang::DiagnosticsEngine::Warning, "finding"));
     for (const clang::tooling::Diagnostic &D : std::exchange(Unbalanced, {}))
-      Problems.insert(F.Where.File + ":" +
-                      std::to_string(Sources.position(F.Where.File, D.Message.FileOffset).Line) +
-                      ": " + D.Message.Message);
+      Problems.insert(
+          F.Where.File + ":" +
+          std::to_string(
+              Sources.position(F.Where.File, D.Message.FileOffset).Line) +
+          ": " + D.Message.Message);
     return Suppressed;
   }
 
   std::set<std::string> Problems;
 
 private:
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
-    Suppressed = Handler.shouldSuppress(Level, Info, Check, Unbalanced, true, true);
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    Suppressed =
+        Handler.shouldSuppress(Level, Info, Check, Unbalanced, true, true);
   }
 
   clang::tidy::NoLintDirectiveHandler Handler;
@@ -56,7 +61,8 @@ private:
 
 /// clang-tidy's own provider prints a malformed file's error and carries on.
 struct FileProvider : clang::tidy::FileOptionsProvider {
-  FileProvider(const ClangTidyOptions &Defaults, const ClangTidyOptions &Overrides,
+  FileProvider(const ClangTidyOptions &Defaults,
+               const ClangTidyOptions &Overrides,
                ConfigFileHandler::second_type Parse)
       : FileOptionsProvider({}, Defaults, Overrides) {
     ConfigHandlers = {{".clang-tidy", std::move(Parse)}};
@@ -66,7 +72,8 @@ struct FileProvider : clang::tidy::FileOptionsProvider {
 } // namespace
 
 struct Configuration::Impl {
-  Impl(const Options &Opts, SourceFiles &Sources) : Opts(Opts), Sources(Sources) {
+  Impl(const Options &Opts, SourceFiles &Sources)
+      : Opts(Opts), Sources(Sources) {
     ClangTidyOptions Defaults, Overrides;
     Defaults.Checks = "torch-*";
     Overrides.Checks = Opts.Checks;
@@ -75,40 +82,55 @@ struct Configuration::Impl {
     Overrides.ExcludeHeaderFilterRegex = Opts.ExcludeHeaderFilter;
     validate(Overrides, "the command line");
     if (!Opts.Config && !Opts.ConfigFile) {
-      Provider = std::make_unique<FileProvider>(Defaults, Overrides, [this](MemoryBufferRef Text) { return parse(Text); });
+      Provider = std::make_unique<FileProvider>(
+          Defaults, Overrides,
+          [this](MemoryBufferRef Text) { return parse(Text); });
       return;
     }
-    auto Text = Opts.ConfigFile ? MemoryBuffer::getFile(*Opts.ConfigFile)
-                                : MemoryBuffer::getMemBuffer(*Opts.Config, "--config");
+    auto Text = Opts.ConfigFile
+                    ? MemoryBuffer::getFile(*Opts.ConfigFile)
+                    : MemoryBuffer::getMemBuffer(*Opts.Config, "--config");
     if (!Text)
-      Problems.insert("cannot read '" + *Opts.ConfigFile + "': " + Text.getError().message());
+      Problems.insert("cannot read '" + *Opts.ConfigFile +
+                      "': " + Text.getError().message());
     Provider = std::make_unique<clang::tidy::ConfigOptionsProvider>(
-        clang::tidy::ClangTidyGlobalOptions(), Defaults, Text ? parse(**Text) : ClangTidyOptions(), Overrides);
+        clang::tidy::ClangTidyGlobalOptions(), Defaults,
+        Text ? parse(**Text) : ClangTidyOptions(), Overrides);
   }
 
   ClangTidyOptions parse(MemoryBufferRef Text) {
-    const auto Parsed = clang::tidy::parseConfigurationWithDiags(Text, [&](const SMDiagnostic &D) {
-      if (D.getKind() == SourceMgr::DK_Error)
-        Problems.insert((D.getFilename() + ":" + Twine(D.getLineNo()) + ": " + D.getMessage()).str());
-    });
+    const auto Parsed = clang::tidy::parseConfigurationWithDiags(
+        Text, [&](const SMDiagnostic &D) {
+          if (D.getKind() == SourceMgr::DK_Error)
+            Problems.insert((D.getFilename() + ":" + Twine(D.getLineNo()) +
+                             ": " + D.getMessage())
+                                .str());
+        });
     if (!Parsed)
       return {};
     validate(*Parsed, Text.getBufferIdentifier());
     return *Parsed;
   }
 
-  /// A shared .clang-tidy names other programs' checks too; `--checks` does not.
+  /// A shared .clang-tidy names other programs' checks too; `--checks` does
+  /// not.
   void validate(const ClangTidyOptions &O, StringRef Source) {
-    const auto Complain = [&](const Twine &What) { Problems.insert((Source + ": " + What).str()); };
+    const auto Complain = [&](const Twine &What) {
+      Problems.insert((Source + ": " + What).str());
+    };
     SmallVector<StringRef> Globs;
     const std::string Checks = O.Checks.value_or("");
     SplitString(Checks, Globs, ", \t\r\n");
     for (StringRef Glob : Globs) {
       const bool Removes = Glob.consume_front("-");
-      const bool Ours = Glob.starts_with("torch") || (!Removes && Checks == Opts.Checks);
+      const bool Ours =
+          Glob.starts_with("torch") || (!Removes && Checks == Opts.Checks);
       const GlobList Pattern(Glob);
-      if (Ours && none_of(allChecks(), [&](const Check &C) { return Pattern.contains(C.Name); }))
-        Complain("unknown check '" + Glob + "'; 'libtorch-tidy --list-checks' names them");
+      if (Ours && none_of(allChecks(), [&](const Check &C) {
+            return Pattern.contains(C.Name);
+          }))
+        Complain("unknown check '" + Glob +
+                 "'; 'libtorch-tidy --list-checks' names them");
     }
     for (const auto &[Key, Value] : O.CheckOptions) {
       const auto Names = [&Key = Key](const CheckOption &Known) {
@@ -117,11 +139,14 @@ struct Configuration::Impl {
       uint64_t Number = 0;
       if (Key.starts_with("torch-") && none_of(allCheckOptions(), Names))
         Complain("unknown option '" + Key + "'");
-      else if (Key.starts_with("torch-") && StringRef(Value.Value).getAsInteger(10, Number))
-        Complain("'" + Key + "' takes a whole number, not '" + Value.Value + "'");
+      else if (Key.starts_with("torch-") &&
+               StringRef(Value.Value).getAsInteger(10, Number))
+        Complain("'" + Key + "' takes a whole number, not '" + Value.Value +
+                 "'");
     }
     for (const auto &Filter : {O.HeaderFilterRegex, O.ExcludeHeaderFilterRegex})
-      if (std::string Why; Filter && !Filter->empty() && !Regex(*Filter).isValid(Why))
+      if (std::string Why;
+          Filter && !Filter->empty() && !Regex(*Filter).isValid(Why))
         Complain("the header filter '" + *Filter + "' is not valid: " + Why);
   }
 
@@ -161,7 +186,8 @@ bool Configuration::isEnabled(StringRef Check, StringRef File) {
 uint64_t Configuration::option(const CheckOption &Which, StringRef Unit) {
   const auto &Values = Self->optionsFor(Unit).CheckOptions;
   uint64_t Number = 0;
-  return StringRef(Values.lookup((Which.Check + "." + Which.Name).str()).Value).getAsInteger(10, Number)
+  return StringRef(Values.lookup((Which.Check + "." + Which.Name).str()).Value)
+                 .getAsInteger(10, Number)
              ? Which.Default
              : Number;
 }
@@ -171,11 +197,13 @@ bool Configuration::accept(Finding &F, StringRef Unit) {
   const auto Matches = [&](const std::string &Pattern) {
     return !Pattern.empty() && Regex(Pattern).match(F.Where.File);
   };
-  if (F.Where.File != Unit && (!Matches(O.HeaderFilterRegex.value_or(".")) ||
-                               Matches(O.ExcludeHeaderFilterRegex.value_or(""))))
+  if (F.Where.File != Unit &&
+      (!Matches(O.HeaderFilterRegex.value_or(".")) ||
+       Matches(O.ExcludeHeaderFilterRegex.value_or(""))))
     return false;
   F.IsError = GlobList(O.WarningsAsErrors.value_or("")).contains(F.Check);
-  return isEnabled(F.Check, Unit) && !Self->Comments.suppresses(F, Self->Sources);
+  return isEnabled(F.Check, Unit) &&
+         !Self->Comments.suppresses(F, Self->Sources);
 }
 
 Error Configuration::takeErrors() {

@@ -17,12 +17,14 @@ namespace torchtidy::driver {
 std::vector<std::string> usualBuildDirs(StringRef Path) {
   std::vector<std::string> Dirs;
   const std::string Root = projectRoot(Path);
-  StringRef Dir = sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
+  StringRef Dir =
+      sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
   for (; Dir.size() >= Root.size(); Dir = sys::path::parent_path(Dir)) {
     Dirs.push_back(Dir.str());
     for (const std::string &Sub : subfolders(Dir)) {
       const StringRef Name = sys::path::filename(Sub);
-      if (!Name.contains_insensitive("build") && !is_contained({"out", "debug", "release"}, Name.lower()))
+      if (!Name.contains_insensitive("build") &&
+          !is_contained({"out", "debug", "release"}, Name.lower()))
         continue;
       // Presets put builds one or two folders further down.
       Dirs.push_back(Sub);
@@ -41,9 +43,11 @@ Database::~Database() = default;
 
 Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
   std::unique_ptr<Database> DB(new Database);
-  DB->Path = absolutePath(Given) + (sys::fs::is_directory(Given) ? "/compile_commands.json" : "");
+  DB->Path = absolutePath(Given) +
+             (sys::fs::is_directory(Given) ? "/compile_commands.json" : "");
   const auto Fail = [&](const Twine &Why) {
-    return createStringError("cannot read the compile database '" + DB->Path + "': " + Why);
+    return createStringError("cannot read the compile database '" + DB->Path +
+                             "': " + Why);
   };
   const auto Buffer = MemoryBuffer::getFile(DB->Path);
   if (!Buffer)
@@ -51,10 +55,13 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
   // Clang's reader accepts a truncated file, and does not say where it fails.
-  if (Expected<json::Value> Parsed = json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text)); !Parsed)
+  if (Expected<json::Value> Parsed =
+          json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+      !Parsed)
     return Fail("it is not JSON: " + toString(Parsed.takeError()));
   std::string Problem;
-  auto Loaded = JSONCompilationDatabase::loadFromBuffer(Text, Problem, JSONCommandLineSyntax::Gnu);
+  auto Loaded = JSONCompilationDatabase::loadFromBuffer(
+      Text, Problem, JSONCommandLineSyntax::Gnu);
   if (!Loaded)
     return Fail(Problem);
   for (const std::string &File : Loaded->getAllFiles())
@@ -66,18 +73,24 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
   return DB;
 }
 
-bool Database::lists(StringRef File) const { return binary_search(Files, File); }
+bool Database::lists(StringRef File) const {
+  return binary_search(Files, File);
+}
 
-std::optional<Command> Database::command(StringRef File, IncludeScanner &Scanner) const {
+std::optional<Command> Database::command(StringRef File,
+                                         IncludeScanner &Scanner) const {
   const std::vector<CompileCommand> Found = Commands->getCompileCommands(File);
   if (Found.empty())
     return std::nullopt;
   Command C;
   C.File = File.str();
   C.Directory = absolutePath(Found[0].Directory, sys::path::parent_path(Path));
-  // The compiler, a launcher before it and the file are no flags, so they drop out.
+  // The compiler, a launcher before it and the file are no flags, so they drop
+  // out.
   C.add(Found[0].CommandLine, /*PassUnknown=*/false);
-  erase_if(C.Language, [](StringRef Flag) { return Flag.starts_with("-std=") && !Flag.contains("++"); });
+  erase_if(C.Language, [](StringRef Flag) {
+    return Flag.starts_with("-std=") && !Flag.contains("++");
+  });
 
   // CMake's wrapper marks all that it includes as system headers, which would
   // hide the findings in the project's own.

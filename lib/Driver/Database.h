@@ -13,7 +13,8 @@ class CompilationDatabase;
 
 namespace torchtidy::driver {
 
-/// The folders in which a build of the code at `Path` usually is, nearest first.
+/// The folders in which a build of the code at `Path` usually is, nearest
+/// first.
 std::vector<std::string> usualBuildDirs(llvm::StringRef Path);
 
 class Database {
@@ -26,7 +27,8 @@ public:
   /// The C++ and CUDA files, sorted.
   const std::vector<std::string> &files() const { return Files; }
   /// For a file that is not listed, the command of the most similar one.
-  std::optional<Command> command(llvm::StringRef File, IncludeScanner &Scanner) const;
+  std::optional<Command> command(llvm::StringRef File,
+                                 IncludeScanner &Scanner) const;
   bool lists(llvm::StringRef File) const;
 
 private:

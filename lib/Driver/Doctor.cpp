@@ -31,15 +31,18 @@ struct Checklist {
 
 void examineTools(const Options &Opts, Checklist &List) {
   if (sys::fs::exists(TORCHTIDY_RESOURCE_DIR "/include/stddef.h"))
-    List.found("Clang", LLVM_VERSION_STRING ", with its headers in " TORCHTIDY_RESOURCE_DIR);
+    List.found("Clang", LLVM_VERSION_STRING
+               ", with its headers in " TORCHTIDY_RESOURCE_DIR);
   else
-    List.missing("Clang", "its headers are not in " TORCHTIDY_RESOURCE_DIR "; install libclang-common-" +
+    List.missing("Clang", "its headers are not in " TORCHTIDY_RESOURCE_DIR
+                          "; install libclang-common-" +
                               Twine(LLVM_VERSION_MAJOR) + "-dev");
   const std::string Tidy = "clang-tidy-" + std::to_string(LLVM_VERSION_MAJOR);
   if (const auto Path = sys::findProgramByName(Tidy))
     List.found("clang-tidy", *Path + " can load the plugin");
   else
-    List.advise("clang-tidy", "the plugin loads only into " + Tidy + ", which is not on the path");
+    List.advise("clang-tidy", "the plugin loads only into " + Tidy +
+                                  ", which is not on the path");
   List.found("cache", Opts.NoCache ? "not used" : Cache::folderFor(Opts));
 }
 
@@ -51,16 +54,19 @@ void examineProject(const Options &Opts, Checklist &List) {
     return List.missing("project", toString(std::move(E)));
   // With no source to go by, show what a first one would get.
   if (Files.Torches.empty()) {
-    const std::string Here = absolutePath(Opts.Paths.empty() ? "." : Opts.Paths.front());
-    Expected<TorchInstall> Torch = Opts.Torch.empty() ? findTorch(usualBuildDirs(Here), {})
-                                                      : *torchAt(Opts.Torch, "--torch");
+    const std::string Here =
+        absolutePath(Opts.Paths.empty() ? "." : Opts.Paths.front());
+    Expected<TorchInstall> Torch = Opts.Torch.empty()
+                                       ? findTorch(usualBuildDirs(Here), {})
+                                       : *torchAt(Opts.Torch, "--torch");
     if (Torch)
       Files.Torches.try_emplace(Torch->Include, *Torch);
     else
       List.missing("LibTorch", toString(Torch.takeError()));
   }
   for (const auto &[Include, Torch] : Files.Torches)
-    List.found("LibTorch", Torch.Version.getAsString() + " in " + Include + ", from " + Torch.Source);
+    List.found("LibTorch", Torch.Version.getAsString() + " in " + Include +
+                               ", from " + Torch.Source);
   for (const auto &[Given, DB] : Files.Databases)
     List.found("compile database", DB->path());
   if (Files.Commands.empty())
@@ -68,12 +74,14 @@ void examineProject(const Options &Opts, Checklist &List) {
   else
     List.found("sources", Twine(Files.Commands.size()) + " to analyse");
   if (Files.InferredCount && !Opts.Flags)
-    List.advise("compile database", "flags are inferred for " + Twine(Files.InferredCount) +
-                                        " of them; for exact ones, configure with "
-                                        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+    List.advise("compile database",
+                "flags are inferred for " + Twine(Files.InferredCount) +
+                    " of them; for exact ones, configure with "
+                    "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
   for (const auto &[Header, Includer] : Files.MissingHeaders)
     List.advise("header", "'" + Header + "' (" + displayPath(Includer) +
-                              ") was not found; if it is needed, install it or pass --extra-arg=-IDIR");
+                              ") was not found; if it is needed, install it or "
+                              "pass --extra-arg=-IDIR");
   for (const std::string &Problem : Files.Problems)
     List.missing("sources", Problem);
   if (Error E = Config.takeErrors())

@@ -12,7 +12,8 @@ namespace torchtidy {
 using namespace driver;
 
 static int listChecks(const Options &Opts, Configuration &Config) {
-  std::string File = absolutePath(Opts.Paths.empty() ? "." : Opts.Paths.front());
+  std::string File =
+      absolutePath(Opts.Paths.empty() ? "." : Opts.Paths.front());
   if (!isSourceFile(File) && !isHeaderFile(File))
     File += "/any.cpp";
   SmallVector<StringRef> Enabled;
@@ -40,14 +41,17 @@ static StringSet<> undefinedCallees(const ir::Program &P) {
 
 static Error checkEnabled(const Project &Files, Configuration &Config) {
   const bool AnyEnabled = any_of(Files.Commands, [&](const Command &Unit) {
-    return any_of(allChecks(), [&](const Check &C) { return Config.isEnabled(C.Name, Unit.File); });
+    return any_of(allChecks(), [&](const Check &C) {
+      return Config.isEnabled(C.Name, Unit.File);
+    });
   });
   if (Error E = Config.takeErrors())
     return E;
   if (Files.Commands.empty() && Files.Problems.empty())
     return createStringError("found no C++ file that uses LibTorch");
   if (!Files.Commands.empty() && !AnyEnabled)
-    return createStringError("no checks are enabled; add 'torch-*' to Checks in .clang-tidy, or pass "
+    return createStringError("no checks are enabled; add 'torch-*' to Checks "
+                             "in .clang-tidy, or pass "
                              "--checks='torch-*'");
   return Error::success();
 }
@@ -76,9 +80,11 @@ int checkCommand(ArrayRef<const char *> Args) {
   if (!Store)
     return fail(Store.takeError());
   const auto Parse = [&](ArrayRef<Command> Commands) {
-    for (const auto [C, Parsed] : zip(Commands, parseAll(Commands, *Opts, **Store)))
+    for (const auto [C, Parsed] :
+         zip(Commands, parseAll(Commands, *Opts, **Store)))
       if (Error E = S.add(Parsed, C.Supporting))
-        S.Problems.push_back("cannot read the IR of '" + C.File + "': " + toString(std::move(E)));
+        S.Problems.push_back("cannot read the IR of '" + C.File +
+                             "': " + toString(std::move(E)));
   };
   Parse(Files.Commands);
   Parse(Files.definers(undefinedCallees(S.program())));

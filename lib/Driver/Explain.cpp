@@ -21,11 +21,14 @@ int explainCommand(ArrayRef<const char *> Args) {
     return Args.empty() ? driver::Incomplete : driver::Clean;
   }
   for (const StringRef Given : Args) {
-    const std::string Name = (Given.starts_with("torch-") ? "" : "torch-") + Given.str();
-    const auto *Page = find_if(Pages, [&](const auto &P) { return Name == P.first; });
+    const std::string Name =
+        (Given.starts_with("torch-") ? "" : "torch-") + Given.str();
+    const auto *Page =
+        find_if(Pages, [&](const auto &P) { return Name == P.first; });
     if (Page == std::end(Pages))
-      return driver::fail(createStringError("unknown check '" + Given +
-                                            "'; 'libtorch-tidy --list-checks' names them"));
+      return driver::fail(
+          createStringError("unknown check '" + Given +
+                            "'; 'libtorch-tidy --list-checks' names them"));
     outs() << Page->second;
   }
   return driver::Clean;

@@ -21,10 +21,12 @@ static Error replaceFile(StringRef Path, StringRef Contents) {
   SmallString<256> Real;
   sys::fs::file_status Old;
   std::error_code Failure;
-  if ((Failure = sys::fs::real_path(Path, Real)) || (Failure = sys::fs::status(Real, Old)) ||
+  if ((Failure = sys::fs::real_path(Path, Real)) ||
+      (Failure = sys::fs::status(Real, Old)) ||
       (Failure = sys::fs::access(Real, sys::fs::AccessMode::Write)))
     return errorCodeToError(Failure);
-  Expected<sys::fs::TempFile> Temp = sys::fs::TempFile::create(Real + ".fix-%%%%%%");
+  Expected<sys::fs::TempFile> Temp =
+      sys::fs::TempFile::create(Real + ".fix-%%%%%%");
   if (!Temp)
     return Temp.takeError();
   raw_fd_ostream OS(Temp->FD, /*shouldClose=*/false);
@@ -35,12 +37,14 @@ static Error replaceFile(StringRef Path, StringRef Contents) {
     Failure = errnoAsErrorCode();
   // Only root can keep another's ownership, and the fix is still wanted.
   (void)!sys::fs::changeFileOwnership(Temp->FD, Old.getUser(), Old.getGroup());
-  if (Failure || (Failure = sys::fs::setPermissions(Temp->FD, Old.permissions())))
+  if (Failure ||
+      (Failure = sys::fs::setPermissions(Temp->FD, Old.permissions())))
     return joinErrors(errorCodeToError(Failure), Temp->discard());
   return Temp->keep(Real);
 }
 
-static Error rewrite(const std::string &Path, std::vector<Edit> &Edits, uint64_t Hash) {
+static Error rewrite(const std::string &Path, std::vector<Edit> &Edits,
+                     uint64_t Hash) {
   const auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return errorCodeToError(Buffer.getError());
@@ -59,8 +63,8 @@ static Error rewrite(const std::string &Path, std::vector<Edit> &Edits, uint64_t
   return replaceFile(Path, New + Old.substr(Done).str());
 }
 
-Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes, const StringMap<uint64_t> &HashWhenRead,
-                 unsigned &Applied) {
+Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes,
+                 const StringMap<uint64_t> &HashWhenRead, unsigned &Applied) {
   struct Plan {
     std::vector<Edit> Edits;
     unsigned Fixes = 0;
@@ -72,12 +76,15 @@ Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes, const StringMap<uin
       if (WithNotes && Fix.empty())
         Fix = N.Fix;
     const auto Meets = [&](const Edit &E, auto Relation) {
-      return any_of(ByFile[E.File].Edits, [&](const Edit &Other) { return Relation(E, Other); });
+      return any_of(ByFile[E.File].Edits,
+                    [&](const Edit &Other) { return Relation(E, Other); });
     };
-    if (Fix.empty() || any_of(Fix, [&](const Edit &E) { return Meets(E, overlap); }))
+    if (Fix.empty() ||
+        any_of(Fix, [&](const Edit &E) { return Meets(E, overlap); }))
       continue;
     // Two findings can have one fix.
-    if (!all_of(Fix, [&](const Edit &E) { return Meets(E, std::equal_to<>()); }))
+    if (!all_of(Fix,
+                [&](const Edit &E) { return Meets(E, std::equal_to<>()); }))
       for (const Edit &E : Fix)
         ByFile[E.File].Edits.push_back(E);
     ++ByFile[Fix.front().File].Fixes;
@@ -88,7 +95,9 @@ Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes, const StringMap<uin
     if (Wanted.Edits.empty())
       continue;
     if (Error E = rewrite(Path, Wanted.Edits, HashWhenRead.lookup(Path)))
-      All = joinErrors(std::move(All), createStringError("'" + Path + "' was not fixed: " + toString(std::move(E))));
+      All = joinErrors(std::move(All),
+                       createStringError("'" + Path + "' was not fixed: " +
+                                         toString(std::move(E))));
     else
       Applied += Wanted.Fixes;
   }

@@ -14,7 +14,8 @@ namespace torchtidy::driver {
 /// file is left alone unless it still has the hash in `HashWhenRead`. `Applied`
 /// counts the fixes even when others fail.
 llvm::Error applyFixes(llvm::ArrayRef<Finding> Findings, bool WithNotes,
-                       const llvm::StringMap<uint64_t> &HashWhenRead, unsigned &Applied);
+                       const llvm::StringMap<uint64_t> &HashWhenRead,
+                       unsigned &Applied);
 
 } // namespace torchtidy::driver
 

@@ -10,7 +10,8 @@ namespace torchtidy::driver {
 
 bool LibraryPruner::isLibrary(const Decl *D) const {
   const SourceManager &SM = Analyser->getSourceManager();
-  return D->isFromASTFile() || SM.isInSystemHeader(SM.getExpansionLoc(D->getLocation()));
+  return D->isFromASTFile() ||
+         SM.isInSystemHeader(SM.getExpansionLoc(D->getLocation()));
 }
 
 bool LibraryPruner::shouldSkipFunctionBody(Decl *D) {
@@ -21,7 +22,8 @@ bool LibraryPruner::leadsToUserTemplate(ArrayRef<TemplateArgument> Arguments) {
   return llvm::any_of(Arguments, [&](const TemplateArgument &A) {
     if (A.getKind() == TemplateArgument::Pack)
       return leadsToUserTemplate(A.pack_elements());
-    return A.getKind() == TemplateArgument::Type && leadsToUserTemplate(A.getAsType());
+    return A.getKind() == TemplateArgument::Type &&
+           leadsToUserTemplate(A.getAsType());
   });
 }
 
@@ -47,7 +49,8 @@ bool LibraryPruner::leadsToUserTemplate(const CXXRecordDecl *Record) {
   if (isLibrary(Record)) {
     for (const DeclContext *C = Record; C; C = C->getParent()) {
       if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(C);
-          Instance && leadsToUserTemplate(Instance->getTemplateArgs().asArray()))
+          Instance &&
+          leadsToUserTemplate(Instance->getTemplateArgs().asArray()))
         return true;
       if (const auto *F = dyn_cast<FunctionDecl>(C);
           F && F->getTemplateSpecializationArgs() &&
@@ -62,15 +65,22 @@ bool LibraryPruner::leadsToUserTemplate(const CXXRecordDecl *Record) {
   // those of bases and members.
   return Record->getTemplateInstantiationPattern() ||
          llvm::any_of(Record->decls(),
-                      [](const Decl *D) { return isa<FunctionTemplateDecl>(D) && !D->isImplicit(); }) ||
-         llvm::any_of(Record->bases(), [&](const auto &B) { return leadsToUserTemplate(B.getType()); }) ||
-         llvm::any_of(Record->fields(), [&](const auto *F) { return leadsToUserTemplate(F->getType()); });
+                      [](const Decl *D) {
+                        return isa<FunctionTemplateDecl>(D) && !D->isImplicit();
+                      }) ||
+         llvm::any_of(
+             Record->bases(),
+             [&](const auto &B) { return leadsToUserTemplate(B.getType()); }) ||
+         llvm::any_of(Record->fields(), [&](const auto *F) {
+           return leadsToUserTemplate(F->getType());
+         });
 }
 
 void LibraryPruner::HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) {
   auto &Pending = Analyser->PendingInstantiations;
   const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
-  if (Pending.empty() || Pending.back().first != F || !Pattern || !isLibrary(Pattern))
+  if (Pending.empty() || Pending.back().first != F || !Pattern ||
+      !isLibrary(Pattern))
     return;
   const TemplateArgumentList *Arguments = F->getTemplateSpecializationArgs();
   const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
@@ -87,14 +97,16 @@ namespace {
 /// A header that appears where Clang once looked in vain changes the parse.
 class AbsenceRecorder : public llvm::vfs::ProxyFileSystem {
 public:
-  AbsenceRecorder(IntrusiveRefCntPtr<FileSystem> Base, std::vector<std::string> &Absent)
+  AbsenceRecorder(IntrusiveRefCntPtr<FileSystem> Base,
+                  std::vector<std::string> &Absent)
       : ProxyFileSystem(std::move(Base)), Absent(Absent) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
     return note(Path, ProxyFileSystem::status(Path));
   }
 
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &Path) override {
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
     return note(Path, ProxyFileSystem::openFileForRead(Path));
   }
 
@@ -102,7 +114,8 @@ private:
   template <class Result> Result note(const Twine &Path, Result Outcome) {
     SmallString<256> Whole;
     Path.toVector(Whole);
-    if (Outcome.getError() == std::errc::no_such_file_or_directory && !makeAbsolute(Whole))
+    if (Outcome.getError() == std::errc::no_such_file_or_directory &&
+        !makeAbsolute(Whole))
       Absent.emplace_back(Whole);
     return Outcome;
   }
@@ -112,25 +125,33 @@ private:
 
 } // namespace
 
-bool Invocation::run(std::unique_ptr<FrontendAction> Action, DiagnosticConsumer &Diagnostics) {
-  const auto InMemory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  InMemory->addFile(PreambleSource, 0, llvm::MemoryBuffer::getMemBuffer(PreambleText));
+bool Invocation::run(std::unique_ptr<FrontendAction> Action,
+                     DiagnosticConsumer &Diagnostics) {
+  const auto InMemory =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  InMemory->addFile(PreambleSource, 0,
+                    llvm::MemoryBuffer::getMemBuffer(PreambleText));
   const auto Overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::makeIntrusiveRefCnt<AbsenceRecorder>(llvm::vfs::createPhysicalFileSystem(), Absent));
+      llvm::makeIntrusiveRefCnt<AbsenceRecorder>(
+          llvm::vfs::createPhysicalFileSystem(), Absent));
   Overlay->pushOverlay(InMemory);
   // Every path is absolute, so a build folder that is gone does not matter.
   (void)!Overlay->setCurrentWorkingDirectory(Directory);
-  const auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Overlay);
+  const auto Files =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Overlay);
   tooling::ToolInvocation Tool(Arguments, std::move(Action), Files.get());
   Tool.setDiagnosticConsumer(&Diagnostics);
   return Tool.run();
 }
 
-void forEachFileRead(SourceManager &SM, llvm::function_ref<void(StringRef, StringRef)> Visit) {
-  for (const auto &[File, Contents] : llvm::make_range(SM.fileinfo_begin(), SM.fileinfo_end())) {
+void forEachFileRead(SourceManager &SM,
+                     llvm::function_ref<void(StringRef, StringRef)> Visit) {
+  for (const auto &[File, Contents] :
+       llvm::make_range(SM.fileinfo_begin(), SM.fileinfo_end())) {
     SmallString<256> Path(File.getName());
     SM.getFileManager().makeAbsolutePath(Path);
-    if (const auto Bytes = Contents->getBufferDataIfLoaded(); Bytes && Path != PreambleSource)
+    if (const auto Bytes = Contents->getBufferDataIfLoaded();
+        Bytes && Path != PreambleSource)
       Visit(absolutePath(Path), *Bytes);
   }
 }

@@ -38,15 +38,17 @@ struct Invocation {
   /// Filled with the paths that Clang looked for in vain.
   std::vector<std::string> Absent;
 
-  bool run(std::unique_ptr<clang::FrontendAction> Action, clang::DiagnosticConsumer &Diagnostics);
+  bool run(std::unique_ptr<clang::FrontendAction> Action,
+           clang::DiagnosticConsumer &Diagnostics);
 };
 
 /// Exists only in memory, so that a cache can move.
 constexpr llvm::StringLiteral PreambleSource = "/libtorch-tidy/preamble.h";
 
 /// Calls `Visit` with the path and contents of each file that Clang has read.
-void forEachFileRead(clang::SourceManager &SM,
-                     llvm::function_ref<void(llvm::StringRef, llvm::StringRef)> Visit);
+void forEachFileRead(
+    clang::SourceManager &SM,
+    llvm::function_ref<void(llvm::StringRef, llvm::StringRef)> Visit);
 
 } // namespace torchtidy::driver
 

@@ -12,7 +12,8 @@ using namespace llvm;
 namespace torchtidy::driver {
 
 bool isTorchInclude(StringRef Spelling) {
-  return is_contained({"torch", "ATen", "c10"}, Spelling.split('/').first) && Spelling.contains('/');
+  return is_contained({"torch", "ATen", "c10"}, Spelling.split('/').first) &&
+         Spelling.contains('/');
 }
 
 const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
@@ -30,12 +31,14 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
     StringRef Line = Text.take_front(Text.find_first_of("\r\n"));
     Text = Text.substr(Line.size() + 1);
     Line = Line.ltrim();
-    if (!Line.consume_front("#") || !(Line = Line.ltrim()).consume_front("include"))
+    if (!Line.consume_front("#") ||
+        !(Line = Line.ltrim()).consume_front("include"))
       continue;
     Line = Line.ltrim();
     const bool Angled = Line.starts_with("<");
     if (Angled || Line.starts_with("\""))
-      F.Directives.push_back({Line.drop_front().split(Angled ? '>' : '"').first.str(), Angled});
+      F.Directives.push_back(
+          {Line.drop_front().split(Angled ? '>' : '"').first.str(), Angled});
   }
   return F;
 }
@@ -47,33 +50,42 @@ bool IncludeScanner::exists(const Twine &Path) {
   return It->second;
 }
 
-std::optional<std::string> IncludeScanner::locate(const Command &C, const Directive &D, StringRef Includer) {
+std::optional<std::string> IncludeScanner::locate(const Command &C,
+                                                  const Directive &D,
+                                                  StringRef Includer) {
   const StringRef Beside = sys::path::parent_path(Includer);
   if (sys::path::is_absolute(D.Spelling))
     return exists(D.Spelling) ? std::optional(D.Spelling) : std::nullopt;
   if (!D.Angled && exists(Beside + "/" + D.Spelling))
     return absolutePath(D.Spelling, Beside);
   for (const IncludeDir &Dir : C.Includes)
-    if ((!D.Angled || Dir.Flag != "-iquote") && exists(Dir.Path + "/" + D.Spelling))
-      return Dir.Flag == "-I" || Dir.Flag == "-iquote" ? absolutePath(D.Spelling, Dir.Path) : "";
+    if ((!D.Angled || Dir.Flag != "-iquote") &&
+        exists(Dir.Path + "/" + D.Spelling))
+      return Dir.Flag == "-I" || Dir.Flag == "-iquote"
+                 ? absolutePath(D.Spelling, Dir.Path)
+                 : "";
   return std::nullopt;
 }
 
-IncludeScanner::Closure IncludeScanner::closure(const Command &C, Resolver Missing) {
+IncludeScanner::Closure IncludeScanner::closure(const Command &C,
+                                                Resolver Missing) {
   Closure Found;
   std::vector<std::string> Pending{C.File};
   const auto Follow = [&](const Directive &D, StringRef Includer) {
     const std::optional<std::string> Located = locate(C, D, Includer);
     // A project may keep headers of its own in a folder named torch.
     const bool Own = Located && !Located->empty() &&
-                     !exists(StringRef(*Located).drop_back(D.Spelling.size()) + "ATen/ATen.h") &&
+                     !exists(StringRef(*Located).drop_back(D.Spelling.size()) +
+                             "ATen/ATen.h") &&
                      !StringRef(*Located).contains("/torch/csrc/api/include/");
     if (isTorchInclude(D.Spelling) && !Own) {
       if (!is_contained(Found.TorchHeaders, D.Spelling))
         Found.TorchHeaders.push_back(D.Spelling);
       return;
     }
-    const std::string Path = Located ? *Located : Missing ? Missing(D, Includer) : "";
+    const std::string Path = Located   ? *Located
+                             : Missing ? Missing(D, Includer)
+                                       : "";
     if (!Path.empty() && Found.Headers.insert(Path).second)
       Pending.push_back(Path);
   };

@@ -37,8 +37,8 @@ public:
   };
   /// May add a folder to the command, and returns the header's path if it is
   /// one of the user's.
-  using Resolver =
-      llvm::function_ref<std::string(const Directive &, llvm::StringRef Includer)>;
+  using Resolver = llvm::function_ref<std::string(const Directive &,
+                                                  llvm::StringRef Includer)>;
 
   const File &read(llvm::StringRef Path);
   Closure closure(const Command &C, Resolver Missing = nullptr);
@@ -46,7 +46,8 @@ public:
 
 private:
   /// Empty for a system header, and nothing if there is none.
-  std::optional<std::string> locate(const Command &C, const Directive &D, llvm::StringRef Includer);
+  std::optional<std::string> locate(const Command &C, const Directive &D,
+                                    llvm::StringRef Includer);
 
   llvm::StringMap<File> Files;
   llvm::StringMap<bool> Existing;

@@ -12,7 +12,8 @@ using namespace llvm;
 
 namespace torchtidy::driver {
 
-static constexpr char Overview[] = R"(finds risky tensor code in LibTorch programs
+static constexpr char Overview[] =
+    R"(finds risky tensor code in LibTorch programs
 
   libtorch-tidy [options] [PATH...] [-- compile flags]
   libtorch-tidy explain CHECK       describe a check
@@ -47,7 +48,8 @@ static Error parseShard(StringRef Text, Options &O) {
   const auto [Index, Count] = Text.split('/');
   if (Index.getAsInteger(10, O.Shard) || Count.getAsInteger(10, O.ShardCount) ||
       O.Shard < 1 || O.Shard > O.ShardCount)
-    return createStringError("--shard takes I/N with I from 1 to N, not '" + Text + "'");
+    return createStringError("--shard takes I/N with I from 1 to N, not '" +
+                             Text + "'");
   return Error::success();
 }
 
@@ -56,7 +58,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   const auto &Registered = cl::getRegisteredOptions();
   SmallPtrSet<cl::Option *, 32> Foreign;
   for (const auto &[Name, Option] : Registered)
-    if (Name != "help" && Name != "h" && Name != "help-hidden" && Name != "version" && Name != "color")
+    if (Name != "help" && Name != "h" && Name != "help-hidden" &&
+        Name != "version" && Name != "color")
       Foreign.insert(Option);
   for (cl::Option *Option : Foreign)
     Option->removeArgument();
@@ -66,32 +69,59 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   using List = cl::list<std::string>;
   using cl::desc, cl::value_desc;
   static List Paths(cl::Positional, desc("[PATH...] [-- compile flags]"));
-  static String BuildPath("p", value_desc("dir"), desc("The folder that holds compile_commands.json"));
-  static String Torch("torch", value_desc("prefix"), desc("The LibTorch to parse against"));
-  static List ExtraArgs("extra-arg", value_desc("flag"), desc("Append a compile flag"));
-  static List ExtraArgsBefore("extra-arg-before", value_desc("flag"), desc("Prepend a compile flag"));
-  static String Checks("checks", value_desc("globs"), desc("Checks to add, or with '-' to remove"));
-  static String AsErrors("warnings-as-errors", value_desc("globs"), desc("Checks to report as errors"));
-  static String Headers("header-filter", value_desc("regex"), desc("Report only in the headers that match"));
-  static String NotHeaders("exclude-header-filter", value_desc("regex"), desc("Do not report in the headers that match"));
-  static String Config("config", value_desc("yaml"), desc("Use this in place of .clang-tidy"));
-  static String ConfigFile("config-file", value_desc("file"), desc("Use this file in place of .clang-tidy"));
-  static cl::opt<Format> Output("format", desc("Output format"), cl::init(Format::Text),
-                                cl::values(clEnumValN(Format::Text, "text", "Clang's form"),
-                                           clEnumValN(Format::Json, "json", "For tools, and for 'run'")));
-  static String ExportFixes("export-fixes", value_desc("file"), desc("Write fixes as YAML for clang-apply-replacements"));
-  static Flag Fix("fix", desc("Apply the fixes that keep the program's results"));
-  static Flag FixNotes("fix-notes", desc("Also apply the fixes that might change them"));
+  static String BuildPath("p", value_desc("dir"),
+                          desc("The folder that holds compile_commands.json"));
+  static String Torch("torch", value_desc("prefix"),
+                      desc("The LibTorch to parse against"));
+  static List ExtraArgs("extra-arg", value_desc("flag"),
+                        desc("Append a compile flag"));
+  static List ExtraArgsBefore("extra-arg-before", value_desc("flag"),
+                              desc("Prepend a compile flag"));
+  static String Checks("checks", value_desc("globs"),
+                       desc("Checks to add, or with '-' to remove"));
+  static String AsErrors("warnings-as-errors", value_desc("globs"),
+                         desc("Checks to report as errors"));
+  static String Headers("header-filter", value_desc("regex"),
+                        desc("Report only in the headers that match"));
+  static String NotHeaders("exclude-header-filter", value_desc("regex"),
+                           desc("Do not report in the headers that match"));
+  static String Config("config", value_desc("yaml"),
+                       desc("Use this in place of .clang-tidy"));
+  static String ConfigFile("config-file", value_desc("file"),
+                           desc("Use this file in place of .clang-tidy"));
+  static cl::opt<Format> Output(
+      "format", desc("Output format"), cl::init(Format::Text),
+      cl::values(clEnumValN(Format::Text, "text", "Clang's form"),
+                 clEnumValN(Format::Json, "json", "For tools, and for 'run'")));
+  static String ExportFixes(
+      "export-fixes", value_desc("file"),
+      desc("Write fixes as YAML for clang-apply-replacements"));
+  static Flag Fix("fix",
+                  desc("Apply the fixes that keep the program's results"));
+  static Flag FixNotes("fix-notes",
+                       desc("Also apply the fixes that might change them"));
   static Flag ListChecks("list-checks", desc("List the enabled checks"));
   static Flag Quiet("quiet", desc("No progress and no summary"));
-  static cl::opt<unsigned> Jobs("j", cl::Prefix, value_desc("n"), desc("Files to parse at once (default: all cores)"));
-  static String CacheDir("cache-dir", value_desc("dir"), desc("Where to keep parsed code between runs"));
-  static cl::opt<unsigned> CacheSize("cache-size", cl::init(2048), value_desc("MiB"), desc("The cache's size limit (default: 2048)"));
+  static cl::opt<unsigned> Jobs(
+      "j", cl::Prefix, value_desc("n"),
+      desc("Files to parse at once (default: all cores)"));
+  static String CacheDir("cache-dir", value_desc("dir"),
+                         desc("Where to keep parsed code between runs"));
+  static cl::opt<unsigned> CacheSize(
+      "cache-size", cl::init(2048), value_desc("MiB"),
+      desc("The cache's size limit (default: 2048)"));
   static Flag NoCache("no-cache", desc("Neither read nor write the cache"));
-  static Flag FullParse("full-parse", desc("Parse each file in full, as a compiler does; implies --no-cache"));
-  static String Shard("shard", value_desc("I/N"), desc("Do one of N parts of the work, for 'report' to merge"));
-  static Flag DumpIR("dump-ir", cl::Hidden, desc("Print the IR instead of findings"));
-  static String Probe("probe", cl::Hidden, value_desc("function"), desc("Print what is known of each tensor passed to this function"));
+  static Flag FullParse(
+      "full-parse",
+      desc("Parse each file in full, as a compiler does; implies --no-cache"));
+  static String Shard(
+      "shard", value_desc("I/N"),
+      desc("Do one of N parts of the work, for 'report' to merge"));
+  static Flag DumpIR("dump-ir", cl::Hidden,
+                     desc("Print the IR instead of findings"));
+  static String Probe(
+      "probe", cl::Hidden, value_desc("function"),
+      desc("Print what is known of each tensor passed to this function"));
 
   Options O;
   const auto *Dashes = find_if(Args, [](StringRef Arg) { return Arg == "--"; });
@@ -100,10 +130,12 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   SmallVector<const char *> Argv{"libtorch-tidy"};
   Argv.append(Args.begin(), Dashes);
   cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << "libtorch-tidy " TORCHTIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+    OS << "libtorch-tidy " TORCHTIDY_VERSION " (LLVM " LLVM_VERSION_STRING
+          ")\n";
   });
   if (!cl::ParseCommandLineOptions(Argv.size(), Argv.data(), Overview, &errs()))
-    return createStringError("the command line is not valid; see 'libtorch-tidy --help'");
+    return createStringError(
+        "the command line is not valid; see 'libtorch-tidy --help'");
 
   const auto Given = [](const String &S) {
     return S.getNumOccurrences() ? std::optional(S.getValue()) : std::nullopt;

@@ -4,9 +4,9 @@
 #include "Frontend.h"
 #include "Includes.h"
 #include "Preamble.h"
-#include "clang/Lex/Preprocessor.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Lower/Lower.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -15,23 +15,33 @@ namespace {
 
 /// One run of Clang over a file.
 struct Attempt : DiagnosticConsumer {
-  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
     if (Level < DiagnosticsEngine::Error)
       return;
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
-    // With a preamble, LibTorch's names are there before the file asks for them.
-    for (const StringRef Sign : {"redefinition", "redeclar", "ambiguous", "conflict"})
+    // With a preamble, LibTorch's names are there before the file asks for
+    // them.
+    for (const StringRef Sign :
+         {"redefinition", "redeclar", "ambiguous", "conflict"})
       Clashes |= Message.str().contains(Sign);
     Stopped |= Level == DiagnosticsEngine::Fatal;
-    const bool Located = Info.hasSourceManager() && Info.getLocation().isValid();
-    error(Located ? &Info.getSourceManager() : nullptr, Info.getLocation(), Message);
+    const bool Located =
+        Info.hasSourceManager() && Info.getLocation().isValid();
+    error(Located ? &Info.getSourceManager() : nullptr, Info.getLocation(),
+          Message);
   }
 
-  void error(const SourceManager *SM, SourceLocation Loc, const Twine &Message) {
+  void error(const SourceManager *SM, SourceLocation Loc,
+             const Twine &Message) {
     std::string Where;
-    if (const PresumedLoc P = SM ? SM->getPresumedLoc(SM->getFileLoc(Loc), false) : PresumedLoc(); P.isValid()) {
-      Where = (P.getFilename() + (":" + Twine(P.getLine())) + ":" + Twine(P.getColumn()) + ": ").str();
+    if (const PresumedLoc P =
+            SM ? SM->getPresumedLoc(SM->getFileLoc(Loc), false) : PresumedLoc();
+        P.isValid()) {
+      Where = (P.getFilename() + (":" + Twine(P.getLine())) + ":" +
+               Twine(P.getColumn()) + ": ")
+                  .str();
       ErrorLocations.push_back(Loc);
     }
     Errors.push_back(Where + "error: " + Message.str());
@@ -53,19 +63,23 @@ struct Attempt : DiagnosticConsumer {
 
 class Watcher : public PPCallbacks {
 public:
-  Watcher(Preprocessor &PP, Attempt &A) : PP(PP), SM(PP.getSourceManager()), A(A) {}
+  Watcher(Preprocessor &PP, Attempt &A)
+      : PP(PP), SM(PP.getSourceManager()), A(A) {}
 
   /// A missing header is otherwise fatal, and ends all template instantiation.
   bool FileNotFound(StringRef Name) override {
     A.LacksHeader = true;
     auto *Lexer = static_cast<clang::Lexer *>(PP.getCurrentLexer());
-    A.error(&SM, Lexer ? Lexer->getSourceLocation().getLocWithOffset(-1) : SourceLocation(),
+    A.error(&SM,
+            Lexer ? Lexer->getSourceLocation().getLocWithOffset(-1)
+                  : SourceLocation(),
             "'" + Name + "' file not found");
     return true;
   }
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool, CharSourceRange,
-                          OptionalFileEntryRef, StringRef, StringRef, const Module *, bool,
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     A.ReachedTorch |= isTorchInclude(Name) && SrcMgr::isSystem(Kind);
   }
@@ -76,31 +90,47 @@ public:
       A.Early.push_back(
           {PP.getSpelling(Name),
            "#define " + Lexer::getSourceText(CharSourceRange::getTokenRange(
-                                                 Info.getDefinitionLoc(), Info.getDefinitionEndLoc()),
-                                             SM, PP.getLangOpts()).str()});
+                                                 Info.getDefinitionLoc(),
+                                                 Info.getDefinitionEndLoc()),
+                                             SM, PP.getLangOpts())
+                            .str()});
   }
 
-  void MacroUndefined(const Token &Name, const MacroDefinition &, const MacroDirective *) override {
+  void MacroUndefined(const Token &Name, const MacroDefinition &,
+                      const MacroDirective *) override {
     if (isEarly(Name))
-      A.Early.push_back({PP.getSpelling(Name), "#undef " + PP.getSpelling(Name)});
+      A.Early.push_back(
+          {PP.getSpelling(Name), "#undef " + PP.getSpelling(Name)});
   }
 
-  void Ifdef(SourceLocation, const Token &Name, const MacroDefinition &D) override { ask(Name, D); }
-  void Ifndef(SourceLocation, const Token &Name, const MacroDefinition &D) override { ask(Name, D); }
-  void Defined(const Token &Name, const MacroDefinition &D, SourceRange) override { ask(Name, D); }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &D) override {
+    ask(Name, D);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &D) override {
+    ask(Name, D);
+  }
+  void Defined(const Token &Name, const MacroDefinition &D,
+               SourceRange) override {
+    ask(Name, D);
+  }
 
 private:
   bool isEarly(const Token &Name) const {
     const SourceLocation Loc = Name.getLocation();
-    return !A.ReachedTorch && !SM.isInSystemHeader(Loc) && SM.getFileEntryRefForID(SM.getFileID(Loc));
+    return !A.ReachedTorch && !SM.isInSystemHeader(Loc) &&
+           SM.getFileEntryRefForID(SM.getFileID(Loc));
   }
 
   void ask(const Token &Name, const MacroDefinition &D) {
     if (!D || !isEarly(Name))
       return;
     const StringRef File = SM.getFilename(D.getMacroInfo()->getDefinitionLoc());
-    A.Peeked |= SM.isLoadedSourceLocation(D.getMacroInfo()->getDefinitionLoc()) &&
-                (File.contains("/torch/") || File.contains("/c10/") || File.contains("/ATen/"));
+    A.Peeked |=
+        SM.isLoadedSourceLocation(D.getMacroInfo()->getDefinitionLoc()) &&
+        (File.contains("/torch/") || File.contains("/c10/") ||
+         File.contains("/ATen/"));
   }
 
   Preprocessor &PP;
@@ -129,9 +159,10 @@ public:
     Root.Children = Children;
     llvm::raw_string_ostream OS(A.Result.Payload);
     ir::print(Root, OS);
-    forEachFileRead(Context.getSourceManager(), [&](StringRef Path, StringRef Bytes) {
-      A.Result.Dependencies.push_back({Path.str(), hashContents(Bytes), 0});
-    });
+    forEachFileRead(
+        Context.getSourceManager(), [&](StringRef Path, StringRef Bytes) {
+          A.Result.Dependencies.push_back({Path.str(), hashContents(Bytes), 0});
+        });
   }
 
 private:
@@ -150,8 +181,10 @@ private:
     return true;
   }
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI, StringRef) override {
-    CI.getPreprocessor().addPPCallbacks(std::make_unique<Watcher>(CI.getPreprocessor(), A));
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef) override {
+    CI.getPreprocessor().addPPCallbacks(
+        std::make_unique<Watcher>(CI.getPreprocessor(), A));
     return std::make_unique<Consumer>(A, Prunes);
   }
 
@@ -159,12 +192,14 @@ private:
   bool Prunes;
 };
 
-void attempt(const Command &C, const Preamble *Shared, bool Prunes, Attempt &A) {
+void attempt(const Command &C, const Preamble *Shared, bool Prunes,
+             Attempt &A) {
   Invocation Run{C.arguments(), C.Directory, Shared ? Shared->Text : "", {}};
   // The cache has checked the preamble, and by contents rather than by times.
   if (Shared)
-    Run.Arguments.insert(Run.Arguments.end(), {"-Xclang", "-include-pch", "-Xclang", Shared->Path,
-                                               "-Xclang", "-fno-validate-pch"});
+    Run.Arguments.insert(Run.Arguments.end(),
+                         {"-Xclang", "-include-pch", "-Xclang", Shared->Path,
+                          "-Xclang", "-fno-validate-pch"});
   Run.Arguments.push_back(C.File);
   Run.run(std::make_unique<ParseAction>(A, Prunes), A);
   llvm::sort(Run.Absent);
@@ -176,20 +211,26 @@ void attempt(const Command &C, const Preamble *Shared, bool Prunes, Attempt &A) 
 }
 
 /// The macros that `Shared` should have been built with.
-std::vector<EarlyMacro> relevantMacros(const Command &C, const Attempt &A, const Preamble &Shared) {
+std::vector<EarlyMacro> relevantMacros(const Command &C, const Attempt &A,
+                                       const Preamble &Shared) {
   std::vector<EarlyMacro> All;
   for (const StringRef Flag : C.Macros) {
     const auto [Head, Body] = Flag.drop_front(2).split('=');
     if (!isLibraryMacro(macroName(Flag)) && Flag.starts_with("-D"))
-      All.push_back({macroName(Flag).str(), ("#define " + Head + " " + (Flag.contains('=') ? Body : "1")).str()});
+      All.push_back({macroName(Flag).str(), ("#define " + Head + " " +
+                                             (Flag.contains('=') ? Body : "1"))
+                                                .str()});
   }
   llvm::append_range(All, A.Early);
-  llvm::erase_if(All, [&](const EarlyMacro &Macro) { return !Shared.mentions(Macro.Name); });
+  llvm::erase_if(All, [&](const EarlyMacro &Macro) {
+    return !Shared.mentions(Macro.Name);
+  });
   return All;
 }
 
 std::optional<Entry> withPreamble(const Command &C, Cache &Store) {
-  // The first parse shows which macros matter; a second uses a preamble with them.
+  // The first parse shows which macros matter; a second uses a preamble with
+  // them.
   std::vector<EarlyMacro> Early;
   for (int Round = 0; Round < 2; ++Round) {
     const std::optional<Preamble> Shared = Preamble::obtain(C, Early, Store);
@@ -197,7 +238,8 @@ std::optional<Entry> withPreamble(const Command &C, Cache &Store) {
       break;
     Attempt A;
     attempt(C, &*Shared, /*Prunes=*/true, A);
-    if (!A.ReachedTorch || A.Peeked || A.Stopped || (A.Clashes && !A.LacksHeader))
+    if (!A.ReachedTorch || A.Peeked || A.Stopped ||
+        (A.Clashes && !A.LacksHeader))
       break;
     std::vector<EarlyMacro> Needed = relevantMacros(C, A, *Shared);
     if (Needed == Early)
@@ -229,7 +271,9 @@ Entry parseFile(const Command &C, Shortcuts Allowed, Cache &Store) {
   Attempt A;
   attempt(C, nullptr, Allowed != Shortcuts::None, A);
   if (A.Result.Payload.empty())
-    return {{}, failedUnit(C.File, A.Errors.empty() ? "Clang did not run" : A.Errors.front())};
+    return {{},
+            failedUnit(C.File, A.Errors.empty() ? "Clang did not run"
+                                                : A.Errors.front())};
   return std::move(A.Result);
 }
 

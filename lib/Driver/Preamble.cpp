@@ -15,8 +15,10 @@ namespace {
 
 class BuildAction : public GeneratePCHAction {
 public:
-  BuildAction(std::string Output, const Cache &Store, Entry &Manifest, std::vector<uint64_t> &Identifiers)
-      : Output(std::move(Output)), Store(Store), Manifest(Manifest), Identifiers(Identifiers) {}
+  BuildAction(std::string Output, const Cache &Store, Entry &Manifest,
+              std::vector<uint64_t> &Identifiers)
+      : Output(std::move(Output)), Store(Store), Manifest(Manifest),
+        Identifiers(Identifiers) {}
 
 private:
   bool BeginInvocation(CompilerInstance &CI) override {
@@ -27,7 +29,8 @@ private:
     return true;
   }
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI, StringRef File) override {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef File) override {
     std::vector<std::unique_ptr<ASTConsumer>> Both;
     Both.push_back(GeneratePCHAction::CreateASTConsumer(CI, File));
     if (!Both.back())
@@ -56,8 +59,9 @@ private:
 /// The widest of the usual entry headers that `C` includes. Any others are
 /// parsed on top of it.
 static StringRef entryHeader(const Command &C) {
-  for (const StringRef Header : {"torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h",
-                                 "torch/nn.h", "torch/types.h", "ATen/ATen.h"})
+  for (const StringRef Header :
+       {"torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h",
+        "torch/nn.h", "torch/types.h", "ATen/ATen.h"})
     if (llvm::is_contained(C.TorchHeaders, Header))
       return Header;
   return {};
@@ -65,21 +69,29 @@ static StringRef entryHeader(const Command &C) {
 
 bool isLibraryMacro(StringRef Name) {
   return Name != "TORCH_EXTENSION_NAME" &&
-         llvm::any_of(std::initializer_list<StringRef>{"_", "NDEBUG", "USE_", "C10_", "AT_", "TORCH_", "Py_"},
-                      [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+         llvm::any_of(
+             std::initializer_list<StringRef>{"_", "NDEBUG", "USE_", "C10_",
+                                              "AT_", "TORCH_", "Py_"},
+             [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
 /// `C` without what differs from file to file and means nothing to LibTorch.
 static Command sharedPart(const Command &C) {
   Command Shared = C;
   Shared.Forced.clear();
-  llvm::erase_if(Shared.Macros, [](StringRef Flag) { return !isLibraryMacro(macroName(Flag)); });
+  llvm::erase_if(Shared.Macros, [](StringRef Flag) {
+    return !isLibraryMacro(macroName(Flag));
+  });
   llvm::erase_if(Shared.Includes, [](const IncludeDir &Dir) {
     return Dir.Flag == "-iquote" ||
-           llvm::none_of(std::initializer_list<StringRef>{"ATen/ATen.h", "torch/torch.h", "fmt/format.h",
-                                                         "pybind11/pybind11.h", "Python.h", "glog/logging.h",
-                                                         "gflags/gflags.h", "cuda.h", "stdlib.h", "cstdlib"},
-                         [&](StringRef Header) { return exists(Dir.Path + "/" + Header); });
+           llvm::none_of(
+               std::initializer_list<StringRef>{
+                   "ATen/ATen.h", "torch/torch.h", "fmt/format.h",
+                   "pybind11/pybind11.h", "Python.h", "glog/logging.h",
+                   "gflags/gflags.h", "cuda.h", "stdlib.h", "cstdlib"},
+               [&](StringRef Header) {
+                 return exists(Dir.Path + "/" + Header);
+               });
   });
   return Shared;
 }
@@ -91,22 +103,28 @@ std::string Preamble::family(const Command &C) {
 }
 
 bool Preamble::mentions(StringRef Identifier) const {
-  const ArrayRef Hashes(reinterpret_cast<const uint64_t *>(Identifiers->getBufferStart()),
-                        Identifiers->getBufferSize() / sizeof(uint64_t));
+  const ArrayRef Hashes(
+      reinterpret_cast<const uint64_t *>(Identifiers->getBufferStart()),
+      Identifiers->getBufferSize() / sizeof(uint64_t));
   return llvm::binary_search(Hashes, hashContents(Identifier));
 }
 
-static std::optional<Entry> build(Invocation Run, const std::string &Name, const Cache &Store) {
+static std::optional<Entry> build(Invocation Run, const std::string &Name,
+                                  const Cache &Store) {
   Entry Manifest;
   std::vector<uint64_t> Identifiers;
   DiagnosticConsumer Errors;
-  if (!Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store, Manifest, Identifiers), Errors))
+  if (!Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
+                                             Manifest, Identifiers),
+               Errors))
     return std::nullopt;
   llvm::sort(Identifiers);
-  if (llvm::Error E = llvm::writeToOutput(Store.path(Name + ".names"), [&](raw_ostream &OS) {
-        OS.write(reinterpret_cast<const char *>(Identifiers.data()), Identifiers.size() * sizeof(uint64_t));
-        return llvm::Error::success();
-      })) {
+  if (llvm::Error E = llvm::writeToOutput(
+          Store.path(Name + ".names"), [&](raw_ostream &OS) {
+            OS.write(reinterpret_cast<const char *>(Identifiers.data()),
+                     Identifiers.size() * sizeof(uint64_t));
+            return llvm::Error::success();
+          })) {
     llvm::consumeError(std::move(E));
     return std::nullopt;
   }
@@ -121,7 +139,8 @@ static std::optional<Entry> build(Invocation Run, const std::string &Name, const
   return Manifest;
 }
 
-std::optional<Preamble> Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
+std::optional<Preamble>
+Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
   if (entryHeader(C).empty())
     return std::nullopt;
   Preamble P;
@@ -143,7 +162,8 @@ std::optional<Preamble> Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> 
       if (!(Manifest = Store.load(Name + ".preamble")))
         Manifest = build(Run, Name, Store);
     });
-  auto Identifiers = llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
+  auto Identifiers =
+      llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
   if (!Manifest || !Identifiers)
     return std::nullopt;
   P.Path = Store.path(Name + ".pch");

@@ -22,7 +22,9 @@ struct EarlyMacro {
   /// A `#define` or `#undef` line.
   std::string Directive;
 
-  bool operator==(const EarlyMacro &O) const { return Directive == O.Directive; }
+  bool operator==(const EarlyMacro &O) const {
+    return Directive == O.Directive;
+  }
 };
 
 /// Whether a preamble gets this macro from the command line without asking.
@@ -31,7 +33,8 @@ bool isLibraryMacro(llvm::StringRef Name);
 struct Preamble {
   /// Builds the preamble for `C` unless the cache has it. Nothing if `C` cannot
   /// have one.
-  static std::optional<Preamble> obtain(const Command &C, llvm::ArrayRef<EarlyMacro> Early, Cache &Store);
+  static std::optional<Preamble>
+  obtain(const Command &C, llvm::ArrayRef<EarlyMacro> Early, Cache &Store);
   /// Files with the same name here are likely to share a preamble.
   static std::string family(const Command &C);
 

@@ -36,8 +36,10 @@ Expected<const Database *> Project::databaseFor(StringRef Path) {
       continue;
     // One that lists nothing here belongs to another project, or was moved.
     Expected<const Database *> DB = Load(Dir);
-    const StringRef Near = sys::fs::is_directory(Path) ? Path : parent_path(Path);
-    if (!DB || any_of((*DB)->files(), [&](StringRef File) { return isBelow(File, Near); }))
+    const StringRef Near =
+        sys::fs::is_directory(Path) ? Path : parent_path(Path);
+    if (!DB || any_of((*DB)->files(),
+                      [&](StringRef File) { return isBelow(File, Near); }))
       return DB;
     Databases.erase(Dir);
   }
@@ -53,7 +55,8 @@ Expected<TorchInstall> Project::torchFor(const Command &C, const Database *DB) {
     if (DB)
       BuildDirs.insert(BuildDirs.begin(), parent_path(DB->path()).str());
     append_range(BuildDirs, treeAt(Root).BuildDirs);
-    if (Error E = findTorch(BuildDirs, treeAt(Root).TorchCopies).moveInto(DefaultTorch))
+    if (Error E = findTorch(BuildDirs, treeAt(Root).TorchCopies)
+                      .moveInto(DefaultTorch))
       return E;
   }
   return *DefaultTorch;
@@ -67,27 +70,36 @@ std::optional<std::string> Project::systemFolder(StringRef Spelling) {
     return It->second;
   std::vector<std::string> Roots{"/usr/include", "/usr/local/include"};
   const bool Standard = !Spelling.contains('.') && !Spelling.contains('/');
-  if (Standard || any_of(Roots, [&](StringRef Dir) { return Scanner.exists(Dir + "/" + Spelling); }))
+  if (Standard || any_of(Roots, [&](StringRef Dir) {
+        return Scanner.exists(Dir + "/" + Spelling);
+      }))
     return It->second = "";
   if (const auto Conda = sys::Process::GetEnv("CONDA_PREFIX"))
     Roots.insert(Roots.begin(), *Conda + "/include");
-  Roots.push_back(sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda") + "/include");
+  Roots.push_back(
+      sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda") +
+      "/include");
   // A bare name could be any package's private header.
   const bool Distinctive = Spelling.contains('/') || Spelling == "Python.h";
   for (const std::string &Dir : Roots) {
     if (Scanner.exists(Dir + "/" + Spelling))
       return It->second = Dir;
-    for (const std::string &Sub : Distinctive ? subfolders(Dir) : std::vector<std::string>())
+    for (const std::string &Sub :
+         Distinctive ? subfolders(Dir) : std::vector<std::string>())
       if (Scanner.exists(Sub + "/" + Spelling))
         return It->second = StringRef(Sub).contains("-linux-") ? "" : Sub;
   }
   if (Spelling == "Python.h")
-    if (std::string Dir = askPython("import sysconfig; print(sysconfig.get_path('include'))"); !Dir.empty())
+    if (std::string Dir =
+            askPython("import sysconfig; print(sysconfig.get_path('include'))");
+        !Dir.empty())
       return It->second = Dir;
   return std::nullopt;
 }
 
-std::string Project::inferInclude(Command &C, const IncludeScanner::Directive &D, StringRef Includer) {
+std::string Project::inferInclude(Command &C,
+                                  const IncludeScanner::Directive &D,
+                                  StringRef Includer) {
   const auto FromSystem = [&] {
     const std::optional<std::string> Dir = systemFolder(D.Spelling);
     if (Dir && !Dir->empty())
@@ -99,13 +111,18 @@ std::string Project::inferInclude(Command &C, const IncludeScanner::Directive &D
   // Of the project's headers with this name, the one nearest to the includer.
   StringRef Best;
   const auto Shared = [&](StringRef Path) {
-    const StringRef Common = Path.take_front(
-        std::mismatch(Path.begin(), Path.end(), Includer.begin(), Includer.end()).first - Path.begin());
-    return std::pair<int64_t, int64_t>(Common.count('/'), -static_cast<int64_t>(Path.count('/')));
+    const StringRef Common =
+        Path.take_front(std::mismatch(Path.begin(), Path.end(),
+                                      Includer.begin(), Includer.end())
+                            .first -
+                        Path.begin());
+    return std::pair<int64_t, int64_t>(Common.count('/'),
+                                       -static_cast<int64_t>(Path.count('/')));
   };
   const std::string Suffix = "/" + D.Spelling;
   for (const std::string &Header : treeAt(projectRoot(Root)).Headers)
-    if (StringRef(Header).ends_with(Suffix) && (Best.empty() || Shared(Header) > Shared(Best)))
+    if (StringRef(Header).ends_with(Suffix) &&
+        (Best.empty() || Shared(Header) > Shared(Best)))
       Best = Header;
   if (!Best.empty())
     C.addInclude(D.Angled ? "-I" : "-iquote", Best.drop_back(Suffix.size()));
@@ -116,20 +133,24 @@ std::string Project::inferInclude(Command &C, const IncludeScanner::Directive &D
 
 /// The newest standard that the nearest build file mentions.
 unsigned Project::declaredStandard(StringRef File) {
-  const Regex Pattern("(CXX_STANDARD +|cxx_std_|std=[a-z]+\\+\\+)(1[147]|2[036])");
+  const Regex Pattern(
+      "(CXX_STANDARD +|cxx_std_|std=[a-z]+\\+\\+)(1[147]|2[036])");
   const std::string Top = projectRoot(File);
   unsigned Newest = 0;
-  for (StringRef Dir = parent_path(File); !Newest && Dir.size() >= Top.size(); Dir = parent_path(Dir))
+  for (StringRef Dir = parent_path(File); !Newest && Dir.size() >= Top.size();
+       Dir = parent_path(Dir))
     for (const char *Name : {"/CMakeLists.txt", "/setup.py", "/Makefile"}) {
       const std::string Text = readFile(Dir + Name);
       SmallVector<StringRef> Parts;
-      for (StringRef Rest = Text; Pattern.match(Rest, &Parts); Rest = Rest.substr(Parts[0].end() - Rest.begin()))
+      for (StringRef Rest = Text; Pattern.match(Rest, &Parts);
+           Rest = Rest.substr(Parts[0].end() - Rest.begin()))
         Newest = std::max<unsigned>(Newest, std::stoi(Parts[2].str()));
     }
   return Newest;
 }
 
-Error Project::addFile(const std::string &File, const Database *DB, bool Named) {
+Error Project::addFile(const std::string &File, const Database *DB,
+                       bool Named) {
   SmallString<256> Real;
   if (const std::error_code Failure = sys::fs::real_path(File, Real)) {
     Problems.push_back("cannot read '" + File + "': " + Failure.message());
@@ -144,20 +165,24 @@ Error Project::addFile(const std::string &File, const Database *DB, bool Named) 
   const Configuration::Flags Extra = Config.flagsFor(File);
   Blank.Directory = C.Directory;
   Blank.add(Extra.Before, /*PassUnknown=*/true);
-  C.Language.insert(C.Language.begin(), Blank.Language.begin(), Blank.Language.end());
+  C.Language.insert(C.Language.begin(), Blank.Language.begin(),
+                    Blank.Language.end());
   C.Macros.insert(C.Macros.begin(), Blank.Macros.begin(), Blank.Macros.end());
-  C.Includes.insert(C.Includes.begin(), Blank.Includes.begin(), Blank.Includes.end());
+  C.Includes.insert(C.Includes.begin(), Blank.Includes.begin(),
+                    Blank.Includes.end());
   C.Forced.insert(C.Forced.begin(), Blank.Forced.begin(), Blank.Forced.end());
   C.add(Opts.Flags.value_or(std::vector<std::string>()), /*PassUnknown=*/true);
   C.add(Extra.After, /*PassUnknown=*/true);
 
   const bool Infers = !(DB && DB->lists(File));
-  const auto Infer = [&](const IncludeScanner::Directive &D, StringRef Includer) {
+  const auto Infer = [&](const IncludeScanner::Directive &D,
+                         StringRef Includer) {
     return Infers ? inferInclude(C, D, Includer) : "";
   };
   const IncludeScanner::Closure Reached = Scanner.closure(C, Infer);
   C.TorchHeaders = Reached.TorchHeaders;
-  const bool UsesTorch = !C.TorchHeaders.empty() || (Reached.MentionsTorch && isSourceFile(File));
+  const bool UsesTorch =
+      !C.TorchHeaders.empty() || (Reached.MentionsTorch && isSourceFile(File));
   unsigned Standard = 17;
   if (UsesTorch) {
     Expected<TorchInstall> Torch = torchFor(C, DB);
@@ -167,16 +192,22 @@ Error Project::addFile(const std::string &File, const Database *DB, bool Named) 
     Standard = Torch->languageStandard();
     Torches.try_emplace(Torch->Include, *Torch);
   }
-  if (Infers && (is_contained(C.TorchHeaders, "torch/extension.h") || is_contained(C.TorchHeaders, "torch/python.h"))) {
+  if (Infers && (is_contained(C.TorchHeaders, "torch/extension.h") ||
+                 is_contained(C.TorchHeaders, "torch/python.h"))) {
     for (const char *Header : {"Python.h", "pybind11/pybind11.h"})
       Infer({Header, true}, File);
-    if (none_of(C.Macros, [](StringRef Flag) { return macroName(Flag) == "TORCH_EXTENSION_NAME"; }))
+    if (none_of(C.Macros, [](StringRef Flag) {
+          return macroName(Flag) == "TORCH_EXTENSION_NAME";
+        }))
       C.Macros.emplace_back("-DTORCH_EXTENSION_NAME=extension");
   }
-  if (Infers && any_of(C.TorchHeaders, [](StringRef Header) { return Header.contains("/cuda/"); }))
+  if (Infers && any_of(C.TorchHeaders, [](StringRef Header) {
+        return Header.contains("/cuda/");
+      }))
     Infer({"cuda_runtime.h", true}, File);
   if (!C.hasStandard())
-    C.Language.push_back("-std=c++" + std::to_string(std::max(Standard, declaredStandard(File))));
+    C.Language.push_back("-std=c++" + std::to_string(std::max(
+                                          Standard, declaredStandard(File))));
 
   if (!UsesTorch && !Named) {
     if (isSourceFile(File))
@@ -199,15 +230,18 @@ Error Project::addFolder(const std::string &Dir, const Database *DB) {
       return E;
   // A header that no source includes would otherwise go unchecked.
   for (const std::string &Header : Files.Headers)
-    if (Error E = Included.contains(Header) ? Error::success() : addFile(Header, DB, /*Named=*/false))
+    if (Error E = Included.contains(Header)
+                      ? Error::success()
+                      : addFile(Header, DB, /*Named=*/false))
       return E;
   return Error::success();
 }
 
 Error Project::plan() {
   if (!Opts.Torch.empty() && !(DefaultTorch = torchAt(Opts.Torch, "--torch")))
-    return createStringError("--torch: there is no LibTorch in '" + Opts.Torch +
-                             "'; it should hold include/ATen and include/torch");
+    return createStringError(
+        "--torch: there is no LibTorch in '" + Opts.Torch +
+        "'; it should hold include/ATen and include/torch");
   if (Opts.Paths.empty() && !Opts.BuildPath.empty() && !Opts.Flags) {
     Expected<const Database *> DB = databaseFor({});
     if (!DB)
@@ -219,14 +253,16 @@ Error Project::plan() {
           return E;
     return Error::success();
   }
-  for (const std::string &Given : Opts.Paths.empty() ? std::vector<std::string>{"."} : Opts.Paths) {
+  for (const std::string &Given :
+       Opts.Paths.empty() ? std::vector<std::string>{"."} : Opts.Paths) {
     const std::string Path = absolutePath(Given);
     const bool IsFolder = sys::fs::is_directory(Path);
     Root = IsFolder ? Path : projectRoot(Path);
     Expected<const Database *> DB = databaseFor(Path);
     if (!DB)
       return DB.takeError();
-    if (Error E = IsFolder ? addFolder(Path, *DB) : addFile(Path, *DB, /*Named=*/true))
+    if (Error E = IsFolder ? addFolder(Path, *DB)
+                           : addFile(Path, *DB, /*Named=*/true))
       return E;
   }
   return Error::success();

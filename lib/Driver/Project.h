@@ -13,7 +13,8 @@ namespace torchtidy::driver {
 
 class Project {
 public:
-  Project(const Options &Opts, Configuration &Config) : Opts(Opts), Config(Config) {}
+  Project(const Options &Opts, Configuration &Config)
+      : Opts(Opts), Config(Config) {}
 
   /// Fills `Commands`. An error means that nothing can be analysed.
   llvm::Error plan();
@@ -39,7 +40,8 @@ private:
   llvm::Error addFolder(const std::string &Dir, const Database *DB);
   llvm::Expected<TorchInstall> torchFor(const Command &C, const Database *DB);
   const Tree &treeAt(const std::string &Dir);
-  std::string inferInclude(Command &C, const IncludeScanner::Directive &D, llvm::StringRef Includer);
+  std::string inferInclude(Command &C, const IncludeScanner::Directive &D,
+                           llvm::StringRef Includer);
   std::optional<std::string> systemFolder(llvm::StringRef Spelling);
   unsigned declaredStandard(llvm::StringRef File);
 

@@ -37,11 +37,14 @@ ir::Program Session::program() const {
   for (const Input &In : Inputs)
     Units.push_back(In.Unit.get());
   // The order of the command line, or of shards, must not change the findings.
-  sort(Units, [](const ir::Unit *A, const ir::Unit *B) { return A->Root->Name < B->Root->Name; });
+  sort(Units, [](const ir::Unit *A, const ir::Unit *B) {
+    return A->Root->Name < B->Root->Name;
+  });
   return ir::Program(Units);
 }
 
-std::vector<Session::FileReport> Session::coverage(const analysis::Observations &Seen) const {
+std::vector<Session::FileReport>
+Session::coverage(const analysis::Observations &Seen) const {
   std::vector<FileReport> Files;
   for (const Input &In : Inputs) {
     if (In.Supporting)
@@ -53,30 +56,40 @@ std::vector<Session::FileReport> Session::coverage(const analysis::Observations 
         R.Reasons.push_back(Child->Name.str());
     if (const size_t Count = R.Reasons.size(); Count > MaxErrorsShown + 1) {
       R.Reasons.resize(MaxErrorsShown);
-      R.Reasons.push_back(formatv("and {0} more errors", Count - MaxErrorsShown));
+      R.Reasons.push_back(
+          formatv("and {0} more errors", Count - MaxErrorsShown));
     }
     std::map<StringRef, std::set<std::string>> SkippedByReason;
     for (const analysis::Skipped &S : Seen.SkippedFunctions)
       if (S.Unit == &Root)
-        SkippedByReason[S.Why].insert(formatv("'{0}' ({1}:{2})", S.Function, displayPath(S.Where.File), S.Where.Line));
+        SkippedByReason[S.Why].insert(formatv("'{0}' ({1}:{2})", S.Function,
+                                              displayPath(S.Where.File),
+                                              S.Where.Line));
     for (const auto &[Why, Functions] : SkippedByReason)
-      R.Reasons.push_back(formatv("skipped because {0}: {1:$[, ]}", Why, make_range(Functions.begin(), Functions.end())));
+      R.Reasons.push_back(
+          formatv("skipped because {0}: {1:$[, ]}", Why,
+                  make_range(Functions.begin(), Functions.end())));
     if (!R.Reasons.empty())
-      R.Covered = Root.attribute(FailureLabel).empty() ? Coverage::Partial : Coverage::Failed;
+      R.Covered = Root.attribute(FailureLabel).empty() ? Coverage::Partial
+                                                       : Coverage::Failed;
   }
-  sort(Files, [](const FileReport &A, const FileReport &B) { return A.File < B.File; });
+  sort(Files, [](const FileReport &A, const FileReport &B) {
+    return A.File < B.File;
+  });
   return Files;
 }
 
-void Session::write(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files, json::Object Extra) {
+void Session::write(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files,
+                    json::Object Extra) {
   if (Opts.Output == Format::Text)
     return printText(Findings, Sources, outs());
   json::Array Reports, Unread;
   for (const FileReport &R : Files) {
     static constexpr const char *Names[] = {"analysed", "partial", "failed"};
-    Reports.push_back(json::Object{{"file", jsonText(R.File)},
-                                   {"status", Names[static_cast<size_t>(R.Covered)]},
-                                   {"reasons", json::Array(map_range(R.Reasons, jsonText))}});
+    Reports.push_back(
+        json::Object{{"file", jsonText(R.File)},
+                     {"status", Names[static_cast<size_t>(R.Covered)]},
+                     {"reasons", json::Array(map_range(R.Reasons, jsonText))}});
   }
   Extra["version"] = FindingsFormatVersion;
   Extra["findings"] = json::Array(Findings);
@@ -89,31 +102,36 @@ static std::string counted(size_t Count, StringRef One, StringRef Many) {
   return formatv("{0} {1}", Count, Count == 1 ? One : Many);
 }
 
-void Session::summarise(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files, unsigned Fixed) const {
+void Session::summarise(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files,
+                        unsigned Fixed) const {
   const auto FilesThat = [&](Coverage C) {
     return count_if(Files, [&](const FileReport &R) { return R.Covered == C; });
   };
-  errs() << counted(FilesThat(Coverage::Whole), "file", "files") << " analysed, "
-         << FilesThat(Coverage::Partial) << " partly analysed, "
+  errs() << counted(FilesThat(Coverage::Whole), "file", "files")
+         << " analysed, " << FilesThat(Coverage::Partial)
+         << " partly analysed, "
          << FilesThat(Coverage::Failed) + Problems.size() << " failed; "
          << counted(Findings.size(), "finding", "findings");
   if (Opts.Fix)
     errs() << ", " << Fixed << " fixed";
   errs() << '\n';
   for (const Check &C : allChecks())
-    if (const auto Count = count_if(Findings, [&](const Finding &F) { return F.Check == C.Name; }))
+    if (const auto Count = count_if(
+            Findings, [&](const Finding &F) { return F.Check == C.Name; }))
       errs() << formatv("{0,5}  {1}\n", Count, C.Name);
   const size_t OnNotes = count_if(Findings, [](const Finding &F) {
     return any_of(F.Notes, [](const Note &N) { return !N.Fix.empty(); });
   });
   if (Opts.Fix && !Opts.FixNotes && OnNotes)
     errs() << counted(OnNotes, "more fix", "more fixes")
-           << " might change results; read the notes, then apply with --fix-notes\n";
+           << " might change results; read the notes, then apply with "
+              "--fix-notes\n";
 }
 
 int Session::finish(json::Object Extra) {
   const ir::Program Linked = program();
-  const analysis::Observations Seen = analysis::analyse(Linked, Model::builtin(), {Opts.Probe});
+  const analysis::Observations Seen =
+      analysis::analyse(Linked, Model::builtin(), {Opts.Probe});
   for (const auto &[Where, Claim] : Seen.Claims)
     outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
   std::vector<Finding> Findings;
@@ -126,15 +144,19 @@ int Session::finish(json::Object Extra) {
   outs().flush();
 
   Error Failures = Config.takeErrors();
-  const auto Add = [&](Error E) { Failures = joinErrors(std::move(Failures), std::move(E)); };
+  const auto Add = [&](Error E) {
+    Failures = joinErrors(std::move(Failures), std::move(E));
+  };
   for (const std::string &Problem : Problems)
     Add(createStringError(Problem));
   if (outs().has_error())
-    Add(createStringError("cannot write the findings: " + outs().error().message()));
+    Add(createStringError("cannot write the findings: " +
+                          outs().error().message()));
   outs().clear_error();
   if (!Opts.ExportFixes.empty())
     Add(writeToOutput(Opts.ExportFixes, [&](raw_ostream &OS) {
-      exportFixes(Findings, Files.empty() ? "" : Files.front().File, Sources, OS);
+      exportFixes(Findings, Files.empty() ? "" : Files.front().File, Sources,
+                  OS);
       return Error::success();
     }));
   unsigned Fixed = 0;
@@ -148,7 +170,8 @@ int Session::finish(json::Object Extra) {
     Status = Incomplete;
     WithColor::error(errs(), "libtorch-tidy")
         << displayPath(R.File)
-        << (R.Covered == Coverage::Failed ? " was not analysed:\n" : " was only partly analysed:\n");
+        << (R.Covered == Coverage::Failed ? " was not analysed:\n"
+                                          : " was only partly analysed:\n");
     for (const std::string &Reason : R.Reasons)
       errs() << "  " << Reason << '\n';
   }

@@ -40,8 +40,10 @@ private:
   };
 
   std::vector<FileReport> coverage(const analysis::Observations &Seen) const;
-  void write(llvm::ArrayRef<Finding> Findings, llvm::ArrayRef<FileReport> Files, llvm::json::Object Extra);
-  void summarise(llvm::ArrayRef<Finding> Findings, llvm::ArrayRef<FileReport> Files, unsigned Fixed) const;
+  void write(llvm::ArrayRef<Finding> Findings, llvm::ArrayRef<FileReport> Files,
+             llvm::json::Object Extra);
+  void summarise(llvm::ArrayRef<Finding> Findings,
+                 llvm::ArrayRef<FileReport> Files, unsigned Fixed) const;
 
   const Options &Opts;
   llvm::StringMap<uint64_t> HashWhenRead;

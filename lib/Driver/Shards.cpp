@@ -16,27 +16,34 @@ namespace torchtidy {
 namespace driver {
 
 /// The IR is private to the code that writes it.
-static constexpr StringLiteral Tool = TORCHTIDY_VERSION "+" TORCHTIDY_LOWERING_HASH;
+static constexpr StringLiteral Tool =
+    TORCHTIDY_VERSION "+" TORCHTIDY_LOWERING_HASH;
 
 void selectShard(std::vector<Command> &Commands, const Options &Opts) {
-  sort(Commands, [](const Command &A, const Command &B) { return A.File < B.File; });
+  sort(Commands,
+       [](const Command &A, const Command &B) { return A.File < B.File; });
   std::vector<Command> Own;
   for (size_t I = Opts.Shard - 1; I < Commands.size(); I += Opts.ShardCount)
     Own.push_back(std::move(Commands[I]));
   Commands = std::move(Own);
 }
 
-json::Object describeShard(const Session &S, const Options &Opts, size_t Total) {
+json::Object describeShard(const Session &S, const Options &Opts,
+                           size_t Total) {
   json::Array Units;
   for (const Session::Input &In : S.Inputs) {
     Entry Packed;
     raw_string_ostream OS(Packed.Payload);
     ir::print(*In.Unit->Root, OS);
     // The IR's text is ASCII, and the entry adds a checksum.
-    Units.push_back(json::Object{{"supporting", In.Supporting}, {"ir", Packed.serialise()}});
+    Units.push_back(json::Object{{"supporting", In.Supporting},
+                                 {"ir", Packed.serialise()}});
   }
-  return json::Object{{"index", Opts.Shard}, {"count", Opts.ShardCount}, {"total_files", Total},
-                      {"tool", Tool}, {"root", jsonText(absolutePath("."))},
+  return json::Object{{"index", Opts.Shard},
+                      {"count", Opts.ShardCount},
+                      {"total_files", Total},
+                      {"tool", Tool},
+                      {"root", jsonText(absolutePath("."))},
                       {"units", std::move(Units)}};
 }
 
@@ -63,8 +70,9 @@ bool fromJSON(const json::Value &V, ShardUnit &U, json::Path P) {
 
 bool fromJSON(const json::Value &V, Shard &S, json::Path P) {
   json::ObjectMapper O(V, P);
-  return O && O.map("index", S.Index) && O.map("count", S.Count) && O.map("total_files", S.Total) &&
-         O.map("tool", S.Tool) && O.map("root", S.Root) && O.map("units", S.Units);
+  return O && O.map("index", S.Index) && O.map("count", S.Count) &&
+         O.map("total_files", S.Total) && O.map("tool", S.Tool) &&
+         O.map("root", S.Root) && O.map("units", S.Units);
 }
 
 std::string escapedFolder(StringRef Folder) {
@@ -84,17 +92,21 @@ public:
       return errorCodeToError(Buffer.getError());
     Expected<json::Value> Document = json::parse((*Buffer)->getBuffer());
     if (!Document)
-      return createStringError("it is not JSON: " + toString(Document.takeError()));
+      return createStringError("it is not JSON: " +
+                               toString(Document.takeError()));
     json::Path::Root Root;
     json::ObjectMapper O(*Document, Root);
     Shard S;
     std::vector<std::string> Problems;
     if (!O || !O.map("shard", S) || !O.map("errors", Problems))
-      return createStringError("it is not the JSON output of --shard: " + toString(Root.getError()));
+      return createStringError("it is not the JSON output of --shard: " +
+                               toString(Root.getError()));
     if (S.Tool != Tool)
-      return createStringError("it was written by libtorch-tidy " + S.Tool + "; merge with that version");
+      return createStringError("it was written by libtorch-tidy " + S.Tool +
+                               "; merge with that version");
     if (!Seen.empty() && (S.Count != Count || S.Total != Total))
-      return createStringError("it is from another run than the shards before it");
+      return createStringError(
+          "it is from another run than the shards before it");
     if (!Seen.insert(S.Index).second)
       return createStringError("shard " + Twine(S.Index) + " is given twice");
     Count = S.Count;
@@ -111,7 +123,8 @@ public:
   void noteMissing() {
     for (int64_t I = 1; I <= Count && Into.Problems.size() < 100; ++I)
       if (!Seen.count(I))
-        Into.Problems.push_back("shard " + itostr(I) + " of " + itostr(Count) + " is missing");
+        Into.Problems.push_back("shard " + itostr(I) + " of " + itostr(Count) +
+                                " is missing");
   }
 
 private:
@@ -129,7 +142,9 @@ private:
       return E;
     const StringRef File = Into.Inputs.back().Unit->Root->Name;
     if (!sys::fs::exists(File))
-      return createStringError("'" + File + "' is not there; merge in a checkout of the same sources");
+      return createStringError(
+          "'" + File +
+          "' is not there; merge in a checkout of the same sources");
     // Several shards may need the same supporting file.
     if (!Files.insert(File).second)
       Into.Inputs.pop_back();
@@ -148,7 +163,8 @@ private:
 
 bool namesShards(ArrayRef<const char *> Args) {
   return any_of(Args, [](StringRef Arg) {
-    return sys::fs::is_regular_file(Arg) && StringRef(driver::readFile(Arg)).contains("\"shard\":");
+    return sys::fs::is_regular_file(Arg) &&
+           StringRef(driver::readFile(Arg)).contains("\"shard\":");
   });
 }
 
@@ -158,12 +174,14 @@ int mergeCommand(ArrayRef<const char *> Args) {
   if (!Opts)
     return fail(Opts.takeError());
   if (Opts->Fix)
-    return fail(createStringError("'report' cannot apply fixes; use --export-fixes"));
+    return fail(
+        createStringError("'report' cannot apply fixes; use --export-fixes"));
   Session Merged(*Opts);
   Merger Shards(Merged);
   for (const std::string &Path : Opts->Paths)
     if (Error E = Shards.add(Path))
-      return fail(createStringError("cannot merge '" + Path + "': " + toString(std::move(E))));
+      return fail(createStringError("cannot merge '" + Path +
+                                    "': " + toString(std::move(E))));
   Shards.noteMissing();
   return Merged.finish();
 }

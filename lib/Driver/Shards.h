@@ -1,8 +1,8 @@
 //===- Shards.h - Splitting the work across machines ------------*- C++ -*-===//
 //
-// Parsing is nearly all of the work, so a shard parses its part of the files and
-// puts their IR in its JSON output. Merging links all of it and analyses again,
-// which finds what only shows across files.
+// Parsing is nearly all of the work, so a shard parses its part of the files
+// and puts their IR in its JSON output. Merging links all of it and analyses
+// again, which finds what only shows across files.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +18,8 @@ namespace torchtidy::driver {
 void selectShard(std::vector<Command> &Commands, const Options &Opts);
 
 /// The `shard` member of the JSON output. `Total` counts all shards' files.
-llvm::json::Object describeShard(const Session &S, const Options &Opts, size_t Total);
+llvm::json::Object describeShard(const Session &S, const Options &Opts,
+                                 size_t Total);
 
 } // namespace torchtidy::driver
 

@@ -17,30 +17,37 @@ namespace torchtidy::driver {
 
 static constexpr StringLiteral ApiSuffix = "/torch/csrc/api/include";
 
-static std::optional<TorchInstall> atInclude(const std::string &Include, StringRef Source) {
+static std::optional<TorchInstall> atInclude(const std::string &Include,
+                                             StringRef Source) {
   if (!sys::fs::exists(Include + "/ATen/core/TensorBody.h"))
     return std::nullopt;
   TorchInstall Found{Include, {}, Source.str()};
-  const std::string Headers = readFile(Include + "/torch/headeronly/version.h") +
-                              readFile(Include + ApiSuffix + "/torch/version.h");
+  const std::string Headers =
+      readFile(Include + "/torch/headeronly/version.h") +
+      readFile(Include + ApiSuffix + "/torch/version.h");
   SmallVector<StringRef> Parts;
-  if (Regex("TORCH_VERSION_MAJOR ([0-9]+).*define TORCH_VERSION_MINOR ([0-9]+)").match(Headers, &Parts))
+  if (Regex("TORCH_VERSION_MAJOR ([0-9]+).*define TORCH_VERSION_MINOR ([0-9]+)")
+          .match(Headers, &Parts))
     (void)Found.Version.tryParse((Parts[1] + "." + Parts[2]).str());
   return Found;
 }
 
 std::optional<TorchInstall> torchAt(StringRef Given, StringRef Source) {
   const std::string Prefix = absolutePath(Given);
-  std::vector<std::string> Includes{Prefix + "/include", Prefix, Prefix + "/libtorch/include",
+  std::vector<std::string> Includes{Prefix + "/include", Prefix,
+                                    Prefix + "/libtorch/include",
                                     Prefix + "/torch/include"};
   for (const std::string &Dir : subfolders(Prefix + "/lib"))
     if (sys::path::filename(Dir).starts_with("python"))
       for (const char *Packages : {"/site-packages", "/dist-packages"})
         Includes.push_back(Dir + Packages + "/torch/include");
-  // Torch_DIR is <prefix>/share/cmake/Torch, or <prefix>/lib/<triple>/cmake/Torch.
+  // Torch_DIR is <prefix>/share/cmake/Torch, or
+  // <prefix>/lib/<triple>/cmake/Torch.
   StringRef Above = Prefix;
-  for (int Level = 0; Level < 4 && StringRef(Prefix).contains("/cmake"); ++Level)
-    Includes.push_back(((Above = sys::path::parent_path(Above)) + "/include").str());
+  for (int Level = 0; Level < 4 && StringRef(Prefix).contains("/cmake");
+       ++Level)
+    Includes.push_back(
+        ((Above = sys::path::parent_path(Above)) + "/include").str());
   for (const std::string &Include : Includes)
     if (auto Found = atInclude(Include, Source))
       return Found;
@@ -61,8 +68,10 @@ void TorchInstall::applyTo(Command &C) const {
   erase_if(C.Includes, [&](const IncludeDir &Dir) {
     return StringRef(Dir.Path).ends_with(ApiSuffix) || atInclude(Dir.Path, {});
   });
-  const auto FirstSystem = find_if(C.Includes, [](const IncludeDir &Dir) { return Dir.Flag == "-isystem"; });
-  const auto Api = C.Includes.insert(FirstSystem, {"-isystem", Include + ApiSuffix.str()});
+  const auto FirstSystem = find_if(
+      C.Includes, [](const IncludeDir &Dir) { return Dir.Flag == "-isystem"; });
+  const auto Api =
+      C.Includes.insert(FirstSystem, {"-isystem", Include + ApiSuffix.str()});
   if (Include != "/usr/include")
     C.Includes.insert(Api, {"-isystem", Include});
   // A CPU build has the CUDA headers, but not the one that configures them.
@@ -79,7 +88,8 @@ std::string askPython(StringRef Code) {
   // Python would otherwise import from the folder under analysis.
   const std::string Script = "import sys; del sys.path[0]; " + Code.str();
   sys::ExecuteAndWait(*Python, {*Python, "-c", Script}, std::nullopt,
-                      {StringRef(""), Output.str(), StringRef("")}, /*SecondsToWait=*/30);
+                      {StringRef(""), Output.str(), StringRef("")},
+                      /*SecondsToWait=*/30);
   return StringRef(readFile(Output)).trim().str();
 }
 
@@ -87,9 +97,12 @@ static std::optional<TorchInstall> fromCMakeCache(const std::string &BuildDir) {
   const std::string Path = BuildDir + "/CMakeCache.txt";
   const std::string Text = readFile(Path);
   for (const StringRef Line : split(Text, '\n'))
-    if (Line.starts_with("Torch_DIR:") || Line.starts_with("CMAKE_PREFIX_PATH:"))
+    if (Line.starts_with("Torch_DIR:") ||
+        Line.starts_with("CMAKE_PREFIX_PATH:"))
       for (const StringRef Dir : split(Line.split('=').second.trim(), ';'))
-        if (auto Found = Dir.empty() ? std::nullopt : torchAt(absolutePath(Dir, BuildDir), Path))
+        if (auto Found = Dir.empty()
+                             ? std::nullopt
+                             : torchAt(absolutePath(Dir, BuildDir), Path))
           return Found;
   return std::nullopt;
 }
@@ -98,17 +111,20 @@ static std::optional<TorchInstall> fromVariables(ArrayRef<StringRef> Names) {
   for (const StringRef Name : Names) {
     const std::string Value = sys::Process::GetEnv(Name).value_or("");
     for (const StringRef Dir : split(Value, ':'))
-      if (auto Found = Dir.empty() ? std::nullopt : torchAt(Dir, ("$" + Name).str()))
+      if (auto Found =
+              Dir.empty() ? std::nullopt : torchAt(Dir, ("$" + Name).str()))
         return Found;
   }
   return std::nullopt;
 }
 
-Expected<TorchInstall> findTorch(ArrayRef<std::string> BuildDirs, ArrayRef<std::string> Vendored) {
+Expected<TorchInstall> findTorch(ArrayRef<std::string> BuildDirs,
+                                 ArrayRef<std::string> Vendored) {
   for (const std::string &Dir : BuildDirs)
     if (auto Found = fromCMakeCache(Dir))
       return *Found;
-  if (auto Found = fromVariables({"Torch_DIR", "Torch_ROOT", "LIBTORCH", "CMAKE_PREFIX_PATH"}))
+  if (auto Found = fromVariables(
+          {"Torch_DIR", "Torch_ROOT", "LIBTORCH", "CMAKE_PREFIX_PATH"}))
     return *Found;
   for (const std::string &Dir : Vendored)
     if (auto Found = torchAt(Dir, "the project's tree"))
@@ -117,14 +133,16 @@ Expected<TorchInstall> findTorch(ArrayRef<std::string> BuildDirs, ArrayRef<std::
     return *Found;
   // Importing torch takes seconds; finding it does not.
   const std::string Package =
-      askPython("import importlib.util as u; print(u.find_spec('torch').submodule_search_locations[0])");
+      askPython("import importlib.util as u; "
+                "print(u.find_spec('torch').submodule_search_locations[0])");
   if (auto Found = Package.empty() ? std::nullopt : torchAt(Package, "python3"))
     return *Found;
   for (const char *Prefix : {"/usr/local", "/opt", "/usr"})
     if (auto Found = torchAt(Prefix, "the system"))
       return *Found;
   return createStringError(
-      "LibTorch was not found in the compile flags, a CMake cache, $Torch_DIR, the conda or Python "
+      "LibTorch was not found in the compile flags, a CMake cache, $Torch_DIR, "
+      "the conda or Python "
       "environment, or the system; name it with --torch=PREFIX");
 }
 

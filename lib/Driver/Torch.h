@@ -18,12 +18,15 @@ struct TorchInstall {
 
   /// Makes `C` use this LibTorch and no other.
   void applyTo(Command &C) const;
-  unsigned languageStandard() const { return Version >= llvm::VersionTuple(2, 10) ? 20 : 17; }
+  unsigned languageStandard() const {
+    return Version >= llvm::VersionTuple(2, 10) ? 20 : 17;
+  }
 };
 
 /// The LibTorch at or around `Prefix`: a zip, a wheel, a conda or Python
 /// environment, a system prefix, or the value of `Torch_DIR`.
-std::optional<TorchInstall> torchAt(llvm::StringRef Prefix, llvm::StringRef Source);
+std::optional<TorchInstall> torchAt(llvm::StringRef Prefix,
+                                    llvm::StringRef Source);
 
 /// The LibTorch that a command's include folders name.
 std::optional<TorchInstall> torchIn(const Command &C);

@@ -16,9 +16,11 @@ std::string readFile(const Twine &Path) {
   return Buffer ? (*Buffer)->getBuffer().str() : "";
 }
 
-static std::vector<std::string> entries(const Twine &Dir, std::error_code &Error) {
+static std::vector<std::string> entries(const Twine &Dir,
+                                        std::error_code &Error) {
   std::vector<std::string> Paths;
-  for (sys::fs::directory_iterator It(Dir, Error), End; It != End && !Error; It.increment(Error))
+  for (sys::fs::directory_iterator It(Dir, Error), End; It != End && !Error;
+       It.increment(Error))
     Paths.push_back(It->path());
   sort(Paths);
   return Paths;
@@ -27,16 +29,20 @@ static std::vector<std::string> entries(const Twine &Dir, std::error_code &Error
 std::vector<std::string> subfolders(const Twine &Dir) {
   std::error_code Ignored;
   std::vector<std::string> Paths = entries(Dir, Ignored);
-  erase_if(Paths, [](const std::string &Path) { return !sys::fs::is_directory(Path); });
+  erase_if(Paths, [](const std::string &Path) {
+    return !sys::fs::is_directory(Path);
+  });
   return Paths;
 }
 
 bool isSourceFile(StringRef Path) {
-  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"}, sys::path::extension(Path));
+  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"},
+                      sys::path::extension(Path));
 }
 
 bool isHeaderFile(StringRef Path) {
-  return is_contained({".h", ".hpp", ".hh", ".hxx", ".h++", ".cuh"}, sys::path::extension(Path));
+  return is_contained({".h", ".hpp", ".hh", ".hxx", ".h++", ".cuh"},
+                      sys::path::extension(Path));
 }
 
 bool isBelow(StringRef Path, StringRef Dir) {
@@ -44,15 +50,19 @@ bool isBelow(StringRef Path, StringRef Dir) {
 }
 
 std::string projectRoot(StringRef Path) {
-  const StringRef Start = sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
+  const StringRef Start =
+      sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
   StringRef Root = Start;
-  for (StringRef Dir = Start; Dir.size() > 1; Dir = sys::path::parent_path(Dir)) {
+  for (StringRef Dir = Start; Dir.size() > 1;
+       Dir = sys::path::parent_path(Dir)) {
     if (exists(Dir + "/.git"))
       return Dir.str();
     // What lies in a build folder is no part of the project around it.
-    if (Dir != Start && exists(Dir + "/CMakeCache.txt") && !exists(Dir + "/CMakeLists.txt"))
+    if (Dir != Start && exists(Dir + "/CMakeCache.txt") &&
+        !exists(Dir + "/CMakeLists.txt"))
       break;
-    if (exists(Dir + "/CMakeLists.txt") || exists(Dir + "/setup.py") || exists(Dir + "/Makefile"))
+    if (exists(Dir + "/CMakeLists.txt") || exists(Dir + "/setup.py") ||
+        exists(Dir + "/Makefile"))
       Root = Dir;
   }
   return Root.str();
@@ -67,13 +77,15 @@ static bool isBuildDir(const std::string &Dir) {
   const StringRef Name = sys::path::filename(Dir);
   // A build made in the source folder does not turn it into a build folder.
   return !exists(Dir + "/CMakeLists.txt") &&
-         (exists(Dir + "/CMakeCache.txt") || exists(Dir + "/build.ninja") || Name == "build" ||
-          Name == "CMakeFiles" || Name == "_deps" || Name.starts_with("cmake-build-"));
+         (exists(Dir + "/CMakeCache.txt") || exists(Dir + "/build.ninja") ||
+          Name == "build" || Name == "CMakeFiles" || Name == "_deps" ||
+          Name.starts_with("cmake-build-"));
 }
 
 static bool isEnvironment(const std::string &Dir) {
   return exists(Dir + "/pyvenv.cfg") || exists(Dir + "/conda-meta") ||
-         is_contained({"site-packages", "node_modules"}, sys::path::filename(Dir));
+         is_contained({"site-packages", "node_modules"},
+                      sys::path::filename(Dir));
 }
 
 void Tree::scan(const std::string &Dir) {
@@ -86,7 +98,8 @@ void Tree::scan(const std::string &Dir) {
       TorchCopies.push_back(Path);
     } else if (isBuildDir(Path)) {
       BuildDirs.push_back(Path);
-    } else if (!sys::path::filename(Path).starts_with(".") && !sys::fs::is_symlink_file(Path)) {
+    } else if (!sys::path::filename(Path).starts_with(".") &&
+               !sys::fs::is_symlink_file(Path)) {
       scan(Path);
     }
   }

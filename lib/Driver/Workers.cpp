@@ -24,7 +24,8 @@ namespace {
 class Pool {
 public:
   Pool(ArrayRef<Command> Commands, const Options &Opts, Cache &Store)
-      : Commands(Commands), Opts(Opts), Store(Store), Results(Commands.size()) {}
+      : Commands(Commands), Opts(Opts), Store(Store), Results(Commands.size()) {
+  }
 
   std::vector<Entry> run() {
     // One file of each family goes first, so that preambles build side by side.
@@ -39,7 +40,8 @@ public:
     for (const auto [Started, I] : enumerate(Queue)) {
       if (Running.size() >= Opts.Jobs)
         collect();
-      progress("[" + Twine(Started + 1) + "/" + Twine(Queue.size()) + "] " + displayPath(Commands[I].File));
+      progress("[" + Twine(Started + 1) + "/" + Twine(Queue.size()) + "] " +
+               displayPath(Commands[I].File));
       start(I);
     }
     while (!Running.empty())
@@ -65,16 +67,22 @@ private:
     if (Opts.FullParse)
       return Shortcuts::None;
     // A preamble that will not be kept pays only if it is used twice.
-    return Store.isTemporary() && Families.lookup(Preamble::family(C)) < 2 ? Shortcuts::Pruning
-                                                                                  : Shortcuts::Preamble;
+    return Store.isTemporary() && Families.lookup(Preamble::family(C)) < 2
+               ? Shortcuts::Pruning
+               : Shortcuts::Preamble;
   }
 
   void progress(const Twine &Text) const {
     if (!Opts.Quiet && sys::Process::StandardErrIsDisplayed())
-      errs() << "\r\033[K" << StringRef(Text.str()).take_front(std::max(sys::Process::StandardErrColumns(), 80U) - 1);
+      errs() << "\r\033[K"
+             << StringRef(Text.str())
+                    .take_front(
+                        std::max(sys::Process::StandardErrColumns(), 80U) - 1);
   }
 
-  void fail(size_t I, const Twine &Why) { Results[I].Payload = failedUnit(Commands[I].File, Why.str()); }
+  void fail(size_t I, const Twine &Why) {
+    Results[I].Payload = failedUnit(Commands[I].File, Why.str());
+  }
 
   [[noreturn]] void work(const Command &C, int Channel) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -87,7 +95,8 @@ private:
   }
 
   void start(size_t I) {
-    if (StringRef(Commands[I].File).ends_with(".cu") || StringRef(Commands[I].File).ends_with(".cuh"))
+    if (StringRef(Commands[I].File).ends_with(".cu") ||
+        StringRef(Commands[I].File).ends_with(".cuh"))
       return fail(I, "CUDA sources are not supported");
     const int Channel = memfd_create("libtorch-tidy", MFD_CLOEXEC);
     const pid_t Child = Channel < 0 ? -1 : fork();
@@ -110,11 +119,15 @@ private:
     const Job Done = Found->second;
     Running.erase(Found);
     const auto Buffer = MemoryBuffer::getOpenFile(Done.Channel, "result", -1);
-    if (std::optional<Entry> Result = Buffer ? Entry::parse((*Buffer)->getBuffer()) : std::nullopt)
+    if (std::optional<Entry> Result =
+            Buffer ? Entry::parse((*Buffer)->getBuffer()) : std::nullopt)
       Results[Done.Index] = std::move(*Result);
     else
-      fail(Done.Index, "the parser crashed" +
-                           (WIFSIGNALED(Outcome) ? std::string(": ") + strsignal(WTERMSIG(Outcome)) : ""));
+      fail(Done.Index,
+           "the parser crashed" +
+               (WIFSIGNALED(Outcome)
+                    ? std::string(": ") + strsignal(WTERMSIG(Outcome))
+                    : ""));
     close(Done.Channel);
   }
 
@@ -128,7 +141,8 @@ private:
 
 } // namespace
 
-std::vector<Entry> parseAll(ArrayRef<Command> Commands, const Options &Opts, Cache &Store) {
+std::vector<Entry> parseAll(ArrayRef<Command> Commands, const Options &Opts,
+                            Cache &Store) {
   return Pool(Commands, Opts, Store).run();
 }
 

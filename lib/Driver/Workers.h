@@ -13,7 +13,8 @@
 namespace torchtidy::driver {
 
 /// One entry for each command, from the cache where it is current.
-std::vector<Entry> parseAll(llvm::ArrayRef<Command> Commands, const Options &Opts, Cache &Store);
+std::vector<Entry> parseAll(llvm::ArrayRef<Command> Commands,
+                            const Options &Opts, Cache &Store);
 
 } // namespace torchtidy::driver
 

@@ -49,10 +49,10 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
 /// The number of leading path components that two files share.
 static int closeness(StringRef A, StringRef B) {
   const auto Begin = sys::path::begin(A);
-  return static_cast<int>(std::distance(
-      Begin, std::mismatch(Begin, sys::path::end(A), sys::path::begin(B),
-                           sys::path::end(B))
-                 .first));
+  return static_cast<int>(
+      std::distance(Begin, std::mismatch(Begin, sys::path::end(A),
+                                         sys::path::begin(B), sys::path::end(B))
+                               .first));
 }
 
 const Symbol *Program::resolve(StringRef Key, const UnitInfo &From) const {

@@ -103,7 +103,8 @@ Node *FunctionLowering::assignment(const CallExpr *E, const Expr *Target,
 
 void FunctionLowering::userArguments(const FunctionDecl *Callee, Arguments Args,
                                      Nodes &Out) {
-  for (unsigned I = 0; I < std::max<size_t>(Args.size(), Callee->getNumParams()); ++I) {
+  for (unsigned I = 0;
+       I < std::max<size_t>(Args.size(), Callee->getNumParams()); ++I) {
     const ParmVarDecl *P =
         I < Callee->getNumParams() ? Callee->getParamDecl(I) : nullptr;
     const Expr *Arg = I < Args.size() ? Args[I] : nullptr;
@@ -129,7 +130,8 @@ Node *FunctionLowering::userCall(const CallExpr *E, const FunctionDecl *Callee,
   if (Object)
     Operands.push_back(receiverPlace(Object));
   userArguments(Callee, Args, Operands);
-  Node *N = make(Op::Call, Operands, U.matters(Callee) ? U.require(Callee) : "");
+  Node *N =
+      make(Op::Call, Operands, U.matters(Callee) ? U.require(Callee) : "");
   N->Flags = U.flagsOf(Callee) & ir::OfModule;
   N->Text = U.IR.save(plainName(Callee));
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee); Method && Object) {
@@ -153,9 +155,10 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
       const DType Element = TypeOf.elementOf(llvm::cast<Expr>(S)->getType());
       if (Element != DType::Unknown)
         N->Element = Element;
-      Searching = Element == DType::Unknown &&
-                  isa<CXXConstructExpr, InitListExpr, CXXStdInitializerListExpr,
-                      CastExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S);
+      Searching =
+          Element == DType::Unknown &&
+          isa<CXXConstructExpr, InitListExpr, CXXStdInitializerListExpr,
+              CastExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S);
       return Searching;
     });
     if (isa<CXXDefaultArgExpr>(Arg))
@@ -169,7 +172,8 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
 }
 
 /// Free functions whose meaning lies in their template arguments.
-Node *FunctionLowering::libraryIdiom(const CallExpr *E, const FunctionDecl *Callee,
+Node *FunctionLowering::libraryIdiom(const CallExpr *E,
+                                     const FunctionDecl *Callee,
                                      Arguments Args) {
   const std::string Name = freeName(Callee);
   if (const Expr *Operand = movedOperand(E))
@@ -179,7 +183,8 @@ Node *FunctionLowering::libraryIdiom(const CallExpr *E, const FunctionDecl *Call
   if (Name == "std::make_shared" || Name == "std::make_unique")
     return buildAt(make(Op::New), templateArgument(Callee), Args);
   if (Name == "std::get" && Args.size() == 1) {
-    const TemplateArgument &Which = Callee->getTemplateSpecializationArgs()->get(0);
+    const TemplateArgument &Which =
+        Callee->getTemplateSpecializationArgs()->get(0);
     if (TypeOf.kindOf(Args[0]->getType()) == Kind::Wrapper)
       return place(Args[0]);
     if (Which.getKind() != TemplateArgument::Integral)
@@ -189,8 +194,8 @@ Node *FunctionLowering::libraryIdiom(const CallExpr *E, const FunctionDecl *Call
     return N;
   }
   if (Name == "Function::apply") {
-    const CXXRecordDecl *Class =
-        recordOf(typeArgument(llvm::cast<CXXMethodDecl>(Callee)->getParent(), 0));
+    const CXXRecordDecl *Class = recordOf(
+        typeArgument(llvm::cast<CXXMethodDecl>(Callee)->getParent(), 0));
     if (!Class || !Class->hasDefinition())
       return nullptr;
     for (const CXXMethodDecl *Method : Class->methods())
@@ -203,7 +208,8 @@ Node *FunctionLowering::libraryIdiom(const CallExpr *E, const FunctionDecl *Call
   return nullptr;
 }
 
-Node *FunctionLowering::libraryCall(const CallExpr *E, const FunctionDecl *Callee,
+Node *FunctionLowering::libraryCall(const CallExpr *E,
+                                    const FunctionDecl *Callee,
                                     const Expr *Object, Arguments Args) {
   Nodes Operands;
   if (!Object) {
@@ -235,7 +241,8 @@ Node *FunctionLowering::libraryCall(const CallExpr *E, const FunctionDecl *Calle
   Receiver->Label = "self";
   if (!Method->isConst())
     Receiver->Flags |= ir::Mutable;
-  if (Name.starts_with("emplace") && (On == Kind::List || On == Kind::Wrapper) &&
+  if (Name.starts_with("emplace") &&
+      (On == Kind::List || On == Kind::Wrapper) &&
       (Args.empty() || TypeOf.kindOf(Args[0]->getType()) != Kind::Pointer ||
        Name != "emplace"))
     Operands.push_back(build(typeArgument(Method->getParent(), 0), Args));
@@ -255,7 +262,8 @@ Node *FunctionLowering::libraryCall(const CallExpr *E, const FunctionDecl *Calle
   }
   // The class says what a module from elsewhere does.
   if (N->On == Kind::Module && Operands[0]->Code == Op::Load)
-    Operands[0]->Name = className(On == Kind::Owner ? TypeOf.pointeeOf(Written) : Written);
+    Operands[0]->Name =
+        className(On == Kind::Owner ? TypeOf.pointeeOf(Written) : Written);
   if (On != Kind::Stream)
     N->Text = holderName(Object);
   if (!templateArgument(Callee).isNull())
@@ -294,16 +302,16 @@ Node *FunctionLowering::call(const CallExpr *E) {
     return value(Object);
   } else if (!U.Files.isLibrary(Callee) && !Callee->getBuiltinID()) {
     N = userCall(E, Callee, Object, Args);
-  } else if (Operator && E->getType()->isBooleanType() && E->getNumArgs() == 2 &&
-             Operator->isComparisonOp()) {
+  } else if (Operator && E->getType()->isBooleanType() &&
+             E->getNumArgs() == 2 && Operator->isComparisonOp()) {
     return make(Op::Binary, {value(E->getArg(0)), value(E->getArg(1))},
                 getOperatorSpelling(Operator->getOperator()));
   } else {
     N = libraryCall(E, Callee, Object, Args);
   }
   // An idiom may come back as its operand, which is already described.
-  const bool IsCall = N->Code == Op::Call || N->Code == Op::Library ||
-                      N->Code == Op::Apply;
+  const bool IsCall =
+      N->Code == Op::Call || N->Code == Op::Library || N->Code == Op::Apply;
   if (!IsCall || N->Where.Line)
     return N;
   N->Type = TypeOf.kindOf(E->getType());

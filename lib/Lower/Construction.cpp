@@ -36,8 +36,8 @@ StringRef FunctionLowering::className(QualType T) {
 }
 
 Node *FunctionLowering::construct(const CXXConstructExpr *E) {
-  Node *N = build(E->getType(), {E->getArgs(), E->getNumArgs()},
-                  E->getConstructor());
+  Node *N =
+      build(E->getType(), {E->getArgs(), E->getNumArgs()}, E->getConstructor());
   return N->Code == Op::Make && !N->Where.Line ? at(N, E->getSourceRange()) : N;
 }
 
@@ -53,7 +53,8 @@ bool FunctionLowering::isCopy(QualType T, Arguments Args,
 
 /// Overload resolution happens inside the library; arity and kinds suffice.
 const CXXConstructorDecl *
-FunctionLowering::chooseConstructor(const CXXRecordDecl *Record, Arguments Args) {
+FunctionLowering::chooseConstructor(const CXXRecordDecl *Record,
+                                    Arguments Args) {
   const CXXConstructorDecl *Best = nullptr;
   int BestScore = -1;
   for (const CXXConstructorDecl *Candidate : Record->ctors()) {
@@ -172,7 +173,8 @@ Node *FunctionLowering::aggregate(QualType T, Arguments Elements) {
     Part->Label = Member ? field(make(Op::This), Member)->Name : "";
     Parts.push_back(Part);
   }
-  Node *N = make(Op::Aggregate, Parts, K == Kind::Record ? U.require(Record) : "");
+  Node *N =
+      make(Op::Aggregate, Parts, K == Kind::Record ? U.require(Record) : "");
   N->Type = K;
   // An array's trailing elements may be left out of its initialiser.
   const auto *Array = U.Context.getAsConstantArrayType(T);

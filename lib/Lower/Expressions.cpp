@@ -49,14 +49,16 @@ Node *FunctionLowering::constant(const Expr *E) {
   const auto *Call = dyn_cast<CallExpr>(Core);
   Expr::EvalResult Result;
   if (isa<BinaryOperator, ConditionalOperator>(Core) ||
-      (Call && !(Call->getDirectCallee() && Call->getDirectCallee()->isConstexpr())) ||
+      (Call &&
+       !(Call->getDirectCallee() && Call->getDirectCallee()->isConstexpr())) ||
       !E->EvaluateAsRValue(Result, U.Context) || Result.HasSideEffects ||
       !Result.Val.isInt())
     return nullptr;
   const llvm::APSInt &Value = Result.Val.getInt();
   const Kind K = TypeOf.kindOf(E->getType());
   if (K != Kind::DType && K != Kind::Device)
-    return Value.isRepresentableByInt64() ? number(Value.getExtValue()) : nullptr;
+    return Value.isRepresentableByInt64() ? number(Value.getExtValue())
+                                          : nullptr;
 
   for (const EnumConstantDecl *C :
        llvm::cast<EnumDecl>(E->getType()->getAsTagDecl())->enumerators())
@@ -102,7 +104,8 @@ Node *FunctionLowering::describe(Node *N, const Expr *E) {
   N->Flags &= ~(ir::Editable | ir::NeedsParens | ir::Moved);
   if (TypeOf.kindOf(Written->getType()) == Kind::Tensor &&
       !isa<InitListExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(Written) &&
-      (!isa<CXXConstructExpr>(Written) || isa<CXXTemporaryObjectExpr>(Written)) &&
+      (!isa<CXXConstructExpr>(Written) ||
+       isa<CXXTemporaryObjectExpr>(Written)) &&
       Written->getBeginLoc().isFileID() && Written->getEndLoc().isFileID())
     N->Flags |= ir::Editable;
   if (needsParentheses(Written))
@@ -160,7 +163,8 @@ Node *FunctionLowering::condition(const Expr *E) {
   const Expr *Core = skipTransparent(E);
   Node *N = constant(Core);
   if (!N)
-    N = Core->isGLValue() ? load(natural(Core), Core->getType()) : natural(Core);
+    N = Core->isGLValue() ? load(natural(Core), Core->getType())
+                          : natural(Core);
   N->Type = Kind::Bool;
   if (Found == Guards.end())
     return N;
@@ -177,20 +181,21 @@ Node *FunctionLowering::condition(const Expr *E) {
 /// The place of a variable, or of `this` when `D` is null.
 Node *FunctionLowering::variable(const ValueDecl *D) {
   if (const LambdaCapture *Capture = Captures.lookup(D)) {
-    Node *Field = make(Op::Field, {make(Op::This)},
-                       D ? U.IR.save(D->getName()) : "this");
+    Node *Field =
+        make(Op::Field, {make(Op::This)}, D ? U.IR.save(D->getName()) : "this");
     const LambdaCaptureKind How = Capture->getCaptureKind();
-    return How == LCK_ByRef || How == LCK_This ? load(Field, U.Context.VoidPtrTy)
-                                               : Field;
+    return How == LCK_ByRef || How == LCK_This
+               ? load(Field, U.Context.VoidPtrTy)
+               : Field;
   }
   if (!D)
     return make(Op::This);
   if (const auto *Part = dyn_cast<BindingDecl>(D); Part && Part->getBinding())
     return place(Part->getBinding());
   if (const auto *F = dyn_cast<FunctionDecl>(D))
-    return make(Op::Temporary, {U.Files.isLibrary(F)
-                                    ? make(Op::Unknown)
-                                    : make(Op::Closure, {}, U.require(F))});
+    return make(Op::Temporary,
+                {U.Files.isLibrary(F) ? make(Op::Unknown)
+                                      : make(Op::Closure, {}, U.require(F))});
   Node *Place = nullptr;
   const auto *Variable = dyn_cast<VarDecl>(D);
   if (const auto It = Slots.find(D); It != Slots.end()) {
@@ -203,9 +208,10 @@ Node *FunctionLowering::variable(const ValueDecl *D) {
     const CXXRecordDecl *Tag = recordOf(D->getType());
     if (!Tag || !Tag->getIdentifier() || !D->getType().isConstQualified())
       return make(Op::Unknown);
-    return make(Op::Temporary, {Tag->getName() == "nullopt_t"
-                                    ? make(Op::Empty)
-                                    : make(Op::Text, {}, U.IR.save(D->getName()))});
+    return make(Op::Temporary,
+                {Tag->getName() == "nullopt_t"
+                     ? make(Op::Empty)
+                     : make(Op::Text, {}, U.IR.save(D->getName()))});
   } else {
     Place = make(Op::Global, {}, U.require(D));
   }
@@ -300,7 +306,8 @@ Node *FunctionLowering::binary(const BinaryOperator *E) {
   if (E->isAssignmentOp())
     return make(Op::Unknown, {value(Right), make(Op::Change, {place(Left)})});
   if (E->getType()->isPointerType() && Left->getType()->isPointerType())
-    return library(Kind::Pointer, "operator+", {value(Left), value(Right)}, false);
+    return library(Kind::Pointer, "operator+", {value(Left), value(Right)},
+                   false);
   if (Left->getType()->isRealFloatingType() || E->isPtrMemOp())
     return opaque(E);
   return make(Op::Binary, {value(Left), value(Right)}, E->getOpcodeStr());
@@ -320,8 +327,8 @@ Node *FunctionLowering::closure(const LambdaExpr *E) {
     if (Capture.getCaptureKind() != LCK_ByCopy || E->isInitCapture(&Capture) ||
         Field->Type != Kind::Tensor)
       continue;
-    const SourceLocation Loc =
-        Capture.isImplicit() ? E->getCaptureDefaultLoc() : Capture.getLocation();
+    const SourceLocation Loc = Capture.isImplicit() ? E->getCaptureDefaultLoc()
+                                                    : Capture.getLocation();
     at(Field, Loc)->Flags = ir::Captured | (Loc.isFileID() ? ir::Editable : 0) |
                             (Capture.isImplicit() ? ir::Implicit : 0);
     Field->Text = Field->Label;
@@ -331,7 +338,8 @@ Node *FunctionLowering::closure(const LambdaExpr *E) {
   if (const FunctionTemplateDecl *Generic = E->getDependentCallOperator();
       Generic && !Generic->specializations().empty())
     Body = *Generic->specializations().begin();
-  return at(make(Op::Closure, Fields, U.require(Body)), E->getIntroducerRange());
+  return at(make(Op::Closure, Fields, U.require(Body)),
+            E->getIntroducerRange());
 }
 
 Node *FunctionLowering::natural(const Expr *E) {
@@ -388,13 +396,15 @@ Node *FunctionLowering::natural(const Expr *E) {
   if (const auto *List = dyn_cast<InitListExpr>(E))
     return aggregate(E->getType(), SmallVector<const Expr *>(List->inits()));
   if (const auto *List = dyn_cast<CXXParenListInitExpr>(E))
-    return aggregate(E->getType(), SmallVector<const Expr *>(List->getInitExprs()));
+    return aggregate(E->getType(),
+                     SmallVector<const Expr *>(List->getInitExprs()));
   if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E))
     return value(List->getSubExpr());
   if (const auto *New = dyn_cast<CXXNewExpr>(E)) {
     Node *Object = make(Op::New);
     return New->getInitializer() && !New->isArray()
-               ? initialise(Object, New->getAllocatedType(), New->getInitializer())
+               ? initialise(Object, New->getAllocatedType(),
+                            New->getInitializer())
                : Object;
   }
   if (isa<StringLiteral>(E))

@@ -89,15 +89,16 @@ private:
                      Nodes &Out);
   Node *libraryCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee,
                     const Expr *Object, Arguments Args);
-  Node *libraryIdiom(const clang::CallExpr *E, const clang::FunctionDecl *Callee,
-                     Arguments Args);
+  Node *libraryIdiom(const clang::CallExpr *E,
+                     const clang::FunctionDecl *Callee, Arguments Args);
   void libraryArguments(const clang::FunctionDecl *Callee, Arguments Args,
                         Nodes &Out);
   Node *library(Kind On, llvm::StringRef Name, llvm::ArrayRef<Node *> Operands,
                 bool IsPlace);
   Node *assignment(const clang::CallExpr *E, const Expr *Target,
                    const Expr *Source);
-  Node *assign(Node *Target, Node *Source, const Expr *Whole, const Expr *Named);
+  Node *assign(Node *Target, Node *Source, const Expr *Whole,
+               const Expr *Named);
 
   // Construction.cpp
   Node *initialise(Node *Target, clang::QualType T, const Expr *Init);
@@ -123,7 +124,8 @@ private:
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Slots;
   unsigned SlotCount = 0;
   /// A lambda's captures, with a null key for `this`.
-  llvm::DenseMap<const clang::ValueDecl *, const clang::LambdaCapture *> Captures;
+  llvm::DenseMap<const clang::ValueDecl *, const clang::LambdaCapture *>
+      Captures;
   /// The repeated tests in force, with their guard numbers.
   llvm::SmallVector<std::pair<llvm::FoldingSetNodeID, unsigned>, 0> Guards;
   unsigned GuardCount = 0;

@@ -48,13 +48,15 @@ Node *FunctionLowering::memberInitialiser(const CXXCtorInitializer *I) {
   if (const FieldDecl *Member = I->getMember()) {
     Effect = initialise(field(make(Op::This), Member), Member->getType(), Init);
     if (Effect->Code == Op::Assign)
-      at(Effect, I->isWritten() ? I->getSourceRange() : Member->getSourceRange())
+      at(Effect,
+         I->isWritten() ? I->getSourceRange() : Member->getSourceRange())
           ->Text = U.IR.save(Member->getName());
-  } else if (const auto *Base = dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit());
+  } else if (const auto *Base =
+                 dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit());
              Base && TypeOf.kindOf(Base->getType()) == Kind::Record) {
-    Effect = buildAt(make(Op::This), Base->getType(),
-                     {Base->getArgs(), Base->getNumArgs()},
-                     Base->getConstructor());
+    Effect =
+        buildAt(make(Op::This), Base->getType(),
+                {Base->getArgs(), Base->getNumArgs()}, Base->getConstructor());
     // The object already has its class.
     if (Effect->Code == Op::Construct)
       Effect->Text = {};
@@ -166,10 +168,10 @@ Node *FunctionLowering::global(const VarDecl *Variable) {
   // A static local is initialised where it is declared.
   if (const Expr *Init = Definition->getInit();
       Init && !Definition->isStaticLocal() && !Init->containsErrors())
-    Children.push_back(fullExpression(
-        initialise(make(Op::Global, {}, U.keyOf(Variable)),
-                   Definition->getType(), Init),
-        Definition->getSourceRange()));
+    Children.push_back(
+        fullExpression(initialise(make(Op::Global, {}, U.keyOf(Variable)),
+                                  Definition->getType(), Init),
+                       Definition->getSourceRange()));
   Node *N = make(Op::Variable, Children, U.keyOf(Variable));
   N->Text = U.IR.save(qualifiedName(Variable));
   N->Type = TypeOf.kindOf(Definition->getType());

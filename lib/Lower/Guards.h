@@ -32,8 +32,9 @@ struct RepeatedTest {
 };
 
 /// In order of `First`. No statement in a range assigns to what is tested.
-std::vector<RepeatedTest> repeatedTests(llvm::ArrayRef<const clang::Stmt *> Block,
-                                        const clang::ASTContext &Context);
+std::vector<RepeatedTest>
+repeatedTests(llvm::ArrayRef<const clang::Stmt *> Block,
+              const clang::ASTContext &Context);
 
 } // namespace torchtidy::lowering
 

@@ -48,7 +48,8 @@ uint32_t UnitLowering::flagsOf(const NamedDecl *D) {
   if (!D->isExternallyVisible() || D->getParentFunctionOrMethod())
     Flags |= ir::Internal;
   // Other units can use a global that a header declares.
-  if (!Files.inMainFile(D) || (isa<VarDecl>(D) && !Files.inMainFile(D->getCanonicalDecl())))
+  if (!Files.inMainFile(D) ||
+      (isa<VarDecl>(D) && !Files.inMainFile(D->getCanonicalDecl())))
     Flags |= ir::InHeader;
   if (D->getAccess() == AS_private)
     Flags |= ir::Private;
@@ -75,7 +76,8 @@ bool UnitLowering::usesTorch(const FunctionDecl *F) {
     // Such as GradMode::set_enabled, in which no LibTorch type appears.
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S);
         !Uses && Reference && isa<FunctionDecl>(Reference->getDecl()))
-      Uses = StringRef(qualifiedName(Reference->getDecl())).starts_with("c10::");
+      Uses =
+          StringRef(qualifiedName(Reference->getDecl())).starts_with("c10::");
     return !Uses;
   });
   return TorchUsers[F] = Uses;
@@ -147,14 +149,18 @@ void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
   forEachStmt(F->getBody(), [&](const Stmt *S) {
     const auto *E = dyn_cast<Expr>(S);
     HasGuard |= E && TypeOf.kindOf(E->getType()) == Kind::Guard;
-    if (const auto *Callee = isa<DeclRefExpr, MemberExpr>(S) ? dyn_cast_or_null<FunctionDecl>(E->getReferencedDeclOfCallee()) : nullptr) {
+    if (const auto *Callee =
+            isa<DeclRefExpr, MemberExpr>(S)
+                ? dyn_cast_or_null<FunctionDecl>(E->getReferencedDeclOfCallee())
+                : nullptr) {
       HasGuard |= qualifiedName(Callee) == "c10::GradMode::set_enabled";
       if (!Files.isLibrary(Callee))
         Callees.push_back(attribute("guards", keyOf(Callee)));
     }
     return true;
   });
-  Node *N = Declarations.emplace_back(IR.make(Op::Skipped, HasGuard ? ArrayRef<Node *>(Callees) : ArrayRef<Node *>()));
+  Node *N = Declarations.emplace_back(IR.make(
+      Op::Skipped, HasGuard ? ArrayRef<Node *>(Callees) : ArrayRef<Node *>()));
   N->Name = Why;
   N->Text = IR.save(qualifiedName(F));
   N->Where = Files.span(F->getLocation());
@@ -186,7 +192,8 @@ void UnitLowering::lowerClass(const CXXRecordDecl *Record) {
   SmallVector<Node *> Attributes;
   for (const CXXBaseSpecifier &Base : Record->bases())
     if (TypeOf.kindOf(Base.getType()) == Kind::Record)
-      Attributes.push_back(attribute("base", require(recordOf(Base.getType()))));
+      Attributes.push_back(
+          attribute("base", require(recordOf(Base.getType()))));
 
   const auto AddMethod = [&](const FunctionDecl *F) {
     const bool NeverInstantiated =
@@ -228,15 +235,15 @@ static const NamedDecl *lookUp(ASTContext &Context, const DeclContext *In,
 void UnitLowering::run() {
   const TranslationUnitDecl *TU = Context.getTranslationUnitDecl();
   const auto Member = [&](StringRef Namespace, StringRef Name) {
-    return lookUp(Context,
-                  dyn_cast_or_null<NamespaceDecl>(lookUp(Context, TU, Namespace)),
-                  Name);
+    return lookUp(
+        Context,
+        dyn_cast_or_null<NamespaceDecl>(lookUp(Context, TU, Namespace)), Name);
   };
   const NamedDecl *Tensor = Member("at", "Tensor");
   // Loading a precompiled header's declarations would cost more than all else.
-  for (const Decl *D :
-         SmallVector<const Decl *>(TU->noload_decls_begin(), TU->noload_decls_end()))
-      collect(D);
+  for (const Decl *D : SmallVector<const Decl *>(TU->noload_decls_begin(),
+                                                 TU->noload_decls_end()))
+    collect(D);
 
   for (; !Queue.empty(); Queue.pop_front()) {
     const NamedDecl *D = Queue.front();

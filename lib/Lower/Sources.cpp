@@ -109,7 +109,8 @@ void Sources::noteInsertionPoint(ir::Node &Statement, SourceRange Range) {
 
 std::string Sources::torchVersion(const Decl *Tensor) {
   // The version macros are not defined by every entry header, so read them.
-  StringRef Root = path(SM.getFileID(SM.getExpansionLoc(Tensor->getLocation())));
+  StringRef Root =
+      path(SM.getFileID(SM.getExpansionLoc(Tensor->getLocation())));
   while (!Root.empty() && filename(Root) != "ATen" && filename(Root) != "c10" &&
          filename(Root) != "torch")
     Root = parent_path(Root);

@@ -35,9 +35,10 @@ Node *FunctionLowering::declaration(const VarDecl *Variable) {
     if (!Init || !Variable->isStaticLocal())
       return make(Op::Unknown);
     const StringRef Key = U.require(Variable);
-    return make(Op::Static,
-                {initialise(make(Op::Global, {}, Key), Variable->getType(), Init)},
-                Key);
+    return make(
+        Op::Static,
+        {initialise(make(Op::Global, {}, Key), Variable->getType(), Init)},
+        Key);
   }
   Node *Target = declare(Variable);
   if (!Init)
@@ -140,10 +141,10 @@ Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
   Nodes Statements;
   for (const Stmt *S : Body)
     appendStatement(S, Statements);
-  Node *N = make(Op::Loop,
-                 {Test, make(Op::Block, Statements), statement(Step),
-                  Trips ? Trips : make(Op::Unknown),
-                  Counter ? Counter : make(Op::Empty), make(Op::Change, Changed)});
+  Node *N = make(Op::Loop, {Test, make(Op::Block, Statements), statement(Step),
+                            Trips ? Trips : make(Op::Unknown),
+                            Counter ? Counter : make(Op::Empty),
+                            make(Op::Change, Changed)});
   return at(N, Whole->getBeginLoc());
 }
 
@@ -151,7 +152,8 @@ Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
 Node *FunctionLowering::tripCount(const ForStmt *For, const Expr *Counter) {
   const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
   if (!Test || !llvm::is_contained({BO_LT, BO_LE}, Test->getOpcode()) ||
-      structureOf(Test->getLHS(), U.Context) != structureOf(Counter, U.Context) ||
+      structureOf(Test->getLHS(), U.Context) !=
+          structureOf(Counter, U.Context) ||
       Test->getRHS()->HasSideEffects(U.Context))
     return nullptr;
   Node *Stride = nullptr;
@@ -163,7 +165,8 @@ Node *FunctionLowering::tripCount(const ForStmt *For, const Expr *Counter) {
     Stride = constant(Add->getRHS());
   if (!Stride || Stride->Number <= 0)
     return nullptr;
-  Node *Distance = make(Op::Binary, {value(Test->getRHS()), value(Counter)}, "-");
+  Node *Distance =
+      make(Op::Binary, {value(Test->getRHS()), value(Counter)}, "-");
   Node *RoundUp = number(Stride->Number - (Test->getOpcode() == BO_LT));
   return make(Op::Binary, {make(Op::Binary, {Distance, RoundUp}, "+"), Stride},
               "/");
@@ -175,10 +178,11 @@ Node *FunctionLowering::forLoop(const ForStmt *For) {
   const Expr *Counter = For->getInc() ? changedOperand(For->getInc()) : nullptr;
   if (Counter && !(isName(Counter) && Counter->getType()->isIntegerType()))
     Counter = nullptr;
-  Steps.push_back(loop(For, For->getConditionVariable() ? nullptr : For->getCond(),
-                       {For->getConditionVariableDeclStmt(), For->getBody()},
-                       For->getInc(), Counter ? tripCount(For, Counter) : nullptr,
-                       Counter ? place(Counter) : nullptr));
+  Steps.push_back(
+      loop(For, For->getConditionVariable() ? nullptr : For->getCond(),
+           {For->getConditionVariableDeclStmt(), For->getBody()}, For->getInc(),
+           Counter ? tripCount(For, Counter) : nullptr,
+           Counter ? place(Counter) : nullptr));
   return make(Op::Block, Steps);
 }
 
@@ -239,9 +243,9 @@ Node *FunctionLowering::statement(const Stmt *S) {
   if (const auto *Do = dyn_cast<DoStmt>(S)) {
     // The `do { } while (0)` of a macro is a block that `break` can leave.
     if (const Node *Test = constant(Do->getCond()); Test && !Test->Number)
-      return make(Op::Switch,
-                  {make(Op::Unknown),
-                   make(Op::Block, {make(Op::Case), statement(Do->getBody())})});
+      return make(Op::Switch, {make(Op::Unknown),
+                               make(Op::Block, {make(Op::Case),
+                                                statement(Do->getBody())})});
     Node *N = loop(S, Do->getCond(), {Do->getBody()}, nullptr);
     N->Flags |= ir::TestsLast;
     return N;
@@ -251,9 +255,10 @@ Node *FunctionLowering::statement(const Stmt *S) {
     appendStatement(Switch->getInit(), Steps);
     appendStatement(Switch->getConditionVariableDeclStmt(), Steps);
     Node *Selector = value(Switch->getCond());
-    Steps.push_back(make(Op::Switch, {Selector, isa<CompoundStmt>(Switch->getBody())
-                                                    ? statement(Switch->getBody())
-                                                    : block(Switch->getBody())}));
+    Steps.push_back(
+        make(Op::Switch, {Selector, isa<CompoundStmt>(Switch->getBody())
+                                        ? statement(Switch->getBody())
+                                        : block(Switch->getBody())}));
     return make(Op::Block, Steps);
   }
   if (const auto *Return = dyn_cast<ReturnStmt>(S))

@@ -147,10 +147,12 @@ bool Types::involvesTorch(const CXXRecordDecl *Record) {
   }
   if (!Record->hasDefinition())
     return false;
-  return llvm::any_of(Record->bases(),
-                      [&](const auto &B) { return involvesTorch(B.getType()); }) ||
-         llvm::any_of(Record->fields(),
-                      [&](const auto *F) { return involvesTorch(F->getType()); });
+  return llvm::any_of(
+             Record->bases(),
+             [&](const auto &B) { return involvesTorch(B.getType()); }) ||
+         llvm::any_of(Record->fields(), [&](const auto *F) {
+           return involvesTorch(F->getType());
+         });
 }
 
 DType Types::elementOf(QualType T) {

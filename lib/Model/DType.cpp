@@ -14,13 +14,12 @@ struct Row {
   unsigned Bytes;
 };
 
-constexpr Row Rows[] = {
-    {"unknown", "k", 0},     {"bool", "kBool", 1},
-    {"uint8", "kByte", 1},   {"int8", "kChar", 1},
-    {"int16", "kShort", 2},  {"int32", "kInt", 4},
-    {"int64", "kLong", 8},   {"float16", "kHalf", 2},
-    {"bfloat16", "kBFloat16", 2}, {"float32", "kFloat", 4},
-    {"float64", "kDouble", 8}};
+constexpr Row Rows[] = {{"unknown", "k", 0},          {"bool", "kBool", 1},
+                        {"uint8", "kByte", 1},        {"int8", "kChar", 1},
+                        {"int16", "kShort", 2},       {"int32", "kInt", 4},
+                        {"int64", "kLong", 8},        {"float16", "kHalf", 2},
+                        {"bfloat16", "kBFloat16", 2}, {"float32", "kFloat", 4},
+                        {"float64", "kDouble", 8}};
 
 const Row &row(DType T) { return Rows[static_cast<size_t>(T)]; }
 

@@ -7,11 +7,10 @@ using namespace llvm;
 namespace torchtidy {
 
 static constexpr StringLiteral Names[] = {
-    "other",   "void",     "bool",    "int",       "real",    "string",
-    "stream",  "tensor",   "dtype",   "device",    "options", "settings",
-    "guard",   "list",     "map",     "tuple",     "wrapper", "function",
-    "pointer", "owner",    "record",  "module",    "script",  "optimizer",
-    "data",    "context",  "thread"};
+    "other",  "void",   "bool",      "int",      "real",     "string", "stream",
+    "tensor", "dtype",  "device",    "options",  "settings", "guard",  "list",
+    "map",    "tuple",  "wrapper",   "function", "pointer",  "owner",  "record",
+    "module", "script", "optimizer", "data",     "context",  "thread"};
 static_assert(std::size(Names) == KindCount);
 
 StringRef kindName(Kind K) { return Names[static_cast<size_t>(K)]; }

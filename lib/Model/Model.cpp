@@ -75,14 +75,15 @@ template <> struct ScalarEnumerationTraits<StorageRule> {
 
 template <> struct ScalarEnumerationTraits<ShapeRule> {
   static void enumeration(IO &IO, ShapeRule &Value) {
-    enumCases(IO, Value,
-              {"unknown",   "same",      "broadcast", "reduce",  "leading",
-               "size",      "data",      "range",     "count",   "eye",
-               "select",    "narrow",    "slice",     "index",   "diagonal",
-               "split",     "chunk",     "unbind",    "transpose", "permute",
-               "squeeze",   "unsqueeze", "flatten",   "other",   "cat",
-               "stack",     "matmul",    "topk",      "gather",  "index-select",
-               "features",  "channels",  "embedding", "recurrent"});
+    enumCases(IO, Value, {"unknown",   "same",         "broadcast", "reduce",
+                          "leading",   "size",         "data",      "range",
+                          "count",     "eye",          "select",    "narrow",
+                          "slice",     "index",        "diagonal",  "split",
+                          "chunk",     "unbind",       "transpose", "permute",
+                          "squeeze",   "unsqueeze",    "flatten",   "other",
+                          "cat",       "stack",        "matmul",    "topk",
+                          "gather",    "index-select", "features",  "channels",
+                          "embedding", "recurrent"});
   }
 };
 
@@ -210,9 +211,9 @@ Error Model::add(MemoryBufferRef Yaml) {
   const auto KeepFirst = [](const SMDiagnostic &D, void *Out) {
     auto &First = *static_cast<std::string *>(Out);
     if (First.empty())
-      First = (D.getFilename() + ":" + Twine(D.getLineNo()) + ": " +
-               D.getMessage())
-                  .str();
+      First =
+          (D.getFilename() + ":" + Twine(D.getLineNo()) + ": " + D.getMessage())
+              .str();
   };
   yaml::Input In(Yaml, nullptr, KeepFirst, &Problem);
   ModelFile D;

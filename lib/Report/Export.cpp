@@ -8,13 +8,14 @@ using namespace clang::tooling;
 
 namespace torchtidy {
 
-static DiagnosticMessage convert(const Position &Where, StringRef Text, ArrayRef<Edit> Fix,
-                                 SourceFiles &Sources) {
+static DiagnosticMessage convert(const Position &Where, StringRef Text,
+                                 ArrayRef<Edit> Fix, SourceFiles &Sources) {
   DiagnosticMessage Message(Text);
   Message.FilePath = Where.File;
   Message.FileOffset = Sources.offset(Where);
   for (const Edit &E : Fix)
-    if (Error Conflict = Message.Fix[E.File].add(Replacement(E.File, E.Offset, E.Length, E.Text))) {
+    if (Error Conflict = Message.Fix[E.File].add(
+            Replacement(E.File, E.Offset, E.Length, E.Text))) {
       // Half of a fix is worse than none.
       consumeError(std::move(Conflict));
       Message.Fix.clear();
@@ -23,8 +24,8 @@ static DiagnosticMessage convert(const Position &Where, StringRef Text, ArrayRef
   return Message;
 }
 
-void exportFixes(ArrayRef<Finding> Findings, StringRef MainFile, SourceFiles &Sources,
-                 raw_ostream &OS) {
+void exportFixes(ArrayRef<Finding> Findings, StringRef MainFile,
+                 SourceFiles &Sources, raw_ostream &OS) {
   TranslationUnitDiagnostics All;
   All.MainSourceFile = MainFile.str();
   for (const Finding &F : Findings) {

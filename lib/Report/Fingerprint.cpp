@@ -12,20 +12,28 @@ void fingerprint(std::vector<Finding> &Findings, SourceFiles &Sources) {
   const auto Order = [](const Finding &F) {
     return std::tie(F.Where.File, F.Where.Line, F.Where.Column, F.Check);
   };
-  stable_sort(Findings, [&](const Finding &A, const Finding &B) { return Order(A) < Order(B); });
+  stable_sort(Findings, [&](const Finding &A, const Finding &B) {
+    return Order(A) < Order(B);
+  });
   // A macro can put several stores in one place.
   Findings.erase(std::unique(Findings.begin(), Findings.end(),
-                             [&](const Finding &A, const Finding &B) { return Order(A) == Order(B); }),
+                             [&](const Finding &A, const Finding &B) {
+                               return Order(A) == Order(B);
+                             }),
                  Findings.end());
 
   // Baselines store these, so what goes into them must not change.
   StringMap<unsigned> Occurrences;
   for (Finding &F : Findings) {
-    std::string Code = Sources.line(F.Where.File, F.Where.Line).split("//").first.str();
+    std::string Code =
+        Sources.line(F.Where.File, F.Where.Line).split("//").first.str();
     erase_if(Code, isSpace);
-    const std::string Key = join_items('\n', F.Check, repositoryPath(F.Where.File), F.Function, Code);
-    const std::string Numbered = Key + '\n' + std::to_string(Occurrences[Key]++);
-    F.Id = MD5::hash(arrayRefFromStringRef(Numbered)).digest().substr(0, 16).str();
+    const std::string Key = join_items(
+        '\n', F.Check, repositoryPath(F.Where.File), F.Function, Code);
+    const std::string Numbered =
+        Key + '\n' + std::to_string(Occurrences[Key]++);
+    F.Id =
+        MD5::hash(arrayRefFromStringRef(Numbered)).digest().substr(0, 16).str();
   }
 }
 

@@ -8,8 +8,8 @@ using namespace llvm;
 
 namespace torchtidy {
 
-static bool mapUnsigned(json::ObjectMapper &O, StringLiteral Key,
-                        unsigned &Out, json::Path P) {
+static bool mapUnsigned(json::ObjectMapper &O, StringLiteral Key, unsigned &Out,
+                        json::Path P) {
   int64_t Number = Out;
   if (!O.mapOptional(Key, Number))
     return false;

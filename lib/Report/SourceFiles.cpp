@@ -21,20 +21,23 @@ const SourceFiles::File &SourceFiles::load(StringRef Path) {
   const StringRef Text = F.Buffer->getBuffer();
   F.LineStarts.push_back(0);
   for (unsigned I = 0; I < Text.size(); ++I)
-    if (Text[I] == '\n' || (Text[I] == '\r' && !Text.drop_front(I + 1).starts_with("\n")))
+    if (Text[I] == '\n' ||
+        (Text[I] == '\r' && !Text.drop_front(I + 1).starts_with("\n")))
       F.LineStarts.push_back(I + 1);
   return F;
 }
 
-StringRef SourceFiles::contents(StringRef Path) { return load(Path).Buffer->getBuffer(); }
+StringRef SourceFiles::contents(StringRef Path) {
+  return load(Path).Buffer->getBuffer();
+}
 
 StringRef SourceFiles::line(StringRef Path, unsigned Number) {
   const File &F = load(Path);
   if (Number == 0 || Number > F.LineStarts.size())
     return {};
-  return F.Buffer->getBuffer().drop_front(F.LineStarts[Number - 1]).take_until([](char C) {
-    return C == '\n' || C == '\r';
-  });
+  return F.Buffer->getBuffer()
+      .drop_front(F.LineStarts[Number - 1])
+      .take_until([](char C) { return C == '\n' || C == '\r'; });
 }
 
 unsigned SourceFiles::offset(const Position &Where) {
@@ -46,7 +49,8 @@ unsigned SourceFiles::offset(const Position &Where) {
 
 Position SourceFiles::position(StringRef Path, unsigned Offset) {
   const File &F = load(Path);
-  const unsigned Line = upper_bound(F.LineStarts, Offset) - F.LineStarts.begin();
+  const unsigned Line =
+      upper_bound(F.LineStarts, Offset) - F.LineStarts.begin();
   return {Path.str(), Line, Offset - F.LineStarts[Line - 1] + 1};
 }
 
@@ -58,7 +62,8 @@ std::string displayPath(StringRef Path) {
 }
 
 std::string repositoryPath(StringRef Path) {
-  for (StringRef Dir = sys::path::parent_path(Path); Dir.size() > 1; Dir = sys::path::parent_path(Dir))
+  for (StringRef Dir = sys::path::parent_path(Path); Dir.size() > 1;
+       Dir = sys::path::parent_path(Dir))
     if (sys::fs::exists(Dir + "/.git"))
       return Path.drop_front(Dir.size() + 1).str();
   return displayPath(Path);

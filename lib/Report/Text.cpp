@@ -17,7 +17,8 @@ class Printer {
 public:
   Printer(SourceFiles &Sources, raw_ostream &OS) : Sources(Sources), OS(OS) {}
 
-  void message(const Position &Where, HighlightColor Color, StringRef Level, const Twine &Text) {
+  void message(const Position &Where, HighlightColor Color, StringRef Level,
+               const Twine &Text) {
     WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true)
         << Where.File << ':' << Where.Line << ':' << Where.Column << ": ";
     WithColor(OS, Color) << Level << ": ";
@@ -50,11 +51,13 @@ public:
         Fixed += Line.slice(Done, Rest[0].Offset - Start).str() + Rest[0].Text;
         Done = Rest[0].Offset - Start + Rest[0].Length;
         Rest = Rest.drop_front();
-      } while (!Rest.empty() && Rest[0].File == At.File && Rest[0].Offset <= Start + Line.size());
+      } while (!Rest.empty() && Rest[0].File == At.File &&
+               Rest[0].Offset <= Start + Line.size());
       Fixed += Line.substr(Done);
       for (const StringRef Part : split(Fixed, '\n'))
         if (!Part.empty())
-          WithColor(OS << "  fix | ", HighlightColor::String) << printable(Part.rtrim('\r')) << '\n';
+          WithColor(OS << "  fix | ", HighlightColor::String)
+              << printable(Part.rtrim('\r')) << '\n';
     }
   }
 
@@ -74,17 +77,21 @@ private:
 
 } // namespace
 
-void printText(ArrayRef<Finding> Findings, SourceFiles &Sources, raw_ostream &OS) {
+void printText(ArrayRef<Finding> Findings, SourceFiles &Sources,
+               raw_ostream &OS) {
   Printer P(Sources, OS);
   for (const Finding &F : Findings) {
-    P.message(F.Where, F.IsError ? HighlightColor::Error : HighlightColor::Warning,
+    P.message(F.Where,
+              F.IsError ? HighlightColor::Error : HighlightColor::Warning,
               F.IsError ? "error" : "warning",
-              F.Message + " [" + F.Check + (F.IsError ? ",-warnings-as-errors]" : "]"));
+              F.Message + " [" + F.Check +
+                  (F.IsError ? ",-warnings-as-errors]" : "]"));
     P.excerpt(F.Where);
     P.fix(F.Fix);
     for (const Note &N : F.Notes) {
       P.message(N.Where, HighlightColor::Note, "note", N.Message);
-      if (Sources.offset(N.Where) != Sources.offset(F.Where) || N.Where.File != F.Where.File)
+      if (Sources.offset(N.Where) != Sources.offset(F.Where) ||
+          N.Where.File != F.Where.File)
         P.excerpt(N.Where);
       P.fix(N.Fix);
     }

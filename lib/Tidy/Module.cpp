@@ -28,9 +28,11 @@ class AnalysisPool {
 public:
   std::shared_ptr<SharedAnalysis> forContext(const ClangTidyContext *Context) {
     const std::lock_guard<std::mutex> Lock(Mutex);
-    llvm::erase_if(Live, [](const auto &Entry) { return Entry.second.expired(); });
+    llvm::erase_if(Live,
+                   [](const auto &Entry) { return Entry.second.expired(); });
     for (const auto &[Owner, Weak] : Live)
-      if (auto Shared = Weak.lock(); Shared && Owner == Context && !Shared->Program)
+      if (auto Shared = Weak.lock();
+          Shared && Owner == Context && !Shared->Program)
         return Shared;
     auto Shared = std::make_shared<SharedAnalysis>();
     Live.emplace_back(Context, Shared);
@@ -39,13 +41,17 @@ public:
 
 private:
   std::mutex Mutex;
-  llvm::SmallVector<std::pair<const ClangTidyContext *, std::weak_ptr<SharedAnalysis>>> Live;
+  llvm::SmallVector<
+      std::pair<const ClangTidyContext *, std::weak_ptr<SharedAnalysis>>>
+      Live;
 };
 
 class TorchCheck : public ClangTidyCheck, Preferences {
 public:
-  TorchCheck(const Check &Rule, ClangTidyContext *Context, std::shared_ptr<SharedAnalysis> Shared)
-      : ClangTidyCheck(Rule.Name, Context), Rule(Rule), Shared(std::move(Shared)) {
+  TorchCheck(const Check &Rule, ClangTidyContext *Context,
+             std::shared_ptr<SharedAnalysis> Shared)
+      : ClangTidyCheck(Rule.Name, Context), Rule(Rule),
+        Shared(std::move(Shared)) {
     for (const CheckOption &O : allCheckOptions())
       if (O.Check == Rule.Name)
         Values[O.Name] = Options.get(O.Name, O.Default);
@@ -72,7 +78,8 @@ public:
       Shared->Seen = analysis::analyse(*Shared->Program, Model::builtin());
       reportSkipped(*Result.Context);
     }
-    for (const Finding &F : runCheck(Rule, *Shared->Program, Shared->Seen, *this)) {
+    for (const Finding &F :
+         runCheck(Rule, *Shared->Program, Shared->Seen, *this)) {
       emit(F.Where, F.Message, F.Fix, DiagnosticIDs::Warning);
       for (const Note &N : F.Notes)
         emit(N.Where, N.Message, N.Fix, DiagnosticIDs::Note);
@@ -91,20 +98,26 @@ private:
     for (const analysis::Skipped &S : Shared->Seen.SkippedFunctions)
       if (!S.Why.contains("compile error"))
         emit({S.Where.File.str(), S.Where.Line, S.Where.Column},
-             ("libtorch-tidy skipped '" + S.Function + "' because " + S.Why).str(), {},
-             DiagnosticIDs::Warning);
+             ("libtorch-tidy skipped '" + S.Function + "' because " + S.Why)
+                 .str(),
+             {}, DiagnosticIDs::Warning);
   }
 
   void emit(const Position &Where, StringRef Message, ArrayRef<Edit> Fix,
             DiagnosticIDs::Level Level) {
-    const auto FileOf = [&](StringRef Path) { return Shared->Unit.Files.lookup(Path); };
+    const auto FileOf = [&](StringRef Path) {
+      return Shared->Unit.Files.lookup(Path);
+    };
     const DiagnosticBuilder Diagnostic =
-        diag(SM->translateLineCol(FileOf(Where.File), Where.Line, Where.Column), "%0", Level);
+        diag(SM->translateLineCol(FileOf(Where.File), Where.Line, Where.Column),
+             "%0", Level);
     Diagnostic << Message;
     for (const Edit &E : Fix) {
       const SourceLocation Begin = SM->getComposedLoc(FileOf(E.File), E.Offset);
       Diagnostic << FixItHint::CreateReplacement(
-          CharSourceRange::getCharRange(Begin, Begin.getLocWithOffset(E.Length)), E.Text);
+          CharSourceRange::getCharRange(Begin,
+                                        Begin.getLocWithOffset(E.Length)),
+          E.Text);
     }
   }
 
@@ -119,14 +132,16 @@ public:
   void addCheckFactories(ClangTidyCheckFactories &Factories) override {
     const auto Pool = std::make_shared<AnalysisPool>();
     for (const Check &Rule : allChecks())
-      Factories.registerCheckFactory(Rule.Name, [&Rule, Pool](StringRef, ClangTidyContext *Context) {
-        return std::make_unique<TorchCheck>(Rule, Context, Pool->forContext(Context));
-      });
+      Factories.registerCheckFactory(
+          Rule.Name, [&Rule, Pool](StringRef, ClangTidyContext *Context) {
+            return std::make_unique<TorchCheck>(Rule, Context,
+                                                Pool->forContext(Context));
+          });
   }
 };
 
-const ClangTidyModuleRegistry::Add<TorchModule> Registration("torch-module",
-                                                             "Checks for LibTorch tensor code.");
+const ClangTidyModuleRegistry::Add<TorchModule>
+    Registration("torch-module", "Checks for LibTorch tensor code.");
 
 } // namespace
 } // namespace torchtidy

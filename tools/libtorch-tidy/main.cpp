@@ -9,7 +9,8 @@
 int main(int Argc, const char **Argv) {
   using namespace torchtidy;
   const llvm::InitLLVM Init(Argc, Argv);
-  llvm::setBugReportMsg("libtorch-tidy crashed. Please report it, with this backtrace.\n");
+  llvm::setBugReportMsg(
+      "libtorch-tidy crashed. Please report it, with this backtrace.\n");
   const llvm::ArrayRef<const char *> Args(Argv + 1, Argv + Argc);
   const llvm::StringRef Word = Args.empty() ? "" : Args.front();
   if (Word == "run")

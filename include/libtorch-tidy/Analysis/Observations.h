@@ -20,7 +20,9 @@ struct Site {
   const ir::Symbol *In = nullptr;
 
   explicit operator bool() const { return At != nullptr; }
-  const ir::Span &span() const { return (At->Where.Line ? At : Statement)->Where; }
+  const ir::Span &span() const {
+    return (At->Where.Line ? At : Statement)->Where;
+  }
 };
 
 /// Equal for a line of a header in every unit, and in every instantiation.

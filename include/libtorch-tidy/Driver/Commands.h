@@ -16,7 +16,8 @@ int checkCommand(llvm::ArrayRef<const char *> Args);
 int explainCommand(llvm::ArrayRef<const char *> Args);
 int doctorCommand(llvm::ArrayRef<const char *> Args);
 
-/// Whether `report`'s arguments name the output of `--shard` rather than traces.
+/// Whether `report`'s arguments name the output of `--shard` rather than
+/// traces.
 bool namesShards(llvm::ArrayRef<const char *> Args);
 int mergeCommand(llvm::ArrayRef<const char *> Args);
 

@@ -25,18 +25,18 @@ enum class Op : uint8_t {
 
 enum Flag : uint32_t {
   // Expressions.
-  IsPlace = 1U << 0,         ///< A call that yields an address.
-  Mutable = 1U << 1,         ///< An argument that the callee may change.
-  Editable = 1U << 2,        ///< Written in the file, not by a macro.
-  NeedsParens = 1U << 3,     ///< Binds more loosely than `.`.
-  Moved = 1U << 4,           ///< `std::move(Text)`.
-  Captured = 1U << 5,        ///< A lambda's capture by name.
-  Implicit = 1U << 6,        ///< Not written: a default argument or capture.
-  Extended = 1U << 7,        ///< A temporary that lasts as long as its scope.
-  Initialises = 1U << 8,     ///< An assignment that gives a first value.
-  WholeTensor = 1U << 9,     ///< An assignment to the tensor named `Text`.
-  InBlock = 1U << 10,        ///< Another statement could follow this one.
-  TestsLast = 1U << 11,      ///< A do-while loop.
+  IsPlace = 1U << 0,     ///< A call that yields an address.
+  Mutable = 1U << 1,     ///< An argument that the callee may change.
+  Editable = 1U << 2,    ///< Written in the file, not by a macro.
+  NeedsParens = 1U << 3, ///< Binds more loosely than `.`.
+  Moved = 1U << 4,       ///< `std::move(Text)`.
+  Captured = 1U << 5,    ///< A lambda's capture by name.
+  Implicit = 1U << 6,    ///< Not written: a default argument or capture.
+  Extended = 1U << 7,    ///< A temporary that lasts as long as its scope.
+  Initialises = 1U << 8, ///< An assignment that gives a first value.
+  WholeTensor = 1U << 9, ///< An assignment to the tensor named `Text`.
+  InBlock = 1U << 10,    ///< Another statement could follow this one.
+  TestsLast = 1U << 11,  ///< A do-while loop.
   // Functions, calls to them, classes and globals.
   Virtual = 1U << 12,
   HasThis = 1U << 13,

@@ -10,7 +10,8 @@
 namespace torchtidy {
 
 /// Clang's form, with the source line and what a fix makes of it.
-void printText(llvm::ArrayRef<Finding> Findings, SourceFiles &Sources, llvm::raw_ostream &OS);
+void printText(llvm::ArrayRef<Finding> Findings, SourceFiles &Sources,
+               llvm::raw_ostream &OS);
 
 /// The YAML that clang-apply-replacements reads.
 void exportFixes(llvm::ArrayRef<Finding> Findings, llvm::StringRef MainFile,

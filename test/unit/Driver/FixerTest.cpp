@@ -21,11 +21,13 @@ struct Fixer : testing::Test {
     Remover.setFile(Path);
   }
 
-  std::string apply(const std::vector<std::vector<Edit>> &Fixes, llvm::StringRef Analysed = "keep(a + b);") {
+  std::string apply(const std::vector<std::vector<Edit>> &Fixes,
+                    llvm::StringRef Analysed = "keep(a + b);") {
     std::vector<Finding> Findings(Fixes.size());
     for (size_t I = 0; I < Fixes.size(); ++I)
       Findings[I].Fix = Fixes[I];
-    return toString(applyFixes(Findings, false, {{Path, hashContents(Analysed)}}, Applied));
+    return toString(
+        applyFixes(Findings, false, {{Path, hashContents(Analysed)}}, Applied));
   }
 
   std::string Path;
@@ -35,19 +37,22 @@ struct Fixer : testing::Test {
 
 TEST_F(Fixer, InsertionsAtOnePlaceCompose) {
   EXPECT_EQ(apply({{{Path, 5, 0, "("}, {Path, 10, 0, ").detach()"}},
-                   {{Path, 5, 0, "("}, {Path, 10, 0, ").clone()"}}}), "");
+                   {{Path, 5, 0, "("}, {Path, 10, 0, ").clone()"}}}),
+            "");
   EXPECT_EQ(readFile(Path), "keep(((a + b).detach()).clone());");
 }
 
 TEST_F(Fixer, AFixThatOverlapsAnotherIsLeftOutWhole) {
-  EXPECT_EQ(apply({{{Path, 5, 5, "c"}}, {{Path, 0, 0, "x"}, {Path, 6, 0, "y"}}}), "");
+  EXPECT_EQ(
+      apply({{{Path, 5, 5, "c"}}, {{Path, 0, 0, "x"}, {Path, 6, 0, "y"}}}), "");
   EXPECT_EQ(readFile(Path), "keep(c);");
   EXPECT_EQ(Applied, 1U);
 }
 
 TEST_F(Fixer, AFileThatChangedIsLeftAlone) {
   EXPECT_EQ(apply({{{Path, 5, 5, "c"}}}, "keep(a - b);"),
-            "'" + Path + "' was not fixed: it has changed since it was analysed");
+            "'" + Path +
+                "' was not fixed: it has changed since it was analysed");
   EXPECT_EQ(readFile(Path), "keep(a + b);");
   EXPECT_EQ(Applied, 0U);
 }

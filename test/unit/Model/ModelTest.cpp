@@ -7,14 +7,18 @@ using namespace torchtidy;
 
 TEST(Model, OutcomeDependsOnTheVersion) {
   const Loss &Mse = *Model::builtin().loss("MSELoss");
-  EXPECT_EQ(Mse.outcome("target", llvm::VersionTuple(2, 1), true), Outcome::ThrowsBackward);
-  EXPECT_EQ(Mse.outcome("target", llvm::VersionTuple(2, 14), true), Outcome::Silent);
-  EXPECT_EQ(Mse.outcome("weight", llvm::VersionTuple(2, 14), true), std::nullopt);
+  EXPECT_EQ(Mse.outcome("target", llvm::VersionTuple(2, 1), true),
+            Outcome::ThrowsBackward);
+  EXPECT_EQ(Mse.outcome("target", llvm::VersionTuple(2, 14), true),
+            Outcome::Silent);
+  EXPECT_EQ(Mse.outcome("weight", llvm::VersionTuple(2, 14), true),
+            std::nullopt);
 }
 
 TEST(Model, ABadRowIsReportedWithItsLine) {
   Model M;
-  llvm::Error E = M.add(llvm::MemoryBufferRef("operators:\n  - names: [f]\n    dtype: wide\n", "mine.yaml"));
+  llvm::Error E = M.add(llvm::MemoryBufferRef(
+      "operators:\n  - names: [f]\n    dtype: wide\n", "mine.yaml"));
   EXPECT_EQ(toString(std::move(E)), "mine.yaml:3: unknown enumerated scalar");
 }
 
