@@ -1,8 +1,8 @@
 //===- Sources.cpp - Files, spans and who owns them -----------------------===//
 
 #include "Sources.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using llvm::sys::path::filename;
@@ -109,22 +109,23 @@ void Sources::noteInsertionPoint(ir::Node &Statement, SourceRange Range) {
 
 std::string Sources::torchVersion(const Decl *Tensor) {
   // The version macros are not defined by every entry header, so read them.
-  StringRef Root =
+  const auto Part = [](StringRef Text, StringRef Macro) {
+    return Text.split(Macro).second.take_while(llvm::isDigit);
+  };
+  const StringRef File =
       path(SM.getFileID(SM.getExpansionLoc(Tensor->getLocation())));
-  while (!Root.empty() && filename(Root) != "ATen" && filename(Root) != "c10" &&
-         filename(Root) != "torch")
-    Root = parent_path(Root);
-  const llvm::Regex Pattern(
-      "TORCH_VERSION_MAJOR ([0-9]+).*define TORCH_VERSION_MINOR ([0-9]+)");
-  for (const char *Header : {"/torch/headeronly/version.h",
-                             "/torch/csrc/api/include/torch/version.h"}) {
-    const auto Buffer =
-        SM.getFileManager().getVirtualFileSystem().getBufferForFile(
-            parent_path(Root) + Header);
-    SmallVector<StringRef> Parts;
-    if (Buffer && Pattern.match((*Buffer)->getBuffer(), &Parts))
-      return (Parts[1] + "." + Parts[2]).str();
-  }
+  for (StringRef Dir = parent_path(File); Dir.size() > 1;
+       Dir = parent_path(Dir))
+    for (const char *Header : {"/torch/headeronly/version.h",
+                               "/torch/csrc/api/include/torch/version.h"}) {
+      const auto Buffer =
+          SM.getFileManager().getVirtualFileSystem().getBufferForFile(Dir +
+                                                                      Header);
+      const StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+      if (const StringRef Major = Part(Text, "#define TORCH_VERSION_MAJOR ");
+          !Major.empty())
+        return (Major + "." + Part(Text, "#define TORCH_VERSION_MINOR ")).str();
+    }
   return {};
 }
 
