@@ -1,3 +1,7 @@
+set(has_clangd False)
+if(TARGET libtorch-tidy-clangd)
+  set(has_clangd True)
+endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 find_package(GTest QUIET)

@@ -35,6 +35,14 @@ config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, 
 if version >= (2, 1):
     config.available_features.add("torch-runtime")
 
+if config.has_clangd:
+    config.available_features.add("clangd")
+
+# What utils/setup.sh installs for the tests of other programs' interfaces.
+tools = Path(lit_config.params.get("tools", config.build_dir))
+if (tools / "bin/pre-commit").exists():
+    config.available_features.add("test-tools")
+
 inputs = Path(config.test_source_root) / "Inputs"
 flags = [f"-std={standard}", *["-isystem", f"{torch}/include"] * (torch != Path("/usr")), "-isystem", str(api)]
 
@@ -52,6 +60,7 @@ if subprocess.run(probe, capture_output=True).returncode != 0:
 config.substitutions += [
     ("%tidy", f"libtorch-tidy --torch={torch}"),
     ("%plugin", os.path.join(config.build_dir, "lib/libtorch-tidy.so")),
+    ("%tools", str(tools / "bin")),
     ("%pch", str(pch)),
     ("%status", f"{sys.executable} {inputs}/status.py"),
     ("%findings", f"FileCheck {inputs.parent}/Project/Inputs/findings.txt --implicit-check-not=warning:"),

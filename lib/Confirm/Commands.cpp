@@ -5,6 +5,7 @@
 #include "Launch.h"
 #include "RunReport.h"
 #include "TorchBuild.h"
+#include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,6 +14,8 @@
 #include "llvm/Support/Process.h"
 
 #include <cstring>
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace torchtidy::confirm;
@@ -33,7 +36,7 @@ lines hold the memory. Send SIGUSR1 for the table while it runs.
 
   --findings=FILE   give verdicts on the output of --format=json
   --report=FILE     also write the report as JSON
-  --format=FORMAT   print it as text (the default) or json
+  --format=FORMAT   print it as text (the default), json or html
   --trace-dir=DIR   where to keep the traces (default: beside the --report
                     file, or else in the cache)
   --torch=PREFIX    the program's LibTorch, if its headers are not beside it
@@ -47,7 +50,7 @@ traces, a findings file, or the JSON report of an earlier run.
 
   --findings=FILE   give verdicts on the output of --format=json
   --report=FILE     also write the report as JSON
-  --format=FORMAT   print it as text (the default) or json
+  --format=FORMAT   print it as text (the default), json or html
   --binaries=DIR    where to look for binaries that have moved
 )";
 
@@ -94,8 +97,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, bool IsRun) {
       return createStringError("unknown option '" + Name + "'; see --help");
     }
   }
-  if (O.Format != "text" && O.Format != "json")
-    return createStringError("a run's report is text or json, not '" +
+  if (O.Format != "text" && O.Format != "json" && O.Format != "html")
+    return createStringError("a run's report is text, json or html, not '" +
                              O.Format + "'");
   if (O.Operands.empty() && !O.Help)
     return createStringError(IsRun ? "no program to run; see --help"
@@ -185,6 +188,8 @@ Expected<int> report(const Options &O, const Inputs &In,
   auto WriteJson = [&](raw_ostream &OS) { OS << formatv("{0:2}\n", Json); };
   if (O.Format == "json")
     WriteJson(outs());
+  else if (SourceFiles Sources; O.Format == "html")
+    writeHtml(*Json.getAsObject(), Sources, outs());
   else
     Report.printText(outs());
   outs().flush();
@@ -263,7 +268,14 @@ Expected<int> run(Options &O) {
     return E;
 
   say("tracing into '" + displayPath(Folder) + "'");
+  // What the program prints must not become a part of the page.
+  const int Page =
+      O.Format == "html" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : -1;
+  if (Page >= 0)
+    dup2(STDERR_FILENO, STDOUT_FILENO);
   Expected<Outcome> Ended = launch(O.Operands, Folder, O.Torch);
+  if (Page >= 0)
+    dup2(Page, STDOUT_FILENO);
   In.TracePaths = tracesIn(Folder);
   if (In.TracePaths.empty())
     std::ignore = sys::fs::remove(Folder);

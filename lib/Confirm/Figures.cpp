@@ -31,19 +31,6 @@ double medianSlope(llvm::ArrayRef<Point> Points) {
   return *Middle;
 }
 
-std::string formatBytes(int64_t Bytes) {
-  if (Bytes < 1024)
-    return std::to_string(Bytes) + " B";
-  auto Amount = static_cast<double>(Bytes);
-  const char *Unit = "";
-  for (const char *Next : {"KiB", "MiB", "GiB", "TiB", "PiB"})
-    if (Amount >= 1024) {
-      Amount /= 1024;
-      Unit = Next;
-    }
-  return llvm::formatv("{0:F1} {1}", Amount, Unit);
-}
-
 std::string countOf(int64_t Count, llvm::StringRef Noun) {
   const char *Plural = Noun.ends_with("s") ? "es" : "s";
   return std::to_string(Count) + " " + Noun.str() + (Count == 1 ? "" : Plural);

@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_CONFIRM_FIGURES_H
 #define LIBTORCH_TIDY_CONFIRM_FIGURES_H
 
+#include "libtorch-tidy/Report/Display.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -22,9 +23,6 @@ struct Point {
 /// different points of an iteration, and a median ignores the odd ones where
 /// a fitted line would not. 0 if the clock never moves.
 double medianSlope(llvm::ArrayRef<Point> Points);
-
-/// Such as "512 B" or "3.8 MiB".
-std::string formatBytes(int64_t Bytes);
 
 /// Such as "1 node" or "9 nodes".
 std::string countOf(int64_t Count, llvm::StringRef Noun);

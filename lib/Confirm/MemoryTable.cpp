@@ -140,8 +140,10 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
     judgeGrowth(E.Samples, New);
     size_t Stride = E.Samples.size() / MaxHistoryPoints + 1;
     for (size_t I = (E.Samples.size() - 1) % Stride; I < E.Samples.size();
-         I += Stride)
+         I += Stride) {
       New.History.push_back({E.Samples[I].Ops, E.Samples[I].Bytes});
+      New.HistorySteps.push_back(E.Samples[I].Steps);
+    }
 
     auto [It, IsNew] = Lines.try_emplace(Key, New);
     if (IsNew)

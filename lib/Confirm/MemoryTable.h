@@ -30,6 +30,8 @@ struct MemoryLine {
   bool PerStep = true;
   /// Bytes against operations run, in the first process that has the line.
   std::vector<Point> History;
+  /// The backward passes that had run at each point of `History`.
+  std::vector<int64_t> HistorySteps;
 };
 
 /// Sums rows from any number of processes.

@@ -11,6 +11,8 @@ namespace torchtidy::confirm {
 namespace {
 
 constexpr int ReportFormatVersion = 1;
+/// Enough for a chart; a history is most of a row's size.
+constexpr size_t RowsWithHistory = 10;
 
 std::string processName(const Process &P) {
   return (P.Data.Rank.empty() ? "" : "rank " + P.Data.Rank + ", ") +
@@ -100,11 +102,12 @@ json::Array tableToJSON(const MemoryTable &Table, bool WithHistory = false) {
                      {"growing", L.Growing},
                      {"bytes_per_step", L.Growth},
                      {"step", L.PerStep ? "step" : "iteration"}};
-    if (WithHistory && L.Growing) {
+    if (WithHistory && (L.Growing || Rows.size() < RowsWithHistory)) {
       json::Array History;
       for (const Point &P : L.History)
         History.push_back(json::Array{P.Clock, P.Value});
       Row["history"] = std::move(History);
+      Row["history_steps"] = L.HistorySteps;
     }
     Rows.push_back(std::move(Row));
   }

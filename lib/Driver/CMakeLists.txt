@@ -1,9 +1,10 @@
 torchtidy_library(TorchTidyDriver
   Cache.cpp Command.cpp Configuration.cpp Database.cpp Doctor.cpp Driver.cpp Explain.cpp
   Fixer.cpp Frontend.cpp Includes.cpp Options.cpp Parse.cpp Preamble.cpp Project.cpp
-  Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
-  DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}")
-set_source_files_properties(Command.cpp Doctor.cpp PROPERTIES COMPILE_DEFINITIONS
+  Resources.cpp Selection.cpp Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
+  DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
+  ${CMAKE_DL_LIBS})
+set_source_files_properties(Resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "TORCHTIDY_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 
 # Cached results are valid only for the code that made them, whatever its version.
@@ -15,13 +16,3 @@ set_source_files_properties(Cache.cpp PROPERTIES
   COMPILE_DEFINITIONS "TORCHTIDY_FRONTEND_HASH=\"${frontend}\"")
 set_source_files_properties(Shards.cpp Workers.cpp PROPERTIES
   COMPILE_DEFINITIONS "TORCHTIDY_LOWERING_HASH=\"${lowering}\"")
-
-# `explain` prints the same pages as docs/checks holds.
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/checks/*.md")
-set(table "")
-foreach(page IN LISTS pages)
-  get_filename_component(kind "${page}" NAME_WE)
-  torchtidy_embed(TorchTidyDriver "${page}" "${kind}")
-  string(APPEND table "{\"torch-${kind}\",\n#include \"${kind}.inc\"\n},\n")
-endforeach()
-file(CONFIGURE OUTPUT Pages.inc CONTENT "${table}")

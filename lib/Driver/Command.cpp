@@ -2,6 +2,7 @@
 
 #include "Command.h"
 #include "Options.h"
+#include "libtorch-tidy/Driver/Resources.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -109,7 +110,7 @@ std::vector<std::string> Command::arguments() const {
   std::vector<std::string> Args{
       "/usr/bin/clang++", "-fsyntax-only", "-w", "-ferror-limit=0",
       "-fno-spell-checking", "-fno-caret-diagnostics",
-      "-resource-dir=" TORCHTIDY_RESOURCE_DIR,
+      "-resource-dir=" + clangResourceDir(),
       // GCC accepts these, so real code has them.
       "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-specialization",
       "-Wno-missing-template-arg-list-after-template-kw",

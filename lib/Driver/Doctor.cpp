@@ -3,6 +3,7 @@
 #include "Cache.h"
 #include "Project.h"
 #include "libtorch-tidy/Driver/Commands.h"
+#include "libtorch-tidy/Driver/Resources.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,12 +31,13 @@ struct Checklist {
 };
 
 void examineTools(const Options &Opts, Checklist &List) {
-  if (sys::fs::exists(TORCHTIDY_RESOURCE_DIR "/include/stddef.h"))
-    List.found("Clang", LLVM_VERSION_STRING
-               ", with its headers in " TORCHTIDY_RESOURCE_DIR);
+  const std::string Resources = clangResourceDir();
+  if (sys::fs::exists(Resources + "/include/stddef.h"))
+    List.found("Clang",
+               LLVM_VERSION_STRING ", with its headers in " + Resources);
   else
-    List.missing("Clang", "its headers are not in " TORCHTIDY_RESOURCE_DIR
-                          "; install libclang-common-" +
+    List.missing("Clang", "its headers are not in " + Resources +
+                              "; install libclang-common-" +
                               Twine(LLVM_VERSION_MAJOR) + "-dev");
   const std::string Tidy = "clang-tidy-" + std::to_string(LLVM_VERSION_MAJOR);
   if (const auto Path = sys::findProgramByName(Tidy))

@@ -71,6 +71,13 @@ int checkCommand(ArrayRef<const char *> Args) {
     return fail(std::move(E));
   if (Error E = checkEnabled(Files, S.Config))
     return fail(std::move(E));
+  // A database without paths stands for the project that its files are in.
+  const bool FromDatabase = Opts->Paths.empty() && !Opts->BuildPath.empty() &&
+                            !Files.Commands.empty();
+  if (Error E = S.Wanted.prepare(
+          FromDatabase ? std::vector{projectRoot(Files.Commands.front().File)}
+                       : Opts->Paths))
+    return fail(std::move(E));
   S.Problems = Files.Problems;
   const size_t Total = Files.Commands.size();
   if (Opts->Shard)

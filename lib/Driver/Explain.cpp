@@ -3,15 +3,12 @@
 #include "Options.h"
 #include "libtorch-tidy/Checks/Checks.h"
 #include "libtorch-tidy/Driver/Commands.h"
+#include "libtorch-tidy/Report/Pages.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace torchtidy {
-
-static constexpr std::pair<const char *, const char *> Pages[] = {
-#include "Pages.inc"
-};
 
 int explainCommand(ArrayRef<const char *> Args) {
   if (Args.empty() || StringRef(Args[0]) == "--help") {
@@ -23,13 +20,12 @@ int explainCommand(ArrayRef<const char *> Args) {
   for (const StringRef Given : Args) {
     const std::string Name =
         (Given.starts_with("torch-") ? "" : "torch-") + Given.str();
-    const auto *Page =
-        find_if(Pages, [&](const auto &P) { return Name == P.first; });
-    if (Page == std::end(Pages))
+    const StringRef Page = checkPage(Name);
+    if (Page.empty())
       return driver::fail(
           createStringError("unknown check '" + Given +
                             "'; 'libtorch-tidy --list-checks' names them"));
-    outs() << Page->second;
+    outs() << Page;
   }
   return driver::Clean;
 }

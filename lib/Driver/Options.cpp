@@ -91,8 +91,21 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
                            desc("Use this file in place of .clang-tidy"));
   static cl::opt<Format> Output(
       "format", desc("Output format"), cl::init(Format::Text),
-      cl::values(clEnumValN(Format::Text, "text", "Clang's form"),
-                 clEnumValN(Format::Json, "json", "For tools, and for 'run'")));
+      cl::values(
+          clEnumValN(Format::Text, "text", "Clang's form"),
+          clEnumValN(Format::Json, "json", "For tools, and for 'run'"),
+          clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+          clEnumValN(Format::GitHub, "github",
+                     "Annotations for GitHub Actions"),
+          clEnumValN(Format::GitLab, "gitlab", "A GitLab Code Quality report"),
+          clEnumValN(Format::Html, "html", "One self-contained page")));
+  static String Baseline("baseline", value_desc("file"),
+                         desc("Leave out the findings that this file records"));
+  static String WriteBaseline("write-baseline", value_desc("file"),
+                              desc("Record the findings in this file"));
+  static String Diff(
+      "diff", value_desc("rev"),
+      desc("Report only what has changed since this git revision"));
   static String ExportFixes(
       "export-fixes", value_desc("file"),
       desc("Write fixes as YAML for clang-apply-replacements"));
@@ -152,6 +165,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   O.Config = Given(Config);
   O.ConfigFile = Given(ConfigFile);
   O.Output = Output;
+  O.Baseline = Baseline;
+  O.WriteBaseline = WriteBaseline;
+  O.Diff = Diff;
   O.ExportFixes = ExportFixes;
   O.Fix = Fix || FixNotes;
   O.FixNotes = FixNotes;
@@ -167,6 +183,17 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   if (Given(Shard))
     if (Error E = parseShard(Shard, O))
       return E;
+  // Such as from a variable that is not set in CI.
+  for (const String *S : {&Baseline, &WriteBaseline, &Diff})
+    if (Given(*S) && S->empty())
+      return createStringError("--" + S->ArgStr + " needs a value");
+  // A baseline of a part of the findings would lose the rest.
+  for (const String *S : {&Baseline, &Diff, &Shard})
+    if (Given(WriteBaseline) && Given(*S))
+      return createStringError("--write-baseline cannot be used with --" +
+                               S->ArgStr);
+  if (Given(WriteBaseline) && O.Fix)
+    return createStringError("--write-baseline cannot be used with --fix");
   return O;
 }
 

@@ -13,7 +13,7 @@ namespace torchtidy::driver {
 
 enum Status : int { Clean = 0, HasFindings = 1, Incomplete = 2 };
 
-enum class Format { Text, Json };
+enum class Format { Text, Json, Sarif, GitHub, GitLab, Html };
 
 struct Options {
   std::vector<std::string> Paths;
@@ -32,6 +32,9 @@ struct Options {
   std::optional<std::string> ConfigFile;
 
   Format Output = Format::Text;
+  std::string Baseline;
+  std::string WriteBaseline;
+  std::string Diff;
   std::string ExportFixes;
   bool Fix = false;
   bool FixNotes = false;

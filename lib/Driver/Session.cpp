@@ -5,7 +5,9 @@
 #include "Parse.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
+#include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -43,7 +45,7 @@ ir::Program Session::program() const {
   return ir::Program(Units);
 }
 
-std::vector<Session::FileReport>
+std::vector<FileReport>
 Session::coverage(const analysis::Observations &Seen) const {
   std::vector<FileReport> Files;
   for (const Input &In : Inputs) {
@@ -79,33 +81,40 @@ Session::coverage(const analysis::Observations &Seen) const {
   return Files;
 }
 
-void Session::write(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files,
-                    json::Object Extra) {
-  if (Opts.Output == Format::Text)
-    return printText(Findings, Sources, outs());
-  json::Array Reports, Unread;
-  for (const FileReport &R : Files) {
-    static constexpr const char *Names[] = {"analysed", "partial", "failed"};
-    Reports.push_back(
-        json::Object{{"file", jsonText(R.File)},
-                     {"status", Names[static_cast<size_t>(R.Covered)]},
-                     {"reasons", json::Array(map_range(R.Reasons, jsonText))}});
+void Session::write(const Results &All, json::Object Extra) {
+  const auto AsJson = [&] {
+    json::Object Report = toJSON(All);
+    Wanted.describe(Report);
+    for (auto &[Key, Value] : Extra)
+      Report[Key] = std::move(Value);
+    return Report;
+  };
+  switch (Opts.Output) {
+  case Format::Text:
+    return printText(All.Findings, Sources, outs());
+  case Format::Json:
+    outs() << formatv("{0:2}\n", json::Value(AsJson()));
+    return;
+  case Format::Sarif:
+    return writeSarif(All, Sources, outs());
+  case Format::GitHub:
+    return writeGitHub(All, Sources, outs());
+  case Format::GitLab:
+    return writeGitLab(All, outs());
+  case Format::Html:
+    return writeHtml(AsJson(), Sources, outs());
   }
-  Extra["version"] = FindingsFormatVersion;
-  Extra["findings"] = json::Array(Findings);
-  Extra["files"] = std::move(Reports);
-  Extra["errors"] = json::Array(map_range(Problems, jsonText));
-  outs() << formatv("{0:2}\n", json::Value(std::move(Extra)));
 }
 
 static std::string counted(size_t Count, StringRef One, StringRef Many) {
   return formatv("{0} {1}", Count, Count == 1 ? One : Many);
 }
 
-void Session::summarise(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files,
-                        unsigned Fixed) const {
+void Session::summarise(const Results &All, unsigned Fixed) const {
+  const std::vector<Finding> &Findings = All.Findings;
   const auto FilesThat = [&](Coverage C) {
-    return count_if(Files, [&](const FileReport &R) { return R.Covered == C; });
+    return count_if(All.Files,
+                    [&](const FileReport &R) { return R.Covered == C; });
   };
   errs() << counted(FilesThat(Coverage::Whole), "file", "files")
          << " analysed, " << FilesThat(Coverage::Partial)
@@ -114,6 +123,7 @@ void Session::summarise(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files,
          << counted(Findings.size(), "finding", "findings");
   if (Opts.Fix)
     errs() << ", " << Fixed << " fixed";
+  Wanted.summarise(errs());
   errs() << '\n';
   for (const Check &C : allChecks())
     if (const auto Count = count_if(
@@ -134,51 +144,57 @@ int Session::finish(json::Object Extra) {
       analysis::analyse(Linked, Model::builtin(), {Opts.Probe});
   for (const auto &[Where, Claim] : Seen.Claims)
     outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
-  std::vector<Finding> Findings;
+  Results All{{}, coverage(Seen), Problems};
+  std::vector<Finding> &Findings = All.Findings;
   for (const Check &C : allChecks())
     if (Opts.Probe.empty())
       append_range(Findings, runCheck(C, Linked, Seen, Config));
   fingerprint(Findings, Sources);
-  const std::vector<FileReport> Files = coverage(Seen);
-  write(Findings, Files, std::move(Extra));
+  handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {
+    All.Errors.push_back(E.message());
+  });
+  Wanted.apply(All, Linked, Sources);
+  write(All, std::move(Extra));
   outs().flush();
 
-  Error Failures = Config.takeErrors();
+  Error Failures = Error::success();
   const auto Add = [&](Error E) {
     Failures = joinErrors(std::move(Failures), std::move(E));
   };
-  for (const std::string &Problem : Problems)
-    Add(createStringError(Problem));
+  for (const std::string &Problem : All.Errors)
+    Add(createStringError(printable(Problem)));
   if (outs().has_error())
     Add(createStringError("cannot write the findings: " +
                           outs().error().message()));
   outs().clear_error();
   if (!Opts.ExportFixes.empty())
     Add(writeToOutput(Opts.ExportFixes, [&](raw_ostream &OS) {
-      exportFixes(Findings, Files.empty() ? "" : Files.front().File, Sources,
-                  OS);
+      exportFixes(Findings, All.Files.empty() ? "" : All.Files.front().File,
+                  Sources, OS);
       return Error::success();
     }));
   unsigned Fixed = 0;
   if (Opts.Fix)
     Add(applyFixes(Findings, Opts.FixNotes, HashWhenRead, Fixed));
 
-  int Status = Findings.empty() ? Clean : HasFindings;
-  for (const FileReport &R : Files) {
+  int Status = !All.isComplete()  ? Incomplete
+               : Findings.empty() ? Clean
+                                  : HasFindings;
+  for (const FileReport &R : All.Files) {
     if (R.Covered == Coverage::Whole)
       continue;
-    Status = Incomplete;
-    WithColor::error(errs(), "libtorch-tidy")
-        << displayPath(R.File)
-        << (R.Covered == Coverage::Failed ? " was not analysed:\n"
-                                          : " was only partly analysed:\n");
+    (R.Accepted ? WithColor::warning(errs(), "libtorch-tidy")
+                : WithColor::error(errs(), "libtorch-tidy"))
+        << printable(displayPath(R.File)) << ' ' << R.gap()
+        << (R.Accepted ? ", as the baseline records:\n" : ":\n");
     for (const std::string &Reason : R.Reasons)
-      errs() << "  " << Reason << '\n';
+      errs() << "  " << printable(Reason) << '\n';
   }
+  Wanted.warnOfStaleEntries(errs());
   if (Failures)
     Status = fail(std::move(Failures));
   if (!Opts.Quiet)
-    summarise(Findings, Files, Fixed);
+    summarise(All, Fixed);
   return Status;
 }
 

@@ -5,6 +5,7 @@
 
 #include "Cache.h"
 #include "Configuration.h"
+#include "Selection.h"
 #include "llvm/Support/JSON.h"
 
 namespace torchtidy::driver {
@@ -17,7 +18,8 @@ public:
     bool Supporting = false;
   };
 
-  explicit Session(const Options &Opts) : Config(Opts, Sources), Opts(Opts) {}
+  explicit Session(const Options &Opts)
+      : Config(Opts, Sources), Wanted(Opts, Config), Opts(Opts) {}
 
   llvm::Error add(const Entry &Parsed, bool Supporting);
   /// Links the inputs.
@@ -27,23 +29,15 @@ public:
 
   SourceFiles Sources;
   Configuration Config;
+  Selection Wanted;
   std::vector<Input> Inputs;
   /// Why something that was asked for is not among the inputs.
   std::vector<std::string> Problems;
 
 private:
-  enum class Coverage : uint8_t { Whole, Partial, Failed };
-  struct FileReport {
-    std::string File;
-    Coverage Covered = Coverage::Whole;
-    std::vector<std::string> Reasons;
-  };
-
   std::vector<FileReport> coverage(const analysis::Observations &Seen) const;
-  void write(llvm::ArrayRef<Finding> Findings, llvm::ArrayRef<FileReport> Files,
-             llvm::json::Object Extra);
-  void summarise(llvm::ArrayRef<Finding> Findings,
-                 llvm::ArrayRef<FileReport> Files, unsigned Fixed) const;
+  void write(const Results &All, llvm::json::Object Extra);
+  void summarise(const Results &All, unsigned Fixed) const;
 
   const Options &Opts;
   llvm::StringMap<uint64_t> HashWhenRead;

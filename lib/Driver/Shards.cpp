@@ -87,13 +87,9 @@ public:
   explicit Merger(Session &Into) : Into(Into) {}
 
   Error add(StringRef Path) {
-    const auto Buffer = MemoryBuffer::getFile(Path);
-    if (!Buffer)
-      return errorCodeToError(Buffer.getError());
-    Expected<json::Value> Document = json::parse((*Buffer)->getBuffer());
+    Expected<json::Value> Document = readVersioned(Path, FindingsFormatVersion);
     if (!Document)
-      return createStringError("it is not JSON: " +
-                               toString(Document.takeError()));
+      return Document.takeError();
     json::Path::Root Root;
     json::ObjectMapper O(*Document, Root);
     Shard S;
@@ -177,6 +173,8 @@ int mergeCommand(ArrayRef<const char *> Args) {
     return fail(
         createStringError("'report' cannot apply fixes; use --export-fixes"));
   Session Merged(*Opts);
+  if (Error E = Merged.Wanted.prepare({}))
+    return fail(std::move(E));
   Merger Shards(Merged);
   for (const std::string &Path : Opts->Paths)
     if (Error E = Shards.add(Path))

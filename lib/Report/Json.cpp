@@ -107,28 +107,55 @@ bool fromJSON(const json::Value &V, Finding &F, json::Path P) {
   return Read;
 }
 
-Expected<std::vector<Finding>> readFindingsFile(StringRef Path) {
-  auto Fail = [&](const Twine &Why) {
-    return createStringError("cannot read findings from '" + Path +
-                             "': " + Why);
-  };
+json::Object toJSON(const Results &All) {
+  json::Array Files;
+  for (const FileReport &R : All.Files) {
+    static constexpr const char *Names[] = {"analysed", "partial", "failed"};
+    json::Object File{{"file", jsonText(R.File)},
+                      {"status", Names[static_cast<size_t>(R.Covered)]},
+                      {"reasons", json::Array(map_range(R.Reasons, jsonText))}};
+    if (R.Accepted)
+      File["accepted"] = true;
+    Files.push_back(std::move(File));
+  }
+  return json::Object{{"version", FindingsFormatVersion},
+                      {"findings", json::Array(All.Findings)},
+                      {"files", std::move(Files)},
+                      {"errors", json::Array(map_range(All.Errors, jsonText))}};
+}
+
+Expected<json::Value> readVersioned(StringRef Path, int64_t Newest) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
-    return Fail(Buffer.getError().message());
+    return errorCodeToError(Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
   Expected<json::Value> Document = json::parse(Text);
   if (!Document)
-    return Fail("it is not JSON: " + toString(Document.takeError()));
+    return createStringError("it is not JSON: " +
+                             toString(Document.takeError()));
 
   json::Path::Root Root;
   json::ObjectMapper O(*Document, Root);
   int64_t Version = 0;
   if (!O || !O.map("version", Version))
-    return Fail(toString(Root.getError()));
-  if (Version > FindingsFormatVersion)
-    return Fail("format version " + Twine(Version) +
-                " needs a newer libtorch-tidy");
+    return Root.getError();
+  if (Version > Newest)
+    return createStringError("format version " + Twine(Version) +
+                             " needs a newer libtorch-tidy");
+  return Document;
+}
+
+Expected<std::vector<Finding>> readFindingsFile(StringRef Path) {
+  auto Fail = [&](const Twine &Why) {
+    return createStringError("cannot read findings from '" + Path +
+                             "': " + Why);
+  };
+  Expected<json::Value> Document = readVersioned(Path, FindingsFormatVersion);
+  if (!Document)
+    return Fail(toString(Document.takeError()));
+  json::Path::Root Root;
+  json::ObjectMapper O(*Document, Root);
   std::vector<Finding> Findings;
   if (!O.map("findings", Findings))
     return Fail(toString(Root.getError()));

@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -54,6 +55,43 @@ Position SourceFiles::position(StringRef Path, unsigned Offset) {
   return {Path.str(), Line, Offset - F.LineStarts[Line - 1] + 1};
 }
 
+unsigned SourceFiles::utf16Column(const Position &Where) {
+  StringRef Before =
+      line(Where.File, Where.Line).take_front(std::max(Where.Column, 1U) - 1);
+  if (Where.Line == 1)
+    Before.consume_front("\xEF\xBB\xBF");
+  SmallVector<UTF16> Units;
+  // In another encoding, a byte is the best guess at a character.
+  return 1 + (convertUTF8ToUTF16String(Before, Units) ? Units.size()
+                                                      : Before.size());
+}
+
+std::vector<Rewrite> preview(ArrayRef<Edit> Fix, SourceFiles &Sources) {
+  std::vector<Edit> Edits = Fix.vec();
+  stable_sort(Edits, [](const Edit &A, const Edit &B) {
+    return std::tie(A.File, A.Offset) < std::tie(B.File, B.Offset);
+  });
+  std::vector<Rewrite> Rewrites;
+  for (ArrayRef<Edit> Rest = Edits; !Rest.empty();) {
+    const StringRef File = Rest[0].File, Text = Sources.contents(File);
+    const size_t Start =
+        Rest[0].Offset + 1 - Sources.position(File, Rest[0].Offset).Column;
+    size_t Done = Start, End = Rest[0].Offset;
+    std::string After;
+    for (; !Rest.empty() && Rest[0].File == File && Rest[0].Offset <= End;
+         Rest = Rest.drop_front()) {
+      After += Text.slice(Done, Rest[0].Offset).str() + Rest[0].Text;
+      Done = size_t{Rest[0].Offset} + Rest[0].Length;
+      if (Done > Text.size())
+        return {};
+      End = std::min(Text.find_first_of("\r\n", Done), Text.size());
+    }
+    Rewrites.push_back(
+        {Text.slice(Start, End), After + Text.slice(Done, End).str()});
+  }
+  return Rewrites;
+}
+
 std::string displayPath(StringRef Path) {
   SmallString<256> Here;
   if (!sys::fs::current_path(Here) && Here != "/")
@@ -61,12 +99,35 @@ std::string displayPath(StringRef Path) {
   return Path.str();
 }
 
+/// Empty if `Folder` is in no repository.
+static StringRef repositoryOf(StringRef Folder) {
+  for (; Folder.size() > 1; Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(Folder + "/.git"))
+      return Folder;
+  return {};
+}
+
 std::string repositoryPath(StringRef Path) {
-  for (StringRef Dir = sys::path::parent_path(Path); Dir.size() > 1;
-       Dir = sys::path::parent_path(Dir))
-    if (sys::fs::exists(Dir + "/.git"))
-      return Path.drop_front(Dir.size() + 1).str();
-  return displayPath(Path);
+  const StringRef Root = repositoryOf(sys::path::parent_path(Path));
+  return Root.empty() ? displayPath(Path)
+                      : Path.drop_front(Root.size() + 1).str();
+}
+
+std::string checkoutRoot(StringRef Folder) {
+  SmallString<256> Here;
+  if (sys::fs::current_path(Here))
+    Here.clear();
+  const StringRef Outer = repositoryOf(Here), Own = repositoryOf(Folder);
+  if (!Outer.empty() && Own.starts_with(Outer.str() + "/"))
+    return Outer.str();
+  return (Own.empty() ? Here.str() : Own).str();
+}
+
+std::string checkoutPath(StringRef Path) {
+  const std::string Root = checkoutRoot(sys::path::parent_path(Path));
+  if (Root.size() > 1)
+    Path.consume_front(Root + "/");
+  return Path.str();
 }
 
 } // namespace torchtidy

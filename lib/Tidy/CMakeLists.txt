@@ -1,5 +1,9 @@
+# An object, because it registers itself and nothing refers to it.
+add_library(TorchTidyModule OBJECT Module.cpp)
+target_link_libraries(TorchTidyModule PUBLIC TorchTidyLower TorchTidyChecks)
+
 # The program that loads the plugin provides clang-tidy's own symbols.
-add_library(TorchTidyPlugin MODULE Module.cpp)
+add_library(TorchTidyPlugin MODULE)
 set_target_properties(TorchTidyPlugin PROPERTIES OUTPUT_NAME torch-tidy)
-target_link_libraries(TorchTidyPlugin PRIVATE TorchTidyLower TorchTidyChecks)
-install(TARGETS TorchTidyPlugin DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+target_link_libraries(TorchTidyPlugin PRIVATE TorchTidyModule)
+install(TARGETS TorchTidyPlugin DESTINATION lib)

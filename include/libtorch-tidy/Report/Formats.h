@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_REPORT_FORMATS_H
 #define LIBTORCH_TIDY_REPORT_FORMATS_H
 
+#include "libtorch-tidy/Report/Results.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
@@ -12,6 +13,15 @@ namespace torchtidy {
 /// Clang's form, with the source line and what a fix makes of it.
 void printText(llvm::ArrayRef<Finding> Findings, SourceFiles &Sources,
                llvm::raw_ostream &OS);
+
+void writeSarif(const Results &All, SourceFiles &Sources,
+                llvm::raw_ostream &OS);
+void writeGitHub(const Results &All, SourceFiles &Sources,
+                 llvm::raw_ostream &OS);
+void writeGitLab(const Results &All, llvm::raw_ostream &OS);
+
+/// Says that a file was not analysed in full, with a line for each reason.
+std::string describeGap(const FileReport &R);
 
 /// The YAML that clang-apply-replacements reads.
 void exportFixes(llvm::ArrayRef<Finding> Findings, llvm::StringRef MainFile,

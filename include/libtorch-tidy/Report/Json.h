@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_REPORT_JSON_H
 #define LIBTORCH_TIDY_REPORT_JSON_H
 
-#include "libtorch-tidy/Finding.h"
+#include "libtorch-tidy/Report/Results.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
@@ -18,6 +18,14 @@ llvm::json::Value toJSON(const Finding &F);
 
 /// Only `check`, `file`, `line` and `message` are required.
 bool fromJSON(const llvm::json::Value &V, Finding &F, llvm::json::Path P);
+
+/// The output of `--format=json`.
+llvm::json::Object toJSON(const Results &All);
+
+/// Reads an object whose `version` is at most `Newest`. An error does not name
+/// the file.
+llvm::Expected<llvm::json::Value> readVersioned(llvm::StringRef Path,
+                                                int64_t Newest);
 
 /// Reads the output of `--format=json`.
 llvm::Expected<std::vector<Finding>> readFindingsFile(llvm::StringRef Path);

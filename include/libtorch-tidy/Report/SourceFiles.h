@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_REPORT_SOURCEFILES_H
 
 #include "libtorch-tidy/Finding.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -17,6 +18,8 @@ public:
   llvm::StringRef line(llvm::StringRef Path, unsigned Number);
   unsigned offset(const Position &Where);
   Position position(llvm::StringRef Path, unsigned Offset);
+  /// From 1, as editors and SARIF count.
+  unsigned utf16Column(const Position &Where);
 
 private:
   struct File {
@@ -28,11 +31,27 @@ private:
   llvm::StringMap<File> Files;
 };
 
+/// Whole lines as they are, and as a fix would leave them.
+struct Rewrite {
+  llvm::StringRef Before;
+  std::string After;
+};
+
+/// Empty if the edits do not fit the files.
+std::vector<Rewrite> preview(llvm::ArrayRef<Edit> Fix, SourceFiles &Sources);
+
 /// Relative to the working directory if it is below that.
 std::string displayPath(llvm::StringRef Path);
 
 /// Relative to the root of the repository that holds it, else as `displayPath`.
 std::string repositoryPath(llvm::StringRef Path);
+
+/// The repository that holds `Folder`, else the working directory. That of the
+/// working directory comes first, so that a submodule counts as a part of it.
+std::string checkoutRoot(llvm::StringRef Folder);
+
+/// Relative to its `checkoutRoot` if it is below that. CI services want this.
+std::string checkoutPath(llvm::StringRef Path);
 
 } // namespace torchtidy
 

@@ -1,0 +1,43 @@
+//===- Results.h - What one run of the checks has to say --------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_REPORT_RESULTS_H
+#define LIBTORCH_TIDY_REPORT_RESULTS_H
+
+#include "libtorch-tidy/Finding.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace torchtidy {
+
+enum class Coverage : uint8_t { Whole, Partial, Failed };
+
+struct FileReport {
+  std::string File;
+  Coverage Covered = Coverage::Whole;
+  std::vector<std::string> Reasons;
+  /// A baseline knows that the file is only partly analysed.
+  bool Accepted = false;
+
+  bool failsTheRun() const { return Covered != Coverage::Whole && !Accepted; }
+  /// What follows the file's name in a sentence about a gap.
+  const char *gap() const {
+    return Covered == Coverage::Failed ? "was not analysed"
+                                       : "was only partly analysed";
+  }
+};
+
+struct Results {
+  std::vector<Finding> Findings;
+  std::vector<FileReport> Files;
+  /// What stopped a part of the job, other than a file's own errors.
+  std::vector<std::string> Errors;
+
+  bool isComplete() const {
+    return Errors.empty() && llvm::none_of(Files, [](const FileReport &R) {
+             return R.failsTheRun();
+           });
+  }
+};
+
+} // namespace torchtidy
+
+#endif // LIBTORCH_TIDY_REPORT_RESULTS_H

@@ -1,0 +1,35 @@
+option(TORCHTIDY_CLANGD "Build libtorch-tidy-clangd if clangd's libraries are installed" ON)
+if(NOT TORCHTIDY_CLANGD)
+  return()
+endif()
+
+set(missing "")
+foreach(name clangdMain clangDaemon clangDaemonTweaks clangdSupport clangIncludeCleaner clangTidyUtils)
+  set(${name} "${LLVM_LIBRARY_DIR}/lib${name}.a")
+  if(NOT EXISTS "${${name}}")
+    list(APPEND missing "lib${name}.a")
+  endif()
+endforeach()
+if(missing)
+  list(JOIN missing ", " missing)
+  message(WARNING "libtorch-tidy-clangd will not be built, because ${LLVM_LIBRARY_DIR} lacks "
+    "${missing}. The rest is built as usual. -DTORCHTIDY_CLANGD=OFF hides this warning.")
+  return()
+endif()
+
+# The set of clang-tidy's modules, and what they use, differs between releases.
+file(GLOB modules "${LLVM_LIBRARY_DIR}/libclangTidy*Module.a" "${LLVM_LIBRARY_DIR}/libclangQuery.a")
+find_package(Threads REQUIRED)
+torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyDriver
+  -Wl,--start-group "${clangdMain}"
+  # Nothing refers to a refactoring; each registers itself.
+  -Wl,--whole-archive "${clangDaemonTweaks}" -Wl,--no-whole-archive
+  "${clangDaemon}" "${clangdSupport}" ${modules} "${clangTidyUtils}" "${CLANG_TIDY_LIBRARY}"
+  "${clangIncludeCleaner}" -Wl,--end-group
+  "${CLANG_CPP_LIBRARY}" LLVM Threads::Threads)
+
+set(default_checks _ZN5clang6clangd20provideDefaultChecksEv)
+set(is_fast _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)
+target_compile_definitions(TorchTidyEditor PRIVATE
+  TORCHTIDY_DEFAULT_CHECKS="${default_checks}" TORCHTIDY_IS_FAST="${is_fast}")
+target_link_options(TorchTidyEditor INTERFACE "LINKER:--wrap=${default_checks},--wrap=${is_fast}")

@@ -1,0 +1,70 @@
+//===- Clangd.cpp - clangd with our checks in it --------------------------===//
+//
+// LLVM installs clangd's libraries but not its headers, so the few functions
+// that we need are declared here, and two are wrapped by the linker. If a
+// release changes one of their names or parameters, the link fails.
+//
+//===----------------------------------------------------------------------===//
+
+#include "libtorch-tidy/Editor/Clangd.h"
+#include "clang-tidy/ClangTidyOptions.h"
+#include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Driver/Resources.h"
+#include "llvm/ADT/FunctionExtras.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using clang::tidy::ClangTidyOptions;
+
+namespace clang::clangd {
+int clangdMain(int Argc, char **Argv);
+} // namespace clang::clangd
+
+namespace torchtidy {
+
+using TidyProvider = unique_function<void(ClangTidyOptions &, StringRef) const>;
+
+TidyProvider stockDefaultChecks() asm("__real_" TORCHTIDY_DEFAULT_CHECKS);
+TidyProvider defaultChecks() asm("__wrap_" TORCHTIDY_DEFAULT_CHECKS);
+std::optional<bool> stockIsFast(StringRef) asm("__real_" TORCHTIDY_IS_FAST);
+std::optional<bool> isFast(StringRef) asm("__wrap_" TORCHTIDY_IS_FAST);
+std::unique_ptr<char> remoteIndex(StringRef, StringRef) asm(
+    "_ZN5clang6clangd6remote9getClientEN4llvm9StringRefES3_");
+
+/// clangd calls this after it has read `.clang-tidy` and `.clangd`. Our checks
+/// go first, where any of the user's globs overrides them, as in the driver.
+TidyProvider defaultChecks() {
+  return [Stock = stockDefaultChecks()](ClangTidyOptions &O, StringRef File) {
+    Stock(O, File);
+    O.Checks = "torch-*," + O.Checks.value_or("");
+  };
+}
+
+/// clangd drops the checks that it does not know to be fast. Loosening its
+/// filter instead would also let other untimed checks through.
+std::optional<bool> isFast(StringRef Check) {
+  return findCheck(Check) ? true : stockIsFast(Check);
+}
+
+/// As in LLVM's default build. The client would tie us to a build of gRPC.
+std::unique_ptr<char> remoteIndex(StringRef Address, StringRef) {
+  errs() << "libtorch-tidy-clangd cannot use the remote index at " << Address
+         << '\n';
+  return nullptr;
+}
+
+int runClangd(int Argc, char **Argv) {
+  // clangd would look for Clang's headers beside this program.
+  std::string Resources = "--resource-dir=" + clangResourceDir();
+  const auto NamesIt = [](StringRef Arg) {
+    return Arg.contains("-resource-dir");
+  };
+  SmallVector<char *> Args(Argv, Argv + Argc);
+  if (none_of(Args, NamesIt) &&
+      !NamesIt(sys::Process::GetEnv("CLANGD_FLAGS").value_or("")))
+    Args.insert(Args.begin() + 1, Resources.data());
+  Args.push_back(nullptr);
+  return clang::clangd::clangdMain(Args.size() - 1, Args.data());
+}
+
+} // namespace torchtidy

@@ -1,0 +1,35 @@
+//===- Display.cpp - Text and numbers for people to read ------------------===//
+
+#include "libtorch-tidy/Report/Display.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace torchtidy {
+
+std::string printable(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  std::string Shown;
+  for (const char C : Text)
+    if (C == '\t')
+      Shown += "    ";
+    else
+      Shown += static_cast<unsigned char>(C) < ' ' || C == '\x7F' ? '?' : C;
+  return json::isUTF8(Shown) ? Shown : json::fixUTF8(Shown);
+}
+
+std::string formatBytes(int64_t Bytes) {
+  if (Bytes < 1024)
+    return std::to_string(Bytes) + " B";
+  auto Amount = static_cast<double>(Bytes);
+  const char *Unit = "";
+  for (const char *Next : {"KiB", "MiB", "GiB", "TiB", "PiB"})
+    if (Amount >= 1024) {
+      Amount /= 1024;
+      Unit = Next;
+    }
+  return llvm::formatv("{0:F1} {1}", Amount, Unit);
+}
+
+} // namespace torchtidy

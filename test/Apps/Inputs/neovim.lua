@@ -1,0 +1,18 @@
+-- Waits for a finding, applies its quick fix, waits for it to go, and saves the file.
+local function find(code)
+  return vim.iter(vim.diagnostic.get(0)):find(function(d) return d.code == code end)
+end
+
+local ok, why = pcall(function()
+  assert(vim.wait(600000, function() return find('torch-retained-graph') ~= nil end), 'no finding')
+  local finding = find('torch-retained-graph')
+  assert(#finding.user_data.lsp.relatedInformation == 2, 'no notes')
+  vim.api.nvim_win_set_cursor(0, { finding.lnum + 1, finding.col })
+  vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })
+  assert(vim.wait(600000, function()
+    return not find('torch-retained-graph') and find('torch-retained-view') ~= nil
+  end), 'the finding stayed')
+  vim.cmd.write()
+end)
+io.stderr:write(ok and '' or why .. '\n')
+vim.cmd(ok and 'quitall' or 'cquit')

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.20)
+project(trainer CXX)
+
+find_package(Torch REQUIRED)
+find_package(libtorch-tidy 0.1 REQUIRED)
+if(TIDY)
+  set(CMAKE_CXX_CLANG_TIDY ${LIBTORCH_TIDY_CLANG_TIDY})
+endif()
+
+libtorch_tidy_add_lint(lint)
+
+add_executable(train train.cpp)
+target_link_libraries(train PRIVATE torch)
+target_compile_definitions(train PRIVATE ROWS=512)
+if(LINK_RUNTIME)
+  libtorch_tidy_link_runtime(train)
+endif()
