@@ -80,7 +80,7 @@ class Trial:
         run(prefix / "bin/libtorch-tidy-clangd", "--check=train.cpp", "--check-locations=0", cwd=self.program)
 
     def expect_confirmed(self, report: str) -> None:
-        require("train.cpp:6:10: warning: confirmed:" in report, f"the fault was not confirmed:\n{report}")
+        require("train.cpp:12:11: warning: confirmed:" in report, f"the fault was not confirmed:\n{report}")
 
     def tree(self) -> None:
         run("cmake", "--install", self.build(), "--prefix", self.work / "first")

@@ -51,7 +51,7 @@ static void markUsed(const std::string &Path) {
 std::string Entry::serialise() const {
   std::string Body;
   for (const Dependency &D : Dependencies)
-    Body += utohexstr(D.Hash) + " " + utohexstr(D.Stamp) + " " + D.Path + "\n";
+    Body += utohexstr(D.Hash) + " " + utohexstr(D.Stamp) + " " + D.Path + '\0';
   Body += "\n" + Payload;
   return utohexstr(hashContents(Body)) + "\n" + Body;
 }
@@ -66,7 +66,7 @@ std::optional<Entry> Entry::parse(StringRef Text) {
     if (Body.consumeInteger(16, D.Hash) || !Body.consume_front(" ") ||
         Body.consumeInteger(16, D.Stamp) || !Body.consume_front(" "))
       return std::nullopt;
-    const auto [Path, Rest] = Body.split('\n');
+    const auto [Path, Rest] = Body.split('\0');
     D.Path = Path.str();
     Body = Rest;
   }

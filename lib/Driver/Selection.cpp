@@ -38,9 +38,8 @@ Error Selection::prepare(ArrayRef<std::string> Paths) {
   }
   if (!Opts.Diff.empty()) {
     const std::string Prefix = "--diff=" + Opts.Diff + ": ";
-    if (Error E =
-            Changes::since(Opts.Diff, checkoutRoot(folderOf(Scope.front())))
-                .moveInto(Changed))
+    if (Error E = Changes::since(Opts.Diff, folderOf(Scope.front()))
+                      .moveInto(Changed))
       return createStringError(Prefix + toString(std::move(E)));
     for (const std::string &Path : Scope)
       if (!Changed->covers(Path))
@@ -92,20 +91,18 @@ void Selection::applyBaseline(Results &All, SourceFiles &Sources) {
 
 void Selection::applyDiff(Results &All, const ir::Program &Linked) {
   // Removing a guard or a call makes a fault out of lines that did not change.
-  std::vector<ir::Span> Shortened;
+  std::vector<LineRange> Shortened;
   for (const ir::UnitInfo &Unit : Linked.units())
     for (const ir::Symbol *S : Unit.Symbols)
-      if (const ir::Node *Body =
-              S->Decl->Code == ir::Op::Function ? S->body() : nullptr;
-          Body &&
-          Changed->removedFrom(
-              {Body->Where.File.str(), Body->Where.Line, Body->Where.LastLine}))
-        Shortened.push_back(Body->Where);
+      if (LineRange Whole{S->Decl->Where.File.str(), S->Decl->Where.Line};
+          !S->Decl->attribute("last-line").getAsInteger(10, Whole.Last) &&
+          Changed->removedFrom(Whole))
+        Shortened.push_back(Whole);
 
   const auto Touched = [&](const LineRange &Lines) {
-    return Changed->wrote(Lines) || any_of(Shortened, [&](const ir::Span &F) {
-             return F.File == Lines.File && F.Line <= Lines.First &&
-                    Lines.Last <= F.LastLine;
+    return Changed->wrote(Lines) || any_of(Shortened, [&](const LineRange &F) {
+             return F.File == Lines.File && F.First <= Lines.First &&
+                    Lines.Last <= F.Last;
            });
   };
   const auto TouchedAt = [&](const Position &Where) {

@@ -103,6 +103,8 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
     Children.push_back(
         U.attribute("pattern", U.IR.save(S.File + ":" + Twine(S.Begin))));
   }
+  Children.push_back(U.attribute(
+      "last-line", U.IR.save(Twine(U.Files.span(F->getEndLoc()).Line))));
 
   Nodes Body;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))

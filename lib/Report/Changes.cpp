@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -137,7 +138,7 @@ Expected<Changes> Changes::since(StringRef Revision, StringRef Folder) {
   Found.Root = Top + (Top == "/" ? "" : "/");
   Found.readDiff(Diff);
   for (const StringRef File : split(Others, '\0'))
-    Found.Untracked.insert(Found.Root + File.str());
+    Found.Untracked.insert(Found.Root + File.rtrim('/').str());
   return Found;
 }
 
@@ -153,9 +154,14 @@ static bool anyBetween(const std::set<unsigned> &Lines, unsigned First,
 }
 
 bool Changes::wrote(const LineRange &Lines) const {
-  const FileChanges *In = find(Lines.File);
-  return Untracked.contains(resolved(Lines.File)) ||
-         (In && anyBetween(In->Written, Lines.First, Lines.Last));
+  // Git lists an untracked repository as one folder.
+  const std::string File = resolved(Lines.File);
+  for (StringRef Path = File; Path.size() > Root.size();
+       Path = sys::path::parent_path(Path))
+    if (Untracked.contains(Path))
+      return true;
+  const FileChanges *In = find(File);
+  return In && anyBetween(In->Written, Lines.First, Lines.Last);
 }
 
 bool Changes::removedFrom(const LineRange &Lines) const {

@@ -73,7 +73,10 @@ assert all(rule["fullDescription"]["text"] and rule["id"] in rule["help"]["markd
 for finding, result in zip(findings, run["results"], strict=True):
     place = result["locations"][0]["physicalLocation"]
     assert re.fullmatch(r"[\w/.%-]+", place["artifactLocation"]["uri"], re.ASCII), place
-    assert (unquote(place["artifactLocation"]["uri"]), place["region"]["startLine"]) == (NAME, finding["line"])
+    assert (unquote(place["artifactLocation"]["uri"]), place["region"]["startLine"]) == (
+        NAME,
+        finding["line"],
+    )
     assert rules[result["ruleIndex"]]["id"] == result["ruleId"] == finding["check"]
     assert result["message"]["text"] == finding["message"]
     assert list(result["partialFingerprints"].values()) == [finding["id"]]
@@ -124,7 +127,9 @@ for edit in sorted(edits, key=lambda edit: -edit["deletedRegion"]["startColumn"]
     region = edit["deletedRegion"]
     assert region["startLine"] == region["endLine"]
     line, text = lines[region["startLine"] - 1], edit["insertedContent"]["text"].encode("utf-16-le")
-    lines[region["startLine"] - 1] = line[: 2 * region["startColumn"] - 2] + text + line[2 * region["endColumn"] - 2 :]
+    lines[region["startLine"] - 1] = (
+        line[: 2 * region["startColumn"] - 2] + text + line[2 * region["endColumn"] - 2 :]
+    )
 output("text", 1, "--fix-notes", source)
 assert b"".join(lines).decode("utf-16-le") == source.read_text() != original
 
