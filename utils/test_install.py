@@ -52,6 +52,7 @@ class Trial:
 
     def clone(self) -> None:
         run("git", "clone", "-q", ROOT, self.source)
+        run("git", "checkout", "-q", self.commit, cwd=self.source)
 
     def build(self) -> Path:
         self.clone()

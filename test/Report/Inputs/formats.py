@@ -1,4 +1,4 @@
-"""formats.py FOLDER FAULTS COMMAND...: reads each format as its consumer would, and compares it with the JSON."""
+"""formats.py FOLDER FAULTS COMMAND...: reads each format as its consumer would, and compares it with JSON."""
 
 import importlib.metadata
 import json
