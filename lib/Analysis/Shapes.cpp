@@ -333,7 +333,7 @@ static Shape product(const Shape &Left, const Shape &Right) {
   if (!Left || !Right || Left->empty() || Right->empty() ||
       (Right->size() > 2 && Right->size() != Left->size()))
     return std::nullopt;
-  Dims Sizes(ArrayRef(*Left).drop_back());
+  Dims Sizes(Left->begin(), std::prev(Left->end()));
   if (Right->size() > 2)
     for (size_t I = 0; I + 2 < Right->size(); ++I)
       Sizes[I] = Sizes[I] == 1 ? (*Right)[I] : Sizes[I];

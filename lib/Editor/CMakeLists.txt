@@ -18,7 +18,8 @@ if(missing)
 endif()
 
 # The set of clang-tidy's modules, and what they use, differs between releases.
-file(GLOB modules "${LLVM_LIBRARY_DIR}/libclangTidy*Module.a" "${LLVM_LIBRARY_DIR}/libclangQuery.a")
+file(GLOB modules "${LLVM_LIBRARY_DIR}/libclangTidy*Module.a" "${LLVM_LIBRARY_DIR}/libclangQuery.a"
+  "${LLVM_LIBRARY_DIR}/libclangPseudo.a" "${LLVM_LIBRARY_DIR}/libclangPseudoGrammar.a")
 find_package(Threads REQUIRED)
 torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyDriver
   -Wl,--start-group "${clangdMain}"
