@@ -19,6 +19,7 @@ Value makeGuard(Interpreter &I, const Call &C) {
   Record R;
   R.Is = Kind::Guard;
   R.set(Key::field(SavedMode), flagOf(I.Now.GradMode));
+  R.set(Key::field(GuardStart), Value::integer(I.tick()));
   Tri Argument = C.Args.empty() ? Tri::Maybe : gradModeOf(C[0]);
   if (C.Name == "InferenceMode" && Argument != Tri::Maybe)
     Argument = Argument == Tri::Yes ? Tri::No : Tri::Yes;
@@ -34,6 +35,9 @@ static Value backward(Interpreter &I, const Call &C, bool ReturnsGradients) {
   // their inputs, and are often one of several passes over it.
   const bool Partial = ReturnsGradients || !C.named("inputs").isEmpty();
   const bool Consumes = Creates == Tri::No && !(Partial && Retains);
+  I.Passes.backward(C[0], C.At);
+  if (!ReturnsGradients)
+    I.Updates.backward(C.At);
   I.Histories.differentiate(C[0], Consumes ? I.Histories.pass(C.At, Retains)
                                            : nullptr);
   if (Partial)
@@ -59,6 +63,8 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
              [&](Id Module) { return is_contained(Self->Owners, Module); });
   else
     unite(I.Now.Frozen, Self->Owners);
+  if (RequiresGrad != Tri::Yes)
+    I.Registry.exempt(Self->Owners);
   I.rewriteAll(
       [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
         // The flag means nothing on a tensor that has a history.
@@ -90,7 +96,10 @@ std::optional<Value> actOnGraph(Interpreter &I, const Call &C, Action Does) {
   case Action::InspectGrad: {
     // Its gradient is wanted, so it has to stay in the graph.
     I.Histories.differentiate(C[0], nullptr);
+    if (C.Name == "mutable_grad")
+      I.Updates.mayClear();
     Tensor Gradient = I.newTensor();
+    Gradient.IsGradient = true;
     if (const auto *Self = C.Args[0].Val.as<Tensor>()) {
       Gradient.Type = Self->Type;
       Gradient.Sizes = Self->Sizes;
@@ -104,7 +113,7 @@ std::optional<Value> actOnGraph(Interpreter &I, const Call &C, Action Does) {
   case Action::DetachInPlace:
     return changeHandles(I, C, Tri::No, /*Detaches=*/true);
   case Action::SetGradMode:
-    I.Now.GradMode = gradModeOf(C[0]);
+    I.Passes.setGradMode(gradModeOf(C[0]), C.At);
     return Value();
   case Action::GetGradMode:
     return flagOf(I.Now.GradMode);

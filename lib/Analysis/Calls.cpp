@@ -45,6 +45,18 @@ bool Interpreter::isOpen(const Symbol &F) const {
          (F.is(ir::InHeader) || !F.Home->Main);
 }
 
+SmallVector<std::pair<const Symbol *, Site>> Interpreter::callStack() const {
+  SmallVector<std::pair<const Symbol *, Site>> Stack;
+  for (const Frame &F : Frames)
+    if (F.CalledAt)
+      Stack.emplace_back(F.Function, F.CalledAt);
+  return Stack;
+}
+
+const ir::Liveness &Interpreter::liveness() {
+  return Lives.try_emplace(Function->Decl, *Function->Decl).first->second;
+}
+
 void Interpreter::inFrame(const Symbol &F, const Value &This,
                           function_ref<void(Frame &)> Body) {
   Frame &New = Frames.emplace_back();
@@ -70,8 +82,10 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
   if (Frames.size() > Bounds.CallDepth ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {
-    if (This.as<Pointer>())
+    if (This.as<Pointer>()) {
+      mayChangeModules(*this, This);
       forget(This);
+    }
     return opaque({At, F.Decl->Label, SmallVector<Operand, 4>(Args)});
   }
   if (Reports == Reporting::Everything)
@@ -90,7 +104,9 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
       InFrozenModule || (F.is(ir::OfModule) && isFrozen(*this, This)));
   const Id Start = tick();
   Value Result;
+  const Site CalledAt = site(At);
   inFrame(F, This, [&](Frame &Callee) {
+    Callee.CalledAt = CalledAt;
     for (const auto [I, V] : enumerate(Bound))
       Callee.Slots[I] =
           own(Object::Local, V, F.Decl->Children[I], /*InBlock=*/true)
@@ -103,6 +119,7 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
   if (!Now.Live || F.is(ir::IsPlace))
     return Result;
 
+  Passes.returned(F, Result, At, Start, isOpen(F));
   // Another caller may differentiate what this one does not, and a module's
   // methods are written for training even where they run without it.
   if (isOpen(F) || F.is(ir::OfModule))
@@ -135,7 +152,25 @@ std::optional<Value> Interpreter::invoke(const Operand &Callable,
 }
 
 Value Interpreter::opaque(const Call &C) {
+  Pointers.pass(C, /*OnHost=*/false);
+  Kernels.sawUnknownCall(C);
+  // With nothing to work on, it works on globals.
+  if (C.At.Code == Op::Call && !C.At.size() && C.At.Type == Kind::Void)
+    Updates.mayClear();
   for (const Operand &Arg : C.Args) {
+    Borrowers.use(Arg.Val, C.At, C.Args);
+    if (Arg.At && Arg.At->is(ir::Moved))
+      Borrowers.moved(Arg.Place);
+    if (is_contained({Kind::Owner, Kind::Script, Kind::Optimizer, Kind::Module,
+                      Kind::Record, Kind::Pointer, Kind::List, Kind::Map},
+                     Arg.kind()) &&
+        Arg.At->Element == DType::Unknown && !Arg.Val.as<RawData>())
+      mayChangeModules(*this,
+                       Arg.Place.as<Pointer>() && Arg.kind() != Kind::Pointer
+                           ? Arg.Place
+                           : Arg.Val);
+    else if (Arg.Val.as<Tensor>())
+      Registry.exempt(Arg.Val.as<Tensor>()->Handles);
     // A callback runs at a time, and in a grad mode, of the callee's choosing.
     if (Arg.kind() == Kind::Function) {
       State NotCalled = Now;
@@ -144,7 +179,9 @@ Value Interpreter::opaque(const Call &C) {
       Now.GradMode = NotCalled.GradMode;
       Now.absorb(std::move(NotCalled), Join);
     }
-    escape(Arg.Val);
+    // A raw pointer does not make its taker an owner.
+    escape(Arg.kind() == Kind::Pointer && Arg.Val.as<Pointer>() ? read(Arg.Val)
+                                                                : Arg.Val);
     Histories.cut(Arg.Val, /*ByDetaching=*/true);
     const bool IsOwner =
         Arg.kind() == Kind::Owner || Arg.kind() == Kind::Script;
@@ -198,12 +235,28 @@ Value Interpreter::call(const Node &E) {
     Seen.Claims[keyOf(site(E))] = {site(E), describe(C[0])};
     return {};
   }
+  const auto IsIn = [&](StringRef Scope) {
+    return E.Name.contains(("@" + Scope + "@").str());
+  };
+  if (const Operator *Row = M.function(E.Text, IsIn);
+      Row && E.Type == Kind::Tensor)
+    return yieldValue(*this, C,
+                      applyOperator(*this, {E, E.Text, C.Args}, *Row));
+  if (E.is(ir::OfModule) && E.is(ir::HasThis) && E.Text == "forward")
+    return Passes.run(C, This, [&] { return dispatch(C, This); });
+  return dispatch(C, This);
+}
+
+Value Interpreter::dispatch(const Call &C, const Value &This) {
+  const Node &E = C.At;
   const SmallVector<const Symbol *> Targets = targets(E, This);
   if (Targets.size() == 1)
     return invoke(*Targets[0], This, C.Args, E);
   if (Targets.empty()) {
     if (E.is(ir::OfModule) && E.Text == "forward" && !E.is(ir::IsPlace))
       return forwardUnseen(*this, C, This);
+    if (This.as<Pointer>() && !E.Name.empty() && !E.is(ir::Constant))
+      mayChangeModules(*this, This);
     if (E.is(ir::Constant))
       escape(This);
     else if (This.as<Pointer>())
@@ -228,20 +281,29 @@ void Interpreter::construct(const Value &Place, const Symbol *Class,
                             bool IsModule) {
   Record R;
   R.Class = Class;
-  if (IsModule)
-    R.set(Key::field(ModuleIdentity), Value::integer(tick()));
+  if (IsModule) {
+    const Id Identity = tick();
+    R.set(Key::field(ModuleIdentity), Value::integer(Identity));
+    Registry.built(Identity, {});
+  }
   write(Place, Value::of(std::move(R)));
 }
 
 Value Interpreter::constructor(const Node &E) {
   const Call C = operands(E, 1);
   const Value Place = evaluate(E[0]);
+  // Nothing else points to a new heap object while its constructor runs.
+  if (E[0].Code == Op::New)
+    temporary(Place);
   if (!E.Text.empty())
     construct(Place, resolve(E.Text), E.is(ir::OfModule));
   if (const Symbol *F = resolve(E.Name))
     invoke(*F, Place, C.Args, E);
   else if (Now.Live)
     opaque(C);
+  // A base's constructor that is not visible may register anything.
+  if (!E.Name.empty() && !resolve(E.Name))
+    Registry.exempt(Place);
   return Place;
 }
 

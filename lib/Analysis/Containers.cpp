@@ -102,6 +102,8 @@ static void shuffle(Interpreter &I, Record &R) {
 static void append(Interpreter &I, const Call &C, const Value &Self,
                    const Value &V, bool AtEnd) {
   const bool Repeats = I.outlivesLoop(Self);
+  if (C.Args[0].At->is(ir::Reallocates))
+    I.Borrowers.grown(Self, C.At);
   I.collect(Self, V, C.At, [&](Record &R, const Value &Held) {
     R.AppendedIn = I.Loops.empty() ? 0 : I.Loops.back().Iteration;
     if (AtEnd && R.Length && *R.Length < MaxIndexed && !Repeats) {
@@ -121,6 +123,7 @@ static void append(Interpreter &I, const Call &C, const Value &Self,
 }
 
 static void clear(Interpreter &I, const Call &C, const Value &Self) {
+  I.Borrowers.reserved(Self);
   I.drop(I.read(Self), Value::empty(), C.At);
   changeContainer(I, Self, [](Record &R) {
     R.eraseElements();
@@ -131,6 +134,7 @@ static void clear(Interpreter &I, const Call &C, const Value &Self) {
 /// A removal in the iteration that appended keeps the container from growing.
 /// Any other leaves an unknown part of it.
 static void remove(Interpreter &I, const Call &C, const Value &Self) {
+  I.Borrowers.reserved(Self);
   I.Histories.cut(C[0], /*ByDetaching=*/false);
   changeContainer(I, Self, [&](Record &R) {
     shuffle(I, R);
@@ -257,7 +261,11 @@ static std::optional<Value> actOnElements(Interpreter &I, const Call &C,
   case Action::Clear:
     clear(I, C, Self);
     return Value();
+  case Action::Reserve:
+    I.Borrowers.reserved(Self);
+    return Value();
   case Action::Resize:
+    I.Borrowers.resized(Self, C[1], C.At);
     if (C[1].constant() == 0)
       clear(I, C, Self);
     else
@@ -289,15 +297,27 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
     return std::nullopt;
   if (C.Args.empty() || Does == Action::Ignore)
     return yieldValue(I, C, I.unknown(C.At.Type, 0));
-  const Value Self = I.placeOf(C.Args[0]);
+  Value Self = I.placeOf(C.Args[0]);
+  if (C.Args[0].At->is(ir::Borrows)) {
+    Pointer Elsewhere = *Self.as<Pointer>();
+    Elsewhere.Unowned = true;
+    Self = Self.with(std::move(Elsewhere));
+  }
+  if (const Value Owned = C[0]; C.At.On == Kind::Owner && Owned.as<Pointer>())
+    for (const Address &Target : Owned.as<Pointer>()->Targets)
+      (Does == Action::Release ? Target.Base->Shared : Target.Base->Counted) =
+          true;
   switch (Does) {
   case Action::Swap: {
     const Value Other = I.placeOf(C.Args[1]);
+    I.Borrowers.moved(Self);
+    I.Borrowers.moved(Other);
     I.write(Self, C[1]);
     I.write(Other, C[0]);
     return Value();
   }
   case Action::Exchange:
+    I.Borrowers.moved(Self);
     I.store(Self, C[1], C.At);
     return C[0];
   case Action::Assign:
@@ -306,6 +326,8 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
     I.store(Self, C.Args.size() > 1 ? C[1] : Value::empty(), C.At);
     return yieldPlace(I, C, Self);
   case Action::Unwrap:
+    if (C.Name == "vec")
+      return RawPointers::copyOf(C[0]);
     // A list or dictionary inside an IValue is of no known length.
     return C[0].isUnknown() || C.At.is(ir::IsPlace) ? yieldPlace(I, C, Self)
                                                     : C[0];
@@ -320,6 +342,7 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
       return C.Name == "operator*" ? yieldPlace(I, C, C[0])
                                    : yieldValue(I, C, C[0]);
     return yieldPlace(I, C, C[0]);
+  case Action::Release:
   case Action::Identity:
     return yieldValue(I, C, C[0]);
   case Action::Advance: {

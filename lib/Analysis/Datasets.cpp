@@ -24,6 +24,9 @@ static Value copyTensors(Interpreter &I, const Call &C, const Value &Example,
     Copy.Type = T.Type;
     Copy.TypeFrom = T.TypeFrom;
     Copy.Sizes = T.Sizes;
+    Copy.Place = T.Place;
+    Copy.PlaceFrom = T.PlaceFrom;
+    I.Borrowers.use(Handle, C.At);
     Change(Copy);
     I.Histories.derive(Copy, Handle, C.At, {});
     I.Storages.allocate(Copy, C.At);

@@ -75,6 +75,8 @@ void Observations::merge(Observations &&Other) {
   }
   for (auto &[Where, Calls] : Other.LossCalls)
     append_range(LossCalls[Where], Calls);
+#define LOG(Kind, Name) Name.merge(Other.Name);
+#include "libtorch-tidy/Analysis/Logs.def"
   Claims.merge(Other.Claims);
   append_range(SkippedFunctions, Other.SkippedFunctions);
 }

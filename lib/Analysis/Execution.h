@@ -16,6 +16,13 @@ struct Loop {
   std::optional<int64_t> Trips;
   /// Stands for callers that are not visible.
   bool IsCalls = false;
+  const ir::Node *At = nullptr;
+  /// It repeats the same work, rather than going through a list.
+  bool Counts = false;
+  /// The counter's value in the last iteration, if that is sure to be reached.
+  std::optional<Number> Last;
+  /// `Execution::Undecided` at its start.
+  unsigned Undecided = 0;
 };
 
 /// Which observations a piece of code may make.
@@ -54,6 +61,15 @@ struct Execution {
   /// Whether `Place` was there before the innermost loop began.
   bool outlivesLoop(const Value &Place) const;
 
+  /// Behind a flag, the program may know which device it has chosen.
+  bool mayBeAccelerator(Device Place) const {
+    return Place == Device::Accelerator ||
+           (Place == Device::Either && !UnderFlag);
+  }
+  const TypeTag *remember(TypeTag Tag) {
+    return &Tags.emplace_back(std::move(Tag));
+  }
+
   State Now;
   Joiner Join;
   Observations Seen;
@@ -62,12 +78,23 @@ struct Execution {
   const ir::Symbol *Function = nullptr;
   const ir::Node *Statement = nullptr;
   bool InAutogradForward = false;
+  /// The enclosing conditions that could go either way, and those among them
+  /// that test something other than numbers.
+  unsigned Undecided = 0;
+  unsigned UnderFlag = 0;
+  /// When the last such condition was met.
+  Id LastBranch = 0;
+  /// When the call from code that is not visible began.
+  Id CallStart = 0;
+  /// That caller's object has methods that are not visible.
+  bool Incomplete = false;
   /// The work done so far, to be held against the budget.
   uint64_t Steps = 0;
 
 private:
   Id Clock = 1;
   std::deque<Object> Objects;
+  std::deque<TypeTag> Tags;
 };
 
 } // namespace torchtidy::analysis

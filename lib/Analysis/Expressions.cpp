@@ -16,11 +16,27 @@ Value Interpreter::symbol(Id CountsLoop) {
 }
 
 Value Interpreter::temporary(Value Initial) {
-  return own(Object::Temporary, std::move(Initial), nullptr, /*InBlock=*/false);
+  Pointer StandIn =
+      *own(Object::Temporary, std::move(Initial), nullptr, /*InBlock=*/false)
+           .as<Pointer>();
+  StandIn.Unowned = true;
+  return Value::of(std::move(StandIn));
 }
 
 Value Interpreter::placeOf(const Operand &O) {
-  return O.Place.as<Pointer>() ? O.Place : temporary(O.Val);
+  if (O.Place.as<Pointer>())
+    return O.Place;
+  const bool IsRvalue =
+      O.At && O.At->Code != Op::Load && O.At->Code != Op::Unknown;
+  return IsRvalue ? own(Object::Temporary, O.Val, nullptr, /*InBlock=*/false)
+                  : temporary(O.Val);
+}
+
+Id Interpreter::sizeSymbol(const Tensor &T, int64_t Dim) {
+  return T.Handles.size() == 1
+             ? SizeSymbols.try_emplace({T.Handles[0], Dim}, tick())
+                   .first->second
+             : tick();
 }
 
 Tensor Interpreter::newTensor() {
@@ -37,6 +53,8 @@ Value Interpreter::unknown(Kind Type, Id Born) {
   case Kind::Real:
   case Kind::String:
     return symbol();
+  case Kind::Device:
+    return Value::device(Device::Either);
   case Kind::Tensor: {
     Tensor T = newTensor();
     T.Born = Born;
@@ -53,6 +71,7 @@ Value Interpreter::unknown(Kind Type, Id Born) {
 }
 
 Value Interpreter::load(const Value &Place, Kind Type) {
+  Pointers.touch(Place);
   const Value V = read(Place);
   if (!V.isUnknown())
     return Type == Kind::Tensor ? Storages.pick(V) : V;
@@ -95,6 +114,18 @@ void Interpreter::assume(const Predicate &Fact, bool Holds) {
     Typed.Type = Fact.Type;
     Typed.TypeFrom = site(*Statement);
     write(Fact.Place, Old.with(std::move(Typed)));
+  } else if (T && Fact.Is == Predicate::IsContiguous && Holds) {
+    Tensor Dense = *T;
+    Dense.Contiguous = Tri::Yes;
+    write(Fact.Place, Old.with(std::move(Dense)));
+  } else if (T && Fact.Is == Predicate::OnHost) {
+    Tensor Placed = *T;
+    Placed.Place = Holds ? Device::Host : Device::Accelerator;
+    Placed.PlaceFrom = site(*Statement);
+    write(Fact.Place, Old.with(std::move(Placed)));
+  } else if (Fact.Is == Predicate::OnHost && Old.as<DeviceTag>()) {
+    write(Fact.Place,
+          Value::device(Holds ? Device::Host : Device::Accelerator));
   } else if (T && Fact.Is == Predicate::NeedsGrad && !Holds) {
     Tensor Plain = *T;
     Graphs::strip(Plain);
@@ -131,6 +162,7 @@ State Interpreter::branch(const Node &Condition) {
   if (const std::optional<int64_t> Known = Outcome.constant())
     return *Known ? State() : std::exchange(Now, {});
   Steps += Now.size() / 16;
+  LastBranch = tick();
   State Other = Now;
   if (const auto *Fact = Outcome.as<Predicate>())
     for (const bool Holds : {true, false}) {
@@ -193,6 +225,20 @@ static Value equality(const Value &A, const Value &B, bool Negated) {
     Same.Negated ^= !Negated;
     return Value::of(std::move(Same));
   }
+  if (const auto *X = A.as<DeviceTag>(), *Y = B.as<DeviceTag>(); X && Y) {
+    const auto IsFixed = [](const DeviceTag *D) {
+      return D->Place == Device::Host || D->Place == Device::Accelerator;
+    };
+    if (!IsFixed(Y))
+      std::swap(X, Y);
+    if (!IsFixed(Y) ||
+        (X->Place == Device::Accelerator && Y->Place == X->Place))
+      return {};
+    if (IsFixed(X))
+      return Value::integer((X->Place == Y->Place) != Negated);
+    return Value::of(Predicate{Predicate::OnHost, X->Of, DType::Unknown,
+                               (Y->Place != Device::Host) != Negated});
+  }
   const auto *Left = A.as<TypeTag>(), *Right = B.as<TypeTag>();
   if (!Left || !Right)
     return {};
@@ -214,7 +260,10 @@ Value Interpreter::binary(const Node &E) {
     Result = arithmetic(E.Name, *A.as<Number>(), *B.as<Number>());
   else if (E.Name == "==" || E.Name == "!=")
     Result = equality(A, B, E.Name == "!=");
-  return Result.isUnknown() && E.Type == Kind::Int ? symbol() : Result;
+  if (Result.isUnknown() && E.Type == Kind::Int)
+    Result = symbol();
+  Kernels.noteArithmetic(E, A, B, Result);
+  return Result;
 }
 
 Value Interpreter::aggregate(const Node &E) {
@@ -284,7 +333,15 @@ Value Interpreter::compute(const Node &E) {
   case Op::DType:
     return Value::of(TypeTag{E.Element});
   case Op::Device:
-    return Value::of(E.Name == "CPU" ? Device::Host : Device::Accelerator);
+    return Value::device(E.Name == "CPU" ? Device::Host : Device::Accelerator);
+  case Op::Narrow:
+    return Kernels.narrow(E, evaluate(E[0]));
+  case Op::Launch: {
+    const Call C = operands(E);
+    if (Now.Live)
+      Kernels.launch(C);
+    return {};
+  }
   case Op::Binary:
     return binary(E);
   case Op::Not: {
@@ -325,6 +382,7 @@ Value Interpreter::compute(const Node &E) {
     const Value Place = evaluate(E[0]);
     const Value V = load(Place, E.Type);
     Histories.cut(V, /*ByDetaching=*/false);
+    Borrowers.moved(Place);
     write(Place, Value::empty());
     return V;
   }
@@ -357,8 +415,11 @@ Value Interpreter::compute(const Node &E) {
   case Op::Accumulate:
     return accumulate(E);
   case Op::Change:
-    for (const Node *Place : E.Children)
-      write(evaluate(*Place), {});
+    for (const Node *Target : E.Children) {
+      const Value Place = evaluate(*Target);
+      Pointers.touch(Place);
+      write(Place, {});
+    }
     return {};
   case Op::Construct:
     return constructor(E);

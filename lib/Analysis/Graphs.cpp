@@ -12,6 +12,7 @@ static constexpr size_t MaxOrigins = 4;
 GraphNode *Graphs::make(GraphNode::Form Is, const ir::Node *At) {
   GraphNode &N = Nodes.emplace_back();
   N.Is = Is;
+  N.Index = Nodes.size() - 1;
   N.Born = X.tick();
   if (At)
     N.At = X.site(*At);
@@ -94,6 +95,7 @@ void Graphs::derive(Tensor &Result, ArrayRef<Value> Inputs, const ir::Node &At,
   N.Attached = (N.Attached || N.Begins) && !N.Doubtful;
   N.Born = X.tick();
   N.At = X.site(At);
+  N.Index = Nodes.size();
   Result.Attachment = N.Attached ? Graph::Attached : Graph::Unknown;
   Result.History = &Nodes.emplace_back(std::move(N));
 }
@@ -269,8 +271,34 @@ void Graphs::escape(const Tensor &T, Id Since) {
     if (N.Born < Since)
       return false;
     N.Escaped = true;
+    N.Leaked |= !Since;
     return true;
   });
+}
+
+Graphs::Usage Graphs::usage(size_t First, size_t Last) const {
+  Usage Use;
+  for (const GraphNode &N :
+       make_range(Nodes.begin() + First, Nodes.begin() + Last))
+    if (N.Is == GraphNode::Operation && N.At) {
+      Use.Begins |= N.Begins && N.Attached;
+      Use.Differentiated |= N.Differentiated;
+      Use.Leaked |= N.Leaked;
+    }
+  return Use;
+}
+
+std::vector<size_t> Graphs::reached(const Value &V, Id Since) {
+  SmallVector<GraphNode *> From;
+  X.forEachTensor(V, [&](const Tensor &T) { From.push_back(T.History); });
+  std::vector<size_t> Numbers;
+  traverse(From, [&](GraphNode &N) {
+    if (N.Born > Since)
+      Numbers.push_back(N.Index);
+    return N.Born > Since;
+  });
+  sort(Numbers);
+  return Numbers;
 }
 
 GraphNode *Graphs::earlierHold(GraphNode &Hold, const Loop &L) {

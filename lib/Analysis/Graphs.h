@@ -35,6 +35,9 @@ struct GraphNode {
   Id Varies = 0;
   bool Differentiated = false;
   bool Escaped = false;
+  /// It escaped in this very run, not just to other callers.
+  bool Leaked = false;
+  size_t Index = 0;
   /// The last traversal that came here.
   unsigned Mark = 0;
 
@@ -92,6 +95,18 @@ public:
   const BackwardPass *pass(const ir::Node &At, bool Retains);
   /// Notes that invisible code may differentiate the holds made after `Since`.
   void escape(const Tensor &T, Id Since = 0);
+
+  struct Usage {
+    /// A graph surely begins among the nodes.
+    bool Begins = false;
+    bool Differentiated = false;
+    bool Leaked = false;
+  };
+  /// Nodes are numbered in the order of their making.
+  size_t size() const { return Nodes.size(); }
+  Usage usage(size_t First, size_t Last) const;
+  /// The sorted numbers of the nodes below `V` that were made after `Since`.
+  std::vector<size_t> reached(const Value &V, Id Since);
 
   /// Looks for growth at the end of a loop's last iteration.
   void endLoop(const Loop &L);

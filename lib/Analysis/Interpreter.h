@@ -9,9 +9,15 @@
 #ifndef LIBTORCH_TIDY_LIB_ANALYSIS_INTERPRETER_H
 #define LIBTORCH_TIDY_LIB_ANALYSIS_INTERPRETER_H
 
+#include "Blobs.h"
+#include "Forwards.h"
 #include "Graphs.h"
-#include "Operands.h"
+#include "Launches.h"
+#include "Members.h"
+#include "Optimizers.h"
+#include "RawPointers.h"
 #include "Views.h"
+#include "libtorch-tidy/IR/Liveness.h"
 
 namespace torchtidy::analysis {
 
@@ -47,6 +53,9 @@ public:
   /// An operand's place, or a temporary for an rvalue.
   Value placeOf(const Operand &O);
   Tensor newTensor();
+  /// The same symbol each time for an unknown size of the same tensor.
+  Id sizeSymbol(const Tensor &T, int64_t Dim);
+  void forgetSizes() { SizeSymbols.clear(); }
 
   // Stores.cpp
   /// Drops what was true only at the moment when `V` was computed.
@@ -61,6 +70,8 @@ public:
   void escape(const Value &V);
   /// Code that is not visible may write to `Place`.
   void forget(const Value &Place);
+  /// Whether an object other than the one at `Place` has `T` or a view of it.
+  bool isHeldElsewhere(const Tensor &T, const Value &Place) const;
 
   // Calls.cpp
   Value invoke(const ir::Symbol &F, const Value &This,
@@ -70,6 +81,11 @@ public:
                               llvm::ArrayRef<Operand> Args, const ir::Node &At);
   /// The result of a call whose body is not followed.
   Value opaque(const Call &C);
+  /// When the current function was entered.
+  Id frameStart() const { return Frames.empty() ? 0 : Frames.back().Start; }
+  /// The functions that are running, outermost first, each with its call.
+  llvm::SmallVector<std::pair<const ir::Symbol *, Site>> callStack() const;
+  const ir::Liveness &liveness();
   const ir::Symbol *resolve(llvm::StringRef Key) const;
   const ir::Symbol *method(const ir::Symbol &Class, llvm::StringRef Name,
                            size_t Arity) const;
@@ -83,6 +99,12 @@ public:
   const Options &Opts;
   Graphs Histories{*this};
   Views Storages{*this};
+  Blobs Borrowers{*this};
+  RawPointers Pointers{*this};
+  Forwards Passes{*this};
+  Optimizers Updates{*this};
+  Members Registry{*this};
+  Launches Kernels{*this};
   /// The functions that have run with everything reported, and whether some
   /// call had a receiver whose members were known.
   llvm::DenseMap<const ir::Node *, bool> Entered;
@@ -108,6 +130,7 @@ private:
   struct Frame {
     const ir::Symbol *Function = nullptr;
     Id Start = 0;
+    Site CalledAt;
     Value This;
     std::vector<const Object *> Slots;
     Exit Return;
@@ -121,6 +144,8 @@ private:
   // Statements.cpp
   void block(const ir::Node &Block,
              llvm::function_ref<void(const ir::Node &)> OnCase = nullptr);
+  void ifStatement(const ir::Node &S);
+  std::optional<Number> lastCount(const ir::Node &L);
   void loop(const ir::Node &L);
   void switchOn(const ir::Node &S);
   void split(const ir::Node &S);
@@ -150,6 +175,7 @@ private:
 
   // Calls.cpp
   Value call(const ir::Node &E);
+  Value dispatch(const Call &C, const Value &This);
   Value constructor(const ir::Node &E);
   llvm::SmallVector<const ir::Symbol *> targets(const ir::Node &E,
                                                 const Value &This);
@@ -165,6 +191,9 @@ private:
   /// The objects made up for pointers that were unknown when first read.
   std::map<std::pair<const Object *, llvm::SmallVector<Key, 2>>, const Object *>
       Pointees;
+  llvm::DenseMap<std::pair<Id, int64_t>, Id> SizeSymbols;
+  std::map<const ir::Node *, ir::Liveness> Lives;
+  llvm::DenseMap<const ir::Node *, bool> LeavesEarly;
   /// Inside an early iteration of an outer loop, where loops run only once.
   bool Brief = false;
   unsigned Splits = 0;

@@ -65,14 +65,6 @@ static std::optional<Value> actOnCallable(Interpreter &I, const Call &C,
                                           Action Does) {
   switch (Does) {
   case Action::Invoke:
-    if (C.At.On == Kind::Optimizer) {
-      if (C[1].as<Record>())
-        I.iterate(std::nullopt, /*IsCalls=*/false, [&] {
-          I.scoped([&] { I.invoke(C.Args[1], {}, C.At); });
-          return true;
-        });
-      return Value();
-    }
     if (const std::optional<Value> Result = I.invoke(C.Args[0], C.rest(), C.At))
       return yieldValue(I, C, *Result);
     return I.opaque({C.At, C.Name, SmallVector<Operand, 4>(C.rest())});
@@ -105,6 +97,38 @@ static bool mayKeep(const Call &C, bool KnownLibrary) {
          !(C.At.On == Kind::Void ? KnownLibrary : C.At.On != Kind::Other);
 }
 
+/// Notes that a call reads the tensors and pointers that it is given.
+static void useOperands(Interpreter &I, const Call &C,
+                        std::optional<Action> Does) {
+  if (!Does || is_contained({Action::ExposeData, Action::Item, Action::Forward,
+                             Action::Backward},
+                            Does))
+    for (const Operand &Arg : C.Args)
+      I.Borrowers.use(Arg.Val, C.At, C.Args);
+  const bool OnlyStores =
+      is_contained({Action::Append, Action::Put, Action::Assign,
+                    Action::Emplace, Action::MakeTuple, Action::Identity,
+                    Action::AddressOf, Action::Invoke, Action::Spawn},
+                   Does);
+  const bool IsRange = count_if(C.Args, [](const Operand &O) {
+                         return O.Val.as<RawData>();
+                       }) >= 2;
+  const bool IsStandard =
+      C.At.Name.starts_with("std::") || C.At.On == Kind::List;
+  if (!OnlyStores && (Does || C.At.On != Kind::Stream))
+    I.Pointers.pass(C, Does == Action::ReadBytes || (IsStandard && IsRange));
+}
+
+static std::optional<Value> act(Interpreter &I, const Call &C, Action Does) {
+  for (const auto Act : {actOnData, actOnTensor, actOnContainer, actOnBuffer,
+                         actOnGraph, actOnModule, actOnCallable})
+    if (std::optional<Value> Result = Act(I, C, Does))
+      return Result;
+  if (std::optional<Value> Result = I.Updates.act(C, Does))
+    return Result;
+  return I.Kernels.act(C, Does);
+}
+
 Value callLibrary(Interpreter &I, Call &C) {
   auto [Scope, Plain] = C.At.Name.rsplit("::");
   const bool InTorch = is_contained({"torch", "at", "c10", "caffe2"}, Scope);
@@ -113,11 +137,23 @@ Value callLibrary(Interpreter &I, Call &C) {
     C.Name = Plain;
   const std::optional<Action> Does = I.M.action(
       C.At.On, IsFree && InTorch ? "torch::" + Plain.str() : C.At.Name.str());
-  if (Does)
-    for (const auto Act : {actOnData, actOnTensor, actOnContainer, actOnGraph,
-                           actOnModule, actOnCallable})
-      if (std::optional<Value> Result = Act(I, C, *Does))
-        return *Result;
+  if (std::optional<Value> Result =
+          Does ? I.Pointers.act(C, *Does) : std::nullopt)
+    return *Result;
+  useOperands(I, C, Does);
+  if (std::optional<Value> Result = Does ? act(I, C, *Does) : std::nullopt)
+    return *Result;
+  if (!InTorch && C.At.Type == Kind::Tensor &&
+      (IsFree || C.At.On == Kind::Other))
+    if (const Operator *Row =
+            I.M.function(C.Name, [](StringRef) { return true; }))
+      return yieldValue(I, C, applyOperator(I, C, *Row));
+  // OpenCV keeps nothing that it is given, unless it returns an image.
+  if ((Scope == "cv" ||
+       (C.At.On == Kind::Image && !C.Args[0].At->is(ir::Mutable))) &&
+      C.At.Type != Kind::Image &&
+      none_of(C.Args, [](const Operand &O) { return O.At->is(ir::Mutable); }))
+    return yieldValue(I, C, I.unknown(C.At.Type, I.tick()));
 
   // Every member of an options object is a setter or a getter.
   if (C.At.On == Kind::Settings) {
@@ -134,6 +170,13 @@ Value callLibrary(Interpreter &I, Call &C) {
   if (mayKeep(C,
               InTorch || is_contained({"std", "fmt"}, Scope) || Plain.empty()))
     return I.opaque(C);
+  // These may keep a tensor where the analysis does not see it.
+  if (is_contained({Kind::Module, Kind::Script, Kind::Optimizer, Kind::Context},
+                   C.At.On))
+    for (const Value &Given : C.tensors())
+      I.Pointers.share(*Given.as<Tensor>());
+  if (C.At.On == Kind::Optimizer && C.Args[0].At->is(ir::Mutable))
+    I.Updates.mayReload();
   for (const Operand &Arg : C.Args)
     if (Arg.At->is(ir::Mutable) &&
         (isScalar(Arg.kind()) ||
@@ -148,7 +191,16 @@ Value makeObject(Interpreter &I, Call &C) {
   case Kind::List:
   case Kind::Map:
   case Kind::Tuple:
-    return makeContainer(I, C);
+    I.Pointers.pass(C, /*OnHost=*/C.Args.size() > 1 && C[1].as<RawData>() &&
+                           C.At.Type == Kind::List && !C.At.is(ir::Borrows));
+    return C.At.is(ir::Borrows) ? makeContainer(I, C)
+                                : RawPointers::copyOf(makeContainer(I, C));
+  case Kind::Image:
+    return makeImage(I, C);
+  case Kind::DeviceGuard:
+    return I.Kernels.makeGuard(C);
+  case Kind::Optimizer:
+    return I.Updates.make(C);
   case Kind::Options:
     return makeOptions(C);
   case Kind::Guard:
@@ -159,19 +211,19 @@ Value makeObject(Interpreter &I, Call &C) {
   case Kind::Thread:
     return C.Args.empty() ? Value() : (spawn(I, C), Value());
   case Kind::Settings:
-  case Kind::Data:
-  case Kind::Optimizer: {
+  case Kind::Data: {
     Record R;
     R.Is = C.At.Type;
     R.Name = C.Name;
     for (const auto [Index, Arg] : enumerate(C.Args))
-      if (R.Is != Kind::Optimizer)
-        R.set(Key::index(Index), Interpreter::settle(Arg.Val));
+      R.set(Key::index(Index), Interpreter::settle(Arg.Val));
     return Value::of(std::move(R));
   }
   case Kind::Pointer:
     if (C.Name == "reference_wrapper")
       return I.placeOf(C.Args[0]);
+    if (C.Name.ends_with("Array"))
+      return makeImage(I, C);
     [[fallthrough]];
   case Kind::Wrapper:
   case Kind::Function:
@@ -184,10 +236,7 @@ Value makeObject(Interpreter &I, Call &C) {
   case Kind::String:
     return C[0].as<Text>() || C[0].as<Number>() ? C[0] : I.symbol();
   case Kind::Device:
-    if (const auto *Name = C[0].as<Text>())
-      return Value::of(Name->Chars.starts_with("cpu") ? Device::Host
-                                                      : Device::Accelerator);
-    return C[0].as<Device>() ? C[0] : Value();
+    return deviceArgument(C[0]);
   default:
     // Tags such as nullptr or Ellipsis pass through the types that carry them.
     return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>())

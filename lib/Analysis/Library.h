@@ -14,6 +14,9 @@ namespace torchtidy::analysis {
 
 // Fields of library objects that no C++ code can name.
 constexpr llvm::StringLiteral SavedMode = "$mode";
+constexpr llvm::StringLiteral GuardStart = "$start";
+constexpr llvm::StringLiteral ModuleChildren = "$children";
+constexpr llvm::StringLiteral ParameterType = "$dtype";
 constexpr llvm::StringLiteral ModuleIdentity = "$identity";
 constexpr llvm::StringLiteral NotDifferentiable = "$not-differentiable";
 
@@ -44,7 +47,32 @@ Value applyLoss(Interpreter &I, const Call &C, const Loss &Function,
                 const Value &Weights = {});
 Value writeInPlace(Interpreter &I, const Call &C);
 
+// Contents.cpp
+/// Sets what is known of the values in `T`, the result of `C`.
+void inferContents(Interpreter &I, const Call &C, const Operator &Rules,
+                   llvm::ArrayRef<Value> Inputs, Tensor &T);
+/// Marks `T` as probabilities if the operator or layer `Name` gives those.
+void activate(Interpreter &I, const Call &C, llvm::StringRef Name, Tensor &T);
+/// Whether nothing can have written to `T` since it was made.
+bool isUnchanged(const Tensor &T);
+
+// LostWrites.cpp
+void examineRebinding(Interpreter &I, const Value &Place, const Value &Old,
+                      const Value &New, const ir::Node &At);
+/// `C` writes to its first argument, a tensor.
+void examineWrite(Interpreter &I, const Call &C);
+
+// Discards.cpp
+void findDiscards(const ir::Symbol &F, const Model &M, Observations &Seen);
+
+// Buffers.cpp
+std::optional<Value> actOnBuffer(Interpreter &I, const Call &C, Action Does);
+/// An image, or a proxy for one.
+Value makeImage(Interpreter &I, const Call &C);
+
 // Properties.cpp
+/// The device that a string or a device stands for.
+Value deviceArgument(const Value &V);
 /// What a call's options, dtype and device arguments ask for.
 struct Request {
   std::optional<DType> Type;
@@ -53,6 +81,8 @@ struct Request {
 };
 Request requestOf(llvm::ArrayRef<Operand> Args);
 Value makeOptions(const Call &C);
+/// `C` gives `Self` other data or another size.
+void replaceData(Interpreter &I, const Tensor &Self, const Call &C);
 std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does);
 /// What is known of a tensor, as `key=value` words.
 std::string describe(const Value &V);
@@ -65,13 +95,31 @@ Tri gradModeOf(const Value &Flag);
 // Modules.cpp
 std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does);
 Value makeModule(Interpreter &I, const Call &C);
-/// The result of a user module's `forward` whose body is not visible.
-Value forwardUnseen(Interpreter &I, const Call &C, const Value &Module);
+Value member(Interpreter &I, const Value &Module, llvm::StringRef Name);
+Id identityOf(Interpreter &I, const Value &Module);
+/// Visits a module and the modules registered below it.
+void forEachModule(Interpreter &I, const Value &Root,
+                   llvm::function_ref<void(const Value &)> Visit);
+IdSet identitiesBelow(Interpreter &I, const Value &Root);
+TypeTag parameterType(Interpreter &I, const Value &Module);
+/// A tensor like the module's parameters.
+Value parameterOf(Interpreter &I, const Value &Module, IdSet Owners = {});
+/// Notes that invisible code may have moved a module to another device.
+void mayMove(Interpreter &I, const Value &Module);
+/// Notes that invisible code gets the modules and optimizers that `V` leads to.
+void mayChangeModules(Interpreter &I, const Value &V);
 bool isFrozen(Interpreter &I, const Value &Module);
 /// Notes that invisible code may freeze the modules in `V`.
 void mayFreeze(Interpreter &I, const Value &V);
 /// Notes that a module's parameters were replaced by ones of any dtype.
 void reloadModule(Interpreter &I, const Operand &Module);
+
+// Layers.cpp
+/// `C` holds the arguments alone. `Declared` is the module's static class.
+Value forward(Interpreter &I, const Call &C, const Value &Module,
+              llvm::StringRef Declared, unsigned Depth = 0);
+/// The result of a user module's `forward` whose body is not visible.
+Value forwardUnseen(Interpreter &I, const Call &C, const Value &Module);
 
 // Datasets.cpp
 std::optional<Value> actOnData(Interpreter &I, const Call &C, Action Does);

@@ -32,6 +32,10 @@ struct Call {
     return llvm::ArrayRef(Args).drop_front(!Args.empty());
   }
   const Operand *operand(llvm::StringRef Parameter) const;
+  /// Whether the program wrote an argument for it.
+  bool isGiven(llvm::StringRef Parameter) const {
+    return operand(Parameter) && !operand(Parameter)->At->is(ir::Implicit);
+  }
   /// An argument by its parameter's name, also from an options object. Empty
   /// if there is no such parameter.
   Value named(llvm::StringRef Parameter) const;

@@ -1,5 +1,6 @@
 //===- Operators.cpp - Applying the model's operator rules ----------------===//
 
+#include "Arguments.h"
 #include "Library.h"
 #include "Shapes.h"
 
@@ -77,7 +78,8 @@ static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule,
   }
   case DTypeRule::Data: {
     // at::tensor keeps the C++ type; torch::tensor imitates Python.
-    const DType Element = C.Args[0].At->Element;
+    const DType Element =
+        C.Args.empty() ? DType::Unknown : C.Args[0].At->Element;
     return C.At.Name.starts_with("at::") || Element < DType::Int32
                ? Element
                : scalarType(Element, Default);
@@ -114,7 +116,8 @@ static Tri aliases(const Call &C, const Operator &Rules, const Geometry &G,
   };
   const Value Copy = C.named("copy");
   if (Copy.constant() == 1 || Differ(Self.Type, Result.Type) ||
-      Differ(Self.Place, Result.Place))
+      (Differ(Self.Place, Result.Place) &&
+       std::max(Self.Place, Result.Place) != Device::Either))
     return Tri::No;
   // A device that is chosen at run time may be the same one, and then the
   // fault is there; an unknown dtype leaves nothing to go on.
@@ -137,23 +140,77 @@ static Request conversionRequest(const Call &C) {
   return Asked;
 }
 
+/// A 0-dim tensor on the CPU may join tensors on any device.
+static void placeResult(Interpreter &I, const Call &C, ArrayRef<Value> Inputs,
+                        const Request &Asked, Tensor &T) {
+  T.Place = Asked.Place.value_or(Device::Host);
+  T.PlaceFrom = I.site(C.At);
+  for (const Value &Input : Asked.Place ? ArrayRef<Value>() : Inputs)
+    if (T.Place == Device::Host ||
+        (T.Place == Device::Unknown && tensorOf(Input).Place != Device::Host)) {
+      T.Place = tensorOf(Input).Place;
+      T.PlaceFrom = tensorOf(Input).PlaceFrom;
+    }
+}
+
+/// Settles which memory the result of `C` has, and how that is laid out.
+static void layOut(Interpreter &I, const Call &C, const Operator &Rules,
+                   ArrayRef<Value> Inputs, Tri Aliases, Tensor &T) {
+  if (Inputs.empty())
+    return;
+  const Tensor &Self = tensorOf(Inputs[0]);
+  if (Aliases == Tri::Yes) {
+    T.Memory = Self.Memory;
+    T.Borrows = Self.Borrows;
+    T.Gathered = Self.Gathered;
+  } else if (Aliases == Tri::Maybe) {
+    T.Memory = Self.Memory;
+    if (Rules.Storage == StorageRule::Convert ||
+        Rules.Storage == StorageRule::Contiguous)
+      T.Memory.push_back(I.tick());
+  } else if (I.M.has(C.Name, Trait::Gathers)) {
+    T.Gathered = I.site(C.At);
+  }
+  T.IsGradient = Self.IsGradient && Aliases != Tri::No;
+  const bool Reorders =
+      Rules.Shape == ShapeRule::Transpose || Rules.Shape == ShapeRule::Permute;
+  const bool Keeps =
+      Aliases == Tri::Yes
+          ? is_contained(
+                {ShapeRule::Same, ShapeRule::Squeeze, ShapeRule::Unsqueeze},
+                Rules.Shape)
+          : I.M.has(C.Name, Trait::Pointwise) && Inputs.size() == 1;
+  if (Self.Permuted && Keeps && !C.isGiven("memory_format"))
+    T.Contiguous = Tri::No;
+  T.Permuted =
+      T.Contiguous == Tri::No &&
+      (Reorders ? Self.Contiguous == Tri::Yes : Self.Permuted && Keeps);
+  T.StridedFrom = Self.Contiguous == Tri::No ? Self.StridedFrom : I.site(C.At);
+}
+
 static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
                        ArrayRef<Value> Inputs, const Geometry &G) {
   const bool Converts = Rules.Type == DTypeRule::Convert;
   const Request Asked = Converts ? conversionRequest(C) : requestOf(C.Args);
   const Tensor Self = Inputs.empty() ? Tensor() : tensorOf(Inputs[0]);
   Tensor T = I.newTensor();
-  T.Type = Asked.Type.value_or(resultType(I, C, Rules.Type, Inputs));
+  T.Type = Rules.Returns != DType::Unknown
+               ? Rules.Returns
+               : Asked.Type.value_or(resultType(I, C, Rules.Type, Inputs));
   T.TypeFrom = I.site(C.At);
   for (const Value &Input : reverse(Inputs))
     if (!Asked.Type && tensorOf(Input).Type == T.Type &&
         tensorOf(Input).TypeFrom)
       T.TypeFrom = tensorOf(Input).TypeFrom;
-  T.Place = Asked.Place.value_or(Inputs.empty() ? Device::Host : Self.Place);
+  placeResult(I, C, Inputs, Asked, T);
+  if (Asked.Place == Device::Host && Converts &&
+      (!Self.Sizes || Self.Sizes->size() <= 1))
+    I.Kernels.fetch(C, Self);
   T.Sizes = G.Sizes;
   T.Contiguous = G.Contiguous;
   T.MayBeScalar = G.MayBeScalar;
   T.Detached = Inputs.size() == 1 && Self.Detached;
+  inferContents(I, C, Rules, Inputs, T);
 
   const Tri Aliases =
       Inputs.empty() ? Tri::No : aliases(C, Rules, G, Self, T, Asked);
@@ -163,6 +220,10 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
        (Self.Place == T.Place && T.Place != Device::Unknown))) {
     Tensor Same = Self;
     Same.Place = T.Place;
+    if (Asked.Place && (Self.Place != T.Place || T.Place == Device::Unknown)) {
+      Same.PlaceFrom = T.PlaceFrom;
+      Same.Memory.push_back(I.tick());
+    }
     return Same;
   }
   if (Rules.KeepsGraph && Aliases == Tri::Yes && I.Now.GradMode == Tri::No) {
@@ -191,6 +252,9 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
       I.Storages.allocate(T, C.At);
     if (Inputs.size() == 1 && Rules.Shape == ShapeRule::Same)
       Views::copied(Self);
+    layOut(I, C, Rules, Inputs, Aliases, T);
+    if (Rules.Storage == StorageRule::Borrowed)
+      I.Borrowers.lend(T, C);
     return T;
   }
   T.Views = Self.Views;
@@ -200,8 +264,10 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     erase_if(T.Views, [](const ViewRef &Ref) { return Ref.Seen->Share < 1; });
     if (T.Contiguous == Tri::No)
       T.Contiguous = Tri::Maybe;
+    layOut(I, C, Rules, Inputs, Aliases, T);
     return T;
   }
+  layOut(I, C, Rules, Inputs, Aliases, T);
   if (Rules.KeepsGraph) {
     T.Bases = Self.Bases;
     T.Born = Self.Born;
@@ -294,6 +360,7 @@ Value applyLoss(Interpreter &I, const Call &C, const Loss &Function,
     Operands.push_back(C[N]);
   if (I.Reports != Reporting::Nothing)
     recordLoss(I, C, Function, Operands, Weights);
+  examineLoss(I, C, Function, Weights);
 
   const SmallVector<Value, 4> Inputs = C.tensors();
   Tensor T = I.newTensor();
@@ -301,6 +368,7 @@ Value applyLoss(Interpreter &I, const Call &C, const Loss &Function,
     T.Type = Input->Type;
     T.TypeFrom = Input->TypeFrom;
     T.Place = Input->Place;
+    T.PlaceFrom = Input->PlaceFrom;
   }
   if (any_of(Inputs, [&](const Value &V) {
         return isFloating(tensorOf(V).Type) && tensorOf(V).Type != T.Type;
@@ -320,6 +388,13 @@ Value writeInPlace(Interpreter &I, const Call &C) {
   if (!Self)
     return yieldValue(I, C, I.unknown(Kind::Tensor, I.tick()));
   I.Storages.written(*Self);
+  examineWrite(I, C);
+  if (Self->IsGradient && is_contained({"zero_", "fill_", "copy_", "mul_",
+                                        "operator*=", "operator="},
+                                       C.Name))
+    I.Updates.mayClear();
+  if (!Self->Owners.empty() || Self->Detached)
+    I.Updates.mayReload();
   Value Result = C[0];
   const SmallVector<Value, 4> Inputs = C.tensors();
   if (const auto Add = I.Histories.accumulate(
@@ -338,7 +413,8 @@ Value writeInPlace(Interpreter &I, const Call &C) {
 static Value reshapeInPlace(Interpreter &I, const Call &C,
                             const Operator &Rules) {
   const Geometry G = inferGeometry(Rules, C, C.tensors());
-  const Tensor &Self = tensorOf(C[0]);
+  I.forgetSizes();
+  const Tensor &Self = tensorOf(C.Args[0].Val);
   const Value Place = I.placeOf(C.Args[0]);
   I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
     if (!intersects(T.Handles, Self.Handles))
@@ -346,6 +422,9 @@ static Value reshapeInPlace(Interpreter &I, const Call &C,
     Tensor Reshaped = T;
     Reshaped.Sizes = G.Sizes;
     Reshaped.Contiguous = G.Contiguous;
+    Reshaped.Permuted = false;
+    Reshaped.Width = UnknownSize;
+    Reshaped.StridedFrom = I.site(C.At);
     return Reshaped;
   });
   return yieldPlace(I, C, Place);
@@ -356,6 +435,7 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
     return std::nullopt;
   if (const Loss *Function = I.M.loss(C.Name))
     return applyLoss(I, C, *Function);
+  examineOperator(I, C, C.Name);
   if (const Operator *Rules = I.M.op(C.Name))
     return yieldValue(I, C, applyOperator(I, C, *Rules));
 
@@ -364,6 +444,15 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
       (Base.consume_back("_") || Base.consume_back("=") ||
        Base.consume_back("_out"))) {
     const Operator *Rules = I.M.op(Base);
+    // An output is resized to fit.
+    if (const Value Out = C[0]; C.Name.ends_with("_out") && Out.as<Tensor>()) {
+      const Value Written = writeInPlace(I, C);
+      replaceData(I, tensorOf(Out), {C.At, C.Name, {}});
+      return C.Args[0].Place.as<Pointer>()
+                 ? Written
+                 : yieldValue(I, C, I.unknown(Kind::Tensor, I.tick()));
+    }
+    examineOperator(I, C, Base);
     return Rules && Rules->Storage == StorageRule::View && C[0].as<Tensor>()
                ? reshapeInPlace(I, C, *Rules)
                : writeInPlace(I, C);
@@ -374,6 +463,10 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
     Views::share(tensorOf(Input));
   Tensor T = I.newTensor();
   T.MayBeScalar = true;
+  if (!Inputs.empty())
+    T.Memory = tensorOf(Inputs[0]).Memory;
+  for (const Value &Other : drop_begin(Inputs, !Inputs.empty()))
+    I.Pointers.share(tensorOf(Other));
   I.Histories.derive(T, Inputs, C.At, {Tri::Maybe, 0, /*Doubtful=*/true});
   const Value Result = Value::of(std::move(T));
   return yieldValue(

@@ -1,5 +1,6 @@
 //===- Properties.cpp - Asking for and setting tensor options -------------===//
 
+#include "Arguments.h"
 #include "Library.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,7 +17,7 @@ static DType typeOf(const Value &V) {
 }
 
 static Device deviceOf(const Value &V) {
-  return V.as<Device>() ? *V.as<Device>() : Device::Unknown;
+  return V.as<DeviceTag>() ? V.as<DeviceTag>()->Place : Device::Unknown;
 }
 
 static Record defaultOptions() {
@@ -57,11 +58,13 @@ Request requestOf(ArrayRef<Operand> Args) {
   return Asked;
 }
 
-static Value deviceArgument(const Value &V) {
+Value deviceArgument(const Value &V) {
   if (const auto *Name = V.as<Text>())
-    return Value::of(Name->Chars.starts_with("cpu") ? Device::Host
-                                                    : Device::Accelerator);
-  return V.as<Device>() || V.isEmpty() ? V : Value();
+    return Value::device(Name->Chars.starts_with("cpu") ? Device::Host
+                                                        : Device::Accelerator);
+  if (V.as<Number>())
+    return Value::device(Device::Either);
+  return V.as<DeviceTag>() || V.isEmpty() ? Interpreter::settle(V) : Value();
 }
 
 Value makeOptions(const Call &C) {
@@ -97,6 +100,7 @@ static Value sizeValue(Interpreter &I, int64_t Size) {
 
 /// Gives a variable the tensor that a file holds.
 static void loadFile(Interpreter &I, const Call &C) {
+  I.Updates.mayReload();
   if (C.Args[0].kind() != Kind::Tensor) {
     reloadModule(I, C.Args[0]);
     if (C.Args[0].kind() == Kind::List)
@@ -111,8 +115,12 @@ static void loadFile(Interpreter &I, const Call &C) {
   I.write(C.Args[0].Place, Loaded);
 }
 
-static void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
+void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
   const auto *Source = C.Name == "set_data" ? C[1].as<Tensor>() : nullptr;
+  I.forgetSizes();
+  I.Updates.mayReload();
+  for (const Value &Given : C.tensors())
+    I.Pointers.share(*Given.as<Tensor>());
   if (Source)
     Views::share(*Source);
   I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
@@ -122,14 +130,19 @@ static void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
     Views::share(T);
     New.Views.clear();
     New.Sizes.reset();
-    New.Contiguous = Tri::Maybe;
+    New.Width = UnknownSize;
+    New.Borrows.clear();
+    New.Permuted = false;
+    New.Contiguous = C.Name == "resize_" ? Tri::Yes : Tri::Maybe;
+    if (C.Name == "set_data")
+      New.Place = Device::Unknown;
     if (C.Name == "set_data" && !(Source && Source->Type == T.Type))
       New.Type = DType::Unknown;
     return New;
   });
   // Converting a module's parameters one by one converts the module.
   if (C.Name == "set_data" && !Self.Owners.empty() &&
-      !(Source && Source->Type == Self.Type))
+      !(Source && Source->Type == Self.Type && Source->Place == Self.Place))
     I.Now.Retyped = true;
 }
 
@@ -145,31 +158,57 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
   case Action::Size: {
     const int64_t Rank = Self.Sizes ? Self.Sizes->size() : 0;
     const int64_t Dim = C[1].constant().value_or(Rank);
-    return Dim >= -Rank && Dim < Rank
-               ? sizeValue(I, (*Self.Sizes)[Dim < 0 ? Dim + Rank : Dim])
-               : I.symbol();
+    examinePositions(I, C, C.Name);
+    const int64_t Known = Dim >= -Rank && Dim < Rank
+                              ? (*Self.Sizes)[Dim < 0 ? Dim + Rank : Dim]
+                              : UnknownSize;
+    if (Known >= 0)
+      return Value::integer(Known);
+    const Value Size = C[1].constant()
+                           ? Value::of(Number{I.sizeSymbol(Self, Dim), 1})
+                           : I.symbol();
+    I.Kernels.noteSize(Size, /*IsCount=*/false);
+    return Size;
   }
+  case Action::Strides:
+    I.Pointers.askedLayout(Self);
+    return C.At.Type == Kind::List ? I.Pointers.exposeList(C, {}) : I.symbol();
+  case Action::IsContiguous:
+    I.Pointers.askedLayout(Self);
+    if (C.Args.size() > 1 && !C.Args[1].At->is(ir::Implicit))
+      return Value();
+    return Value::of(Predicate{Predicate::IsContiguous, C.Args[0].Place});
+  case Action::TestDType:
+    return Self.Type == DType::Unknown ? Value()
+                                       : Value::integer(isFloating(Self.Type));
+  case Action::Item:
+    I.Kernels.fetch(C, Self);
+    return I.unknown(C.At.Type, I.tick());
   case Action::Sizes: {
     SmallVector<Value> Sizes;
     for (const int64_t Size : Self.Sizes.value_or(Dims()))
       Sizes.push_back(sizeValue(I, Size));
-    return Self.Sizes ? makeList(Sizes) : Value();
+    return I.Pointers.exposeList(C, Self.Sizes ? makeList(Sizes) : Value());
   }
   case Action::Rank:
     return sizeValue(I, Self.Sizes ? static_cast<int64_t>(Self.Sizes->size())
                                    : UnknownSize);
-  case Action::Count:
-    return sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
+  case Action::Count: {
+    const Value Count =
+        sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
+    I.Kernels.noteSize(Count, /*IsCount=*/true);
+    return Count;
+  }
   case Action::GetDType:
     return Value::of(TypeTag{Self.Type, C.Args[0].Place});
   case Action::NameDType:
     return Value::of(TypeTag{C.At.Element});
   case Action::GetDevice:
-    return Value::of(Self.Place);
+    return Value::of(DeviceTag{Self.Place, C.Args[0].Place});
   case Action::GetOptions: {
     Record R = defaultOptions();
     R.set(Key::field("dtype"), Value::of(TypeTag{Self.Type}));
-    R.set(Key::field("device"), Value::of(Self.Place));
+    R.set(Key::field("device"), Value::device(Self.Place));
     return Value::of(std::move(R));
   }
   case Action::IsDefined:
@@ -177,6 +216,9 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
                ? Value::integer(0)
                : Value::of(Predicate{Predicate::IsDefined, C.Args[0].Place});
   case Action::NeedsGrad:
+    // Code that asks about a graph wants there to be one.
+    if (Self.History)
+      Self.History->Leaked = true;
     return Value::of(Predicate{Predicate::NeedsGrad, C.Args[0].Place});
   case Action::SetOption:
     // `dtype<T>()` alone changes its receiver.
@@ -184,8 +226,7 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
       I.write(C.Args[0].Place, setOption(C));
     return yieldValue(I, C, setOption(C));
   case Action::ExposeData:
-    I.Storages.written(Self);
-    return Value();
+    return I.Pointers.exposeData(C);
   case Action::SetData:
     replaceData(I, Self, C);
     return yieldPlace(I, C, I.placeOf(C.Args[0]));

@@ -52,6 +52,7 @@ public:
     I.Function = All.front()->Function;
     I.Statement = I.Function->Decl;
     IsMain = I.Function == I.Function->Home->Main;
+    I.Incomplete = G.Incomplete;
     I.OnDivergence = [this] { escapeShared(); };
     std::optional<DenseSet<const Item *>> Reached;
     I.StartsInitialised = [&](const Symbol &Global) {
@@ -80,6 +81,9 @@ public:
     escapeShared();
     I.Histories.finish();
     I.Storages.finish();
+    I.Pointers.finish();
+    I.Passes.finish();
+    I.Registry.finish();
   }
 
 private:
@@ -96,6 +100,10 @@ private:
       After.absorb(std::exchange(I.Now, {}), I.Join);
     }
     I.Now = After.Live ? std::move(After) : Before;
+    if (G.Class->is(ir::OfModule)) {
+      mayMove(I, Self);
+      I.Registry.loaded(identitiesBelow(I, Self));
+    }
     // Users fill in a public member that is left empty, and switch public
     // flags.
     changeContainer(I, Self, [&](Record &R) {
@@ -134,7 +142,7 @@ private:
   void call(const Member &M, Reporting Reports) {
     const Symbol &F = *M.Function->Function;
     const SaveAndRestore Reported(I.Reports, Reports);
-    I.Now.GradMode = M.GradMode;
+    I.Now.GradMode = I.Passes.resume(M.GradMode);
     if (F.is(ir::HasThis) && !Self.as<Pointer>())
       Self = Value::pointerTo(I.allocate(Object::Outside, {}));
     Value Result;
@@ -148,8 +156,18 @@ private:
       else
         Result = I.invoke(F, Self, Args, *F.Decl);
     });
-    I.forEachTensor(Result, [&](const Tensor &T) { I.Histories.escape(T); });
+    I.Kernels.endCall();
+    I.Now.walk(Result, I.Join, [&](const Value &V) { leave(V, Result); });
     I.Storages.findPinned({}, Result);
+  }
+
+  /// The caller gets `V`, which is in `Result` or else in the state.
+  void leave(const Value &V, const Value &Result) {
+    I.Pointers.leave(V, Result);
+    if (const auto *T = V.as<Tensor>()) {
+      I.Histories.escape(*T);
+      I.Borrowers.leave(*T, Result);
+    }
   }
 
   bool allUsersRan(const Schedule::Variable *V) const {
@@ -161,10 +179,7 @@ private:
   void escapeShared() {
     for (const Node *Decl : I.Ran)
       Ran.insert(S.item(Decl));
-    const auto Escape = [&](const Value &V) {
-      if (const auto *T = V.as<Tensor>())
-        I.Histories.escape(*T);
-    };
+    const auto Escape = [&](const Value &V) { leave(V, {}); };
     I.Now.walkObjects(
         [&](const Object &O) {
           if (O.Life != Object::Global)
@@ -202,6 +217,9 @@ public:
         if (Decl->Code == Op::Skipped)
           All.SkippedFunctions.push_back(
               {Decl->Where, Decl->Text, Decl->Name, Unit.Root});
+    for (const Item *One : S.order())
+      if (One->UsesTorch)
+        findDiscards(*One->Function, M, All);
     findChangedDefaults();
     for (Item *Next : S.order())
       if (Next->UsesTorch && !Next->Done)

@@ -18,9 +18,8 @@ int64_t requestedSize(const Value &V) {
   return Size && *Size >= 0 ? *Size : RuntimeSize;
 }
 
-/// A dimension's position, if the rank is known and it is in range.
-static std::optional<size_t>
-axis(const Shape &Sizes, std::optional<int64_t> Dim, int64_t Extra = 0) {
+std::optional<size_t> axis(const Shape &Sizes, std::optional<int64_t> Dim,
+                           int64_t Extra) {
   if (!Sizes || !Dim)
     return std::nullopt;
   const int64_t Rank = static_cast<int64_t>(Sizes->size()) + Extra;
@@ -506,8 +505,7 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule,
 
 /// A copy is dense and keeps its operand's order of dimensions.
 static Tri layoutOfCopy(const Call &C, ArrayRef<Value> Inputs) {
-  const Value Format = C.named("memory_format");
-  if (!Format.isEmpty() && !C.operand("memory_format")->At->is(ir::Implicit))
+  if (C.isGiven("memory_format"))
     return Tri::Maybe;
   if (all_of(Inputs, [](const Value &V) {
         return V.as<Tensor>()->Contiguous == Tri::Yes;
@@ -529,7 +527,9 @@ Geometry inferGeometry(const Operator &Rules, const Call &C,
     applyShapeRule(G, C, Rules.Shape, Inputs);
 
   const bool Copies = Rules.Storage == StorageRule::Fresh;
-  if (Rules.Layout == LayoutRule::Contiguous)
+  if (C.isGiven("memory_format"))
+    G.Contiguous = Tri::Maybe;
+  else if (Rules.Layout == LayoutRule::Contiguous)
     G.Contiguous = Tri::Yes;
   else if (Rules.Layout == LayoutRule::Preserve && Copies)
     G.Contiguous = layoutOfCopy(C, Inputs);

@@ -25,6 +25,10 @@ struct Geometry {
 Geometry inferGeometry(const Operator &Rules, const Call &C,
                        llvm::ArrayRef<Value> Inputs);
 
+/// A dimension's position, if the rank is known and it is in range.
+std::optional<size_t> axis(const Shape &Sizes, std::optional<int64_t> Dim,
+                           int64_t Extra = 0);
+
 /// A size that the program asks for.
 int64_t requestedSize(const Value &V);
 

@@ -41,6 +41,10 @@ void State::absorb(State Other, const Joiner &Join) {
   if (DefaultType != Other.DefaultType)
     DefaultType = DType::Unknown;
   Retyped |= Other.Retyped;
+  DeviceSet |= Other.DeviceSet;
+  for (const Switch *S : Other.Switches)
+    if (!is_contained(Switches, S))
+      Switches.push_back(S);
   unite(Frozen, Other.Frozen);
   size_t I = 0;
   for (auto &[O, V] : Other.Objects) {
@@ -124,6 +128,11 @@ void State::walkObjects(function_ref<bool(const Object &)> Filter,
         if (const Value *Contents = find(A.Base))
           Pending.push_back(Contents);
     });
+}
+
+void State::walkEverything(Visitor Visit) const {
+  for (const auto &[O, V] : Objects)
+    walkInside(V, Visit, [](const Address &) {});
 }
 
 Value step(const Value &Place, const Key &K) {

@@ -7,6 +7,8 @@
 
 namespace torchtidy::analysis {
 
+struct Switch;
+
 class State {
 public:
   using Visitor = llvm::function_ref<void(const Value &)>;
@@ -19,6 +21,10 @@ public:
   IdSet Frozen;
   /// Some module's parameters may have been given another dtype by hand.
   bool Retyped = false;
+  /// On some path the current device has been set.
+  bool DeviceSet = false;
+  /// Those that are in force on some path.
+  llvm::SmallVector<const Switch *, 0> Switches;
 
   const Value *find(const Object *O) const;
   void set(const Object *O, Value V);
@@ -42,6 +48,9 @@ public:
   /// objects that they lead to.
   void walkObjects(llvm::function_ref<bool(const Object &)> Filter,
                    Visitor Visit) const;
+
+  /// Visits the contents of every object, reachable or not.
+  void walkEverything(Visitor Visit) const;
 
   size_t size() const { return Objects.size(); }
 

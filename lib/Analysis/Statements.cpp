@@ -102,6 +102,7 @@ void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
   const int64_t Count =
       Brief ? 1 : std::min(Iterations, Trips.value_or(Iterations));
   Loops.push_back({tick(), 0, 0, Trips, IsCalls});
+  Loops.back().Undecided = Undecided;
   for (int64_t I = 1; I <= Count && Now.Live; ++I) {
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
     // Inner loops run in full only once, so that nesting costs linear time.
@@ -114,14 +115,66 @@ void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
         Storages.findPinned({}, {});
     }
   }
+  Kernels.endLoop(Loops.back());
   Loops.pop_back();
   Brief = WasBrief;
+}
+
+/// Whether a condition tests anything but numbers, and whether it is split on.
+static void classify(const Node &Test, bool &Flag, bool &Split) {
+  Split |= Test.Code == Op::Guard;
+  if (is_contained({Op::Not, Op::And, Op::Or, Op::Guard}, Test.Code))
+    for (const Node *Part : Test.Children)
+      classify(*Part, Flag, Split);
+  else if (Test.Code == Op::Binary)
+    Flag |= Test[0].Type != Kind::Int ||
+            // A stored number that is compared with one value is a mode.
+            ((Test.Name == "==" || Test.Name == "!=") &&
+             Test[0].Code == Op::Load && Test[0][0].Code != Op::Local);
+  else
+    Flag |= Test.Code != Op::Unknown;
+}
+
+void Interpreter::ifStatement(const Node &S) {
+  State Other = branch(S[0]);
+  bool Flag = false, Open = Now.Live && Other.Live;
+  classify(S[0], Flag, Open);
+  const SaveAndRestore Deeper(Undecided, Undecided + Open);
+  const SaveAndRestore Flagged(UnderFlag, UnderFlag + (Open && Flag));
+  if (Open)
+    LastBranch = tick();
+  execute(S[1]);
+  std::swap(Now, Other);
+  execute(S[2]);
+  Now.absorb(std::move(Other), Join);
+}
+
+std::optional<Number> Interpreter::lastCount(const Node &L) {
+  if (L[3].Code != Op::Binary || L[3][1].Number != 1)
+    return std::nullopt;
+  const auto [Leaves, New] = LeavesEarly.try_emplace(&L, false);
+  if (New)
+    ir::walk(L[1], [&Leaves = Leaves](const Node &N) {
+      Leaves->second |= is_contained({Op::Break, Op::Return, Op::Goto}, N.Code);
+    });
+  if (Leaves->second)
+    return std::nullopt;
+  Value Trips;
+  scoped([&] { Trips = evaluate(L[3][0]); });
+  const std::optional<int64_t> First = read(evaluate(L[4])).constant();
+  if (!First || !Trips.as<Number>() ||
+      (Trips.constant() && *Trips.constant() <= 0))
+    return std::nullopt;
+  Number Last = *Trips.as<Number>();
+  Last.Offset += *First - 1;
+  return Last;
 }
 
 void Interpreter::loop(const Node &L) {
   const Node &Condition = L[0], &Body = L[1], &Step = L[2], &Counter = L[4];
   std::optional<int64_t> Trips;
   scoped([&] { Trips = evaluate(L[3]).constant(); });
+  const std::optional<Number> Last = lastCount(L);
   evaluate(L[5]);
 
   Frame &F = Frames.back();
@@ -133,6 +186,7 @@ void Interpreter::loop(const Node &L) {
   const auto Test = [&] {
     bool Continues = true;
     Statement = &L;
+    const SaveAndRestore Expected(LastBranch);
     scoped([&] {
       State Leaving = branch(Condition);
       Continues = Now.Live;
@@ -142,6 +196,10 @@ void Interpreter::loop(const Node &L) {
     return Continues;
   };
   iterate(Trips, /*IsCalls=*/false, [&] {
+    Loops.back().At = &L;
+    Loops.back().Counts =
+        Counter.Code != Op::Empty || Condition.Code != Op::Unknown;
+    Loops.back().Last = Last;
     if (Counter.Code != Op::Empty)
       write(evaluate(Counter), symbol(Loops.back().Start));
     if (!L.is(ir::TestsLast) && !Test())
@@ -173,12 +231,28 @@ void Interpreter::loop(const Node &L) {
 
 void Interpreter::switchOn(const Node &S) {
   std::optional<int64_t> Selector;
-  scoped([&] { Selector = evaluate(S[0]).constant(); });
+  scoped([&] {
+    const Value V = evaluate(S[0]);
+    const auto *Tag = V.as<TypeTag>();
+    Selector = Tag && Tag->Type != DType::Unknown
+                   ? static_cast<int64_t>(Tag->Type)
+                   : V.constant();
+  });
   const auto Matches = [&](const Node *Case) {
-    return Case->Code == Op::Case && Case->size() &&
-           (!Selector || (*Case)[0].Code != Op::Int ||
-            (*Case)[0].Number == *Selector);
+    if (Case->Code != Op::Case || !Case->size())
+      return false;
+    const Node &Label = (*Case)[0];
+    return !Selector ||
+           (Label.Code == Op::DType
+                ? static_cast<int64_t>(Label.Element) == *Selector
+                : Label.Code != Op::Int || Label.Number == *Selector);
   };
+  // A switch without a value stands for a macro's `do { } while (0)`.
+  const bool Open = !Selector && S[0].Code != Op::Unknown;
+  const SaveAndRestore Deeper(Undecided, Undecided + Open);
+  const SaveAndRestore Flagged(UnderFlag, UnderFlag + Open);
+  if (Open)
+    LastBranch = tick();
   const bool Decided = Selector && any_of(S[1].Children, Matches);
   bool HasDefault = false;
   const State Entry = std::exchange(Now, {});
@@ -215,6 +289,9 @@ void Interpreter::split(const Node &S) {
 /// A handler starts from before or after its block, not from in between.
 void Interpreter::tryBlock(const Node &S) {
   State Thrown = Now;
+  // A test framework's macro may expect the code to throw.
+  const SaveAndRestore Expected(Reports, S.is(ir::InMacro) ? Reporting::Nothing
+                                                           : Reports);
   execute(S[0]);
   Thrown.absorb(Now, Join);
   State After = std::exchange(Now, {});
@@ -237,13 +314,7 @@ void Interpreter::execute(const Node &S) {
   case Op::Block:
     return block(S);
   case Op::If:
-    return scoped([&] {
-      State Other = branch(S[0]);
-      execute(S[1]);
-      std::swap(Now, Other);
-      execute(S[2]);
-      Now.absorb(std::move(Other), Join);
-    });
+    return scoped([&] { ifStatement(S); });
   case Op::Loop:
     return loop(S);
   case Op::Switch:
@@ -264,6 +335,11 @@ void Interpreter::execute(const Node &S) {
       Value Result = S.size() ? evaluate(S[0]) : Value::empty();
       if (!Now.Live)
         return;
+      // A local that is returned is moved, and its buffers with it.
+      if (S.size() && S[0].Code == Op::Load && S[0][0].Code == Op::Local &&
+          S[0].Type != Kind::Tensor)
+        Borrowers.moved(evaluate(S[0][0]));
+      Result = Borrowers.keep(Result, nullptr, S);
       if (!F.Function->is(ir::IsPlace))
         Result = Storages.returned(
             Storages.keep(settle(Result), PinnedView::Returned, S), F.Start,

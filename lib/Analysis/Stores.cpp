@@ -1,5 +1,6 @@
 //===- Stores.cpp - Interpreting writes to memory -------------------------===//
 
+#include "Arguments.h"
 #include "Library.h"
 
 using namespace llvm;
@@ -11,6 +12,8 @@ namespace torchtidy::analysis {
 Value Interpreter::settle(const Value &V) {
   if (V.as<Predicate>())
     return {};
+  if (const auto *Where = V.as<DeviceTag>())
+    return Value::device(Where->Place);
   const auto *Tag = V.as<TypeTag>();
   return Tag ? Value::of(TypeTag{Tag->Type}) : V;
 }
@@ -38,10 +41,14 @@ void Interpreter::endGuards(const Value &V) {
   if (const auto *P = V.as<Pointer>();
       P && P->Targets[0].Base->Life == Object::Heap) {
     const Value Pointee = read(V);
-    if (Pointee.as<Record>() && Pointee.as<Record>()->Is == Kind::Guard)
+    if (Pointee.as<Record>() && is_contained({Kind::Guard, Kind::DeviceGuard},
+                                             Pointee.as<Record>()->Is))
       endGuards(Pointee);
   } else if (R && R->Is == Kind::Guard) {
     Now.GradMode = gradModeOf(R->field(SavedMode));
+    Passes.restoreGradMode(R->field(GuardStart).constant().value_or(0));
+  } else if (R && R->Is == Kind::DeviceGuard) {
+    Now.DeviceSet = R->field(SavedMode).constant() != 0;
   } else if (R && R->Is == Kind::Record) {
     for (const auto &Slot : R->Slots)
       endGuards(Slot.second);
@@ -64,6 +71,7 @@ void Interpreter::drop(const Value &Old, const Value &New, const Node &At) {
 
 void Interpreter::store(const Value &Place, Value V, const Node &At) {
   const auto *P = Place.as<Pointer>();
+  Pointers.touch(Place);
   if (!P)
     return escape(V);
   V = settle(V);
@@ -75,6 +83,13 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
     return write(Place, V);
 
   const Value Old = read(Place);
+  Registry.stored(Place, Old, V, At);
+  examineRebinding(*this, Place, Old, V, At);
+  // Assigning a copy may reuse a vector's buffer; anything else replaces it.
+  if (At.Code == Op::Assign && At[1].is(ir::Reallocates) &&
+      At[1].Type == Kind::List && At[1].Code != Op::Load)
+    Borrowers.freed(Place, At);
+  V = Borrowers.keep(V, &Place, At);
   if (outlivesLoop(Place))
     V = widen(Old, V, At);
   if (V.as<Number>() || V.isUnknown() || At.Type == Kind::Pointer)
@@ -103,7 +118,10 @@ void Interpreter::collect(const Value &Container, Value V, const Node &At,
                           function_ref<void(Record &, const Value &)> Insert) {
   if (!Container.as<Pointer>())
     return escape(V);
-  V = Storages.keep(settle(V), PinnedView::Stored, At, /*Collects=*/true);
+  Registry.stored(Container, {}, V, At);
+  const Value Element = step(Container, {Key::Rest});
+  V = Borrowers.keep(settle(V), &Element, At);
+  V = Storages.keep(V, PinnedView::Stored, At, /*Collects=*/true);
   SmallVector<GraphNode *> Holds;
   V = Histories.hold(V, At, Growth::Collected, bornOf(Container), Holds);
   changeContainer(*this, Container, [&](Record &R) { Insert(R, V); });
@@ -125,6 +143,8 @@ Value Interpreter::accumulate(const Node &E) {
   if (!Now.Live)
     return Place;
   const Call C{E, E.Name, {{&E[1], Old, {}}, {&E[1], Term, {}}}};
+  Borrowers.use(makeList({Old, Term}), E);
+  examineOperator(*this, C, E.Name);
   Value Sum = applyOperator(*this, C, *M.op(E.Name));
   // The same history, but with the store marked on the new term alone, which
   // is where a fix belongs.
@@ -135,6 +155,10 @@ Value Interpreter::accumulate(const Node &E) {
       T.History = Old.as<Tensor>()->History;
       Sum = Sum.with(Add(std::move(T)));
     }
+  if (Place.as<Pointer>()) {
+    Registry.stored(Place, Old, Sum, E);
+    examineRebinding(*this, Place, Old, Sum, E);
+  }
   Views::name(Sum, E.Text);
   Storages.release(Old, Sum, E);
   write(Place, outlivesLoop(Place) ? widen(Old, Sum, E) : Sum);
@@ -142,10 +166,27 @@ Value Interpreter::accumulate(const Node &E) {
 }
 
 void Interpreter::escape(const Value &V) {
-  forEachTensor(V, [&](const Tensor &T) {
-    Histories.escape(T);
-    Views::share(T);
+  Now.walk(V, Join, [&](const Value &Part) {
+    if (const auto *T = Part.as<Tensor>()) {
+      Histories.escape(*T);
+      Views::share(*T);
+      Pointers.share(*T);
+    } else if (const auto *P = Part.as<Pointer>()) {
+      for (const Address &Target : P->Targets)
+        Target.Base->Shared = true;
+    }
   });
+}
+
+bool Interpreter::isHeldElsewhere(const Tensor &T, const Value &Place) const {
+  const Object *Own = Place.as<Pointer>()->Targets[0].Base;
+  bool Held = false;
+  Now.walkObjects([&](const Object &O) { return &O != Own; },
+                  [&](const Value &V) {
+                    Held |= V.as<Tensor>() &&
+                            intersects(V.as<Tensor>()->Bases, T.Bases);
+                  });
+  return Held;
 }
 
 void Interpreter::forget(const Value &Place) {

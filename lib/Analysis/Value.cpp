@@ -19,6 +19,7 @@ void unite(IdSet &Into, const IdSet &From) {
 
 Value Value::integer(int64_t N) { return of(Number{0, 0, N}); }
 Value Value::empty() { return of(Empty{}); }
+Value Value::device(Device Place) { return of(DeviceTag{Place}); }
 Value Value::pointerTo(const Object *O) {
   return of(Pointer{{Address{O, {}}}});
 }
@@ -114,6 +115,24 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   T.MayBeScalar = !T.Sizes && (A.MayBeScalar || B.MayBeScalar ||
                                A.Sizes == Dims() || B.Sizes == Dims());
   T.Contiguous = join(A.Contiguous, B.Contiguous);
+  T.Permuted &= B.Permuted;
+  if (A.Width != B.Width)
+    T.Width = UnknownSize;
+  if (A.Values != B.Values)
+    T.Values.reset();
+  if (!B.Activated || A.BySigmoid != B.BySigmoid)
+    T.Activated = {};
+  if (!B.Gathered)
+    T.Gathered = {};
+  T.PickedIn = std::max(A.PickedIn, B.PickedIn);
+  T.IsGradient |= B.IsGradient;
+  unite(T.Memory, B.Memory);
+  for (const Borrow &One : B.Borrows)
+    if (none_of(A.Borrows, [&](const Borrow &Mine) {
+          return Mine.Of == One.Of && Mine.Ended == One.Ended &&
+                 Mine.Kept.At == One.Kept.At;
+        }))
+      T.Borrows.push_back(One);
   for (const ViewRef &Ref : B.Views)
     if (none_of(A.Views, [&](const ViewRef &Mine) {
           return Mine.Seen == Ref.Seen && Mine.Kept == Ref.Kept;
@@ -189,19 +208,36 @@ Value Joiner::operator()(const Value &A, const Value &B) const {
     for (const Address &Target : B.as<Pointer>()->Targets)
       if (!is_contained(P.Targets, Target))
         P.Targets.push_back(Target);
+    const TypeTag *Depth = B.as<Pointer>()->Depth;
+    if (!P.Depth || !Depth || P.Depth->Type != Depth->Type)
+      P.Depth = nullptr;
+    P.Unowned |= B.as<Pointer>()->Unowned;
     return Meta.with(std::move(P));
   }
+  if (A.as<RawData>() && B.as<RawData>()) {
+    RawData Both = *A.as<RawData>();
+    for (Exposure *Source : B.as<RawData>()->Sources)
+      if (!is_contained(Both.Sources, Source))
+        Both.Sources.push_back(Source);
+    return Value::of(std::move(Both));
+  }
+  if (const auto *X = A.as<DeviceTag>(), *Y = B.as<DeviceTag>();
+      X && Y && X->Place != Y->Place)
+    return Value::of(DeviceTag{std::min(X->Place, Y->Place) == Device::Unknown
+                                   ? Device::Unknown
+                                   : Device::Either,
+                               {},
+                               X->Place == Device::Host ? Y->From : X->From});
   if (const auto *N = A.as<Number>(), *O = B.as<Number>(); N && O)
     return std::tie(N->Symbol, N->Scale, N->Offset) ==
                    std::tie(O->Symbol, O->Scale, O->Offset)
                ? A
                : Value();
-  const bool Equal =
-      (A.as<Text>() && B.as<Text>() &&
-       A.as<Text>()->Chars == B.as<Text>()->Chars) ||
-      (A.as<TypeTag>() && B.as<TypeTag>() &&
-       A.as<TypeTag>()->Type == B.as<TypeTag>()->Type) ||
-      (A.as<Device>() && B.as<Device>() && *A.as<Device>() == *B.as<Device>());
+  const bool Equal = (A.as<Text>() && B.as<Text>() &&
+                      A.as<Text>()->Chars == B.as<Text>()->Chars) ||
+                     (A.as<TypeTag>() && B.as<TypeTag>() &&
+                      A.as<TypeTag>()->Type == B.as<TypeTag>()->Type) ||
+                     (A.as<DeviceTag>() && B.as<DeviceTag>());
   return Equal ? A : Value();
 }
 

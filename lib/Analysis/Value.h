@@ -34,6 +34,10 @@ struct Object {
   Lifetime Life = Local;
   /// The declaration of a local or global.
   const ir::Node *Decl = nullptr;
+  /// A heap object that dies with its last owner.
+  mutable bool Counted = false;
+  /// Code that is not visible may own it.
+  mutable bool Shared = false;
 };
 
 /// One step from a record into a part of it.
@@ -71,6 +75,7 @@ struct Address {
 };
 
 struct Payload;
+enum class Device : uint8_t;
 
 /// Unknown by default.
 class Value {
@@ -79,6 +84,7 @@ public:
   template <class T> static Value of(T Contents);
   static Value integer(int64_t N);
   static Value empty();
+  static Value device(Device Place);
   static Value pointerTo(const Object *O);
 
   template <class T> const T *as() const;
@@ -120,7 +126,27 @@ struct Text {
   llvm::StringRef Chars;
 };
 
-enum class Device : uint8_t { Unknown, Host, Accelerator };
+/// `Either` is chosen as the program runs, so code must work on both.
+enum class Device : uint8_t { Unknown, Host, Accelerator, Either };
+
+struct DeviceTag {
+  Device Place = Device::Unknown;
+  /// As for a `TypeTag`.
+  Value Of;
+  Site From;
+};
+
+/// A stream that was taken before a device was set.
+struct Mark {
+  Site At;
+};
+
+struct Exposure;
+
+/// A pointer into a tensor, or an accessor.
+struct RawData {
+  llvm::SmallVector<Exposure *, 1> Sources;
+};
 
 struct TypeTag {
   DType Type = DType::Unknown;
@@ -132,7 +158,14 @@ struct TypeTag {
 
 /// A condition whose outcome says something about the value at `Place`.
 struct Predicate {
-  enum Form : uint8_t { HasType, IsDefined, NeedsGrad, IsEmpty };
+  enum Form : uint8_t {
+    HasType,
+    IsDefined,
+    NeedsGrad,
+    IsEmpty,
+    IsContiguous,
+    OnHost
+  };
   Form Is = HasType;
   Value Place;
   DType Type = DType::Unknown;
@@ -141,6 +174,24 @@ struct Predicate {
 
 struct Pointer {
   llvm::SmallVector<Address, 1> Targets;
+  /// The target only stands in for memory that lives elsewhere.
+  bool Unowned = false;
+  /// For an image's pixels, their type.
+  const TypeTag *Depth = nullptr;
+};
+
+struct Loan;
+struct LoanEnd;
+
+/// A tensor's hold on a buffer that it does not own.
+struct Borrow {
+  Loan *Of = nullptr;
+  /// Where the program last stored or returned the tensor.
+  Site Kept;
+  const ir::Node *Value = nullptr;
+  bool Returned = false;
+  bool InVariable = false;
+  const LoanEnd *Ended = nullptr;
 };
 
 struct GraphNode;
@@ -196,13 +247,36 @@ struct Tensor {
   DType Type = DType::Unknown;
   Site TypeFrom;
   Device Place = Device::Unknown;
+  Site PlaceFrom;
   Shape Sizes;
+  /// The last size, which a layer can fix even if the rank is unknown.
+  int64_t Width = UnknownSize;
   /// The rank is unknown and could well be zero.
   bool MayBeScalar = false;
   Tri Contiguous = Tri::Maybe;
+  /// Not contiguous, but without gaps.
+  bool Permuted = false;
+  Site StridedFrom;
   /// Empty if the storage is not the analysed code's own.
   llvm::SmallVector<ViewRef, 1> Views;
   bool OwnsBuffer = false;
+  /// The allocations that it may keep alive. It may be the only one to keep the
+  /// newest, even if that is a copy which is made only sometimes.
+  IdSet Memory;
+  llvm::SmallVector<Borrow, 0> Borrows;
+
+  // These hold only while `isUnchanged`.
+  /// A low and a high value that surely occur in it.
+  std::optional<std::pair<int64_t, int64_t>> Values;
+  /// The softmax or sigmoid that made it.
+  Site Activated;
+  bool BySigmoid = false;
+
+  /// The indexing that made it as a copy.
+  Site Gathered;
+  /// The loop that picks it, element by element, from an older tensor.
+  Id PickedIn = 0;
+  bool IsGradient = false;
 };
 
 /// A struct, tuple, closure, container or library object.
@@ -226,8 +300,8 @@ struct Record {
   void eraseElements();
 };
 
-struct Payload : std::variant<Empty, Number, Text, TypeTag, Device, Predicate,
-                              Pointer, Tensor, Record> {
+struct Payload : std::variant<Empty, Number, Text, TypeTag, DeviceTag, Mark,
+                              RawData, Predicate, Pointer, Tensor, Record> {
   using variant::variant;
 };
 

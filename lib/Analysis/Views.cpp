@@ -32,6 +32,7 @@ std::optional<int64_t> elementCount(const Shape &Sizes) {
 void Views::allocate(Tensor &T, const ir::Node &At) {
   Storage &S = Storages.emplace_back();
   S.Born = X.tick();
+  T.Memory = {S.Born};
   S.At = X.site(At);
   S.Elements = elementCount(T.Sizes);
   S.ElementBytes = elementBytes(T.Type);

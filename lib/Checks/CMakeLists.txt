@@ -1,3 +1,2 @@
-torchtidy_library(TorchTidyChecks
-  Checks.cpp Edits.cpp LossDTypeMismatch.cpp RetainedGraph.cpp RetainedView.cpp
-  DEPS TorchTidyAnalysis)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+torchtidy_library(TorchTidyChecks ${sources} DEPS TorchTidyAnalysis PCH Context.h)

@@ -25,6 +25,23 @@ ArrayRef<CheckOption> allCheckOptions() {
   return Table;
 }
 
+StringRef defaultChecks() {
+  return "torch-*"
+#define OFF_BY_DEFAULT(Kind) ",-torch-" Kind
+#include "libtorch-tidy/Checks/Checks.def"
+      ;
+}
+
+bool repeats(const Finding &F, const Finding &Earlier) {
+  const auto FixOf = [](const Finding &One) {
+    return One.Fix.empty() && !One.Notes.empty() ? One.Notes.back().Fix
+                                                 : One.Fix;
+  };
+  return F.Where.Line == Earlier.Where.Line &&
+         F.Where.File == Earlier.Where.File && !FixOf(F).empty() &&
+         FixOf(F) == FixOf(Earlier);
+}
+
 const Check *findCheck(StringRef Name) {
   const auto *Found =
       find_if(allChecks(), [&](const Check &C) { return C.Name == Name; });
@@ -111,6 +128,21 @@ bool Context::coversTemplate(
   for (const ir::Symbol *F : Functions)
     Keys.insert(F->Decl->Name);
   return Keys.size() >= P.instantiations(**Functions.begin());
+}
+
+std::vector<Edit> Context::ifShared(const analysis::Fact &F,
+                                    std::vector<Edit> Fix) const {
+  return coversTemplate(F.Functions) ? std::move(Fix) : std::vector<Edit>();
+}
+
+std::string Context::freshName(StringRef Stem, const Site &At, bool PerLine) {
+  bool Taken = PerLine && !Named.insert(At.In->Decl).second;
+  ir::walk(*At.In->Decl, [&](const ir::Node &N) { Taken |= N.Text == Stem; });
+  return Taken ? (Stem + "_" + Twine(At.span().Line)).str() : Stem.str();
+}
+
+std::string constantFor(DType Type, const Site &At) {
+  return (At.In->Home->Root->Label + "::" + dtypeConstant(Type)).str();
 }
 
 void Context::report(Draft D) {

@@ -42,6 +42,13 @@ public:
   /// text serves them all, so a fix must suit each.
   bool coversTemplate(
       const llvm::SmallPtrSetImpl<const ir::Symbol *> &Functions) const;
+  /// `Fix`, or none unless `F` holds in every instantiation.
+  std::vector<Edit> ifShared(const analysis::Fact &F,
+                             std::vector<Edit> Fix) const;
+  /// A name for a new variable in the function of `At`. Unless `PerLine`, each
+  /// finding in the function gets the same one.
+  std::string freshName(llvm::StringRef Stem, const Site &At,
+                        bool PerLine = true);
   void report(Draft D);
 
   const analysis::Observations &Seen;
@@ -51,10 +58,13 @@ private:
   const Check &Running;
   const ir::Program &P;
   Preferences &Wishes;
+  llvm::SmallPtrSet<const ir::Node *, 4> Named;
 };
 
 /// `'name'`, or `Otherwise` if there is none.
 std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
+/// Such as `torch::kFloat32`, in a namespace that the code at `At` knows.
+std::string constantFor(DType Type, const Site &At);
 /// The variable that an expression is, or the empty string.
 llvm::StringRef nameOf(const ir::Node *Expression);
 

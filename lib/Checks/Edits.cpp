@@ -35,6 +35,58 @@ std::vector<Edit> insertAfter(const ir::Node *Statement, const Twine &Text) {
            (Statement->Name + Text).str()}};
 }
 
+std::vector<Edit> insertBefore(const ir::Node *Statement, const Twine &Text) {
+  if (!Statement || !Statement->is(ir::InBlock) ||
+      !Statement->is(ir::MayDeclare))
+    return {};
+  return replace(*Statement, Statement->Where.Begin, Statement->Where.Begin,
+                 Text + Statement->Name);
+}
+
+static const ir::Node *anchor(const ir::Symbol &Function, StringRef Label) {
+  for (const ir::Node *N : Function.Decl->Children)
+    if (N->Code == ir::Op::Attribute && N->Label == Label)
+      return N;
+  return nullptr;
+}
+
+std::vector<Edit> insertFirst(const ir::Symbol &Function, const Twine &Text) {
+  const ir::Node *Start = anchor(Function, "body");
+  return Start ? replace(*Function.Decl, Start->Number, Start->Number,
+                         Start->Name + Text)
+               : std::vector<Edit>();
+}
+
+std::vector<Edit> replace(const ir::Node &Within, int64_t Begin, int64_t End,
+                          const Twine &Text) {
+  return {{Within.Where.File.str(), static_cast<unsigned>(Begin),
+           static_cast<unsigned>(End - Begin), Text.str()}};
+}
+
+std::vector<Edit> callInstead(const ir::Node &Assignment, const ir::Node *Value,
+                              StringRef Method) {
+  // `*p = v` would need parentheses.
+  if (Assignment.Code != ir::Op::Assign || !Assignment.Number || !Value ||
+      !Value->is(ir::Editable) || Value->Where.End != Assignment.Where.End ||
+      Assignment[0].Name == "operator*")
+    return {};
+  std::vector<Edit> Fix = replace(Assignment, Assignment.Number,
+                                  Value->Where.Begin, "." + Method + "(");
+  addEdits(Fix, replace(Assignment, Value->Where.End, Value->Where.End, ")"));
+  return Fix;
+}
+
+std::vector<Edit> withInclude(std::vector<Edit> Fix, const ir::Symbol &Function,
+                              StringRef Header) {
+  const ir::Node *Last = anchor(Function, "include");
+  if (Fix.empty() || !Last || Function.Home->TorchVersion.empty())
+    return {};
+  if (!Last->Text.contains(Header))
+    addEdits(Fix, replace(*Function.Decl, Last->Number, Last->Number,
+                          Last->Name + "#include <" + Header + ">"));
+  return Fix;
+}
+
 void addEdits(std::vector<Edit> &Into, ArrayRef<Edit> More) {
   for (const Edit &E : More)
     if (!is_contained(Into, E))

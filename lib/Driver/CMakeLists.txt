@@ -1,5 +1,6 @@
 torchtidy_library(TorchTidyDriver
   Cache.cpp Command.cpp Configuration.cpp Database.cpp Doctor.cpp Driver.cpp Explain.cpp
+  Cuda.cpp ExtensionBuild.cpp
   Fixer.cpp Frontend.cpp Includes.cpp Options.cpp Parse.cpp Preamble.cpp Project.cpp
   Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
   DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}")
@@ -10,6 +11,7 @@ set_source_files_properties(Command.cpp Doctor.cpp PROPERTIES COMPILE_DEFINITION
 torchtidy_source_hash(frontend Cache.cpp Frontend.cpp Preamble.cpp)
 torchtidy_source_hash(lowering Parse.cpp "${PROJECT_SOURCE_DIR}/lib/Lower/*.cpp"
   "${PROJECT_SOURCE_DIR}/lib/IR/Text.cpp" "${PROJECT_SOURCE_DIR}/lib/Model/library.yaml"
+  "${PROJECT_SOURCE_DIR}/lib/Model/traits.yaml"
   "${PROJECT_SOURCE_DIR}/include/libtorch-tidy/IR/IR.h")
 set_source_files_properties(Cache.cpp PROPERTIES
   COMPILE_DEFINITIONS "TORCHTIDY_FRONTEND_HASH=\"${frontend}\"")

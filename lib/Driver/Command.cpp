@@ -1,9 +1,13 @@
 //===- Command.cpp - How to parse one file --------------------------------===//
 
 #include "Command.h"
+#include "Cuda.h"
 #include "Options.h"
+#include "Tree.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -13,8 +17,8 @@ namespace torchtidy::driver {
 static bool isLanguageFlag(StringRef Flag) {
   for (const StringRef Prefix :
        {"-std=", "-stdlib=", "--sysroot=", "--target=", "--gcc-toolchain=",
-        "--gcc-install-dir=", "-nostdinc", "-march=", "-mavx", "-msse",
-        "-mssse"})
+        "--gcc-install-dir=", "--cuda-path=", "-nostdinc", "-march=", "-mavx",
+        "-msse", "-mssse"})
     if (Flag.starts_with(Prefix))
       return true;
   if (is_contained({"-m32", "-m64", "-mfma", "-mf16c", "-pthread"}, Flag))
@@ -34,6 +38,18 @@ static bool isOutputFlag(StringRef Flag) {
          is_contained(
              {"-c", "-w", "-S", "-E", "-pipe", "-pedantic", "-fsyntax-only"},
              Flag);
+}
+
+/// nvcc's own flags, which only change the device code that it makes.
+static bool isNvccFlag(StringRef Flag) {
+  Flag = Flag.ltrim('-');
+  return any_of(
+      std::initializer_list<StringRef>{
+          "arch", "code", "expt-", "extended-lambda", "forward-unknown", "rdc",
+          "use_fast_math", "lineinfo", "Xcompiler", "Xptxas", "Xcudafe",
+          "Xfatbin", "compiler-", "ccbin", "threads", "maxrregcount", "diag-",
+          "default-stream"},
+      [&](StringRef Prefix) { return Flag.starts_with(Prefix); });
 }
 
 StringRef macroName(StringRef Flag) {
@@ -79,9 +95,30 @@ void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
                     [&](StringRef Name) { return Takes(Name, MayJoin); });
     };
     if (TakesAny({"-o", "-x", "-MF", "-MT", "-MQ", "-include-pch", "-arch",
-                  "-Xlinker", "--param", "-mllvm"},
+                  "-Xlinker", "--param", "-mllvm", "-Xptxas", "-Xcudafe",
+                  "-Xfatbin"},
                  false))
       continue;
+    if (Takes("--options-file", true) || Takes("-optf", true)) {
+      BumpPtrAllocator Memory;
+      StringSaver Saver(Memory);
+      SmallVector<const char *> Words;
+      cl::TokenizeGNUCommandLine(readFile(absolutePath(Value, Directory)),
+                                 Saver, Words);
+      erase_if(Words, [](StringRef Word) {
+        return Word.starts_with("--options-file") || Word.starts_with("-optf");
+      });
+      add(std::vector<std::string>(Words.begin(), Words.end()), PassUnknown);
+      continue;
+    }
+    if (Takes("--include-path", true) || Takes("--system-include", true)) {
+      addInclude(Flag == "--include-path" ? "-I" : "-isystem", Value);
+      continue;
+    }
+    if (Takes("--define-macro", true)) {
+      Macros.push_back(("-D" + Value).str());
+      continue;
+    }
     if (TakesAny({"-I", "-isystem", "-iquote", "-idirafter"}, true)) {
       addInclude(Flag, Value);
     } else if (TakesAny({"-D", "-U"}, true)) {
@@ -97,7 +134,8 @@ void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
     } else if (TakesAny({"-std", "--std"}, false) || Takes("--std=", true)) {
       Language.push_back("-std=" + Value.str());
     } else if (isLanguageFlag(Flag) ||
-               (PassUnknown && Flag.starts_with("-") && !isOutputFlag(Flag))) {
+               (PassUnknown && Flag.starts_with("-") && !isOutputFlag(Flag) &&
+                !isNvccFlag(Flag))) {
       if (Args[I].second)
         Language.emplace_back("-Xclang");
       Language.push_back(Flag.str());
@@ -121,7 +159,7 @@ std::vector<std::string> Command::arguments() const {
   // Past the driver, which would look for a GCC precompiled header beside it.
   for (const std::string &Header : Forced)
     Args.insert(Args.end(), {"-Xclang", "-include", "-Xclang", Header});
-  Args.emplace_back("-xc++");
+  Args.emplace_back(isCudaFile(File) ? "-xcuda" : "-xc++");
   return Args;
 }
 

@@ -40,6 +40,8 @@ struct Command {
   std::vector<std::string> TorchHeaders;
   /// It is parsed only for the functions that other files call.
   bool Supporting = false;
+  /// Why it cannot be parsed, if that is known beforehand.
+  std::string Problem;
 
   /// Adds a compiler's arguments. Flags that this does not know are dropped
   /// unless `PassUnknown`: a build's may be for another compiler.

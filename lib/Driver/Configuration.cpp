@@ -75,7 +75,7 @@ struct Configuration::Impl {
   Impl(const Options &Opts, SourceFiles &Sources)
       : Opts(Opts), Sources(Sources) {
     ClangTidyOptions Defaults, Overrides;
-    Defaults.Checks = "torch-*";
+    Defaults.Checks = defaultChecks().str();
     Overrides.Checks = Opts.Checks;
     Overrides.WarningsAsErrors = Opts.WarningsAsErrors;
     Overrides.HeaderFilterRegex = Opts.HeaderFilter;
@@ -190,6 +190,14 @@ uint64_t Configuration::option(const CheckOption &Which, StringRef Unit) {
                  .getAsInteger(10, Number)
              ? Which.Default
              : Number;
+}
+
+void Configuration::addModel(Model &M, StringRef Unit) {
+  const std::string Path =
+      Self->optionsFor(Unit).CheckOptions.lookup(ModelOption).Value;
+  if (!Path.empty())
+    if (Error E = M.addFunctions(Path, Unit))
+      Self->Problems.insert(toString(std::move(E)));
 }
 
 bool Configuration::accept(Finding &F, StringRef Unit) {

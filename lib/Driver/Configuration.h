@@ -26,6 +26,8 @@ public:
 
   Flags flagsFor(llvm::StringRef File);
   bool isEnabled(llvm::StringRef Check, llvm::StringRef File);
+  /// Adds the model file that the configuration for `Unit` names, if any.
+  void addModel(Model &M, llvm::StringRef Unit);
   uint64_t option(const CheckOption &Which, llvm::StringRef Unit) override;
   bool accept(Finding &F, llvm::StringRef Unit) override;
 

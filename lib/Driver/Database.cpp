@@ -1,6 +1,7 @@
 //===- Database.cpp - Reading a compile database --------------------------===//
 
 #include "Database.h"
+#include "ExtensionBuild.h"
 #include "Options.h"
 #include "Tree.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -49,7 +50,13 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
     return createStringError("cannot read the compile database '" + DB->Path +
                              "': " + Why);
   };
-  const auto Buffer = MemoryBuffer::getFile(DB->Path);
+  const std::optional<std::string> Extension =
+      sys::fs::exists(DB->Path) ? std::nullopt
+                                : extensionCommands(absolutePath(Given));
+  if (Extension)
+    DB->Path = absolutePath("build.ninja", Given);
+  const auto Buffer = Extension ? MemoryBuffer::getMemBuffer(*Extension)
+                                : MemoryBuffer::getFile(DB->Path);
   if (!Buffer)
     return Fail(Buffer.getError().message());
   StringRef Text = (*Buffer)->getBuffer();

@@ -1,5 +1,6 @@
 //===- Driver.cpp - Checking files and folders ----------------------------===//
 
+#include "Cuda.h"
 #include "Project.h"
 #include "Shards.h"
 #include "Workers.h"
@@ -87,7 +88,14 @@ int checkCommand(ArrayRef<const char *> Args) {
                              "': " + toString(std::move(E)));
   };
   Parse(Files.Commands);
-  Parse(Files.definers(undefinedCallees(S.program())));
+  // A launcher may call another, in a third file.
+  while (true) {
+    const std::vector<Command> More =
+        Files.definers(undefinedCallees(S.program()));
+    Parse(More);
+    if (none_of(More, [](const Command &C) { return isCudaFile(C.File); }))
+      break;
+  }
 
   if (Opts->DumpIR) {
     for (const Session::Input &In : S.Inputs)

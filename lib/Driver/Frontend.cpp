@@ -1,6 +1,7 @@
 //===- Frontend.cpp - Running Clang, with less to do ----------------------===//
 
 #include "Frontend.h"
+#include "Cuda.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -15,7 +16,11 @@ bool LibraryPruner::isLibrary(const Decl *D) const {
 }
 
 bool LibraryPruner::shouldSkipFunctionBody(Decl *D) {
-  return isLibrary(D) && !D->isTemplated();
+  const FunctionDecl *F = D->getAsFunction();
+  const bool OnDevice =
+      F && (F->hasAttr<CUDAGlobalAttr>() ||
+            (F->hasAttr<CUDADeviceAttr>() && !F->hasAttr<CUDAHostAttr>()));
+  return OnDevice || (isLibrary(D) && !D->isTemplated());
 }
 
 bool LibraryPruner::leadsToUserTemplate(ArrayRef<TemplateArgument> Arguments) {
@@ -123,6 +128,50 @@ private:
   std::vector<std::string> &Absent;
 };
 
+/// Shows Clang the launches that only nvcc accepts as ordinary ones.
+class LaunchCloser : public llvm::vfs::ProxyFileSystem {
+public:
+  LaunchCloser(IntrusiveRefCntPtr<FileSystem> Base,
+               llvm::DenseMap<uint64_t, uint64_t> &Originals)
+      : ProxyFileSystem(std::move(Base)), Originals(Originals) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    auto Opened = ProxyFileSystem::openFileForRead(Path);
+    if (!Opened || StringRef(Path.str()).ends_with(".pch"))
+      return Opened;
+    return std::make_unique<Source>(std::move(*Opened), Originals);
+  }
+
+private:
+  struct Source : llvm::vfs::File {
+    Source(std::unique_ptr<File> Real,
+           llvm::DenseMap<uint64_t, uint64_t> &Originals)
+        : Real(std::move(Real)), Originals(Originals) {}
+
+    llvm::ErrorOr<llvm::vfs::Status> status() override {
+      return Real->status();
+    }
+    std::error_code close() override { return Real->close(); }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+    getBuffer(const Twine &Name, int64_t Size, bool Terminated,
+              bool Volatile) override {
+      auto Buffer = Real->getBuffer(Name, Size, Terminated, Volatile);
+      const std::optional<std::string> Closed =
+          Buffer ? closeUpLaunches((*Buffer)->getBuffer()) : std::nullopt;
+      if (!Closed)
+        return Buffer;
+      Originals[hashContents(*Closed)] = hashContents((*Buffer)->getBuffer());
+      return llvm::MemoryBuffer::getMemBufferCopy(*Closed, Name);
+    }
+
+    std::unique_ptr<File> Real;
+    llvm::DenseMap<uint64_t, uint64_t> &Originals;
+  };
+
+  llvm::DenseMap<uint64_t, uint64_t> &Originals;
+};
+
 } // namespace
 
 bool Invocation::run(std::unique_ptr<FrontendAction> Action,
@@ -131,9 +180,13 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
       llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   InMemory->addFile(PreambleSource, 0,
                     llvm::MemoryBuffer::getMemBuffer(PreambleText));
-  const auto Overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       llvm::makeIntrusiveRefCnt<AbsenceRecorder>(
-          llvm::vfs::createPhysicalFileSystem(), Absent));
+          llvm::vfs::createPhysicalFileSystem(), Absent);
+  if (llvm::is_contained(Arguments, "-xcuda"))
+    Disk = llvm::makeIntrusiveRefCnt<LaunchCloser>(Disk, Originals);
+  const auto Overlay =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Disk);
   Overlay->pushOverlay(InMemory);
   // Every path is absolute, so a build folder that is gone does not matter.
   (void)!Overlay->setCurrentWorkingDirectory(Directory);

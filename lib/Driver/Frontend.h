@@ -37,6 +37,8 @@ struct Invocation {
   std::string PreambleText;
   /// Filled with the paths that Clang looked for in vain.
   std::vector<std::string> Absent;
+  /// For a file that Clang saw changed, from that text's hash to the real one.
+  llvm::DenseMap<uint64_t, uint64_t> Originals{0};
 
   bool run(std::unique_ptr<clang::FrontendAction> Action,
            clang::DiagnosticConsumer &Diagnostics);

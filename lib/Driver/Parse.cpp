@@ -202,6 +202,9 @@ void attempt(const Command &C, const Preamble *Shared, bool Prunes,
                           "-Xclang", "-fno-validate-pch"});
   Run.Arguments.push_back(C.File);
   Run.run(std::make_unique<ParseAction>(A, Prunes), A);
+  for (Dependency &D : A.Result.Dependencies)
+    if (const auto It = Run.Originals.find(D.Hash); It != Run.Originals.end())
+      D.Hash = It->second;
   llvm::sort(Run.Absent);
   Run.Absent.erase(llvm::unique(Run.Absent), Run.Absent.end());
   for (std::string &Path : Run.Absent)

@@ -88,7 +88,8 @@ static Command sharedPart(const Command &C) {
                std::initializer_list<StringRef>{
                    "ATen/ATen.h", "torch/torch.h", "fmt/format.h",
                    "pybind11/pybind11.h", "Python.h", "glog/logging.h",
-                   "gflags/gflags.h", "cuda.h", "stdlib.h", "cstdlib"},
+                   "gflags/gflags.h", "cuda.h", "thrust/complex.h", "stdlib.h",
+                   "cstdlib"},
                [&](StringRef Header) {
                  return exists(Dir.Path + "/" + Header);
                });

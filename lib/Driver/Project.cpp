@@ -1,6 +1,8 @@
 //===- Project.cpp - Deciding which files to parse, and how ---------------===//
 
 #include "Project.h"
+#include "Cuda.h"
+#include "ExtensionBuild.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -32,7 +34,8 @@ Expected<const Database *> Project::databaseFor(StringRef Path) {
   if (!Opts.BuildPath.empty())
     return Load(Opts.BuildPath);
   for (const std::string &Dir : usualBuildDirs(Path)) {
-    if (!sys::fs::exists(Dir + "/compile_commands.json"))
+    if (!sys::fs::exists(Dir + "/compile_commands.json") &&
+        !extensionCommands(Dir))
       continue;
     // One that lists nothing here belongs to another project, or was moved.
     Expected<const Database *> DB = Load(Dir);
@@ -76,9 +79,8 @@ std::optional<std::string> Project::systemFolder(StringRef Spelling) {
     return It->second = "";
   if (const auto Conda = sys::Process::GetEnv("CONDA_PREFIX"))
     Roots.insert(Roots.begin(), *Conda + "/include");
-  Roots.push_back(
-      sys::Process::GetEnv("CUDA_HOME").value_or("/usr/local/cuda") +
-      "/include");
+  if (const auto Toolkit = findCudaToolkit())
+    Roots.push_back(*Toolkit + "/include");
   // A bare name could be any package's private header.
   const bool Distinctive = Spelling.contains('/') || Spelling == "Python.h";
   for (const std::string &Dir : Roots) {
@@ -184,27 +186,34 @@ Error Project::addFile(const std::string &File, const Database *DB,
   const bool UsesTorch =
       !C.TorchHeaders.empty() || (Reached.MentionsTorch && isSourceFile(File));
   unsigned Standard = 17;
+  std::string TorchInclude;
   if (UsesTorch) {
     Expected<TorchInstall> Torch = torchFor(C, DB);
     if (!Torch)
       return Torch.takeError();
     Torch->applyTo(C);
     Standard = Torch->languageStandard();
+    TorchInclude = Torch->Include;
     Torches.try_emplace(Torch->Include, *Torch);
   }
-  if (Infers && (is_contained(C.TorchHeaders, "torch/extension.h") ||
-                 is_contained(C.TorchHeaders, "torch/python.h"))) {
+  // A build's own Python may be on another machine.
+  const bool HasPython = any_of(C.Includes, [&](const IncludeDir &Dir) {
+    return Scanner.exists(Dir.Path + "/Python.h");
+  });
+  if ((Infers || !HasPython) &&
+      (is_contained(C.TorchHeaders, "torch/extension.h") ||
+       is_contained(C.TorchHeaders, "torch/python.h"))) {
     for (const char *Header : {"Python.h", "pybind11/pybind11.h"})
-      Infer({Header, true}, File);
+      if (none_of(C.Includes, [&](const IncludeDir &Dir) {
+            return Scanner.exists(Dir.Path + "/" + Header);
+          }))
+        inferInclude(C, {Header, true}, File);
     if (none_of(C.Macros, [](StringRef Flag) {
           return macroName(Flag) == "TORCH_EXTENSION_NAME";
         }))
       C.Macros.emplace_back("-DTORCH_EXTENSION_NAME=extension");
   }
-  if (Infers && any_of(C.TorchHeaders, [](StringRef Header) {
-        return Header.contains("/cuda/");
-      }))
-    Infer({"cuda_runtime.h", true}, File);
+  applyCuda(C, TorchInclude);
   if (!C.hasStandard())
     C.Language.push_back("-std=c++" + std::to_string(std::max(
                                           Standard, declaredStandard(File))));

@@ -1,6 +1,7 @@
 //===- Session.cpp - From parsed units to the exit status -----------------===//
 
 #include "Session.h"
+#include "Cuda.h"
 #include "Fixer.h"
 #include "Parse.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
@@ -47,7 +48,8 @@ std::vector<Session::FileReport>
 Session::coverage(const analysis::Observations &Seen) const {
   std::vector<FileReport> Files;
   for (const Input &In : Inputs) {
-    if (In.Supporting)
+    // Launches are checked in files that know nothing of LibTorch.
+    if (In.Supporting && !isCudaFile(In.Unit->Root->Name))
       continue;
     const ir::Node &Root = *In.Unit->Root;
     FileReport &R = Files.emplace_back(FileReport{Root.Name.str()});
@@ -130,14 +132,20 @@ void Session::summarise(ArrayRef<Finding> Findings, ArrayRef<FileReport> Files,
 
 int Session::finish(json::Object Extra) {
   const ir::Program Linked = program();
+  Model M = Model::builtin();
+  for (const ir::UnitInfo &Unit : Linked.units())
+    Config.addModel(M, Unit.Root->Name);
   const analysis::Observations Seen =
-      analysis::analyse(Linked, Model::builtin(), {Opts.Probe});
+      analysis::analyse(Linked, M, {Opts.Probe});
   for (const auto &[Where, Claim] : Seen.Claims)
     outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
   std::vector<Finding> Findings;
   for (const Check &C : allChecks())
     if (Opts.Probe.empty())
-      append_range(Findings, runCheck(C, Linked, Seen, Config));
+      for (Finding &F : runCheck(C, Linked, Seen, Config))
+        if (none_of(Findings,
+                    [&](const Finding &Old) { return repeats(F, Old); }))
+          Findings.push_back(std::move(F));
   fingerprint(Findings, Sources);
   const std::vector<FileReport> Files = coverage(Seen);
   write(Findings, Files, std::move(Extra));

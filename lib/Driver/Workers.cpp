@@ -95,9 +95,8 @@ private:
   }
 
   void start(size_t I) {
-    if (StringRef(Commands[I].File).ends_with(".cu") ||
-        StringRef(Commands[I].File).ends_with(".cuh"))
-      return fail(I, "CUDA sources are not supported");
+    if (!Commands[I].Problem.empty())
+      return fail(I, Commands[I].Problem);
     const int Channel = memfd_create("libtorch-tidy", MFD_CLOEXEC);
     const pid_t Child = Channel < 0 ? -1 : fork();
     if (Child == 0)

@@ -57,6 +57,8 @@ Node *FunctionLowering::assign(Node *Target, Node *Source, const Expr *Whole,
                                const Expr *Named) {
   Node *N = at(make(Op::Assign, {Target, Source}), Whole->getSourceRange());
   N->Text = holderName(Named);
+  if (Named->getEndLoc().isFileID())
+    N->Number = U.Files.span(Named->getEndLoc()).End;
   if (isName(Named) && TypeOf.kindOf(Named->getType()) == Kind::Tensor)
     N->Flags |= ir::WholeTensor;
   return N;
@@ -119,8 +121,11 @@ void FunctionLowering::userArguments(const FunctionDecl *Callee, Arguments Args,
     Node *N = Out.emplace_back(value(Arg));
     if (P && mayChange(P->getType()))
       N->Flags |= ir::Mutable;
-    if (P && P->getType()->isReferenceType() && N->Code == Op::Take)
+    if (P && P->getType()->isReferenceType() && N->Code == Op::Take) {
       N->Code = Op::Load;
+      N->Flags |= N->Type == Kind::Tensor ? 0 : ir::Moved;
+    }
+    N->Label = P ? U.IR.save(P->getName()) : "";
   }
 }
 
@@ -153,8 +158,11 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
       if (!Searching || !isa<Expr>(S))
         return false;
       const DType Element = TypeOf.elementOf(llvm::cast<Expr>(S)->getType());
-      if (Element != DType::Unknown)
+      if (Element != DType::Unknown) {
         N->Element = Element;
+        N->Flags |=
+            TypeOf.flagsOf(llvm::cast<Expr>(S)->getType()) & ir::Reallocates;
+      }
       Searching =
           Element == DType::Unknown &&
           isa<CXXConstructExpr, InitListExpr, CXXStdInitializerListExpr,
@@ -230,7 +238,10 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
   Kind On = TypeOf.kindOf(Written);
   if (On == Kind::Record || On == Kind::Other)
     On = TypeOf.kindOf(Method->getParent());
-  const StringRef Name = U.IR.save(plainName(Callee));
+  StringRef Name = U.IR.save(plainName(Callee));
+  // The old spelling; without a type, `data` is another function.
+  if (On == Kind::Tensor && Name == "data" && E->getType()->isPointerType())
+    Name = "data_ptr";
   const std::optional<Action> Does = U.M.action(On, Name);
   if (Does == Action::Assign && !ByPointer && Args.size() == 1 &&
       !(On == Kind::Tensor && Method->getRefQualifier() == RQ_RValue))
@@ -252,6 +263,16 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
         TypeOf.elementOf(templateArgument(Callee));
   else
     libraryArguments(Callee, Args, Operands);
+  // An accessor's rank.
+  if (const TemplateArgumentList *List =
+          Callee->getTemplateSpecializationArgs();
+      Does == Action::ExposeData && List && List->size() > 1 &&
+      List->get(1).getKind() == TemplateArgument::Integral)
+    Operands.push_back(number(List->get(1).getAsIntegral().getExtValue()));
+  // A fix needs to call another of the optimizer's members.
+  if (Does == Action::Step)
+    Receiver->Text = U.IR.save(
+        U.Files.text(E->getCallee()->getSourceRange()).rsplit(Name).first);
 
   Node *N = library(On, Name, Operands, false);
   // A holder passes these on to its module.
@@ -317,6 +338,10 @@ Node *FunctionLowering::call(const CallExpr *E) {
   N->Type = TypeOf.kindOf(E->getType());
   if (E->isGLValue())
     N->Flags |= ir::IsPlace;
+  const SourceLocation Last =
+      Operator ? Operator->getOperatorLoc() : E->getCallee()->getEndLoc();
+  if (N->Code == Op::Library && Last.isValid() && Last.isFileID())
+    N->Number = U.Files.span(Last).End;
   return at(N, E->getSourceRange());
 }
 

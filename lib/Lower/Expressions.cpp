@@ -74,6 +74,7 @@ Node *FunctionLowering::constant(const Expr *E) {
 Node *FunctionLowering::load(Node *Place, QualType T) {
   Node *N = make(Op::Load, {Place});
   N->Type = T->isReferenceType() ? Kind::Pointer : TypeOf.kindOf(T);
+  N->Flags = TypeOf.flagsOf(T);
   return N;
 }
 
@@ -92,6 +93,7 @@ StringRef FunctionLowering::holderName(const Expr *E) {
 /// Records what a message or a fix needs to know about a tensor expression.
 Node *FunctionLowering::describe(Node *N, const Expr *E) {
   N->Type = TypeOf.kindOf(E->getType());
+  N->Flags |= TypeOf.flagsOf(E->getType());
   if (N->Type != Kind::Tensor && N->Code != Op::Load && N->Code != Op::Take)
     return N;
   const Expr *Written = written(E);
@@ -229,7 +231,7 @@ Node *FunctionLowering::field(Node *Object, const FieldDecl *Member) {
   else
     N->Name = U.IR.save(Member->getName());
   N->Type = TypeOf.kindOf(Member->getType());
-  N->Flags = U.flagsOf(Member) & (ir::Private | ir::InHeader);
+  N->Flags = U.flagsOf(Member) & (ir::Private | ir::InHeader | ir::OfModule);
   return N;
 }
 
@@ -244,17 +246,33 @@ Node *FunctionLowering::opaque(const Expr *E) {
 Node *FunctionLowering::cast(const CastExpr *E) {
   const Expr *Operand = E->getSubExpr();
   switch (E->getCastKind()) {
-  case CK_LValueToRValue:
   case CK_IntegralCast:
+    if (U.Context.getTypeSize(Operand->getType()) == 64 &&
+        U.Context.getTypeSize(E->getType()) == 32)
+      return at(make(Op::Narrow, {value(Operand)}), E->getSourceRange());
+    return value(Operand);
+  case CK_LValueToRValue:
   case CK_FunctionToPointerDecay:
   case CK_NoOp:
     return value(Operand);
+  case CK_IntegralToFloating:
+    return isa<IntegerLiteral>(Operand) &&
+                   !llvm::cast<IntegerLiteral>(Operand)->getValue()
+               ? number(0)
+               : opaque(E);
   case CK_IntegralToBoolean:
     return make(Op::Binary, {value(Operand), number(0)}, "!=");
   case CK_NullToPointer:
     return make(Op::Empty);
-  case CK_BitCast:
-    return value(Operand);
+  case CK_BitCast: {
+    Node *N = value(Operand);
+    if (N->Code == Op::Library && N->On == Kind::Tensor &&
+        Operand->getType()->isVoidPointerType()) {
+      N->Element = TypeOf.elementOf(E->getType());
+      N->Flags |= ir::Reinterprets;
+    }
+    return N;
+  }
   case CK_ArrayToPointerDecay:
     if (TypeOf.kindOf(Operand->getType()) == Kind::String)
       return value(Operand);
@@ -310,7 +328,9 @@ Node *FunctionLowering::binary(const BinaryOperator *E) {
                    false);
   if (Left->getType()->isRealFloatingType() || E->isPtrMemOp())
     return opaque(E);
-  return make(Op::Binary, {value(Left), value(Right)}, E->getOpcodeStr());
+  Node *N = make(Op::Binary, {value(Left), value(Right)}, E->getOpcodeStr());
+  N->Element = TypeOf.elementOf(E->getType());
+  return E->getOpcode() == BO_Mul ? at(N, E->getSourceRange()) : N;
 }
 
 Node *FunctionLowering::closure(const LambdaExpr *E) {
@@ -367,8 +387,14 @@ Node *FunctionLowering::natural(const Expr *E) {
     N->Flags = Temporary->getExtendingDecl() ? ir::Extended : 0;
     return N;
   }
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E))
+    return launch(Launch);
   if (const auto *Call = dyn_cast<CallExpr>(E))
     return call(Call);
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
+    return at(
+        library(Kind::Void, "delete", {value(Delete->getArgument())}, false),
+        E->getSourceRange());
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
     return construct(Construct);
   if (const auto *Cast = dyn_cast<CastExpr>(E))
@@ -409,6 +435,9 @@ Node *FunctionLowering::natural(const Expr *E) {
   }
   if (isa<StringLiteral>(E))
     return make(Op::Temporary, {value(E)});
+  if (const auto *Real = dyn_cast<FloatingLiteral>(E);
+      Real && Real->getValue().isZero())
+    return number(0);
   if (isa<CXXNullPtrLiteralExpr>(E))
     return make(Op::Empty);
   if (isa<CXXThrowExpr>(E))

@@ -55,6 +55,7 @@ private:
   Node *declare(const clang::VarDecl *Variable);
   Node *ifStatement(const clang::IfStmt *If);
   Node *forLoop(const clang::ForStmt *For);
+  bool isPlainBound(const Expr *E);
   Node *tripCount(const clang::ForStmt *For, const Expr *Counter);
   Node *rangeLoop(const clang::CXXForRangeStmt *For);
   Node *loop(const clang::Stmt *Whole, const Expr *Condition,
@@ -99,6 +100,16 @@ private:
                    const Expr *Source);
   Node *assign(Node *Target, Node *Source, const Expr *Whole,
                const Expr *Named);
+
+  // Discards.cpp
+  /// An expression statement.
+  Node *discarded(const Expr *E);
+  void describeDiscardedTensor(Node &N, const clang::CallExpr *E);
+  const Expr *assignableRoot(const Expr *E);
+  Node *guardLookalike(const clang::FunctionDecl *F);
+
+  // Launches.cpp
+  Node *launch(const clang::CUDAKernelCallExpr *E);
 
   // Construction.cpp
   Node *initialise(Node *Target, clang::QualType T, const Expr *Init);

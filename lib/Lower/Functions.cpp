@@ -104,6 +104,18 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
         U.attribute("pattern", U.IR.save(S.File + ":" + Twine(S.Begin))));
   }
 
+  const bool TakesTensor = llvm::any_of(
+      Children, [](const Node *P) { return P->Type == Kind::Tensor; });
+  const bool BuildsModule = (Flags & ir::Constructor) && (Flags & ir::OfModule);
+  for (Node *Anchor :
+       {TakesTensor || BuildsModule ? U.Files.bodyAnchor(F->getBody())
+                                    : nullptr,
+        U.Context.getLangOpts().CUDA || (TakesTensor && !isa<CXXMethodDecl>(F))
+            ? U.Files.includeAnchor(F->getBeginLoc())
+            : nullptr})
+    if (Anchor)
+      Children.push_back(Anchor);
+
   Nodes Body;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     for (const CXXCtorInitializer *I : Constructor->inits())

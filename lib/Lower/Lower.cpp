@@ -83,10 +83,23 @@ bool UnitLowering::usesTorch(const FunctionDecl *F) {
   return TorchUsers[F] = Uses;
 }
 
+static bool callsCuda(const FunctionDecl *F) {
+  bool Calls = false;
+  forEachStmt(F->getBody(), [&](const Stmt *S) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(S);
+    Calls |= isa<CUDAKernelCallExpr>(S) ||
+             (Reference && Reference->getDecl()->getIdentifier() &&
+              Reference->getDecl()->getName().starts_with("cuda"));
+    return !Calls;
+  });
+  return Calls;
+}
+
 bool UnitLowering::matters(const FunctionDecl *F) {
   const FunctionDecl *Definition = nullptr;
   if (!F->hasBody(Definition) || Files.inMainFile(Definition) ||
-      usesTorch(Definition))
+      usesTorch(Definition) ||
+      (Context.getLangOpts().CUDA && callsCuda(Definition)))
     return true;
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   return (Method && (Method->isVirtual() || Method->getParent()->isLambda())) ||

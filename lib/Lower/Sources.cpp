@@ -79,34 +79,6 @@ StringRef Sources::text(SourceRange Range) const {
                               Language);
 }
 
-void Sources::noteInsertionPoint(ir::Node &Statement, SourceRange Range) {
-  if (Range.isInvalid() || Range.getBegin().isMacroID() ||
-      Range.getEnd().isMacroID())
-    return;
-  const StringRef Buffer = SM.getBufferData(SM.getFileID(Range.getBegin()));
-  StringRef Rest = Buffer.drop_front(Statement.Where.End);
-  if (!Buffer.take_front(Statement.Where.End).ends_with(";")) {
-    Rest = Rest.ltrim();
-    if (!Rest.consume_front(";"))
-      return;
-  }
-  Statement.Flags |= ir::InBlock;
-  const StringRef Tail =
-      Rest.take_until([](char C) { return C == '\r' || C == '\n'; });
-  if (!Tail.trim().empty() && !Tail.ltrim().starts_with("//")) {
-    Statement.Number = Rest.data() - Buffer.data();
-    Statement.Name = " ";
-    return;
-  }
-  const StringRef Indent =
-      Buffer.drop_front(Statement.Where.Begin + 1 - Statement.Where.Column)
-          .take_while([](char C) { return C == ' ' || C == '\t'; });
-  Statement.Number = Tail.end() - Buffer.data();
-  Statement.Name = Out.Unit->save(
-      (Rest.drop_front(Tail.size()).starts_with("\r") ? "\r\n" : "\n") +
-      Indent);
-}
-
 std::string Sources::torchVersion(const Decl *Tensor) {
   // The version macros are not defined by every entry header, so read them.
   const auto Part = [](StringRef Text, StringRef Macro) {

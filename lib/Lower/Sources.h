@@ -24,6 +24,14 @@ public:
   /// Empty unless the range is written out in one file.
   llvm::StringRef text(clang::SourceRange Range) const;
 
+  // Insertions.cpp
+  /// Whether the token is in the file itself, be it in a macro's argument.
+  bool isWritten(clang::SourceLocation Loc) const;
+  /// Attributes that say in the same way how to add a function's first
+  /// statement, or an `#include` ahead of `Before`. Null if that cannot be
+  /// done.
+  ir::Node *bodyAnchor(const clang::Stmt *Body);
+  ir::Node *includeAnchor(clang::SourceLocation Before);
   /// Records on `Statement` how to add a statement after it: the offset in
   /// `Number`, and the line break and indentation in `Name`.
   void noteInsertionPoint(ir::Node &Statement, clang::SourceRange Range);
@@ -33,12 +41,15 @@ public:
 
 private:
   bool isTorchHeader(llvm::StringRef Path) const;
+  ir::Node *anchor(llvm::StringRef Label, size_t Offset,
+                   const llvm::Twine &Before);
 
   clang::SourceManager &SM;
   const clang::LangOptions &Language;
   Lowered &Out;
   llvm::DenseMap<clang::FileID, llvm::StringRef> Paths;
   llvm::DenseMap<clang::FileID, bool> Libraries;
+  llvm::DenseMap<clang::FileID, ir::Node *> Includes;
 };
 
 } // namespace torchtidy::lowering

@@ -73,9 +73,10 @@ void FunctionLowering::appendStatement(const Stmt *S, Nodes &Out) {
 
 Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements) {
   std::vector<RepeatedTest> Tests;
-  if (llvm::none_of(Statements, [](const Stmt *S) {
-        return isa_and_nonnull<SwitchCase, LabelStmt>(S);
-      }))
+  const bool HasLabels = llvm::any_of(Statements, [](const Stmt *S) {
+    return isa_and_nonnull<SwitchCase, LabelStmt>(S);
+  });
+  if (!HasLabels)
     Tests = repeatedTests(Statements, U.Context);
 
   // A split holds the rest of the block, so each opens a new list.
@@ -95,9 +96,11 @@ Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements) {
       Open.emplace_back(Split, Nodes());
     }
     appendStatement(Statements[I], Open.back().second);
-    if (isa_and_nonnull<Expr, DeclStmt>(Statements[I]))
-      U.Files.noteInsertionPoint(*Open.back().second.back(),
-                                 Statements[I]->getSourceRange());
+    if (isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(Statements[I])) {
+      Node &Lowered = *Open.back().second.back();
+      U.Files.noteInsertionPoint(Lowered, Statements[I]->getSourceRange());
+      Lowered.Flags |= HasLabels ? 0 : ir::MayDeclare;
+    }
     llvm::erase_if(Guards, [&](const auto &Guard) {
       return llvm::is_contained(Expiry, std::pair(I, Guard.second));
     });
@@ -148,13 +151,25 @@ Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
   return at(N, Whole->getBeginLoc());
 }
 
+bool FunctionLowering::isPlainBound(const Expr *E) {
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(E->IgnoreParenImpCasts());
+  if (!Call || !Call->getMethodDecl() ||
+      TypeOf.kindOf(Call->getObjectType()) != Kind::Tensor)
+    return !E->HasSideEffects(U.Context);
+  return isName(Call->getImplicitObjectArgument()) &&
+         Call->getMethodDecl()->getIdentifier() &&
+         U.M.action(Kind::Tensor, Call->getMethodDecl()->getName()) ==
+             Action::Size &&
+         isPlainBound(Call->getArg(0));
+}
+
 /// For `for (i = a; i < b; i += c)`, evaluated when `i` holds `a`.
 Node *FunctionLowering::tripCount(const ForStmt *For, const Expr *Counter) {
   const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
   if (!Test || !llvm::is_contained({BO_LT, BO_LE}, Test->getOpcode()) ||
       structureOf(Test->getLHS(), U.Context) !=
           structureOf(Counter, U.Context) ||
-      Test->getRHS()->HasSideEffects(U.Context))
+      !isPlainBound(Test->getRHS()))
     return nullptr;
   Node *Stride = nullptr;
   if (const auto *Up = dyn_cast<UnaryOperator>(For->getInc());
@@ -218,9 +233,7 @@ Node *FunctionLowering::statement(const Stmt *S) {
   if (!S || TooDeep)
     return make(Op::Block);
   if (const auto *E = dyn_cast<Expr>(S))
-    // An unused temporary must still be destroyed: it may be a guard.
-    return fullExpression(E->getType()->isRecordType() ? place(E) : natural(E),
-                          S->getSourceRange());
+    return fullExpression(discarded(E), S->getSourceRange());
   if (const auto *Compound = dyn_cast<CompoundStmt>(S))
     return block(SmallVector<const Stmt *>(Compound->body()));
   if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
@@ -228,6 +241,8 @@ Node *FunctionLowering::statement(const Stmt *S) {
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         Steps.push_back(declaration(Variable));
+      else if (const auto *F = dyn_cast<FunctionDecl>(D))
+        Steps.push_back(guardLookalike(F));
     return at(make(Op::Statement, Steps), S->getSourceRange());
   }
   if (const auto *If = dyn_cast<IfStmt>(S))
@@ -267,7 +282,9 @@ Node *FunctionLowering::statement(const Stmt *S) {
     Nodes Parts{statement(Try->getTryBlock())};
     for (unsigned I = 0; I < Try->getNumHandlers(); ++I)
       Parts.push_back(statement(Try->getHandler(I)->getHandlerBlock()));
-    return make(Op::Try, Parts);
+    Node *N = make(Op::Try, Parts);
+    N->Flags = Try->getBeginLoc().isMacroID() ? ir::InMacro : 0;
+    return N;
   }
   if (const auto *Goto = dyn_cast<GotoStmt>(S))
     return make(Op::Goto, {}, U.IR.save(Goto->getLabel()->getName()));

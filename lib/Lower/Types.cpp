@@ -88,7 +88,8 @@ Kind Types::classify(const CXXRecordDecl *Record) {
   const std::string Name = qualifiedName(Record);
   if (const std::optional<Kind> K = M.kindOf(Name))
     return *K;
-  if (StringRef(Name).starts_with("torch::nn::") &&
+  if ((StringRef(Name).starts_with("torch::nn::") ||
+       StringRef(Name).starts_with("torch::optim::")) &&
       StringRef(Name).ends_with("Options"))
     return Kind::Settings;
   if (Record->hasDefinition())
@@ -181,6 +182,20 @@ DType Types::elementOf(QualType T) {
   default:
     return DType::Int64;
   }
+}
+
+uint32_t Types::flagsOf(QualType T) {
+  const CXXRecordDecl *Record =
+      recordOf(T->isPointerType() ? T->getPointeeType() : T);
+  if (!Record)
+    return 0;
+  const auto [It, New] = Flags.try_emplace(Record);
+  if (New) {
+    const std::string Name = qualifiedName(Record);
+    It->second = (M.has(Name, Trait::Borrows) ? ir::Borrows : 0) |
+                 (M.has(Name, Trait::Reallocates) ? ir::Reallocates : 0);
+  }
+  return It->second;
 }
 
 QualType Types::pointeeOf(QualType Owner) {

@@ -36,6 +36,9 @@ public:
   /// The dtype that matches a number's type, or a buffer's elements.
   DType elementOf(clang::QualType T);
 
+  /// `ir::Borrows` and `ir::Reallocates`, as they apply.
+  uint32_t flagsOf(clang::QualType T);
+
   /// What a smart pointer or module holder points to.
   clang::QualType pointeeOf(clang::QualType Owner);
 
@@ -48,6 +51,7 @@ private:
   Sources &Files;
   llvm::DenseMap<const clang::CXXRecordDecl *, Kind> Kinds;
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> Involved;
+  llvm::DenseMap<const clang::CXXRecordDecl *, uint32_t> Flags;
 };
 
 } // namespace torchtidy::lowering

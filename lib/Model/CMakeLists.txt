@@ -3,3 +3,4 @@ torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/operators.yaml" Oper
 torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/losses.yaml" Losses)
 torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/modules.yaml" Modules)
 torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/library.yaml" Library)
+torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/traits.yaml" Traits)

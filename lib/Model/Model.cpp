@@ -1,6 +1,10 @@
 //===- Model.cpp - Reading the model's YAML -------------------------------===//
 
 #include "libtorch-tidy/Model/Model.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLTraits.h"
 
@@ -29,6 +33,12 @@ struct ModelFile {
   std::vector<Group<Layer>> Layers;
   std::vector<Group<Kind>> Types;
   std::vector<ActionGroup> Functions;
+  std::vector<Group<Trait>> Traits;
+  std::vector<Group<IndexRule>> Indices;
+};
+
+struct UserFile {
+  std::vector<Group<Operator>> Operators;
 };
 
 template <class Enum>
@@ -53,6 +63,9 @@ LLVM_YAML_IS_SEQUENCE_VECTOR(Group<Kind>)
 LLVM_YAML_IS_SEQUENCE_VECTOR(LossGroup)
 LLVM_YAML_IS_SEQUENCE_VECTOR(ActionGroup)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Mixing)
+LLVM_YAML_IS_SEQUENCE_VECTOR(Group<Trait>)
+LLVM_YAML_IS_SEQUENCE_VECTOR(Group<IndexRule>)
+LLVM_YAML_IS_FLOW_SEQUENCE_VECTOR(DType)
 LLVM_YAML_IS_FLOW_SEQUENCE_VECTOR(Kind)
 
 namespace llvm::yaml {
@@ -115,10 +128,51 @@ template <> struct ScalarEnumerationTraits<Action> {
   }
 };
 
+template <> struct ScalarEnumerationTraits<Trait> {
+  static void enumeration(IO &IO, Trait &Value) {
+#define TRAIT(Enumerator, Spelling)                                            \
+  IO.enumCase(Value, Spelling, Trait::Enumerator);
+#include "libtorch-tidy/Model/Traits.def"
+  }
+};
+
+template <> struct ScalarEnumerationTraits<DType> {
+  static void enumeration(IO &IO, DType &Value) {
+    for (uint8_t I = 1; I <= static_cast<uint8_t>(DType::Float64); ++I)
+      IO.enumCase(Value, dtypeName(static_cast<DType>(I)).str().c_str(),
+                  static_cast<DType>(I));
+  }
+};
+
+template <> struct ScalarEnumerationTraits<IndexRule::Limit> {
+  static void enumeration(IO &IO, IndexRule::Limit &Value) {
+    enumCases(IO, Value, {"none", "dim", "rows", "classes", "wrapped"});
+  }
+};
+
+template <> struct MappingTraits<Group<Trait>> {
+  static void mapping(IO &IO, Group<Trait> &G) {
+    IO.mapRequired("is", G.Shared);
+    IO.mapRequired("names", G.Names);
+  }
+};
+
+template <> struct MappingTraits<Group<IndexRule>> {
+  static void mapping(IO &IO, Group<IndexRule> &G) {
+    IO.mapRequired("names", G.Names);
+    IO.mapRequired("argument", G.Shared.Argument);
+    IO.mapRequired("dtypes", G.Shared.Types);
+    IO.mapOptional("int32-since", G.Shared.Int32Since);
+    IO.mapOptional("bound", G.Shared.Bound);
+    skipExamples(IO);
+  }
+};
+
 template <> struct MappingTraits<Group<Operator>> {
   static void mapping(IO &IO, Group<Operator> &G) {
     IO.mapRequired("names", G.Names);
     IO.mapOptional("dtype", G.Shared.Type);
+    IO.mapOptional("returns", G.Shared.Returns);
     IO.mapOptional("storage", G.Shared.Storage);
     IO.mapOptional("shape", G.Shared.Shape);
     IO.mapOptional("layout", G.Shared.Layout);
@@ -189,6 +243,14 @@ template <> struct MappingTraits<ModelFile> {
     IO.mapOptional("modules", D.Layers);
     IO.mapOptional("types", D.Types);
     IO.mapOptional("functions", D.Functions);
+    IO.mapOptional("traits", D.Traits);
+    IO.mapOptional("indices", D.Indices);
+  }
+};
+
+template <> struct MappingTraits<UserFile> {
+  static void mapping(IO &IO, UserFile &D) {
+    IO.mapRequired("operators", D.Operators);
   }
 };
 
@@ -206,7 +268,7 @@ static const Row *findRow(const StringMap<Row> &Table, StringRef Name) {
   return It == Table.end() ? nullptr : &It->second;
 }
 
-Error Model::add(MemoryBufferRef Yaml) {
+template <class Document> static Error read(MemoryBufferRef Yaml, Document &D) {
   std::string Problem;
   const auto KeepFirst = [](const SMDiagnostic &D, void *Out) {
     auto &First = *static_cast<std::string *>(Out);
@@ -216,11 +278,56 @@ Error Model::add(MemoryBufferRef Yaml) {
               .str();
   };
   yaml::Input In(Yaml, nullptr, KeepFirst, &Problem);
-  ModelFile D;
   In >> D;
-  if (In.error())
-    return createStringError(Problem);
+  return In.error() ? createStringError(Problem) : Error::success();
+}
 
+Error Model::addFunctions(StringRef Path, StringRef Source) {
+  std::string Found = Path.str();
+  if (!sys::path::is_absolute(Path))
+    for (StringRef Dir = sys::path::parent_path(Source); !Dir.empty();
+         Dir = sys::path::parent_path(Dir))
+      if (sys::fs::exists(Dir + "/" + Path)) {
+        Found = (Dir + "/" + Path).str();
+        break;
+      }
+  const auto Buffer = MemoryBuffer::getFile(Found);
+  if (!Buffer)
+    return createStringError("cannot read the model file '" + Path +
+                             "': " + Buffer.getError().message());
+  UserFile D;
+  if (Error E = read(**Buffer, D))
+    return E;
+  for (const auto &G : D.Operators)
+    for (const StringRef Name : G.Names) {
+      const StringRef Plain = Name.substr(Name.rfind(':') + 1);
+      auto &Rows = Functions[Plain];
+      const StringRef Qualifiers = Name.drop_back(Plain.size());
+      if (!is_contained(make_first_range(Rows), Qualifiers))
+        Rows.emplace_back(Qualifiers, G.Shared);
+    }
+  return Error::success();
+}
+
+const Operator *Model::function(StringRef Name,
+                                function_ref<bool(StringRef)> IsIn) const {
+  if (const auto *Rows = findRow(Functions, Name))
+    for (const auto &[Qualifiers, Row] : *Rows)
+      if (all_of(split(Qualifiers, "::"),
+                 [&](StringRef Scope) { return Scope.empty() || IsIn(Scope); }))
+        return &Row;
+  return nullptr;
+}
+
+Error Model::add(MemoryBufferRef Yaml) {
+  ModelFile D;
+  if (Error E = read(Yaml, D))
+    return E;
+  for (const auto &G : D.Traits)
+    for (const std::string &Name : G.Names)
+      Traits[Name] |= 1U << static_cast<unsigned>(G.Shared);
+  for (const auto &G : D.Indices)
+    addGroup(G, Indices);
   for (const auto &G : D.Operators)
     addGroup(G, Operators);
   for (const auto &G : D.Layers)
@@ -250,6 +357,8 @@ const Model &Model::builtin() {
 #include "Modules.inc"
         ,
 #include "Library.inc"
+        ,
+#include "Traits.inc"
     };
     Model M;
     for (const char *Text : Documents)
@@ -287,4 +396,17 @@ std::optional<Outcome> Loss::outcome(StringRef Argument, VersionTuple Version,
         (M.Before.empty() || (!Version.empty() && Version < M.Before)))
       return M.Result;
   return std::nullopt;
+}
+
+bool Model::has(StringRef Name, Trait What) const {
+  return Traits.lookup(Name) >> static_cast<unsigned>(What) & 1;
+}
+
+const IndexRule *Model::indexRule(StringRef Name) const {
+  return findRow(Indices, Name);
+}
+
+bool IndexRule::takes(DType Type, VersionTuple Version) const {
+  return is_contained(Types, Type) &&
+         (Type != DType::Int32 || Version.empty() || Version >= Int32Since);
 }

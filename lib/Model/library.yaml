@@ -30,7 +30,7 @@ types:
             std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
             std::__detail::_Node_iterator, std::__detail::_Node_const_iterator, std::reverse_iterator,
             std::move_iterator, std::back_insert_iterator, std::reference_wrapper, torch::data::Iterator,
-            torch::jit::slot_iterator_impl, c10::impl::ListIterator]
+            torch::jit::slot_iterator_impl, c10::impl::ListIterator, cv::_InputArray]
   - {kind: owner, names: [std::shared_ptr, std::unique_ptr, torch::nn::ModuleHolder]}
   - {kind: module, names: [torch::nn::Module, torch::nn::AnyModule]}
   - {kind: script, names: [torch::jit::Module, torch::jit::Method]}
@@ -40,13 +40,28 @@ types:
             torch::data::transforms::BatchTransform]
   - {kind: context, names: [torch::autograd::AutogradContext]}
   - {kind: thread, names: [std::thread, std::jthread]}
+  - kind: device-guard
+    names: [c10::DeviceGuard, c10::OptionalDeviceGuard, c10::StreamGuard, c10::OptionalStreamGuard,
+            c10::cuda::CUDAGuard, c10::cuda::OptionalCUDAGuard, c10::cuda::CUDAStreamGuard,
+            c10::cuda::OptionalCUDAStreamGuard, torch::stable::accelerator::DeviceGuard]
+  - kind: scope
+    names: [c10::AutoFwGradMode, c10::impl::ExcludeDispatchKeyGuard, c10::impl::IncludeDispatchKeyGuard,
+            c10::MultiStreamGuard, c10::cuda::CUDAMultiStreamGuard, at::AutoDispatchBelowAutograd,
+            at::AutoDispatchBelowADInplaceOrView, at::AutoNonVariableTypeMode, at::NoTF32Guard, at::NoNamesGuard,
+            torch::jit::GraphOptimizerEnabledGuard, torch::autograd::DetectAnomalyGuard]
+  - {kind: queue, names: [c10::cuda::CUDAStream]}
+  - kind: accessor
+    names: [at::TensorAccessorBase, at::GenericPackedTensorAccessorBase, torch::headeronly::detail::TensorAccessorBase,
+            torch::headeronly::detail::GenericPackedTensorAccessorBase]
+  - {kind: buffer, names: [Eigen::Matrix, Eigen::Array]}
+  - {kind: image, names: [cv::Mat]}
 
 functions:
   - {does: append, of: [list], names: [push_back, emplace_back, push, emplace]}
   - {does: insert, of: [list], names: [insert, push_front, emplace_front, append]}
   - {does: put, of: [map], names: [insert, emplace, try_emplace, insert_or_assign]}
   - {does: element, of: [list, map], names: ["operator[]", at, get]}
-  - {does: element, of: [pointer], names: ["operator[]"]}
+  - {does: element, of: [pointer, accessor], names: ["operator[]"]}
   - {does: front, of: [list], names: [front, top]}
   - {does: back, of: [list], names: [back]}
   - {does: iterate, of: [list, map, data], names: [begin, end, cbegin, cend, rbegin, rend, data]}
@@ -62,12 +77,13 @@ functions:
   - {does: swap, of: [list, map, tuple, wrapper, owner], names: [swap]}
   - {does: swap, names: [std::swap]}
   - {does: exchange, names: [std::exchange]}
-  - {does: ignore, of: [list, map], names: [reserve, shrink_to_fit, capacity, count, contains, keys]}
+  - {does: reserve, of: [list], names: [reserve]}
+  - {does: ignore, of: [list, map], names: [shrink_to_fit, capacity, count, contains, keys]}
   - {does: ignore, of: [map], names: [size]}
 
   - does: assign
     of: [tensor, dtype, device, options, settings, list, map, tuple, wrapper, function, pointer, owner, script,
-         string, module]
+         string, module, image, queue, accessor]
     names: ["operator="]
   - {does: emplace, of: [wrapper], names: [emplace]}
   - {does: reset, of: [tensor, wrapper, owner], names: [reset]}
@@ -79,15 +95,17 @@ functions:
   - {does: unwrap, of: [dtype], names: [toScalarType]}
   - {does: unwrap, of: [device], names: [type]}
   - {does: unwrap, of: [string], names: [c_str, operator-conversion]}
+  - {does: unwrap, of: [queue], names: [stream, operator-conversion]}
+  - {does: unwrap, of: [accessor], names: [data]}
   - {does: unwrap, of: [script], names: [get_method]}
   - {does: unwrap-or, of: [wrapper], names: [value_or]}
   - {does: arrow, of: [wrapper], names: ["operator->"]}
   - {does: pointee, of: [owner, pointer], names: ["operator->", "operator*", get, ptr, operator-conversion]}
-  - {does: pointee, of: [owner], names: [release]}
+  - {does: release, of: [owner], names: [release]}
   - does: identity
     names: [std::static_pointer_cast, std::dynamic_pointer_cast, std::make_optional, torch::make_optional,
             std::make_move_iterator, std::next, std::prev, torch::typeMetaToScalarType,
-            torch::scalarTypeToTypeMeta, TypeMeta::fromScalarType,
+            torch::scalarTypeToTypeMeta, TypeMeta::fromScalarType, detail::scalar_type,
             Tuple::create, std::max_element, std::min_element, std::find_if]
   - {does: address-of, names: [std::ref, std::cref, std::addressof]}
   - {does: address-of, of: [module], names: [as, shared_from_this]}
@@ -97,16 +115,41 @@ functions:
   - {does: make-tuple, names: [std::make_tuple, std::make_pair, std::tie, std::forward_as_tuple]}
   - {does: ignore, names: [std::shuffle, std::reverse, std::rotate, torch::save, torch::clip_grad_norm_,
                            torch::clip_grad_value_]}
-  - {does: ignore, of: [module, script], names: [train, eval, zero_grad, pretty_print, save]}
+  - {does: ignore, of: [module, script], names: [pretty_print, save]}
 
   - {does: invoke, of: [function], names: ["operator()"]}
   - {does: invoke, names: [std::invoke]}
-  - {does: invoke, of: [optimizer], names: [step]}
   - {does: spawn, names: [std::async]}
   - {does: for-each, names: [std::for_each]}
   - {does: transform, names: [std::transform, std::copy, std::move]}
   - {does: fold, names: [std::accumulate]}
 
+  - {does: allocate, names: [malloc, calloc, aligned_alloc]}
+  - {does: free, names: [free, delete]}
+  - {does: bytes, of: [buffer, string], names: [data]}
+  - {does: read-bytes, names: [memcpy, memmove, memcmp, memset, fwrite, fread]}
+  - {does: read-bytes, of: [stream], names: [write, read]}
+  - {does: new-image, of: [image], names: [clone]}
+  - {does: new-image, names: [cv::blobFromImage, cv::blobFromImages]}
+  - {does: read-image, names: [cv::imread, cv::imdecode]}
+  - {does: image-data, of: [image], names: [ptr]}
+  - {does: convert-image, of: [image], names: [convertTo]}
+  - {does: filter-image, names: [cv::resize, cv::cvtColor, cv::flip, cv::GaussianBlur, cv::copyMakeBorder]}
+
+  - {does: is-host, of: [tensor, device], names: [is_cpu]}
+  - {does: is-accelerator, of: [tensor, device], names: [is_cuda]}
+  - {does: set-device, names: [cudaSetDevice, torch::set_device, torch::SetDevice, torch::ExchangeDevice]}
+  - {does: set-device, of: [device-guard], names: [set_device, set_index, reset_device, reset_stream]}
+  - {does: current-queue, names: [torch::getCurrentCUDAStream]}
+  - does: check-launch
+    names: [cudaGetLastError, cudaPeekAtLastError, cudaDeviceSynchronize, cudaStreamSynchronize,
+            cudaThreadSynchronize]
+  - {does: check-range, names: [torch::canUse32BitIndexMath]}
+
+  - {does: strides, of: [tensor], names: [stride, strides]}
+  - {does: is-contiguous, of: [tensor], names: [is_contiguous]}
+  - {does: item, of: [tensor], names: [item]}
+  - {does: test-dtype, of: [tensor], names: [is_floating_point]}
   - {does: size, of: [tensor], names: [size]}
   - {does: sizes, of: [tensor], names: [sizes]}
   - {does: rank, of: [tensor], names: [dim, ndimension]}
@@ -120,7 +163,7 @@ functions:
   - {does: needs-grad, of: [tensor], names: [requires_grad]}
   - {does: set-option, of: [options], names: [dtype, device, requires_grad, layout, pinned_memory, memory_format]}
   - {does: set-option, names: [torch::dtype, torch::device, torch::requires_grad]}
-  - {does: expose-data, of: [tensor], names: [data_ptr, mutable_data_ptr, accessor, packed_accessor32,
+  - {does: expose-data, of: [tensor], names: [data_ptr, mutable_data_ptr, const_data_ptr, accessor, packed_accessor32,
                                               packed_accessor64]}
   - {does: set-data, of: [tensor], names: [set_data, set_, resize_, resize_as_]}
   - {does: load-file, names: [torch::load]}
@@ -130,7 +173,7 @@ functions:
   - {does: backward, of: [tensor], names: [backward]}
   - {does: backward, names: [torch::backward]}
   - {does: grad, names: [torch::grad]}
-  - {does: inspect-grad, of: [tensor], names: [grad, mutable_grad, retain_grad, register_hook]}
+  - {does: inspect-grad, of: [tensor], names: [grad, mutable_grad, retain_grad, register_hook, grad_fn]}
   - {does: set-requires-grad, of: [tensor], names: [requires_grad_, set_requires_grad]}
   - {does: detach-in-place, of: [tensor], names: [detach_]}
   - {does: detach-in-place, names: [torch::detach_]}
@@ -139,6 +182,11 @@ functions:
   - {does: non-differentiable, of: [context], names: [mark_non_differentiable]}
   - {does: ignore, of: [context], names: [save_for_backward, mark_dirty, set_materialize_grads]}
 
+  - {does: step, of: [optimizer], names: [step]}
+  - {does: zero-grad, of: [optimizer, module], names: [zero_grad]}
+
+  - {does: set-mode, of: [module, script], names: [train, eval]}
+  - {does: get-mode, of: [module, script], names: [is_training]}
   - {does: forward, of: [module, script], names: [forward, "operator()", run_method]}
   - {does: move-module, of: [module, script], names: [to]}
   - {does: register-module, of: [module], names: [register_module, replace_module]}

@@ -20,7 +20,9 @@ namespace {
 struct SharedAnalysis {
   Lowered Unit;
   std::optional<ir::Program> Program;
+  Model Extended;
   analysis::Observations Seen;
+  std::vector<Finding> Reported;
 };
 
 /// clangd makes checks for several units at once from one set of factories.
@@ -51,7 +53,9 @@ public:
   TorchCheck(const Check &Rule, ClangTidyContext *Context,
              std::shared_ptr<SharedAnalysis> Shared)
       : ClangTidyCheck(Rule.Name, Context), Rule(Rule),
-        Shared(std::move(Shared)) {
+        Shared(std::move(Shared)),
+        ModelFile(
+            Context->getOptions().CheckOptions.lookup(ModelOption).Value) {
     for (const CheckOption &O : allCheckOptions())
       if (O.Check == Rule.Name)
         Values[O.Name] = Options.get(O.Name, O.Default);
@@ -75,11 +79,15 @@ public:
     if (!Shared->Program) {
       Shared->Unit = lower(*Result.Context, Model::builtin());
       Shared->Program.emplace(Shared->Unit.Unit.get());
-      Shared->Seen = analysis::analyse(*Shared->Program, Model::builtin());
+      Shared->Seen = analysis::analyse(*Shared->Program, model());
       reportSkipped(*Result.Context);
     }
     for (const Finding &F :
          runCheck(Rule, *Shared->Program, Shared->Seen, *this)) {
+      if (llvm::any_of(Shared->Reported,
+                       [&](const Finding &Old) { return repeats(F, Old); }))
+        continue;
+      Shared->Reported.push_back(F);
       emit(F.Where, F.Message, F.Fix, DiagnosticIDs::Warning);
       for (const Note &N : F.Notes)
         emit(N.Where, N.Message, N.Fix, DiagnosticIDs::Note);
@@ -89,6 +97,18 @@ public:
 private:
   uint64_t option(const CheckOption &Which, StringRef) override {
     return Values.lookup(Which.Name);
+  }
+
+  const Model &model() {
+    if (ModelFile.empty())
+      return Model::builtin();
+    Shared->Extended = Model::builtin();
+    if (llvm::Error E = Shared->Extended.addFunctions(
+            ModelFile, Shared->Unit.Unit->Root->Name))
+      diag(SM->getLocForStartOfFile(SM->getMainFileID()), "%0",
+           DiagnosticIDs::Error)
+          << llvm::toString(std::move(E));
+    return Shared->Extended;
   }
 
   /// A compile error already shows that the code around it went unchecked.
@@ -123,6 +143,7 @@ private:
 
   const Check &Rule;
   std::shared_ptr<SharedAnalysis> Shared;
+  std::string ModelFile;
   llvm::StringMap<uint64_t> Values;
   const SourceManager *SM = nullptr;
 };

@@ -8,29 +8,9 @@
 #ifndef LIBTORCH_TIDY_ANALYSIS_OBSERVATIONS_H
 #define LIBTORCH_TIDY_ANALYSIS_OBSERVATIONS_H
 
-#include "libtorch-tidy/IR/Program.h"
-#include "libtorch-tidy/Model/Model.h"
-#include <map>
+#include "libtorch-tidy/Analysis/Facts.h"
 
 namespace torchtidy::analysis {
-
-struct Site {
-  const ir::Node *At = nullptr;
-  const ir::Node *Statement = nullptr;
-  const ir::Symbol *In = nullptr;
-
-  explicit operator bool() const { return At != nullptr; }
-  const ir::Span &span() const {
-    return (At->Where.Line ? At : Statement)->Where;
-  }
-};
-
-/// Equal for a line of a header in every unit, and in every instantiation.
-using SiteKey = std::tuple<llvm::StringRef, unsigned, unsigned>;
-
-inline SiteKey keyOf(const Site &S) {
-  return {S.span().File, S.span().Begin, S.span().End};
-}
 
 /// A holder had the graphs of two successive iterations at once.
 struct Growth {
@@ -125,6 +105,8 @@ struct Observations {
   /// What is known of the argument of each call to `Options::Probe`.
   std::map<SiteKey, std::pair<Site, std::string>> Claims;
   std::vector<Skipped> SkippedFunctions;
+#define LOG(Kind, Name) Log<Kind> Name;
+#include "libtorch-tidy/Analysis/Logs.def"
 
   void merge(Observations &&Other);
 };

@@ -50,6 +50,14 @@ enum Flag : uint32_t {
   OfModule = 1U << 21,   ///< Is, or belongs to, a torch::nn::Module.
   OfAutograd = 1U << 22, ///< Belongs to a torch::autograd::Function.
   UsesTorch = 1U << 23,
+  // More for expressions.
+  Discarded = 1U << 24,      ///< Nothing uses the result.
+  HasInPlaceForm = 1U << 25, ///< There is also a `name_`.
+  InMacro = 1U << 26,
+  Borrows = 1U << 27,      ///< Of a type that does not own its elements.
+  Reallocates = 1U << 28,  ///< Is, or points to, a vector.
+  Reinterprets = 1U << 29, ///< A `void *` that is cast to `Element`.
+  MayDeclare = 1U << 30,   ///< A declaration could precede this statement.
 };
 
 struct Span {

@@ -37,9 +37,15 @@ enum class Kind : uint8_t {
   Data,    ///< A library dataset, transform or loader.
   Context, ///< AutogradContext.
   Thread,
+  DeviceGuard, ///< Sets the current device for its lifetime.
+  Scope,       ///< Any other guard.
+  Queue,       ///< A CUDA stream of LibTorch's.
+  Accessor,
+  Buffer, ///< Owns numbers that the analysis does not follow.
+  Image,  ///< cv::Mat, whose copies share one buffer.
 };
 
-constexpr unsigned KindCount = static_cast<unsigned>(Kind::Thread) + 1;
+constexpr unsigned KindCount = static_cast<unsigned>(Kind::Image) + 1;
 
 llvm::StringRef kindName(Kind K);
 std::optional<Kind> kindFromName(llvm::StringRef Name);

@@ -9,6 +9,7 @@
 
 #include "libtorch-tidy/Model/DType.h"
 #include "libtorch-tidy/Model/Kind.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -17,6 +18,9 @@
 #include <vector>
 
 namespace torchtidy {
+
+/// The key in .clang-tidy's `CheckOptions` that names a user's model file.
+constexpr llvm::StringLiteral ModelOption = "torch.ModelFile";
 
 enum class DTypeRule : uint8_t {
   Unknown,
@@ -86,6 +90,8 @@ enum class LayoutRule : uint8_t { Unknown, Contiguous, Preserve };
 
 struct Operator {
   DTypeRule Type = DTypeRule::Unknown;
+  /// A fixed dtype, in place of a rule.
+  DType Returns = DType::Unknown;
   StorageRule Storage = StorageRule::Fresh;
   ShapeRule Shape = ShapeRule::Unknown;
   LayoutRule Layout = LayoutRule::Unknown;
@@ -138,6 +144,23 @@ enum class Action : uint8_t {
 #include "libtorch-tidy/Model/Actions.def"
 };
 
+enum class Trait : uint8_t {
+#define TRAIT(Enumerator, Spelling) Enumerator,
+#include "libtorch-tidy/Model/Traits.def"
+};
+
+/// An argument that holds indices.
+struct IndexRule {
+  enum Limit : uint8_t { None, Dim, Rows, Classes, Wrapped };
+  std::string Argument;
+  std::vector<DType> Types;
+  /// Earlier versions reject int32.
+  llvm::VersionTuple Int32Since;
+  Limit Bound = None;
+
+  bool takes(DType Type, llvm::VersionTuple Version) const;
+};
+
 class Model {
 public:
   /// The model that ships with the program.
@@ -146,11 +169,21 @@ public:
   /// Adds the rows of a YAML document; they replace rows of the same name.
   llvm::Error add(llvm::MemoryBufferRef Yaml);
 
+  /// Adds the `operators` rows of a user's file, which describe the user's own
+  /// functions. A relative `Path` is sought in the folders above `Source`.
+  llvm::Error addFunctions(llvm::StringRef Path, llvm::StringRef Source);
+  /// `IsIn` says whether the function is inside a namespace or class.
+  const Operator *
+  function(llvm::StringRef Name,
+           llvm::function_ref<bool(llvm::StringRef)> IsIn) const;
+
+  bool has(llvm::StringRef Name, Trait What) const;
   /// Each lookup returns null for a name without a row.
   const Operator *op(llvm::StringRef Name) const;
   /// By function or module name.
   const Loss *loss(llvm::StringRef Name) const;
   const Layer *layer(llvm::StringRef Name) const;
+  const IndexRule *indexRule(llvm::StringRef Name) const;
   /// `On` is the receiver's kind; `Kind::Void` for a free function.
   std::optional<Action> action(Kind On, llvm::StringRef Name) const;
   /// By qualified name, without template arguments and inline namespaces.
@@ -162,6 +195,10 @@ private:
   llvm::StringMap<Layer> Layers;
   llvm::StringMap<Action> Actions[KindCount];
   llvm::StringMap<Kind> Kinds;
+  llvm::StringMap<uint32_t> Traits;
+  llvm::StringMap<IndexRule> Indices;
+  /// By plain name, with the qualifiers that the user wrote.
+  llvm::StringMap<std::vector<std::pair<std::string, Operator>>> Functions;
 };
 
 } // namespace torchtidy

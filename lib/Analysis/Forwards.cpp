@@ -1,0 +1,173 @@
+//===- Forwards.cpp - Forward passes, and the modes that they run in ------===//
+
+#include "Library.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+Value Forwards::run(const Call &C, const Value &Module,
+                    function_ref<Value()> Body) {
+  // A module's own `forward` is a part of whatever pass its caller makes.
+  if (Inside ||
+      (I.Function->is(ir::OfModule) && I.Function->Decl->Label == "forward"))
+    return Body();
+  Pass New{I.site(C.At), I.tick(), I.Histories.size()};
+  New.Module = Module.as<Pointer>() ? identityOf(I, Module) : 0;
+  for (const Switch *S : I.Now.Switches)
+    if (binary_search(S->Modules, New.Module))
+      New.InEval = S;
+  // A script may differentiate its input itself, as force fields do.
+  const bool Continues = any_of(C.tensors(), [&](const Value &Input) {
+    const Graph Has = Input.as<Tensor>()->Attachment;
+    return Has == Graph::Attached ||
+           (Has == Graph::Leaf && C.At.On == Kind::Script);
+  });
+  // One pass through a new module is a smoke test, where a graph does no harm.
+  const bool IsTrial = I.Loops.empty() && !LastTraining && !New.InEval &&
+                       I.Registry.isUntouched(New.Module);
+  New.Reportable = I.Reports == Reporting::Everything && !Continues && !IsTrial;
+
+  const SaveAndRestore Outermost(Inside, true);
+  ModeMatters = false;
+  const Value Result = Body();
+  New.Last = I.Histories.size();
+  New.ModeMatters = ModeMatters;
+  Passes.push_back(std::move(New));
+  return Result;
+}
+
+void Forwards::mayTrain() { LastTraining = I.tick(); }
+
+void Forwards::returned(const ir::Symbol &F, const Value &Result,
+                        const ir::Node &At, Id Start, bool Open) {
+  if (lastPass() < Start)
+    return;
+  const std::vector<size_t> Reached = I.Histories.reached(Result, Start);
+  for (Pass &P : reverse(Passes)) {
+    if (P.Born < Start)
+      break;
+    P.TrainsLater |= P.At.In == &F && LastTraining > P.Born;
+    if (const auto It = lower_bound(Reached, P.First);
+        It == Reached.end() || *It >= P.Last)
+      continue;
+    if (Open)
+      I.Seen.IdleForwards.excuse(P.Callers.empty() ? P.At : P.Callers.back());
+    if (At.Code != ir::Op::Function)
+      P.Callers.push_back(I.site(At));
+  }
+}
+
+void Forwards::undo(function_ref<bool(const Switch &)> Matches,
+                    Log<Chain> &Leaks) {
+  // Whether a conditional call undoes a switch every time is beyond the
+  // analysis.
+  for (const Switch *S : I.Now.Switches)
+    if (Matches(*S) && (I.UnderFlag || S->Born < I.CallStart))
+      Leaks.excuse(S->At);
+  erase_if(I.Now.Switches, [&](const Switch *S) { return Matches(*S); });
+}
+
+void Forwards::setGradMode(Tri Mode, const ir::Node &At) {
+  I.Now.GradMode = Mode;
+  if (Mode != Tri::No)
+    return undo([](const Switch &S) { return S.Modules.empty(); },
+                I.Seen.GradModeLeaks);
+  I.Now.Switches.push_back(
+      &Switches.emplace_back(Switch{I.site(At),
+                                    I.tick(),
+                                    {},
+                                    I.UnderFlag > 0,
+                                    I.Reports == Reporting::Everything}));
+}
+
+void Forwards::restoreGradMode(Id Since) {
+  erase_if(I.Now.Switches, [&](const Switch *S) {
+    return S->Modules.empty() && S->Born > Since;
+  });
+}
+
+Tri Forwards::resume(Tri Assumed) {
+  // A function that only flips the switch is there for its callers to pair.
+  erase_if(I.Now.Switches, [&](const Switch *S) {
+    return S->Born > I.CallStart && S->Born > lastPass();
+  });
+  I.CallStart = I.tick();
+  return any_of(I.Now.Switches,
+                [](const Switch *S) { return S->Modules.empty(); })
+             ? Tri::Maybe
+             : Assumed;
+}
+
+void Forwards::setTraining(const IdSet &Modules, Tri Training,
+                           const ir::Node &At) {
+  if (Training != Tri::No)
+    return undo(
+        [&](const Switch &S) {
+          return !S.Modules.empty() &&
+                 (Modules.empty() || intersects(S.Modules, Modules));
+        },
+        I.Seen.EvalModeLeaks);
+  if (!Modules.empty())
+    I.Now.Switches.push_back(&Switches.emplace_back(
+        Switch{I.site(At), I.tick(), Modules, I.UnderFlag > 0,
+               I.Reports == Reporting::Everything}));
+}
+
+void Forwards::backward(const Value &Root, const ir::Node &At) {
+  mayTrain();
+  const auto *Loss = Root.as<Tensor>();
+  if (!Loss || Loss->Attachment >= Graph::Leaf || I.Now.GradMode == Tri::Yes)
+    return;
+  for (const Switch *S : I.Now.Switches)
+    if (S->Modules.empty() && S->Reportable && S->Born < Loss->Born &&
+        !(S->UnderFlag && I.UnderFlag))
+      I.Seen.GradModeLeaks.add({{S->At}, {}, I.site(At)});
+}
+
+void Forwards::stepped(const IdSet *Owners) {
+  const ArrayRef<Pass> Recent =
+      ArrayRef(Passes).drop_front(std::exchange(Stepped, Passes.size()));
+  const auto Trains = [&](const Pass &P) {
+    return I.Histories.usage(P.First, P.Last).Differentiated;
+  };
+  for (const Pass &P : Recent) {
+    const Switch *S = P.InEval;
+    if (!S || !S->Reportable || !P.ModeMatters ||
+        (S->UnderFlag && I.UnderFlag) || !Trains(P))
+      continue;
+    // Beside another module it may be a frozen backbone or a teacher.
+    const bool Updated = Owners ? intersects(*Owners, S->Modules)
+                                : none_of(Recent, [&](const Pass &Other) {
+                                    return Other.InEval != S &&
+                                           Other.Reportable && Trains(Other);
+                                  });
+    // Training in evaluation mode from the start is a choice.
+    const bool Evaluated = any_of(Passes, [&](const Pass &Other) {
+      return Other.InEval == S && Other.Born < P.Born &&
+             Other.At.At != P.At.At && !Trains(Other);
+    });
+    if (Updated && Evaluated)
+      I.Seen.EvalModeLeaks.add({{S->At}, {}, P.At});
+  }
+}
+
+void Forwards::finish() {
+  for (const Pass &P : Passes) {
+    const Graphs::Usage Use = I.Histories.usage(P.First, P.Last);
+    Site Inner;
+    for (const Site &At : concat<const Site>(ArrayRef(P.At), P.Callers)) {
+      if (Use.Differentiated || Use.Leaked)
+        I.Seen.IdleForwards.excuse(At);
+      else if (Use.Begins && P.Reportable)
+        I.Seen.IdleForwards.add(
+            {{At},
+             Inner,
+             P.TrainsLater || (!P.Callers.empty() && LastTraining > P.Born)});
+      Inner = At;
+    }
+  }
+}
+
+} // namespace torchtidy::analysis

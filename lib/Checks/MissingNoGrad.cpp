@@ -1,0 +1,43 @@
+//===- MissingNoGrad.cpp - torch-missing-no-grad --------------------------===//
+
+#include "Context.h"
+#include "Edits.h"
+
+using namespace llvm;
+
+namespace torchtidy::checks {
+
+void missingNoGrad(Context &C) {
+  const auto &Passes = C.Seen.IdleForwards;
+  std::pair<StringRef, unsigned> Reported;
+  for (const auto *F : Passes.standing()) {
+    // The place to act is the innermost call that no other caller trains
+    // through.
+    const std::pair Line(F->At.span().File, F->At.span().Line);
+    if ((F->Inner && !Passes.isExcused(F->Inner)) ||
+        std::exchange(Reported, Line) == Line)
+      continue;
+    Draft D(F->At, nullptr,
+            "this forward pass records an autograd graph that is never "
+            "differentiated, which costs memory and time");
+    D.note(F->Inner, "the graph is recorded here").origin(F->Inner);
+    // A guard lasts to the end of its scope, so all that follows must do
+    // without a graph.
+    bool Trains = F->TrainsLater;
+    ir::walk(*F->At.In->Decl, [&](const ir::Node &N) {
+      Trains |= N.Where.Begin > F->At.span().Begin &&
+                Passes.isExcused({&N, &N, F->At.In});
+    });
+    const std::string Guard =
+        ("const " + F->At.In->Home->Root->Label + "::NoGradGuard " +
+         C.freshName("no_grad", F->At) + ";")
+            .str();
+    C.report(D.fix(
+        C.ifShared(*F, insertBefore(Trains ? nullptr : F->At.Statement, Guard)),
+        false,
+        "run it under a 'NoGradGuard', which also covers the rest of its "
+        "scope"));
+  }
+}
+
+} // namespace torchtidy::checks

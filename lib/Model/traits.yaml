@@ -1,0 +1,101 @@
+# Yes-or-no properties, and the rules for arguments that hold indices. Operators and losses go by
+# their unqualified names, modules and optimizers without `Impl`, and types by qualified name.
+traits:
+  # A copy keeps its operand's order of dimensions in memory.
+  - is: pointwise
+    names: [clone, to, toType, type_as, cpu, cuda, abs, neg, relu, sign, ceil, floor, round, trunc, square, exp, log,
+            log1p, sqrt, rsqrt, sin, cos, tanh, sigmoid, add, sub, mul, div, clamp, clip, clamp_min, clamp_max,
+            zeros_like, ones_like, empty_like, "operator+", "operator-", "operator*", "operator/"]
+  # It picks elements, so a write to a copy that it returns was meant for the operand.
+  - is: gathers
+    names: [index, index_select, gather, masked_select, take]
+  # Each of the operand's values is in the result, and no other.
+  - is: keeps-values
+    names: [clone, detach, data, contiguous, to, toType, cpu, cuda, view, view_as, reshape, flatten, squeeze,
+            unsqueeze, t, transpose, permute, expand, repeat, flip]
+  # It throws unless its tensors have one dtype.
+  - is: one-dtype
+    names: [mm, matmul, bmm, mv, dot, addmm, linear, conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d]
+  - {is: softmax, names: [softmax, Softmax]}
+  - {is: sigmoid, names: [sigmoid, Sigmoid]}
+  # Losses that take logits or log-probabilities.
+  - is: rejects-softmax
+    names: [cross_entropy, cross_entropy_loss, CrossEntropyLoss, nll_loss, NLLLoss, kl_div, KLDivLoss, ctc_loss,
+            CTCLoss, binary_cross_entropy_with_logits, BCEWithLogitsLoss]
+  - is: rejects-sigmoid
+    names: [binary_cross_entropy_with_logits, BCEWithLogitsLoss, multilabel_soft_margin_loss,
+            MultiLabelSoftMarginLoss, cross_entropy, cross_entropy_loss, CrossEntropyLoss]
+  # Losses that compare element by element, and broadcast or throw if the shapes differ.
+  - is: broadcasts
+    names: [mse_loss, MSELoss, l1_loss, L1Loss, smooth_l1_loss, SmoothL1Loss, huber_loss, HuberLoss,
+            poisson_nll_loss, PoissonNLLLoss]
+  - is: one-shape
+    names: [binary_cross_entropy_with_logits, BCEWithLogitsLoss]
+  # Layers that `eval()` changes.
+  - is: has-mode
+    names: [Dropout, Dropout2d, Dropout3d, AlphaDropout, FeatureAlphaDropout, RReLU, BatchNorm1d, BatchNorm2d,
+            BatchNorm3d, TransformerEncoderLayer, TransformerEncoder, TransformerDecoderLayer, TransformerDecoder,
+            Transformer]
+  # Optimizers that remember earlier steps. SGD does too, if it has momentum.
+  - {is: stateful, names: [Adam, AdamW, Adagrad, RMSprop, LBFGS]}
+  # Types whose elements do not die with them.
+  - is: borrows
+    names: [std::span, std::initializer_list, std::basic_string_view, c10::basic_string_view, c10::ArrayRef,
+            c10::OptionalArrayRef, c10::IListRef, c10::List, c10::intrusive_ptr, c10::IValue]
+  # Types whose elements move when they grow.
+  - {is: reallocates, names: [std::vector]}
+
+# `argument` is the parameter that holds the indices, and `dtypes` are those that some supported version takes.
+# `bound` is what they count: positions in `dim`, the `rows` of a table, `classes`, or a dimension from
+# either end (`wrapped`). test/Model runs each example with `$index` in each dtype.
+indices:
+  - names: [index_select, index_add]
+    argument: index
+    dtypes: [int64, int32]
+    bound: dim
+    examples: ["x.index_select(0, $index)", "x.index_add(0, $index, x)"]
+  - names: [gather, scatter, scatter_add]
+    argument: index
+    dtypes: [int64, int32]
+    int32-since: "2.8"
+    bound: dim
+    examples: ["x.gather(0, $index.view({2, 2}))", "x.scatter(0, $index.view({2, 2}), x)",
+               "x.scatter_add(0, $index.view({2, 2}), x)"]
+  - names: [index_copy]
+    argument: index
+    dtypes: [int64]
+    bound: dim
+    examples: ["x.index_copy(0, $index, x)"]
+  - names: [index_fill, take]
+    argument: index
+    dtypes: [int64]
+    examples: ["x.index_fill(0, $index, 1)", "x.take($index)"]
+  - names: [index, index_put]
+    argument: indices
+    dtypes: [int64, int32, uint8, bool]
+    bound: wrapped
+    examples: ["x.index({$index})", "x.clone().index_put_({$index}, 1)"]
+  - names: [masked_fill, masked_select]
+    argument: mask
+    dtypes: [bool]
+    examples: ["x.masked_fill($index.view({4, 1}), 1)", "x.masked_select($index.view({4, 1}))"]
+  - names: [embedding, Embedding]
+    argument: indices
+    dtypes: [int64, int32]
+    bound: rows
+    examples: ["torch::embedding(x, $index)", "F::embedding($index, x)", "nn::Embedding(4, 2)($index)"]
+  - names: [one_hot]
+    argument: self
+    dtypes: [int64]
+    bound: classes
+    examples: ["torch::one_hot($index, 4)", "F::one_hot($index, 4)"]
+  - names: [cross_entropy, cross_entropy_loss, CrossEntropyLoss, nll_loss, NLLLoss]
+    argument: target
+    dtypes: [int64, uint8]
+    bound: classes
+    examples: ["F::cross_entropy(x, $index)", "torch::nll_loss(x, $index)", "nn::NLLLoss()(x, $index)"]
+  - names: [multi_margin_loss, MultiMarginLoss]
+    argument: target
+    dtypes: [int64]
+    bound: classes
+    examples: ["F::multi_margin_loss(x, $index)"]
