@@ -29,8 +29,8 @@ torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyDriver
   "${clangIncludeCleaner}" -Wl,--end-group
   "${CLANG_CPP_LIBRARY}" LLVM Threads::Threads)
 
-set(default_checks _ZN5clang6clangd20provideDefaultChecksEv)
+set(last_provider _ZN5clang6clangd21disableUnusableChecksEN4llvm8ArrayRefINSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEE)
 set(is_fast _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)
 target_compile_definitions(TorchTidyEditor PRIVATE
-  TORCHTIDY_DEFAULT_CHECKS="${default_checks}" TORCHTIDY_IS_FAST="${is_fast}")
-target_link_options(TorchTidyEditor INTERFACE "LINKER:--wrap=${default_checks},--wrap=${is_fast}")
+  TORCHTIDY_LAST_PROVIDER="${last_provider}" TORCHTIDY_IS_FAST="${is_fast}")
+target_link_options(TorchTidyEditor INTERFACE "LINKER:--wrap=${last_provider},--wrap=${is_fast}")

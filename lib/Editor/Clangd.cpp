@@ -2,7 +2,8 @@
 //
 // LLVM installs clangd's libraries but not its headers, so the few functions
 // that we need are declared here, and two are wrapped by the linker. If a
-// release changes one of their names or parameters, the link fails.
+// release changes one of their names or parameters, the link fails. A changed
+// return type would not show there, so test/Editor must pass on each release.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,17 +25,21 @@ namespace torchtidy {
 
 using TidyProvider = unique_function<void(ClangTidyOptions &, StringRef) const>;
 
-TidyProvider stockDefaultChecks() asm("__real_" TORCHTIDY_DEFAULT_CHECKS);
-TidyProvider defaultChecks() asm("__wrap_" TORCHTIDY_DEFAULT_CHECKS);
+TidyProvider stockLastProvider(ArrayRef<std::string>) asm(
+    "__real_" TORCHTIDY_LAST_PROVIDER);
+TidyProvider
+    lastProvider(ArrayRef<std::string>) asm("__wrap_" TORCHTIDY_LAST_PROVIDER);
 std::optional<bool> stockIsFast(StringRef) asm("__real_" TORCHTIDY_IS_FAST);
 std::optional<bool> isFast(StringRef) asm("__wrap_" TORCHTIDY_IS_FAST);
 std::unique_ptr<char> remoteIndex(StringRef, StringRef) asm(
     "_ZN5clang6clangd6remote9getClientEN4llvm9StringRefES3_");
 
-/// clangd calls this after it has read `.clang-tidy` and `.clangd`. Our checks
-/// go first, where any of the user's globs overrides them, as in the driver.
-TidyProvider defaultChecks() {
-  return [Stock = stockDefaultChecks()](ClangTidyOptions &O, StringRef File) {
+/// clangd applies `disableUnusableChecks` after `.clang-tidy`, `.clangd` and
+/// its defaults. Our checks go first, where any of the user's globs overrides
+/// them, as in the driver.
+TidyProvider lastProvider(ArrayRef<std::string> Unusable) {
+  return [Stock = stockLastProvider(Unusable)](ClangTidyOptions &O,
+                                               StringRef File) {
     Stock(O, File);
     O.Checks = "torch-*," + O.Checks.value_or("");
   };
