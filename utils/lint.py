@@ -11,7 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FAULTY = ("test/Checks/", "test/Inputs/faults.cpp", "test/Project/Inputs/tree/")
+FAULTY = (
+    "test/Checks/",
+    "test/Inputs/faults.cpp",
+    "test/Integration/Inputs/",
+    "test/Project/Inputs/tree/",
+    "test/Report/Inputs/",
+)
 
 
 def tracked(*patterns: str) -> list[str]:

@@ -16,6 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROJECT = ROOT / "test/Integration/Inputs/project"
 SUDO = ["sudo"] if os.geteuid() else []
+# A precompiled header holds absolute paths, which would defeat ccache.
+NO_PCH = "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"
 
 
 def run(*command: str | Path, status: int = 0, cwd: Path | None = None) -> str:
@@ -48,6 +50,9 @@ class Trial:
             LIBTORCH_TIDY_CACHE=str(work / "cache"),
             PRE_COMMIT_HOME=str(work / "pre-commit"),
         )
+        # pip and CMake would name the same compiler differently.
+        os.environ.setdefault("CXX", "c++")
+        os.environ["CMAKE_ARGS"] = f"{NO_PCH} {os.environ.get('CMAKE_ARGS', '')}"
         self.commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
 
     def clone(self) -> None:
@@ -56,7 +61,7 @@ class Trial:
 
     def build(self) -> Path:
         self.clone()
-        run("cmake", "-S", self.source, "-B", self.source / "build")
+        run("cmake", "-S", self.source, "-B", self.source / "build", *os.environ["CMAKE_ARGS"].split())
         run("cmake", "--build", self.source / "build")
         return self.source / "build"
 

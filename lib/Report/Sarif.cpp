@@ -62,12 +62,12 @@ json::Value rule(const Check &C) {
   // The paragraph below the title.
   std::string Description = Page.split("\n\n").second.split("\n\n").first.str();
   std::replace(Description.begin(), Description.end(), '\n', ' ');
-  Object Help = message(Page);
-  Help["markdown"] = *Help.get("text");
+  // Viewers show a rule's text as it is, so its code is not escaped.
+  Object Help{{"text", Page}, {"markdown", Page}};
   return Object{
       {"id", C.Name},
-      {"shortDescription", message(C.Summary)},
-      {"fullDescription", message(Description)},
+      {"shortDescription", Object{{"text", C.Summary}}},
+      {"fullDescription", Object{{"text", Description}}},
       {"help", std::move(Help)},
       {"defaultConfiguration", Object{{"level", rate(C.Level).Level}}},
       {"properties", Object{{"tags", Array{rate(C.Level).Tag}}}}};
