@@ -108,7 +108,7 @@ class Trial:
         try:
             self.use(Path("/usr"))
         finally:
-            run(*SUDO, "apt-get", "remove", "-y", "libtorch-tidy")
+            run(*SUDO, "apt-get", "purge", "-y", "libtorch-tidy")
 
     def wheel(self) -> None:
         prefix = self.environment("wheel")
