@@ -44,7 +44,7 @@ static void compareDevices(Interpreter &I, const Call &C, StringRef Name,
   const auto *Near = find_if(Inputs, [&](const Value &V) {
     const Tensor &T = *V.as<Tensor>();
     return T.Place == Device::Host &&
-           (!Scalars || (T.Sizes && !T.Sizes->empty()));
+           (!Scalars || (T.Sizes ? !T.Sizes->empty() : !T.MayBeScalar && !T.Views.empty()));
   });
   if (Far != Inputs.end() && Near != Inputs.end())
     I.Seen.MixedDevices.add({{{I.site(C.At), Near->From},
@@ -55,9 +55,7 @@ static void compareDevices(Interpreter &I, const Call &C, StringRef Name,
 }
 
 static int64_t extentOf(const Value &V, std::optional<int64_t> Dim) {
-  const auto *T = V.as<Tensor>();
-  const std::optional<size_t> At = T ? axis(T->Sizes, Dim) : std::nullopt;
-  return At ? (*T->Sizes)[*At] : UnknownSize;
+  return V.as<Tensor>() ? extentOf(*V.as<Tensor>(), Dim) : UnknownSize;
 }
 
 static void examineIndexArgument(Interpreter &I, const Call &C, StringRef Name,

@@ -25,6 +25,7 @@ void examinePositions(Interpreter &I, const Call &C, llvm::StringRef Name);
 void examineIndices(Interpreter &I, const Call &C, llvm::StringRef Name,
                     const Value &Indices, int64_t Size, const Site &SizeFrom,
                     std::optional<int64_t> Ignored = {});
+int64_t extentOf(const Tensor &T, std::optional<int64_t> Dim);
 /// Where `T` was allocated, if that is known.
 Site originOf(const Tensor &T);
 

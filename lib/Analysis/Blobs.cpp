@@ -39,11 +39,13 @@ static void compareTypes(Interpreter &I, const Call &C, const Tensor &T) {
   BlobClash Clash{{{I.site(C.At), &Source}, C.Name, Source.Element, T.Type}};
   Clash.Nested = Source.is(ir::Reallocates);
   const auto *Pixels = C[0].as<Pointer>();
+  if (Pixels && Clash.Given == DType::Unknown)
+    Clash.Given = Pixels->Element;
   const bool IsImage = Pixels && Pixels->Depth;
   if (IsImage && Source.Element <= DType::Int8) {
     Clash.Given = Pixels->Depth->Type;
     Clash.GivenFrom = Pixels->Depth->From;
-  } else if (elementBytes(Clash.Given) == 1 &&
+  } else if (elementBytes(Clash.Given) == 1 && Clash.Given != DType::Bool &&
              (Clash.Given == DType::Int8 || requestOf(C.Args).Type ||
               !holdsPixels(C, T))) {
     Clash.Given = DType::Unknown;

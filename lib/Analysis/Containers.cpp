@@ -295,7 +295,7 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
                                     Action Does) {
   if (Does > Action::Ignore)
     return std::nullopt;
-  if (C.Args.empty() || Does == Action::Ignore)
+  if (C.Args.empty() || Does >= Action::Save)
     return yieldValue(I, C, I.unknown(C.At.Type, 0));
   Value Self = I.placeOf(C.Args[0]);
   if (C.Args[0].At->is(ir::Borrows)) {

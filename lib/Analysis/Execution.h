@@ -17,7 +17,7 @@ struct Loop {
   /// Stands for callers that are not visible.
   bool IsCalls = false;
   const ir::Node *At = nullptr;
-  /// It repeats the same work, rather than going through a list.
+  /// It repeats the same work, rather than going through a list of settings.
   bool Counts = false;
   /// The counter's value in the last iteration, if that is sure to be reached.
   std::optional<Number> Last;

@@ -334,6 +334,14 @@ Value Interpreter::compute(const Node &E) {
     return Value::of(TypeTag{E.Element});
   case Op::Device:
     return Value::device(E.Name == "CPU" ? Device::Host : Device::Accelerator);
+  case Op::Erase: {
+    const Value Typed = evaluate(E[0]);
+    if (!Typed.as<Pointer>() || E.Element == DType::Unknown)
+      return Typed;
+    Pointer Erased = *Typed.as<Pointer>();
+    Erased.Element = E.Element;
+    return Typed.with(std::move(Erased));
+  }
   case Op::Narrow:
     return Kernels.narrow(E, evaluate(E[0]));
   case Op::Launch: {

@@ -34,6 +34,8 @@ Value Forwards::run(const Call &C, const Value &Module,
   const Value Result = Body();
   New.Last = I.Histories.size();
   New.ModeMatters = ModeMatters;
+  if (std::exchange(HasStepped, false))
+    Stepped = Passes.size();
   Passes.push_back(std::move(New));
   return Result;
 }
@@ -59,21 +61,41 @@ void Forwards::returned(const ir::Symbol &F, const Value &Result,
   }
 }
 
-void Forwards::undo(function_ref<bool(const Switch &)> Matches,
-                    Log<Chain> &Leaks) {
-  // Whether a conditional call undoes a switch every time is beyond the
-  // analysis.
-  for (const Switch *S : I.Now.Switches)
-    if (Matches(*S) && (I.UnderFlag || S->Born < I.CallStart))
-      Leaks.excuse(S->At);
-  erase_if(I.Now.Switches, [&](const Switch *S) { return Matches(*S); });
+Log<Chain> &Forwards::leaksOf(const Switch &S) {
+  return S.Modules.empty() ? I.Seen.GradModeLeaks : I.Seen.EvalModeLeaks;
+}
+
+void Forwards::leak(const Switch &S, const Site &Effect) {
+  if (!S.Reportable || (S.UnderFlag && I.UnderFlag))
+    return;
+  if (S.Born < I.CallStart)
+    AcrossCalls.emplace_back(&S, Effect);
+  else
+    leaksOf(S).add({{S.At}, {}, Effect});
+}
+
+void Forwards::undo(function_ref<bool(const Switch &)> Matches) {
+  erase_if(I.Now.Switches, [&](const Switch *S) {
+    if (!Matches(*S))
+      return false;
+    // Whether a conditional call undoes it every time is beyond the analysis.
+    if (S->Born < I.CallStart)
+      Paired.insert(S->At.At);
+    else if (I.UnderFlag)
+      leaksOf(*S).excuse(S->At);
+    return true;
+  });
+}
+
+void Forwards::saved(const Value &Module, const ir::Node &At) {
+  if (Module.as<Pointer>() && !I.Now.Switches.empty())
+    run({At, At.Name, {}}, Module, [] { return Value(); });
 }
 
 void Forwards::setGradMode(Tri Mode, const ir::Node &At) {
   I.Now.GradMode = Mode;
   if (Mode != Tri::No)
-    return undo([](const Switch &S) { return S.Modules.empty(); },
-                I.Seen.GradModeLeaks);
+    return undo([](const Switch &S) { return S.Modules.empty(); });
   I.Now.Switches.push_back(
       &Switches.emplace_back(Switch{I.site(At),
                                     I.tick(),
@@ -107,8 +129,7 @@ void Forwards::setTraining(const IdSet &Modules, Tri Training,
         [&](const Switch &S) {
           return !S.Modules.empty() &&
                  (Modules.empty() || intersects(S.Modules, Modules));
-        },
-        I.Seen.EvalModeLeaks);
+        });
   if (!Modules.empty())
     I.Now.Switches.push_back(&Switches.emplace_back(
         Switch{I.site(At), I.tick(), Modules, I.UnderFlag > 0,
@@ -117,25 +138,25 @@ void Forwards::setTraining(const IdSet &Modules, Tri Training,
 
 void Forwards::backward(const Value &Root, const ir::Node &At) {
   mayTrain();
-  const auto *Loss = Root.as<Tensor>();
+  const Value First = I.Join.part(Root, Key::index(0));
+  const auto *Loss = First.as<Tensor>();
   if (!Loss || Loss->Attachment >= Graph::Leaf || I.Now.GradMode == Tri::Yes)
     return;
   for (const Switch *S : I.Now.Switches)
-    if (S->Modules.empty() && S->Reportable && S->Born < Loss->Born &&
-        !(S->UnderFlag && I.UnderFlag))
-      I.Seen.GradModeLeaks.add({{S->At}, {}, I.site(At)});
+    if (S->Modules.empty() && S->Born < Loss->Born)
+      leak(*S, I.site(At));
 }
 
 void Forwards::stepped(const IdSet *Owners) {
   const ArrayRef<Pass> Recent =
-      ArrayRef(Passes).drop_front(std::exchange(Stepped, Passes.size()));
+      ArrayRef(Passes).drop_front(Stepped);
+  HasStepped = true;
   const auto Trains = [&](const Pass &P) {
     return I.Histories.usage(P.First, P.Last).Differentiated;
   };
   for (const Pass &P : Recent) {
     const Switch *S = P.InEval;
-    if (!S || !S->Reportable || !P.ModeMatters ||
-        (S->UnderFlag && I.UnderFlag) || !Trains(P))
+    if (!S || !P.ModeMatters || !Trains(P))
       continue;
     // Beside another module it may be a frozen backbone or a teacher.
     const bool Updated = Owners ? intersects(*Owners, S->Modules)
@@ -149,11 +170,14 @@ void Forwards::stepped(const IdSet *Owners) {
              Other.At.At != P.At.At && !Trains(Other);
     });
     if (Updated && Evaluated)
-      I.Seen.EvalModeLeaks.add({{S->At}, {}, P.At});
+      leak(*S, P.At);
   }
 }
 
 void Forwards::finish() {
+  for (const auto &[S, Effect] : AcrossCalls)
+    if (!Paired.contains(S->At.At))
+      leaksOf(*S).add({{S->At}, {}, Effect});
   for (const Pass &P : Passes) {
     const Graphs::Usage Use = I.Histories.usage(P.First, P.Last);
     Site Inner;

@@ -43,6 +43,9 @@ public:
   Tri resume(Tri Assumed);
   void setTraining(const IdSet &Modules, Tri Training, const ir::Node &At);
 
+  /// A module is saved, for which code also puts it in evaluation mode.
+  void saved(const Value &Module, const ir::Node &At);
+
   void backward(const Value &Root, const ir::Node &At);
   /// An optimizer steps. `Owners` is null if its modules are unknown.
   void stepped(const IdSet *Owners);
@@ -66,13 +69,20 @@ private:
     llvm::SmallVector<Site, 1> Callers;
   };
 
-  void undo(llvm::function_ref<bool(const Switch &)> Matches,
-            Log<Chain> &Leaks);
+  void undo(llvm::function_ref<bool(const Switch &)> Matches);
+  void leak(const Switch &S, const Site &Effect);
+  Log<Chain> &leaksOf(const Switch &S);
 
   Interpreter &I;
   std::vector<Pass> Passes;
   std::deque<Switch> Switches;
+  /// The leaks from one invisible call into another, and the switches that some
+  /// such call undoes.
+  std::vector<std::pair<const Switch *, Site>> AcrossCalls;
+  llvm::SmallPtrSet<const ir::Node *, 2> Paired;
+  /// The first pass since the last step.
   size_t Stepped = 0;
+  bool HasStepped = false;
   Id LastTraining = 0;
   bool Inside = false;
   bool ModeMatters = false;

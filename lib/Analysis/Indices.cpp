@@ -12,6 +12,11 @@ Site originOf(const Tensor &T) {
   return T.Views.size() == 1 ? T.Views[0].Seen->Of->At : Site();
 }
 
+int64_t extentOf(const Tensor &T, std::optional<int64_t> Dim) {
+  const std::optional<size_t> At = axis(T.Sizes, Dim);
+  return At ? (*T.Sizes)[*At] : Dim == -1 ? T.Width : UnknownSize;
+}
+
 void examineIndices(Interpreter &I, const Call &C, StringRef Name,
                     const Value &Indices, int64_t Size, const Site &SizeFrom,
                     std::optional<int64_t> Ignored) {
@@ -65,8 +70,7 @@ static void examineNumber(Interpreter &I, const Call &C, StringRef Name,
   if (!Index.as<Number>())
     return;
   const Number N = atLastIteration(I, *Index.as<Number>());
-  const std::optional<size_t> At = axis(T.Sizes, Dim);
-  const int64_t Size = At ? (*T.Sizes)[*At] : UnknownSize;
+  const int64_t Size = extentOf(T, Dim);
   OutOfRange Fault{{I.site(C.At)}, OutOfRange::Index, Name, N.Offset,
                    -Size,          Size - 1,          {},   originOf(T)};
   // An empty tensor is most often a placeholder, which the code has tested for.
@@ -120,9 +124,8 @@ void examinePositions(Interpreter &I, const Call &C, StringRef Name) {
       examineNumber(I, C, Name, *T, N, Items[N]);
     if (Items.size() == 2 && Items[0].as<Text>())
       examineNumber(I, C, Name, *T, -1, Items[1]);
-  } else if (const auto At = axis(T->Sizes, Dim);
-             At && (Rule == ShapeRule::Narrow || Rule == ShapeRule::TopK)) {
-    const int64_t Size = (*T->Sizes)[*At];
+  } else if (Rule == ShapeRule::Narrow || Rule == ShapeRule::TopK) {
+    const int64_t Size = extentOf(*T, Dim);
     const std::optional<int64_t> Start =
         Rule == ShapeRule::TopK ? 0 : C.integer("start");
     const std::optional<int64_t> Length =

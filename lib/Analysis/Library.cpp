@@ -21,12 +21,14 @@ static Value spawn(Interpreter &I, const Call &C) {
   if (Callable == C.Args.end())
     return I.opaque(C);
   const Tri Mode = std::exchange(I.Now.GradMode, Tri::Yes);
+  const auto Switches = I.Now.Switches;
   State NotFinished = I.Now;
   const std::optional<Value> Result =
       I.invoke(*Callable, {Callable + 1, C.Args.end()}, C.At);
   if (!I.Now.Live)
     I.Now = std::move(NotFinished);
   I.Now.GradMode = Mode;
+  I.Now.Switches = Switches;
   return Result ? *Result : I.opaque(C);
 }
 
@@ -100,7 +102,9 @@ static bool mayKeep(const Call &C, bool KnownLibrary) {
 /// Notes that a call reads the tensors and pointers that it is given.
 static void useOperands(Interpreter &I, const Call &C,
                         std::optional<Action> Does) {
-  if (!Does || is_contained({Action::ExposeData, Action::Item, Action::Forward,
+  if (Does == Action::Save)
+    I.Passes.saved(C.Args[0].kind() == Kind::Tensor ? Value() : C[0], C.At);
+  if (!Does || is_contained({Action::Save, Action::ExposeData, Action::Item, Action::Forward,
                              Action::Backward},
                             Does))
     for (const Operand &Arg : C.Args)
@@ -116,7 +120,7 @@ static void useOperands(Interpreter &I, const Call &C,
   const bool IsStandard =
       C.At.Name.starts_with("std::") || C.At.On == Kind::List;
   if (!OnlyStores && (Does || C.At.On != Kind::Stream))
-    I.Pointers.pass(C, Does == Action::ReadBytes || (IsStandard && IsRange));
+    I.Pointers.pass(C, Does == Action::ReadBytes || Does == Action::Transform || (IsStandard && IsRange));
 }
 
 static std::optional<Value> act(Interpreter &I, const Call &C, Action Does) {

@@ -259,6 +259,7 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
   }
   T.Views = Self.Views;
   T.OwnsBuffer = Self.OwnsBuffer;
+  T.MayBeCopy = Self.MayBeCopy || Aliases == Tri::Maybe;
   if (Aliases == Tri::Maybe) {
     // It may hold all that its operand did, and it may be a harmless copy.
     erase_if(T.Views, [](const ViewRef &Ref) { return Ref.Seen->Share < 1; });

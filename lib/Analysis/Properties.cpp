@@ -263,7 +263,7 @@ std::string describe(const Value &V) {
       OS << Comma << (Size < 0 ? "?" : std::to_string(Size));
   }
   // A storage is named for the line that allocated it.
-  if (T->Views.size() == 1)
+  if (T->Views.size() == 1 && !T->MayBeCopy)
     OS << Space << "storage=" << T->Views[0].Seen->Of->At.span().Line;
   if (T->OwnsBuffer)
     OS << Space << "owns-buffer=1";

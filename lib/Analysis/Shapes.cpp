@@ -56,7 +56,7 @@ static void restrict(Geometry &G, std::optional<int64_t> Dim, int64_t Length,
   }
   const ArrayRef<int64_t> Outer = ArrayRef(*G.Sizes).take_front(*At);
   if (G.Contiguous != Tri::Yes)
-    G.Contiguous = Tri::Maybe;
+    G.Contiguous = Length > 1 ? G.Contiguous : Tri::Maybe;
   else if (any_of(Outer, [](int64_t Size) { return Size != 1; }))
     G.Contiguous =
         any_of(Outer, exceedsOne) && Length >= 0 && exceedsOne(Extent)
@@ -368,6 +368,22 @@ static void flatten(Geometry &G, const Call &C) {
       any_of(Merged, exceedsOne) ? RuntimeSize : UnknownSize);
 }
 
+/// A dimension that is repeated has a stride of zero.
+static void expand(Geometry &G, const Call &C) {
+  const Dims Old = G.Sizes.value_or(Dims());
+  const bool Known = G.Sizes.has_value();
+  G.Sizes = requestedShape(C[1], std::nullopt);
+  G.Contiguous = Tri::Maybe;
+  for (size_t Back = 1; Known && G.Sizes && Back <= G.Sizes->size(); ++Back) {
+    const int64_t Was = Back <= Old.size() ? Old[Old.size() - Back] : 1;
+    int64_t &Size = (*G.Sizes)[G.Sizes->size() - Back];
+    if (Size == UnknownSize)
+      Size = Was;
+    if (Was == 1 && exceedsOne(Size))
+      G.Contiguous = Tri::No;
+  }
+}
+
 static void resize(Geometry &G, std::optional<int64_t> Dim, int64_t Size) {
   if (const auto At = axis(G.Sizes, Dim))
     (*G.Sizes)[*At] = Size;
@@ -398,6 +414,9 @@ static bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule) {
   case ShapeRule::Transpose:
   case ShapeRule::Permute:
     reorder(G, C, Rule);
+    return true;
+  case ShapeRule::Expand:
+    expand(G, C);
     return true;
   case ShapeRule::Squeeze:
     squeeze(G, C);

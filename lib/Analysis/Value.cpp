@@ -211,6 +211,8 @@ Value Joiner::operator()(const Value &A, const Value &B) const {
     const TypeTag *Depth = B.as<Pointer>()->Depth;
     if (!P.Depth || !Depth || P.Depth->Type != Depth->Type)
       P.Depth = nullptr;
+    if (P.Element != B.as<Pointer>()->Element)
+      P.Element = DType::Unknown;
     P.Unowned |= B.as<Pointer>()->Unowned;
     return Meta.with(std::move(P));
   }

@@ -176,6 +176,8 @@ struct Pointer {
   llvm::SmallVector<Address, 1> Targets;
   /// The target only stands in for memory that lives elsewhere.
   bool Unowned = false;
+  /// What it pointed to before it became a `void *`.
+  DType Element = DType::Unknown;
   /// For an image's pixels, their type.
   const TypeTag *Depth = nullptr;
 };
@@ -259,6 +261,8 @@ struct Tensor {
   Site StridedFrom;
   /// Empty if the storage is not the analysed code's own.
   llvm::SmallVector<ViewRef, 1> Views;
+  /// It may instead be a copy of what `Views` says.
+  bool MayBeCopy = false;
   bool OwnsBuffer = false;
   /// The allocations that it may keep alive. It may be the only one to keep the
   /// newest, even if that is a copy which is made only sometimes.

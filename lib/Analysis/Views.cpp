@@ -57,6 +57,8 @@ Value Views::pick(const Value &V) {
   if (!T || none_of(T->Views, [](const ViewRef &R) { return R.Seen->Listed; }))
     return V;
   Tensor Piece = *T;
+  if (Piece.Born < V.Varies)
+    Piece.PickedIn = V.Varies;
   for (ViewRef &Ref : Piece.Views)
     if (Ref.Seen->Listed) {
       View &One = AllViews.emplace_back(*Ref.Seen);

@@ -151,7 +151,8 @@ Node *FunctionLowering::userCall(const CallExpr *E, const FunctionDecl *Callee,
 void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
                                         Arguments Args, Nodes &Out) {
   for (const auto [I, Arg] : llvm::enumerate(Args)) {
-    Node *N = Out.emplace_back(value(Arg));
+    Node *N = value(Arg);
+    N = Out.emplace_back(N->Code == Op::Erase ? N->Children[0] : N);
     // The first number in `{{1.0, 2.0}}` or `Scalar(1.0)` gives the type.
     bool Searching = N->Type != Kind::Tensor && N->Code != Op::DType;
     forEachStmt(Arg, [&](const Stmt *S) {

@@ -271,6 +271,10 @@ Node *FunctionLowering::cast(const CastExpr *E) {
       N->Element = TypeOf.elementOf(E->getType());
       N->Flags |= ir::Reinterprets;
     }
+    if (E->getType()->isVoidPointerType()) {
+      N = make(Op::Erase, {N});
+      N->Element = TypeOf.elementOf(Operand->getType());
+    }
     return N;
   }
   case CK_ArrayToPointerDecay:

@@ -215,6 +215,7 @@ Node *FunctionLowering::rangeLoop(const CXXForRangeStmt *For) {
     Steps.push_back(loop(
         For, nullptr,
         {For->getBeginStmt(), For->getLoopVarStmt(), For->getBody()}, nullptr));
+    Steps.back()->On = TypeOf.kindOf(Element->getType());
   }
   return make(Op::Block, Steps);
 }

@@ -95,7 +95,7 @@ template <> struct ScalarEnumerationTraits<ShapeRule> {
                           "chunk",     "unbind",       "transpose", "permute",
                           "squeeze",   "unsqueeze",    "flatten",   "other",
                           "cat",       "stack",        "matmul",    "topk",
-                          "gather",    "index-select", "features",  "channels",
+                          "gather",    "index-select", "expand", "features",  "channels",
                           "embedding", "recurrent"});
   }
 };

@@ -113,9 +113,11 @@ functions:
   - {does: first, of: [tuple], names: [key]}
   - {does: second, of: [tuple], names: [value, "operator*", "operator->"]}
   - {does: make-tuple, names: [std::make_tuple, std::make_pair, std::tie, std::forward_as_tuple]}
-  - {does: ignore, names: [std::shuffle, std::reverse, std::rotate, torch::save, torch::clip_grad_norm_,
+  - {does: ignore, names: [std::shuffle, std::reverse, std::rotate, torch::clip_grad_norm_,
                            torch::clip_grad_value_]}
-  - {does: ignore, of: [module, script], names: [pretty_print, save]}
+  - {does: ignore, of: [module, script], names: [pretty_print]}
+  - {does: save, of: [module, script], names: [save]}
+  - {does: save, names: [torch::save]}
 
   - {does: invoke, of: [function], names: ["operator()"]}
   - {does: invoke, names: [std::invoke]}

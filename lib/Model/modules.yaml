@@ -65,7 +65,6 @@ modules:
     may-alias: true
     examples: ["nn::$()(g.view({1, 1, 4, 6}))"]
   - names: [Flatten]
-    shape: leading
     may-alias: true
     examples: ["nn::$()(image)"]
   - names: [MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d, AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveMaxPool2d]

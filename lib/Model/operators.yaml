@@ -183,6 +183,7 @@ operators:
   - names: [expand, broadcast_to]
     dtype: same
     storage: view
+    shape: expand
     examples: ["g[0].$({2, 6})"]
   - names: [expand_as]
     dtype: same

@@ -50,10 +50,32 @@ def loss_statements(example):
             yield f"outcome(__LINE__, [&] {{ return {call(wide)}; }});"
 
 
+def index_statements(example):
+    for dtype in ("Long", "Int", "Byte", "Bool", "Float"):
+        index = f"torch::tensor({{0, 1, 1, 0}}).to(torch::k{dtype})"
+        yield f"accepts(__LINE__, [&] {{ return {example.replace('$index', index)}; }});"
+
+
+def trait_statements(folder):
+    traits = {row["is"]: row["names"] for row in yaml.safe_load(Path(folder, "traits.yaml").read_text())["traits"]}
+    arguments = {"to": "torch::kDouble", "toType": "torch::kDouble", "type_as": "d", "clamp": "0, 1", "clip": "0, 1"}
+    arguments |= dict.fromkeys(["add", "sub", "mul", "div", "clamp_min", "clamp_max"], "2")
+    for name in traits["pointwise"]:
+        if name.startswith("operator"):
+            yield f"probe(x.t() {name[-1]} 2, __LINE__);"
+        elif name.endswith("_like"):
+            yield f"probe(torch::{name}(x.t()), __LINE__);"
+        elif name != "cuda":
+            yield f"probe(x.t().{name}({arguments.get(name, '')}), __LINE__);"
+
+
 def write(folder, output):
     groups = [[f"probe({e}, __LINE__);" for e in expand(row)] for row in rows(folder, "operators")]
     groups += [[f"probe({e}, __LINE__);" for e in expand(row)] for row in rows(folder, "modules")]
     groups += [[s for e in row["examples"] for s in loss_statements(e)] for row in rows(folder, "losses")]
+    indices = yaml.safe_load(Path(folder, "traits.yaml").read_text())["indices"]
+    groups += [[s for e in row["examples"] for s in index_statements(e)] for row in indices]
+    groups += [list(trait_statements(folder))]
     lines = ['#include "Probe.h"']
     for number, statements in enumerate(groups):
         lines += [f"void group{number}() {{", "std::vector<double> doubles{1, 2}; std::vector<int> ints{1, 2};"]
@@ -88,6 +110,8 @@ def compare(folder):
             claims = {"outcome": said[0] if said else "not reported"}
             if text.endswith("// matching"):
                 claims = {"outcome": "reported" if said else "silent"}
+        elif "accepts" in truth:
+            claims = {"accepts": "0" if " needs " in findings.get(line, "") else "1"}
         elif re.search("[lL]oss|entropy|kl_div", text):
             claims.setdefault("owns-buffer", "0")
         if not claims:
@@ -99,7 +123,7 @@ def compare(folder):
             if not agrees(key, claim, truth[key])
         ]
     print(f"{checked} claims about {len(actual)} expressions, {len(wrong)} wrong", *wrong, sep="\n")
-    assert len(actual) == sum("probe(" in text or "outcome(" in text for text in source)
+    assert len(actual) == sum(text.startswith(("probe(", "outcome(", "accepts(")) for text in source)
     sys.exit(bool(wrong))
 
 

@@ -79,6 +79,7 @@ enum class ShapeRule : uint8_t {
   TopK,
   Gather,
   IndexSelect,
+  Expand,
   // For modules:
   Features,
   Channels,

@@ -45,3 +45,13 @@ template <class Compute> void outcome(int Line, Compute Loss) {
   }
   std::cout << Line << ": outcome=" << Stage << '\n';
 }
+
+template <class Compute> void accepts(int Line, Compute Call) {
+  bool Accepted = true;
+  try {
+    Call();
+  } catch (const c10::Error &) {
+    Accepted = false;
+  }
+  std::cout << Line << ": accepts=" << Accepted << '\n';
+}

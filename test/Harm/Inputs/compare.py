@@ -1,0 +1,11 @@
+import json
+import sys
+from pathlib import Path
+
+faulty, findings, fixed = (Path(name).read_text() for name in sys.argv[1:])
+before, after = (dict(line.split() for line in text.splitlines()) for text in (faulty, fixed))
+found = {finding["check"].removeprefix("torch-") for finding in json.loads(findings)["findings"]}
+assert len(before) == 19, before
+assert set(before) <= found, f"not found: {set(before) - found}"
+assert set(before.values()) == {"harmed"}, before
+assert after == dict.fromkeys(before, "fine"), after
