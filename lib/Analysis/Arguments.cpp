@@ -44,7 +44,8 @@ static void compareDevices(Interpreter &I, const Call &C, StringRef Name,
   const auto *Near = find_if(Inputs, [&](const Value &V) {
     const Tensor &T = *V.as<Tensor>();
     return T.Place == Device::Host &&
-           (!Scalars || (T.Sizes ? !T.Sizes->empty() : !T.MayBeScalar && !T.Views.empty()));
+           (!Scalars ||
+            (T.Sizes ? !T.Sizes->empty() : !T.MayBeScalar && !T.Views.empty()));
   });
   if (Far != Inputs.end() && Near != Inputs.end())
     I.Seen.MixedDevices.add({{{I.site(C.At), Near->From},

@@ -227,7 +227,7 @@ void Blobs::use(const Value &V, const Node &At, ArrayRef<Operand> Others) {
   if (!Loans.empty())
     I.forEachTensor(V, [&](const Tensor &T) {
       for (const Borrow &B : T.Borrows)
-        B.Of->Used |= !report(B, I.site(At), Others);
+        B.Of->Used |= !report(B, I.site(At), Others) && B.Kept;
     });
 }
 

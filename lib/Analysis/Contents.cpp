@@ -93,9 +93,13 @@ void inferContents(Interpreter &I, const Call &C, const Operator &Rules,
                                                   : -*C[1].constant();
     if ((Keeps || Adds) && Self.Values && isUnchanged(Self))
       T.Values = {Self.Values->first + Shift, Self.Values->second + Shift};
-    const bool Rearranges = Keeps || is_contained({StorageRule::View, StorageRule::Index}, Rules.Storage) ||
-                            is_contained({ShapeRule::Cat, ShapeRule::Stack}, Rules.Shape);
-    if (Rearranges && all_of(Inputs, [](const Value &V) { return V.as<Tensor>()->Activated && isUnchanged(*V.as<Tensor>()); })) {
+    const bool Rearranges =
+        Keeps ||
+        is_contained({StorageRule::View, StorageRule::Index}, Rules.Storage) ||
+        is_contained({ShapeRule::Cat, ShapeRule::Stack}, Rules.Shape);
+    if (Rearranges && all_of(Inputs, [](const Value &V) {
+          return V.as<Tensor>()->Activated && isUnchanged(*V.as<Tensor>());
+        })) {
       T.Activated = Self.Activated;
       T.BySigmoid = Self.BySigmoid;
     }

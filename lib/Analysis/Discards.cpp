@@ -25,7 +25,9 @@ static bool onlyComputes(const Node &N, const Model &M, bool Timed) {
   // A benchmark computes for the time that it takes, and `cpu()` waits for it.
   return Rules &&
          any_of(N.Children,
-                [](const Node *Arg) { return Arg->Type == Kind::Tensor; }) &&
+                [](const Node *Arg) {
+                  return Arg->Type == Kind::Tensor || Arg->Label == "tensors";
+                }) &&
          !(Timed && (Rules->Storage == StorageRule::Fresh || N.Name == "cpu"));
 }
 

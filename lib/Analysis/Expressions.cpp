@@ -138,6 +138,11 @@ State Interpreter::branch(const Node &Condition) {
     State Other = branch(Condition[0]);
     return std::exchange(Now, std::move(Other));
   }
+  // What is left of `__builtin_expect`, as in TORCH_CHECK.
+  if (Condition.Code == Op::Binary && Condition.Name == "!=" &&
+      Condition[1].Code == Op::Int && !Condition[1].Number &&
+      is_contained({Op::Not, Op::And, Op::Or}, Condition[0].Code))
+    return branch(Condition[0]);
   if (Condition.Code == Op::And) {
     State False = branch(Condition[0]);
     False.absorb(branch(Condition[1]), Join);

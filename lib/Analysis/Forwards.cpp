@@ -93,7 +93,8 @@ void Forwards::saved(const Value &Module, const ir::Node &At) {
 }
 
 void Forwards::setGradMode(Tri Mode, const ir::Node &At) {
-  I.Now.GradMode = Mode;
+  if (std::exchange(I.Now.GradMode, Mode) == Tri::No && Mode == Tri::No)
+    return;
   if (Mode != Tri::No)
     return undo([](const Switch &S) { return S.Modules.empty(); });
   I.Now.Switches.push_back(
@@ -125,11 +126,10 @@ Tri Forwards::resume(Tri Assumed) {
 void Forwards::setTraining(const IdSet &Modules, Tri Training,
                            const ir::Node &At) {
   if (Training != Tri::No)
-    return undo(
-        [&](const Switch &S) {
-          return !S.Modules.empty() &&
-                 (Modules.empty() || intersects(S.Modules, Modules));
-        });
+    return undo([&](const Switch &S) {
+      return !S.Modules.empty() &&
+             (Modules.empty() || intersects(S.Modules, Modules));
+    });
   if (!Modules.empty())
     I.Now.Switches.push_back(&Switches.emplace_back(
         Switch{I.site(At), I.tick(), Modules, I.UnderFlag > 0,
@@ -148,8 +148,7 @@ void Forwards::backward(const Value &Root, const ir::Node &At) {
 }
 
 void Forwards::stepped(const IdSet *Owners) {
-  const ArrayRef<Pass> Recent =
-      ArrayRef(Passes).drop_front(Stepped);
+  const ArrayRef<Pass> Recent = ArrayRef(Passes).drop_front(Stepped);
   HasStepped = true;
   const auto Trains = [&](const Pass &P) {
     return I.Histories.usage(P.First, P.Last).Differentiated;

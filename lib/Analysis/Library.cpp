@@ -104,8 +104,8 @@ static void useOperands(Interpreter &I, const Call &C,
                         std::optional<Action> Does) {
   if (Does == Action::Save)
     I.Passes.saved(C.Args[0].kind() == Kind::Tensor ? Value() : C[0], C.At);
-  if (!Does || is_contained({Action::Save, Action::ExposeData, Action::Item, Action::Forward,
-                             Action::Backward},
+  if (!Does || is_contained({Action::Save, Action::ExposeData, Action::Item,
+                             Action::Forward, Action::Backward},
                             Does))
     for (const Operand &Arg : C.Args)
       I.Borrowers.use(Arg.Val, C.At, C.Args);
@@ -120,7 +120,8 @@ static void useOperands(Interpreter &I, const Call &C,
   const bool IsStandard =
       C.At.Name.starts_with("std::") || C.At.On == Kind::List;
   if (!OnlyStores && (Does || C.At.On != Kind::Stream))
-    I.Pointers.pass(C, Does == Action::ReadBytes || Does == Action::Transform || (IsStandard && IsRange));
+    I.Pointers.pass(C, Does == Action::ReadBytes || Does == Action::Transform ||
+                           (IsStandard && IsRange));
 }
 
 static std::optional<Value> act(Interpreter &I, const Call &C, Action Does) {

@@ -72,6 +72,7 @@ Id Optimizers::identify(const Value &Place) {
 
 void Optimizers::step(Known &Optimizer, const Call &C) {
   const Id Before = std::exchange(Optimizer.LastStep, I.tick());
+  const bool SameLine = std::exchange(Optimizer.StepsAt, &C.At) == &C.At;
   I.Passes.stepped(Optimizer.Owners.empty() ? nullptr : &Optimizer.Owners);
   if (I.Reports != Reporting::Everything)
     return;
@@ -81,9 +82,9 @@ void Optimizers::step(Known &Optimizer, const Call &C) {
   // Callers that are not visible can clear an optimizer of their own.
   const bool Repeats = any_of(I.Loops, [&](const Loop &L) {
     return L.Start < Before &&
-           (!L.IsCalls || (Optimizer.Made && !I.Incomplete));
+           (!L.IsCalls || (Optimizer.Made && !I.Incomplete && SameLine));
   });
-  if (Repeats && BackwardAt > Before &&
+  if (Repeats && BackwardAt > std::max(Before, I.CallStart) &&
       std::max(LastClear, Optimizer.LastClear) < Before)
     I.Seen.StaleSteps.add({{LastBackward}, I.site(C.At)});
 }

@@ -31,6 +31,7 @@ private:
     /// The modules and the loose tensors that it updates; empty if unknown.
     IdSet Owners;
     Id LastStep = 0;
+    const ir::Node *StepsAt = nullptr;
     Id LastClear = 0;
     /// The loop in which it was made afresh, if any.
     Site RebuiltIn;

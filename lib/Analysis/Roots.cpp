@@ -190,7 +190,8 @@ private:
         },
         Escape);
     const Value Members = I.read(Self);
-    I.forEachTensor(Members, [&](const Tensor &T) { I.Borrowers.leave(T, {}); });
+    I.forEachTensor(Members,
+                    [&](const Tensor &T) { I.Borrowers.leave(T, {}); });
     if (const auto *R = Members.as<Record>())
       for (const auto &[Name, Contents] : R->Slots)
         if (const Schedule::Variable *V = S.variable(Name.Name);

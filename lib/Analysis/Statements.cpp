@@ -197,8 +197,8 @@ void Interpreter::loop(const Node &L) {
   };
   iterate(Trips, /*IsCalls=*/false, [&] {
     Loops.back().At = &L;
-    Loops.back().Counts =
-        is_contained({Kind::Other, Kind::Tensor, Kind::Tuple, Kind::List}, L.On);
+    Loops.back().Counts = is_contained(
+        {Kind::Other, Kind::Tensor, Kind::Tuple, Kind::List}, L.On);
     Loops.back().Last = Last;
     if (Counter.Code != Op::Empty)
       write(evaluate(Counter), symbol(Loops.back().Start));

@@ -82,11 +82,13 @@ Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes,
     if (Fix.empty() ||
         any_of(Fix, [&](const Edit &E) { return Meets(E, overlap); }))
       continue;
-    // Two findings can have one fix.
+    // Two findings can have one fix, or need one header.
     if (!all_of(Fix,
                 [&](const Edit &E) { return Meets(E, std::equal_to<>()); }))
       for (const Edit &E : Fix)
-        ByFile[E.File].Edits.push_back(E);
+        if (!StringRef(E.Text).contains("#include") ||
+            !Meets(E, std::equal_to<>()))
+          ByFile[E.File].Edits.push_back(E);
     ++ByFile[Fix.front().File].Fixes;
   }
 

@@ -122,7 +122,7 @@ functions:
   - {does: invoke, of: [function], names: ["operator()"]}
   - {does: invoke, names: [std::invoke]}
   - {does: spawn, names: [std::async]}
-  - {does: for-each, names: [std::for_each]}
+  - {does: for-each, names: [std::for_each, std::any_of, std::all_of, std::none_of, std::count_if]}
   - {does: transform, names: [std::transform, std::copy, std::move]}
   - {does: fold, names: [std::accumulate]}
 

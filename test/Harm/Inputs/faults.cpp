@@ -1,7 +1,8 @@
-// One fault of each kind. Each function returns whether the program did what its author meant.
-#include <torch/torch.h>
+// One fault of each kind. Each function returns whether the program did what
+// its author meant.
 #include <iostream>
 #include <malloc.h>
+#include <torch/torch.h>
 
 namespace nn = torch::nn;
 namespace F = torch::nn::functional;
@@ -132,11 +133,13 @@ struct Head : nn::Module {
 static bool unregistered_module() { return Head().parameters().size() == 2; }
 
 static bool input_dtype_mismatch() {
-  return torch::mm(torch::ones({2, 2}), torch::ones({2, 2}, torch::kDouble)).defined();
+  return torch::mm(torch::ones({2, 2}), torch::ones({2, 2}, torch::kDouble))
+      .defined();
 }
 
 static bool index_type() {
-  return F::cross_entropy(torch::ones({2, 3}), torch::zeros({2}, torch::kInt)).defined();
+  return F::cross_entropy(torch::ones({2, 3}), torch::zeros({2}, torch::kInt))
+      .defined();
 }
 
 static bool index_out_of_range() {
