@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Runs the runtime's test programs on a GPU and checks their traces.
 
-It needs a compiler, CMake and a pip-installed torch: no LLVM and no network. The
-traces are kept with their programs, for `libtorch-tidy report` on any machine.
+It needs a compiler, CMake and a pip-installed torch: no LLVM and no network. With
+nvcc it also tests a CUDA extension under Python. The traces are kept with their
+programs, for `libtorch-tidy report` on any machine.
 """
 
 from __future__ import annotations
@@ -79,6 +80,13 @@ CUDA_PATHS: Checks = {
     "capture": lambda run: "sum 3" in run.output,
     "corrupt": lambda run: bool(run.all("corrupt-device")) and "aten::sum at" in run.output,
 }
+# The kernel writes 0 to 999.
+EXTENSION: Checks = {
+    "extension-stored-loss": lambda run: run.most("graphs", "passes") >= 38 and "sum 499500" in run.output,
+    "extension-bad-index": lambda run: (
+        run.rejected() == [("1000", "[1]", run.device)] and "sum 499500" in run.output
+    ),
+}
 
 
 def has_gpu() -> bool:
@@ -105,16 +113,16 @@ def build(torch: Path, folder: Path) -> None:
             sys.exit("error: the test programs did not build")
 
 
-def check(program: Path, checks: Checks, device: str, traces: Path) -> bool:
-    """Runs each scenario, and returns whether all of them passed."""
+def check(command: list[Path], checks: Checks, device: str, traces: Path) -> bool:
+    """Runs each scenario, and returns whether all of them passed. `command` ends in our binary."""
     traces.mkdir(parents=True, exist_ok=True)
-    shutil.copy(program, traces)
+    shutil.copy(command[-1], traces)
     passed = True
     for name, holds in checks.items():
         folder = traces / name
         shutil.rmtree(folder, ignore_errors=True)
         done = subprocess.run(
-            [str(program), name, device],
+            [*map(str, command), name, device],
             env={**os.environ, "LIBTORCH_TIDY_TRACE_DIR": str(folder)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -129,6 +137,14 @@ def check(program: Path, checks: Checks, device: str, traces: Path) -> bool:
             print(f"exit status {done.returncode}\n{done.stdout}")
         passed &= ok
     return passed
+
+
+def check_extension(python: Path, programs: Path, device: str, traces: Path) -> bool:
+    library = programs / "libcuda_extension.so"
+    if not library.exists():
+        print("SKIPPED: the CUDA extension (it needs nvcc and a CUDA build of torch)")
+        return True
+    return check([python, ROOT / "test/gpu/extension.py", library], EXTENSION, device, traces)
 
 
 def main() -> int:
@@ -150,9 +166,13 @@ def main() -> int:
     out = args.out.resolve()
     traces = out / "traces"
     build(torch, out / "build")
-    passed = check(out / "build/pains", PAINS, args.device, traces)
+    passed = check([out / "build/pains"], PAINS, args.device, traces)
     if on_gpu:
-        passed &= check(out / "build/cuda_paths", CUDA_PATHS, "cuda:0", traces)
+        passed &= check([out / "build/cuda_paths"], CUDA_PATHS, "cuda:0", traces)
+    if args.torch:
+        print("SKIPPED: the CUDA extension (it needs the installed wheel, not --torch)")
+    else:
+        passed &= check_extension(Path(sys.executable), out / "build", args.device, traces)
     print(f"For verdicts: libtorch-tidy report --binaries={traces} {traces}/SCENARIO")
     return 0 if passed else 1
 

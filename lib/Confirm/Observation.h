@@ -15,6 +15,9 @@ namespace checks {
 constexpr llvm::StringLiteral RetainedGraph = "torch-retained-graph";
 constexpr llvm::StringLiteral RetainedView = "torch-retained-view";
 constexpr llvm::StringLiteral LossDtypeMismatch = "torch-loss-dtype-mismatch";
+constexpr llvm::StringLiteral LossShapeMismatch = "torch-loss-shape-mismatch";
+constexpr llvm::StringLiteral InputDtypeMismatch = "torch-input-dtype-mismatch";
+constexpr llvm::StringLiteral IndexType = "torch-index-type";
 constexpr llvm::StringLiteral IndexOutOfRange = "torch-index-out-of-range";
 constexpr llvm::StringLiteral MissingNoGrad = "torch-missing-no-grad";
 } // namespace checks
@@ -42,7 +45,7 @@ void findRetainedGraphs(const Process &P, std::vector<Observation> &Into);
 /// Small views that keep large storages alive.
 void findRetainedViews(const Process &P, std::vector<Observation> &Into);
 
-/// Mixed dtypes and bad indices, which a single call shows.
+/// Wrong dtypes, shapes and indices, which a single call shows.
 void findBadCalls(const Process &P, std::vector<Observation> &Into);
 
 /// Such as "self is Float, target is Double".

@@ -21,16 +21,11 @@ bool fromTuple(const json::Value &V, json::Path P, T &...Members) {
          (json::fromJSON((*Elements)[I++], Members, P) && ...);
 }
 
-struct Argument {
-  std::string Name;
-  std::string Dtype;
-};
-
-bool fromJSON(const json::Value &V, Argument &A, json::Path P) {
-  return fromTuple(V, P, A.Name, A.Dtype);
-}
-
 } // namespace
+
+static bool fromJSON(const json::Value &V, TensorArgument &A, json::Path P) {
+  return fromTuple(V, P, A.Name, A.Dtype, A.Shape);
+}
 
 static bool fromJSON(const json::Value &V, TraceFrame &F, json::Path P) {
   return fromTuple(V, P, F.Module, F.ReturnAddress);
@@ -142,13 +137,10 @@ private:
   bool readDtypes() {
     TraceSite *Site = subject();
     ArgumentTypes Types;
-    std::vector<Argument> Arguments;
     if (!Site || !O.map("loss", Types.IsLoss) ||
         !O.map("autocast", Types.UnderAutocast) ||
-        !O.map("arguments", Arguments))
+        !O.map("arguments", Types.Arguments))
       return false;
-    for (const Argument &A : Arguments)
-      Types.Arguments.emplace_back(A.Name, A.Dtype);
     Site->Dtypes.push_back(std::move(Types));
     return true;
   }

@@ -25,11 +25,17 @@ struct TraceFrame {
   int64_t ReturnAddress = 0;
 };
 
+struct TensorArgument {
+  /// As in the operator's schema. The elements of a list share it.
+  std::string Name;
+  std::string Dtype;
+  std::vector<int64_t> Shape;
+};
+
 struct ArgumentTypes {
   bool IsLoss = false;
   bool UnderAutocast = false;
-  /// The name and dtype of each tensor argument.
-  std::vector<std::pair<std::string, std::string>> Arguments;
+  std::vector<TensorArgument> Arguments;
 };
 
 struct BadIndex {

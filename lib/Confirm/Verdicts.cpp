@@ -25,8 +25,11 @@ bool isAboutStoredValue(StringRef Check) {
 }
 
 bool isObservable(StringRef Check) {
-  return isAboutStoredValue(Check) || Check == checks::LossDtypeMismatch ||
-         Check == checks::IndexOutOfRange || Check == checks::MissingNoGrad;
+  return isAboutStoredValue(Check) ||
+         is_contained({checks::LossDtypeMismatch, checks::LossShapeMismatch,
+                       checks::InputDtypeMismatch, checks::IndexType,
+                       checks::IndexOutOfRange, checks::MissingNoGrad},
+                      Check);
 }
 
 bool isSameFile(StringRef A, StringRef B) {
@@ -120,12 +123,15 @@ void judgeByCalls(JudgedFinding &J, ArrayRef<const Call *> Calls, bool Exited) {
   int64_t Attached = 0;
   int64_t Consumed = 0;
   const ArgumentTypes *Loss = nullptr;
+  const Call *Failed = nullptr;
   for (const Call *C : Calls) {
     Hits = std::max(Hits, C->Hits);
     Attached += C->Attached;
     Consumed += C->Consumed;
     if (C->isLoss())
       Loss = C->Dtypes.data();
+    if (C->Threw && !C->Rejected)
+      Failed = C;
   }
   J.Result = Verdict::NotObserved;
   J.Figures["calls"] = Hits;
@@ -137,6 +143,16 @@ void judgeByCalls(JudgedFinding &J, ArrayRef<const Call *> Calls, bool Exited) {
     Seen = "no view kept a larger storage alive";
   } else if (Check == checks::LossDtypeMismatch) {
     Seen = Loss ? describeArguments(*Loss) : "no floating types were mixed";
+  } else if (Check == checks::LossShapeMismatch) {
+    Seen = "no loss broadcast both of its operands";
+  } else if (Check == checks::InputDtypeMismatch ||
+             Check == checks::IndexType) {
+    // Arguments are recorded for a line's first calls, and a later one may
+    // fail.
+    Seen =
+        Failed ? Failed->Op + " threw an exception" : "no dtype was rejected";
+    if (Failed && Failed->Hits > 2)
+      J.Result = Verdict::Suspected;
   } else if (Check == checks::MissingNoGrad) {
     Seen = !Attached  ? "no graph was recorded"
            : Consumed ? "its graph was differentiated"

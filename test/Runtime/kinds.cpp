@@ -1,4 +1,4 @@
-// The ways in which graphs and views are kept, and the correct programs that
+// The ways in which graphs and views are kept and calls go wrong, and the correct programs that
 // look like them. Inputs/scenarios.py explains the markers.
 //
 // RUN: clang++ -g -O2 %torch_flags %s -o %t %torch_libs
@@ -8,6 +8,7 @@
 #include <deque>
 #include <torch/csrc/autograd/autograd.h>
 #include <torch/csrc/autograd/custom_function.h>
+#include <torch/nn/functional/loss.h>
 #include <torch/types.h>
 
 using torch::Tensor;
@@ -70,8 +71,10 @@ void neverRun() {
     Kept.push_back(Loss); // FINDING: retained-graph
   }
   Kept[0].data_ptr<float>(); // FINDING: dangling-data-ptr
+  Kept[0].to(torch::kHalf);  // FINDING: a-later-releases-check
   // CHECK-NEXT: given: not-reached retained-graph
   // CHECK-NEXT: given: suspected dangling-data-ptr {{.*}}a static finding only
+  // CHECK-NEXT: given: suspected a-later-{{.*}}a static finding only
 }
 
 // The finding's value would come from a helper that only someone else calls.
@@ -328,6 +331,64 @@ void tailCall() {
   // CHECK-NOT: alone:
 }
 
+template <typename Fn> void mayThrow(const Fn &Use) {
+  try {
+    Use();
+  } catch (const c10::Error &) {
+    std::puts("threw");
+  }
+}
+
+// CHECK-LABEL: == input-dtypes
+void inputDtypes() {
+  Tensor W = weights();
+  Tensor X = torch::rand({2, 64}, torch::kDouble);
+  mayThrow([&] { torch::linear(X, W); }); // FINDING: input-dtype-mismatch
+  torch::linear(X.to(torch::kFloat), W);  // FINDING: input-dtype-mismatch
+  X.add(W[0]);                            // FINDING: input-dtype-mismatch
+  mayThrow([&] { W[0].mm(W); });          // FINDING: input-dtype-mismatch
+  // CHECK-NEXT: given: confirmed {{.*}} input is Double, weight is Float
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NEXT: given: not-observed {{.*}} aten::mm threw
+  // CHECK-NOT: alone:
+}
+
+// CHECK-LABEL: == index-types
+void indexTypes() {
+  Tensor W = weights();
+  Tensor Real = torch::zeros({64});
+  Tensor Int = Real.to(torch::kInt), Long = Real.to(torch::kLong);
+  mayThrow([&] { W.index({Real}); });                   // FINDING: index-type
+  mayThrow([&] { torch::cross_entropy_loss(W, Int); }); // FINDING: index-type
+  mayThrow([&] { torch::one_hot(Real); });              // FINDING: index-type
+  mayThrow([&] { W.index_select(5, Int); });            // FINDING: index-type
+  W.index_select(0, Int);                               // FINDING: index-type
+  mayThrow([&] { W.index_select(0, Int + 64); });       // FINDING: index-type
+  torch::cross_entropy_loss(W, Long);                   // FINDING: index-type
+  // CHECK-NEXT: given: confirmed {{.*}} indices is Float, and it threw
+  // CHECK-NEXT: given: confirmed {{.*}} target is Int, and it threw
+  // CHECK-NEXT: given: confirmed {{.*}} self is Float, and it threw
+  // CHECK-NEXT: given: suspected {{.*}} index is Int, and it threw
+  // CHECK-COUNT-3: given: not-observed index-type
+}
+
+// CHECK-LABEL: == loss-shapes
+void lossShapes() {
+  using torch::nn::functional::mse_loss;
+  Tensor Column = torch::rand({32, 1}), Flat = torch::rand({32});
+  mse_loss(Column, Flat);              // FINDING: loss-shape-mismatch
+  (Column - Flat).square().mean();     // FINDING: loss-shape-mismatch
+  mse_loss(Column.squeeze(1), Flat);   // FINDING: loss-shape-mismatch
+  torch::l1_loss(Column, Flat.mean()); // FINDING: loss-shape-mismatch
+  // CHECK-NEXT: given: confirmed {{.*}} [32, 1] and [32] broadcast to [32, 32]
+  // CHECK-NEXT: given: confirmed {{.*}}aten::sub
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NEXT: given: not-observed
+  // CHECK-NEXT: alone: suspected loss-shape-mismatch line [[#@LINE-8]]
+  // CHECK-NOT: alone:
+}
+
 // CHECK-LABEL: == buffers
 void buffers() {
   std::vector<Tensor> Loaded, Ring(16);
@@ -400,6 +461,9 @@ int main(int Argc, char **Argv) {
                       {"replaced-member", replacedMember},
                       {"fair-views", fairViews},
                       {"tail-call", tailCall},
+                      {"input-dtypes", inputDtypes},
+                      {"index-types", indexTypes},
+                      {"loss-shapes", lossShapes},
                       {"buffers", buffers},
                       {"holders", holders}});
 }

@@ -16,7 +16,6 @@
 
 #include <ATen/core/Tensor.h>
 #include <ATen/ops/ones.h>
-#include <torch/library.h>
 
 static std::vector<at::Tensor> History;
 
@@ -26,9 +25,6 @@ static at::Tensor step(const at::Tensor &Weight) {
   History.push_back(Loss);
   return Loss;
 }
-
-// utils/test_cuda_build.py calls this from Python.
-TORCH_LIBRARY(late, Library) { Library.def("step", step); }
 
 extern "C" void train() {
   at::Tensor Weight = at::ones({8}).requires_grad_();

@@ -17,6 +17,18 @@ if(EXISTS "${torch_cuda}")
   target_link_libraries(cuda_paths PRIVATE ${libraries})
   # The driver's library is only there on a machine with a GPU.
   target_link_options(cuda_paths PRIVATE LINKER:--allow-shlib-undefined)
+
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+    add_library(cuda_kernel STATIC cuda_kernel.cu)
+    set_target_properties(cuda_kernel PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    add_library(cuda_extension MODULE cuda_extension.cpp)
+    target_include_directories(cuda_extension SYSTEM PRIVATE
+      "${LIBTORCH_TIDY_CUDA_INCLUDE}" "${LIBTORCH_TIDY_CUDA_CRT_INCLUDE}")
+    target_link_libraries(cuda_extension PRIVATE cuda_kernel ${libraries})
+  endif()
 endif()
 
 add_executable(pains pains.cpp)

@@ -58,31 +58,54 @@ bool autocastIsOn() {
       c10::autocast_dispatch_keyset);
 }
 
-/// Writes the argument types of a loss whenever they change, and of any other
-/// operation that mixes floating types: a loss may be written by hand.
-void noteDtypes(const at::RecordFunction &Call, Site &Where) {
-  uint64_t Packed = 1;
-  uint64_t FloatingTypes = 0;
-  for (const c10::IValue &Input : Call.inputs())
-    if (Input.isTensor() && Input.toTensor().defined()) {
-      c10::ScalarType Type = Input.toTensor().scalar_type();
-      Packed = Packed << 8 | static_cast<uint8_t>(Type);
-      if (c10::isFloatingType(Type) &&
-          !Input.toTensor().unsafeGetTensorImpl()->is_wrapped_number())
-        FloatingTypes |= uint64_t(1) << static_cast<int>(Type);
-    }
-  bool Mixed = (FloatingTypes & (FloatingTypes - 1)) != 0;
-  if (!Where.IsLoss && !Mixed)
+/// Calls `Use` with the position of each tensor argument and the tensor. Of a
+/// list it takes only the first few, since `cat` may be given thousands.
+template <typename Fn>
+void forEachArgument(const at::RecordFunction &Call, const Fn &Use) {
+  constexpr size_t MaxListElements = 6;
+  for (size_t I = 0; I < Call.inputs().size(); ++I) {
+    const c10::IValue &Input = Call.inputs()[I];
+    c10::ArrayRef<c10::IValue> Elements =
+        Input.isList() ? Input.toListRef() : c10::ArrayRef<c10::IValue>(Input);
+    for (const c10::IValue &Element :
+         Elements.slice(0, std::min(Elements.size(), MaxListElements)))
+      if (Element.isTensor() && Element.toTensor().defined() &&
+          !Element.toTensor().unsafeGetTensorImpl()->is_wrapped_number())
+        Use(I, Element.toTensor());
+  }
+}
+
+/// Empty for a nested or symbolic tensor, whose `sizes` would throw.
+c10::IntArrayRef plainShape(const at::Tensor &Tensor) {
+  const c10::TensorImpl *Impl = Tensor.unsafeGetTensorImpl();
+  return Tensor.is_nested() || Impl->is_python_dispatch() ||
+                 Impl->has_symbolic_sizes_strides()
+             ? c10::IntArrayRef()
+             : Tensor.sizes();
+}
+
+/// Writes the dtypes and shapes of the arguments, once for each combination of
+/// dtypes and ranks. Any operation counts: a loss may be written by hand.
+void noteArguments(const at::RecordFunction &Call, Site &Where) {
+  uint64_t Hash = 1;
+  int Tensors = 0;
+  forEachArgument(Call, [&](size_t, const at::Tensor &Tensor) {
+    uint64_t Type = static_cast<uint8_t>(Tensor.scalar_type());
+    Hash =
+        (Hash + (plainShape(Tensor).size() << 8 | Type)) * 0x9e3779b97f4a7c15;
+    Hash ^= Hash >> 32;
+    ++Tensors;
+  });
+  if (Tensors < 2 && Where.Op != "aten::one_hot")
     return;
   // Remembering each combination in a small Bloom filter keeps a site that
   // alternates between two from filling the trace.
-  uint64_t Hash = Packed * 0x9e3779b97f4a7c15;
   uint64_t Bits = uint64_t(1) << (Hash >> 58) | uint64_t(1)
                                                     << (Hash >> 52 & 63);
   if ((Where.Dtypes.fetch_or(Bits) & Bits) == Bits)
     return;
   auto Schema = Call.operator_schema();
-  if (!Schema)
+  if (!Schema || Schema->arguments().size() < Call.inputs().size())
     return;
 
   Record R("dtypes");
@@ -90,13 +113,10 @@ void noteDtypes(const at::RecordFunction &Call, Site &Where) {
       .field("loss", Where.IsLoss)
       .field("autocast", autocastIsOn());
   R.array("arguments", [&] {
-    size_t Count = std::min(Call.inputs().size(), Schema->arguments().size());
-    for (size_t I = 0; I < Count; ++I) {
-      const c10::IValue &Input = Call.inputs()[I];
-      if (Input.isTensor() && Input.toTensor().defined())
-        R.tuple(Schema->arguments()[I].name(),
-                c10::toString(Input.toTensor().scalar_type()));
-    }
+    forEachArgument(Call, [&](size_t I, const at::Tensor &Tensor) {
+      R.tuple(Schema->arguments()[I].name(),
+              c10::toString(Tensor.scalar_type()), plainShape(Tensor).vec());
+    });
   });
   R.write();
 }
@@ -127,7 +147,7 @@ void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
   if (Thread.BackwardDepth)
     return;
   if (Where.IsLoss || Hit <= 2)
-    noteDtypes(Call, Where);
+    noteArguments(Call, Where);
   considerSnapshot(Where, Hit);
 }
 

@@ -14,6 +14,7 @@
 #include "Sites.h"
 #include "Trace.h"
 
+#include <ctime>
 #include <thread>
 
 namespace torchtidy::shim {
@@ -23,6 +24,17 @@ namespace {
 constexpr uint64_t TriggerSpacing = 32;
 /// How long a snapshot that was asked for waits for one that is in progress.
 constexpr int64_t TurnMicroseconds = 5'000'000;
+
+/// How long this thread's snapshots have waited for other threads to pause.
+thread_local int64_t WaitedMicroseconds = 0;
+
+/// The clock that snapshots are charged by. It stands still while other
+/// processes have the processor, so their load costs a run no snapshots.
+int64_t chargedMicroseconds() {
+  timespec Used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Used);
+  return Used.tv_sec * 1'000'000 + Used.tv_nsec / 1000 + WaitedMicroseconds;
+}
 
 /// A share of the run's time. The allowance lets a short run have every
 /// snapshot that it asks for, so that its figures repeat.
@@ -41,6 +53,8 @@ struct Schedule {
   std::atomic<bool> Taking{false};
   std::atomic<bool> Requested{false};
   std::atomic<uint64_t> Count{0};
+  /// Those that a site took. One by the clock must not take a loop's turn.
+  std::atomic<uint64_t> BySites{0};
   std::atomic<uint64_t> OpsAtLast{0};
   std::atomic<int64_t> LastCost{0};
   // Separate, so that a model with thousands of sites cannot starve its loop.
@@ -153,14 +167,14 @@ void searchForHolders(const std::vector<KeptTensor> &Kept) {
   Schedule &S = immortal<Schedule>();
   if (Kept.empty() || !S.Holders.affords(0))
     return;
-  int64_t Start = elapsedMicroseconds();
+  int64_t Start = chargedMicroseconds();
   recordHolders(Kept);
-  S.Holders.Spent += elapsedMicroseconds() - Start;
+  S.Holders.Spent += chargedMicroseconds() - Start;
 }
 
 void takePeriodic(TimeBudget &Budget) {
   Schedule &S = immortal<Schedule>();
-  auto Now = [&] { return elapsedMicroseconds() - S.Holders.Spent; };
+  auto Now = [&] { return chargedMicroseconds() - S.Holders.Spent; };
   int64_t Start = Now();
   if (!takeSnapshot(Reason::Periodic).Id)
     return;
@@ -179,6 +193,7 @@ SnapshotResult takeSnapshot(Reason Why, const SnapshotOptions &Options) {
   std::vector<c10::Device> Devices;
   if (Options.WithCensus) {
     PausedThreads Paused;
+    WaitedMicroseconds += Paused.waitedMicroseconds();
     Devices = writeTotals(R, Why, Result);
     if (Paused) {
       Census Found = takeCensus();
@@ -205,7 +220,7 @@ SnapshotResult takeSnapshot(Reason Why, const SnapshotOptions &Options) {
 void considerSnapshot(Site &Where, uint64_t Hit) {
   Schedule &S = immortal<Schedule>();
   if (S.Requested.load(std::memory_order_relaxed) && cancelSnapshotRequest())
-    return takePeriodic(S.Loops);
+    takePeriodic(S.Loops);
   if (Hit < Where.NextTrigger.load(std::memory_order_relaxed))
     return;
   Where.NextTrigger = Hit + std::max<uint64_t>(1, Hit / TriggerSpacing);
@@ -215,9 +230,12 @@ void considerSnapshot(Site &Where, uint64_t Hit) {
   // The first two hits always do, to see what a site's first result outlives.
   bool IsNew = Hit <= 2;
   TimeBudget &Budget = IsNew ? S.NewSites : S.Loops;
-  if ((IsNew || Where.SnapshotsSeen == S.Count) && Budget.affords(S.LastCost))
+  if ((IsNew || Where.SnapshotsSeen == S.BySites) &&
+      Budget.affords(S.LastCost)) {
     takePeriodic(Budget);
-  Where.SnapshotsSeen = S.Count.load();
+    ++S.BySites;
+  }
+  Where.SnapshotsSeen = S.BySites.load();
 }
 
 void requestSnapshot() { immortal<Schedule>().Requested = true; }
@@ -249,7 +267,7 @@ void pruneNodeLog() {
 void restartSnapshots() {
   Schedule &S = immortal<Schedule>();
   S.Taking = S.Requested = false;
-  S.Count = S.OpsAtLast = 0;
+  S.Count = S.BySites = S.OpsAtLast = 0;
   S.LastCost = S.Loops.Spent = S.NewSites.Spent = S.Holders.Spent = 0;
 }
 

@@ -101,7 +101,7 @@ void ThreadState::leave() {
 }
 
 PausedThreads::PausedThreads() {
-  int64_t Deadline = elapsedMicroseconds() + DrainMicroseconds;
+  int64_t Start = elapsedMicroseconds();
   do {
     GateState = Gate::Draining;
     if (othersAreIdle()) {
@@ -111,7 +111,8 @@ PausedThreads::PausedThreads() {
         return;
     }
     napBriefly();
-  } while (elapsedMicroseconds() < Deadline);
+    Waited = elapsedMicroseconds() - Start;
+  } while (Waited < DrainMicroseconds);
   GateState = Gate::Open;
 }
 

@@ -59,9 +59,12 @@ public:
   PausedThreads &operator=(const PausedThreads &) = delete;
 
   explicit operator bool() const { return Paused; }
+  /// Zero if no other thread was inside an operation.
+  int64_t waitedMicroseconds() const { return Waited; }
 
 private:
   bool Paused = false;
+  int64_t Waited = 0;
 };
 
 /// In the child of a fork, forgets the threads that did not come along.

@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace torchtidy::shim {
 
@@ -58,6 +59,13 @@ public:
     else
       quote(Value);
     return *this;
+  }
+
+  template <typename T> Record &value(const std::vector<T> &Values) {
+    return nest('[', ']', [&] {
+      for (const T &Value : Values)
+        value(Value);
+    });
   }
 
   /// Appends the record to this process's trace.
