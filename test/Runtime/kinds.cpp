@@ -375,12 +375,12 @@ void indexTypes() {
 
 // CHECK-LABEL: == loss-shapes
 void lossShapes() {
-  using torch::nn::functional::mse_loss;
+  namespace F = torch::nn::functional;
   Tensor Column = torch::rand({32, 1}), Flat = torch::rand({32});
-  mse_loss(Column, Flat);              // FINDING: loss-shape-mismatch
-  (Column - Flat).square().mean();     // FINDING: loss-shape-mismatch
-  mse_loss(Column.squeeze(1), Flat);   // FINDING: loss-shape-mismatch
-  torch::l1_loss(Column, Flat.mean()); // FINDING: loss-shape-mismatch
+  F::mse_loss(Column, Flat);            // FINDING: loss-shape-mismatch
+  (Column - Flat).square().mean();      // FINDING: loss-shape-mismatch
+  F::mse_loss(Column.squeeze(1), Flat); // FINDING: loss-shape-mismatch
+  torch::l1_loss(Column, Flat.mean());  // FINDING: loss-shape-mismatch
   // CHECK-NEXT: given: confirmed {{.*}} [32, 1] and [32] broadcast to [32, 32]
   // CHECK-NEXT: given: confirmed {{.*}}aten::sub
   // CHECK-NEXT: given: not-observed
