@@ -3,17 +3,22 @@
 
 #include <torch/extension.h>
 
-static std::vector<torch::Tensor> History;
-static std::vector<torch::Tensor> Previews;
-
-static double fit(const torch::Tensor &Weight, int Steps) {
-  for (int Step = 0; Step < Steps; ++Step) {
-    torch::Tensor Loss = torch::randn({32, 8}).matmul(Weight).square().mean();
-    Loss.backward();
-    History.push_back(Loss); // confirmed: retained-graph
+class Trainer {
+public:
+  double fit(const torch::Tensor &Weight, int Steps) {
+    for (int Step = 0; Step < Steps; ++Step) {
+      torch::Tensor Loss = torch::randn({32, 8}).matmul(Weight).square().mean();
+      Loss.backward();
+      History.push_back(Loss); // confirmed: retained-graph
+    }
+    return History.back().item<double>();
   }
-  return History.back().item<double>();
-}
+
+private:
+  std::vector<torch::Tensor> History;
+};
+
+static std::vector<torch::Tensor> Previews;
 
 static void preview(int Count) {
   for (int I = 0; I < Count; ++I) {
@@ -28,7 +33,9 @@ static torch::Tensor lookup(const torch::Tensor &Table,
 }
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, Module) {
-  Module.def("fit", fit, pybind11::call_guard<pybind11::gil_scoped_release>());
+  py::class_<Trainer>(Module, "Trainer")
+      .def(py::init())
+      .def("fit", &Trainer::fit, py::call_guard<py::gil_scoped_release>());
   Module.def("preview", preview);
   Module.def("lookup", lookup);
 }

@@ -16,7 +16,7 @@ for inputs, labels in torch.utils.data.DataLoader(
     loss.backward()
     optimizer.step()
     print("loss", loss.item().hex())
-print("loss", tracker.fit(torch.ones(8, requires_grad=True), 20).hex())
+print("loss", tracker.Trainer().fit(torch.ones(8, requires_grad=True), 20).hex())
 
 for bad in (
     lambda: tracker.lookup(torch.ones(4, 2), torch.tensor([0, 4])),
