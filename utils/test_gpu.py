@@ -44,7 +44,7 @@ class Run:
         return any(row[3:] == [storages, storages * size] for row in peak["memory"])
 
     def loss_dtypes(self) -> list[set[str]]:
-        return [{dtype for _, dtype in r["arguments"]} for r in self.all("dtypes") if r["loss"]]
+        return [{dtype for _, dtype, _ in r["arguments"]} for r in self.all("dtypes") if r["loss"]]
 
     def rejected(self) -> list[tuple[str, str, str]]:
         return [(r["value"], r["position"], r["device"]) for r in self.all("bad-index")]
