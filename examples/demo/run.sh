@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Finds, confirms and fixes the faults in a copy of train.cpp.
-# Usage: run.sh TOOL TORCH_PREFIX WORK_DIR COMPILER
+# Usage: run.sh TOOL TORCH_PREFIX WORK_DIR CLANGXX
 set -euo pipefail
 
 tool=$1 torch=$2 work=$3 compiler=$4
@@ -30,12 +30,12 @@ abi=$(grep -ohs '\-D_GLIBCXX_USE_CXX11_ABI=[01]' "$torch/share/cmake/Torch/Torch
 
 compile() {
   echo "compiling train.cpp with $compiler"
-  "$compiler" "${flags[@]}" train.cpp -o train -L"$torch/lib" -Wl,-rpath,"$torch/lib" -ltorch -ltorch_cpu -lc10
+  "$compiler" "${flags[@]}" -include-pch torch.pch train.cpp -o train \
+    -L"$torch/lib" -Wl,-rpath,"$torch/lib" -ltorch -ltorch_cpu -lc10
 }
 
 # Confirms the findings in the running program, where LibTorch is new enough.
 confirm() {
-  compile
   if ((version >= 201)); then
     expect "$1" "$tool" run "${@:2}" -- ./train
   else
@@ -43,6 +43,12 @@ confirm() {
     ./train
   fi
 }
+
+echo "precompiling LibTorch's headers"
+echo '#include <torch/torch.h>' >torch.h
+"$compiler" "${flags[@]}" -fpch-instantiate-templates -xc++-header torch.h -o torch.pch
+trap 'rm -f torch.pch' EXIT
+compile
 
 heading "Find: libtorch-tidy train.cpp"
 expect 1 "$tool" --torch="$torch" train.cpp --
@@ -60,5 +66,8 @@ expect 1 "$tool" --torch="$torch" --fix-notes --quiet train.cpp -- >/dev/null
 expect 1 diff -U0 --label before --label after before.cpp train.cpp
 expect 0 "$tool" --torch="$torch" train.cpp --
 
-heading "Run again: libtorch-tidy run -- ./train"
-confirm 0
+heading "Run again: libtorch-tidy run --findings=findings.json -- ./train"
+compile
+# The fixes moved no lines, so the same findings can be judged again.
+touch findings.json
+confirm 0 --findings=findings.json
