@@ -45,7 +45,7 @@ class Shell:
 
 def marks() -> dict[str, tuple[int, str]]:
     """The line and verdict of each check that the extension marks."""
-    lines = enumerate((PROJECT / "tracker.cpp").read_text().splitlines(), 1)
+    lines = enumerate((PROJECT / "tracker.cc").read_text().splitlines(), 1)
     matches = ((number, re.search(r"// ([a-z-]+): ([a-z-]+)$", text)) for number, text in lines)
     return {f"torch-{match[2]}": (number, match[1]) for number, match in matches if match}
 
@@ -76,7 +76,7 @@ def check_run(shell: Shell, torch: Path) -> list[bool]:
         expect("the extension's lines get their verdicts", verdicts == marks()),
         expect("training is bit-identical", len(before) == 17 and before == after),
         expect("the data loader's workers are traced", len(report["processes"]) == 3),
-        expect("a bad index in the extension", f"tracker.cpp:{lookup}: index 4 at position [1]" in output),
+        expect("a bad index in the extension", f"tracker.cc:{lookup}: index 4 at position [1]" in output),
         expect("a bad target in Python", "target 7 at position [1]" in output),
         expect("tensors without values are not read", "traced 3" in output),
     ]

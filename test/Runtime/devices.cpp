@@ -36,7 +36,7 @@ template <typename Fn> void attempt(const Fn &Use) {
 // CHECK-LABEL: == indices-device
 void indices(c10::Device On) {
   Tensor M = at::rand({4, 3}).to(On);
-  auto List = [&](std::vector<int64_t> Values) {
+  auto List = [&](const std::vector<int64_t> &Values) {
     return at::tensor(Values).to(On);
   };
   auto Column = [&](int64_t Value) { return List({0, Value}).view({2, 1}); };
@@ -159,6 +159,20 @@ void storedLoss() {
   // CHECK-DAG: memory: line [[#@LINE-10]] W {{.*}}fake:0 tensors=1 bytes=1024
 }
 
+// Time off the processor is not charged to the snapshots' budget.
+// CHECK-LABEL: == crowded-machine
+void crowdedMachine() {
+  Tensor W = at::rand({4}).to(fake::Device).requires_grad_();
+  std::vector<Tensor> Losses;
+  for (int Step = 0; Step < 20; ++Step) {
+    fake::StallsSnapshot = Step == 5;
+    Tensor Loss = W.sum(); // ORIGIN
+    Loss.backward();
+    Losses.push_back(Loss); // FINDING: retained-graph
+  }
+  // CHECK-NEXT: given: confirmed retained-graph {{.*}} of {{19|20}} finished
+}
+
 // CHECK-LABEL: == out-of-memory
 void outOfMemory() {
   std::vector<Tensor> Rows;
@@ -183,5 +197,6 @@ int main(int Argc, char **Argv) {
                       {"already-corrupt", alreadyCorrupt},
                       {"capture", capture},
                       {"stored-loss", storedLoss},
+                      {"crowded-machine", crowdedMachine},
                       {"out-of-memory", outOfMemory}});
 }

@@ -170,7 +170,8 @@ void secondBackward() {
 
 // CHECK-LABEL: == context-cycle
 struct Exp : torch::autograd::Function<Exp> {
-  static Tensor forward(torch::autograd::AutogradContext *Context, Tensor X) {
+  static Tensor forward(torch::autograd::AutogradContext *Context,
+                        const Tensor &X) {
     Tensor Y = X.exp();           // ORIGIN
     Context->saved_data["y"] = Y; // FINDING: retained-graph
     Context->save_for_backward({X});

@@ -37,7 +37,12 @@ const TableRow Table[] = {
 #define SAVED(Name, Kind, Field)                                               \
   {#Name, sizeof(autograd::generated::Name), Member::Kind,                     \
    offsetof(autograd::generated::Name, Field)},
+#ifdef __clang_analyzer__
+    // The table is generated when the shim is built, so a linter gets one row.
+    SAVED(MulBackward0, Tensor, self_)
+#else
 #include "NodeTable.inc"
+#endif
 };
 
 /// Every `CppNode<T>` has the same layout.

@@ -13,6 +13,7 @@
 #include <dlfcn.h>
 #include <torch/library.h>
 #include <torch/version.h>
+#include <unistd.h>
 
 #define TORCH_AT_LEAST(Minor)                                                  \
   (TORCH_VERSION_MAJOR > 2 || TORCH_VERSION_MINOR >= (Minor))
@@ -31,6 +32,8 @@ inline bool Broken = false;
 inline bool Capturing = false;
 /// Waits for the device that would have broken a capture.
 inline int WaitsInCapture = 0;
+/// Makes the next snapshot sleep, as if other processes had the processor.
+inline std::atomic<bool> StallsSnapshot{false};
 
 template <typename Fn> Fn *runtimeFunction(const char *Name) {
   return reinterpret_cast<Fn *>(dlsym(RTLD_DEFAULT, Name));
@@ -173,6 +176,8 @@ inline void install() {
   static const libtorch_tidy_device_hooks RuntimeHooks = {
       [] { std::puts("attached"); }, [](int) { return Capturing; },
       [](int, int64_t *InUse, int64_t *Reserved) {
+        if (StallsSnapshot.exchange(false))
+          sleep(1);
         *InUse = Allocated;
         *Reserved = Capacity;
       }};

@@ -108,6 +108,7 @@ void forks() {
     }
   for (int Status = 0; wait(&Status) > 0;)
     TORCH_CHECK(Status == 0);
+  // NOLINTNEXTLINE(bugprone-command-processor): a child that calls exec.
   TORCH_CHECK(std::system("true") == 0);
 }
 
