@@ -37,7 +37,7 @@ const TableRow Table[] = {
 #define SAVED(Name, Kind, Field)                                               \
   {#Name, sizeof(autograd::generated::Name), Member::Kind,                     \
    offsetof(autograd::generated::Name, Field)},
-#ifdef __clang_analyzer__
+#ifdef TORCHTIDY_LINTING
     // The table is generated when the shim is built, so a linter gets one row.
     SAVED(MulBackward0, Tensor, self_)
 #else
