@@ -39,11 +39,13 @@ static void compareTypes(Interpreter &I, const Call &C, const Tensor &T) {
   BlobClash Clash{{{I.site(C.At), &Source}, C.Name, Source.Element, T.Type}};
   Clash.Nested = Source.is(ir::Reallocates);
   const auto *Pixels = C[0].as<Pointer>();
+  if (Pixels && Clash.Given == DType::Unknown)
+    Clash.Given = Pixels->Element;
   const bool IsImage = Pixels && Pixels->Depth;
   if (IsImage && Source.Element <= DType::Int8) {
     Clash.Given = Pixels->Depth->Type;
     Clash.GivenFrom = Pixels->Depth->From;
-  } else if (elementBytes(Clash.Given) == 1 &&
+  } else if (elementBytes(Clash.Given) == 1 && Clash.Given != DType::Bool &&
              (Clash.Given == DType::Int8 || requestOf(C.Args).Type ||
               !holdsPixels(C, T))) {
     Clash.Given = DType::Unknown;
@@ -225,7 +227,7 @@ void Blobs::use(const Value &V, const Node &At, ArrayRef<Operand> Others) {
   if (!Loans.empty())
     I.forEachTensor(V, [&](const Tensor &T) {
       for (const Borrow &B : T.Borrows)
-        B.Of->Used |= !report(B, I.site(At), Others);
+        B.Of->Used |= !report(B, I.site(At), Others) && B.Kept;
     });
 }
 

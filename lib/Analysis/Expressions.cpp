@@ -138,6 +138,11 @@ State Interpreter::branch(const Node &Condition) {
     State Other = branch(Condition[0]);
     return std::exchange(Now, std::move(Other));
   }
+  // What is left of `__builtin_expect`, as in TORCH_CHECK.
+  if (Condition.Code == Op::Binary && Condition.Name == "!=" &&
+      Condition[1].Code == Op::Int && !Condition[1].Number &&
+      is_contained({Op::Not, Op::And, Op::Or}, Condition[0].Code))
+    return branch(Condition[0]);
   if (Condition.Code == Op::And) {
     State False = branch(Condition[0]);
     False.absorb(branch(Condition[1]), Join);
@@ -334,6 +339,14 @@ Value Interpreter::compute(const Node &E) {
     return Value::of(TypeTag{E.Element});
   case Op::Device:
     return Value::device(E.Name == "CPU" ? Device::Host : Device::Accelerator);
+  case Op::Erase: {
+    const Value Typed = evaluate(E[0]);
+    if (!Typed.as<Pointer>() || E.Element == DType::Unknown)
+      return Typed;
+    Pointer Erased = *Typed.as<Pointer>();
+    Erased.Element = E.Element;
+    return Typed.with(std::move(Erased));
+  }
   case Op::Narrow:
     return Kernels.narrow(E, evaluate(E[0]));
   case Op::Launch: {
