@@ -43,7 +43,7 @@ Error Selection::prepare(ArrayRef<std::string> Paths) {
       return createStringError(Prefix + toString(std::move(E)));
     for (const std::string &Path : Scope)
       if (!Changed->covers(Path))
-        return createStringError(Prefix + "'" + Path +
+        return createStringError(Twine(Prefix) + "'" + Path +
                                  "' is in another repository than '" +
                                  Scope.front() + "'");
   }

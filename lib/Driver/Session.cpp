@@ -37,6 +37,7 @@ Error Session::add(const Entry &Parsed, bool Supporting) {
 
 ir::Program Session::program() const {
   std::vector<const ir::Unit *> Units;
+  Units.reserve(Inputs.size());
   for (const Input &In : Inputs)
     Units.push_back(In.Unit.get());
   // The order of the command line, or of shards, must not change the findings.
