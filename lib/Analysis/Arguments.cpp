@@ -93,7 +93,7 @@ static void examineIndexArgument(Interpreter &I, const Call &C, StringRef Name,
 
 void examineOperator(Interpreter &I, const Call &C, StringRef Name) {
   const Operator *Rules = I.M.op(Name);
-  if (!Rules || I.Reports == Reporting::Nothing)
+  if (!Rules || !I.examinesValues())
     return;
   const SmallVector<Value, 4> Inputs = C.tensors();
   examinePositions(I, C, Name);
@@ -115,7 +115,7 @@ void examineLayer(Interpreter &I, const Call &C, StringRef Name,
                   const Value &Module) {
   const auto *Input = C.Args.empty() ? nullptr : C.Args[0].Val.as<Tensor>();
   const Layer &Rules = *I.M.layer(Name);
-  if (!Input || !Rules.HasParameters || I.Reports == Reporting::Nothing)
+  if (!Input || !Rules.HasParameters || !I.examinesValues())
     return;
   const Value Weight = parameterOf(I, Module);
   const Tensor &Own = *Weight.as<Tensor>();
@@ -183,7 +183,7 @@ static void examineLabels(Interpreter &I, const Call &C, const Loss &Function,
 void examineLoss(Interpreter &I, const Call &C, const Loss &Function,
                  const Value &Module) {
   if (C.Args.size() < 2 || !C[0].as<Tensor>() || !C[1].as<Tensor>() ||
-      I.Reports == Reporting::Nothing)
+      !I.examinesValues())
     return;
   const StringRef Name = Function.Name;
   const Tensor &Input = *C.Args[0].Val.as<Tensor>(),

@@ -68,7 +68,7 @@ void Blobs::lend(Tensor &T, const Call &C) {
   const Node &Source = *C.Args[0].At;
   if (!C.operand("strides"))
     T.Contiguous = Tri::Yes;
-  if (I.Reports != Reporting::Nothing) {
+  if (I.examinesValues()) {
     compareTypes(I, C, T);
     const bool OnHost = P && !P->Unowned &&
                         (Source.On == Kind::List || P->Depth ||

@@ -263,6 +263,7 @@ Value Interpreter::dispatch(const Call &C, const Value &This) {
       forget(This);
     return opaque(C);
   }
+  const SaveAndRestore Guessing(Speculative, true);
   const State Before = Now;
   State After;
   Value Result = Value::empty();

@@ -64,7 +64,11 @@ struct Execution {
   /// Behind a flag, the program may know which device it has chosen.
   bool mayBeAccelerator(Device Place) const {
     return Place == Device::Accelerator ||
-           (Place == Device::Either && !UnderFlag);
+           (Place == Device::Either && !UnderFlag && !Now.ChoseHost);
+  }
+  /// Whether a value that a call would reject is a fault here.
+  bool examinesValues() const {
+    return Reports != Reporting::Nothing && !Speculative;
   }
   const TypeTag *remember(TypeTag Tag) {
     return &Tags.emplace_back(std::move(Tag));
@@ -78,6 +82,8 @@ struct Execution {
   const ir::Symbol *Function = nullptr;
   const ir::Node *Statement = nullptr;
   bool InAutogradForward = false;
+  /// Inside one of several overriders, which may never get these arguments.
+  bool Speculative = false;
   /// The enclosing conditions that could go either way, and those among them
   /// that test something other than numbers.
   unsigned Undecided = 0;

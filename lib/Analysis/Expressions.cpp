@@ -100,6 +100,7 @@ Value Interpreter::load(const Value &Place, Kind Type) {
 
 void Interpreter::assume(const Predicate &Fact, bool Holds) {
   Holds ^= Fact.Negated;
+  Now.ChoseHost |= Fact.Is == Predicate::OnHost && Holds;
   const Value Old = read(Fact.Place);
   const auto *T = Old.as<Tensor>();
   if (Fact.Is == Predicate::IsDefined && !Holds) {

@@ -25,8 +25,9 @@ Value Forwards::run(const Call &C, const Value &Module,
            (Has == Graph::Leaf && C.At.On == Kind::Script);
   });
   // One pass through a new module is a smoke test, where a graph does no harm.
-  const bool IsTrial = I.Loops.empty() && !LastTraining && !New.InEval &&
-                       I.Registry.isUntouched(New.Module);
+  const bool IsTrial = all_of(I.Loops, std::mem_fn(&Loop::IsCalls)) &&
+                       New.Module > std::max(I.CallStart, LastBackward) &&
+                       !New.InEval && I.Registry.isUntouched(New.Module);
   New.Reportable = I.Reports == Reporting::Everything && !Continues && !IsTrial;
 
   const SaveAndRestore Outermost(Inside, true);
@@ -137,7 +138,7 @@ void Forwards::setTraining(const IdSet &Modules, Tri Training,
 }
 
 void Forwards::backward(const Value &Root, const ir::Node &At) {
-  mayTrain();
+  LastBackward = LastTraining = I.tick();
   const Value First = I.Join.part(Root, Key::index(0));
   const auto *Loss = First.as<Tensor>();
   if (!Loss || Loss->Attachment >= Graph::Leaf || I.Now.GradMode == Tri::Yes)

@@ -84,6 +84,7 @@ private:
   size_t Stepped = 0;
   bool HasStepped = false;
   Id LastTraining = 0;
+  Id LastBackward = 0;
   bool Inside = false;
   bool ModeMatters = false;
 };

@@ -136,7 +136,7 @@ Value Graphs::hold(const Value &V, const ir::Node &Store, Growth::Form How,
 }
 
 void Graphs::follow(ArrayRef<GraphNode *> Made, const Value &Holder) {
-  if (Made.empty() || X.Loops.empty())
+  if (Made.empty())
     return;
   GraphNode *Latest = nullptr;
   X.forEachTensor(Holder, [&](const Tensor &T) {
@@ -145,8 +145,17 @@ void Graphs::follow(ArrayRef<GraphNode *> Made, const Value &Holder) {
           (!Latest || Latest->Born < Hold->Born))
         Latest = Hold;
   });
-  for (GraphNode *Hold : Made)
+  for (GraphNode *Hold : Made) {
     Hold->Earlier = Latest;
+    // Three calls in a row show growth as well as a loop does.
+    if (Hold->InLoop || !Hold->Reportable || Hold->How != Growth::Collected ||
+        !Latest || !Latest->Earlier || Latest->Earlier->Born < X.CallStart)
+      continue;
+    Growth G = describe(*Hold, Latest->Born);
+    G.AcrossCalls = true;
+    if (G.Cause)
+      Found.emplace_back(Hold, std::move(G));
+  }
 }
 
 std::function<Tensor(Tensor)> Graphs::accumulate(const Value &Target,
@@ -208,7 +217,11 @@ const BackwardPass *Graphs::pass(const ir::Node &At, bool Retains) {
 /// `backward()` would throw without a graph, so there is one. That carries up
 /// to a node's input only when it has no other.
 void Graphs::prove(GraphNode *Root) {
-  traverse(Root, [](GraphNode &N) {
+  traverse(Root, [&](GraphNode &N) {
+    // What every iteration starts from is most likely a leaf.
+    if (!N.At && N.Is == GraphNode::Operation && !X.Loops.empty() &&
+        N.Born < X.Loops.back().Start && !X.Loops.back().IsCalls)
+      return false;
     if (N.Is != GraphNode::Operation)
       return N.Is != GraphNode::Both || N.Inputs.size() == 1;
     if (N.Attached)

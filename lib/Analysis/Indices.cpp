@@ -99,7 +99,7 @@ static void examineDimension(Interpreter &I, const Call &C, StringRef Name,
 
 void examinePositions(Interpreter &I, const Call &C, StringRef Name) {
   const auto *T = C.Args.empty() ? nullptr : C.Args[0].Val.as<Tensor>();
-  if (!T || I.Reports == Reporting::Nothing)
+  if (!T || !I.examinesValues())
     return;
   const ShapeRule Rule = I.M.op(Name) ? I.M.op(Name)->Shape : ShapeRule::Same;
   if (T->Sizes && Rule != ShapeRule::Unknown && elementCount(T->Sizes) != 0)

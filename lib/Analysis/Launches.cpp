@@ -109,8 +109,9 @@ void Launches::sawUnknownCall(const Call &C) {
   if (none_of(C.Args, [](const Operand &O) {
         return O.kind() == Kind::Tensor || O.Val.as<RawData>();
       }))
-    for (const LaunchFault &Checked : std::exchange(Unchecked, {}))
-      I.Seen.UncheckedLaunches.excuse(Checked.At);
+    for (const LaunchFault &Checked : Unchecked)
+      if (Checked.Launch->Where.File == C.At.Where.File)
+        I.Seen.UncheckedLaunches.excuse(Checked.At);
   I.Now.DeviceSet |= any_of(C.Args, [](const Operand &O) {
     return O.At && (O.kind() == Kind::Device ||
                     is_contained({"get_device", "index"}, O.At->Name));

@@ -49,6 +49,14 @@ void examineRebinding(Interpreter &I, const Value &Place, const Value &Old,
       (Target.Base->Life != Object::Local && !IsParameter) ||
       !isLastUse(I, Place, At[0]))
     return;
+  // A state that a call hands back is received whether or not it is wanted.
+  bool Received = At[1].Code == Op::Take;
+  if (At[1].Code == Op::Call || At[1].On == Kind::Module)
+    ir::walk(At[1], [&](const Node &N) {
+      Received |= N.Code == Op::Load && N.Text == At.Text;
+    });
+  if (Received && !IsParameter)
+    return;
   // Some other holder must be there to miss the new values.
   const bool Shared = IsParameter || Was->Born < I.frameStart() ||
                       I.isHeldElsewhere(*Was, Place);

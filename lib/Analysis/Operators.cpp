@@ -278,6 +278,18 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
 }
 
 Value applyOperator(Interpreter &I, const Call &C, const Operator &Rules) {
+  // From a list to a list, each result has only its own operand.
+  if (C.At.Type == Kind::List && C.Args.size() == 1 &&
+      C.Args[0].kind() == Kind::List) {
+    const auto One = [&](const Tensor &, const Value &Operand) {
+      return std::optional(
+          resultOf(I, C, Rules, Operand, inferGeometry(Rules, C, Operand)));
+    };
+    return rewriteTensors(C[0], One);
+  }
+  // Any other list comes from an overload that the row is not about.
+  if (C.At.Type == Kind::List && Rules.Storage != StorageRule::View)
+    return makeListOf(I.unknown(Kind::Tensor, I.tick()));
   SmallVector<Value, 4> Inputs = C.tensors();
   const Geometry G = inferGeometry(Rules, C, Inputs);
   // A conversion's other tensor only lends its dtype, and indices have no

@@ -39,7 +39,7 @@ Value RawPointers::exposeData(const Call &C) {
   I.Storages.written(*T);
   // A temporary lasts until the end of its statement.
   I.placeOf(C.Args[0]);
-  if (I.Reports != Reporting::Nothing)
+  if (I.examinesValues())
     compareTypes(I, C, *T);
   Exposure &E =
       Exposures.emplace_back(Exposure{I.site(C.At), C.Args[0].At, *T});

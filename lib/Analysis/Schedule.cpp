@@ -1,6 +1,7 @@
 //===- Schedule.cpp - Who refers to whom in a program ---------------------===//
 
 #include "Schedule.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -93,6 +94,25 @@ DenseSet<const Schedule::Item *> Schedule::reachable(ArrayRef<Item *> From) {
   return Reached;
 }
 
+void Schedule::allowForSkipped(const ir::Program &P) {
+  StringSet<> Used;
+  bool HasMain = false;
+  for (const ir::UnitInfo &Unit : P.units())
+    for (const Node *Decl : Unit.Root->Children) {
+      HasMain |= Decl->Text == "main";
+      for (const Node *Mention :
+           Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
+        if (Mention->Label == "uses")
+          Used.insert(Mention->Name);
+        else if (Item *Callee = item(P.resolve(Mention->Name, Unit)))
+          Callee->MayBeGuarded = true;
+    }
+  // Several units with a `main` are taken for a whole program.
+  for (auto &[Name, V] : Variables)
+    V.Exposed = Used.contains(Name) ||
+                (V.Exposed && !(HasMain && P.units().size() > 1));
+}
+
 Schedule::Schedule(const ir::Program &P, const Model &M) {
   std::map<std::tuple<StringRef, unsigned, StringRef>, Item *> ByDefinition;
   std::vector<const ir::Symbol *> Copies;
@@ -110,12 +130,7 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
     }
   for (const ir::Symbol *S : Copies)
     scan(*S, *item(S), P, M);
-  for (const ir::UnitInfo &Unit : P.units())
-    for (const Node *Decl : Unit.Root->Children)
-      for (const Node *Guarded :
-           Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
-        if (Item *Callee = item(P.resolve(Guarded->Name, Unit)))
-          Callee->MayBeGuarded = true;
+  allowForSkipped(P);
   for (bool Item::*Flag :
        {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
     spread(Flag);

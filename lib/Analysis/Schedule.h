@@ -49,6 +49,7 @@ public:
 private:
   void scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
             const Model &M);
+  void allowForSkipped(const ir::Program &P);
   void spread(bool Item::*Flag);
 
   std::deque<Item> Items;

@@ -42,6 +42,7 @@ void State::absorb(State Other, const Joiner &Join) {
     DefaultType = DType::Unknown;
   Retyped |= Other.Retyped;
   DeviceSet |= Other.DeviceSet;
+  ChoseHost &= Other.ChoseHost;
   for (const Switch *S : Other.Switches)
     if (!is_contained(Switches, S))
       Switches.push_back(S);

@@ -23,6 +23,8 @@ public:
   bool Retyped = false;
   /// On some path the current device has been set.
   bool DeviceSet = false;
+  /// On every path a test has shown that some device is the CPU.
+  bool ChoseHost = false;
   /// Those that are in force on some path.
   llvm::SmallVector<const Switch *, 0> Switches;
 

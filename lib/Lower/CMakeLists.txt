@@ -1,6 +1,6 @@
 torchtidy_library(TorchTidyLower
   Calls.cpp Construction.cpp Discards.cpp Expressions.cpp Functions.cpp Guards.cpp
-  Insertions.cpp Launches.cpp Lower.cpp
+  Insertions.cpp Launches.cpp Lower.cpp Outline.cpp
   Sources.cpp Statements.cpp Syntax.cpp Types.cpp
   DEPS TorchTidyIR "${CLANG_CPP_LIBRARY}"
   PCH Clang.h)

@@ -14,7 +14,9 @@ Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
     return opaque(E);
   Nodes Operands;
   libraryArguments(nullptr, {Config->getArgs(), 4}, Operands);
-  libraryArguments(nullptr, {E->getArgs(), E->getNumArgs()}, Operands);
+  // What is passed by reference is not read on the host.
+  for (const Expr *Arg : E->arguments())
+    Operands.push_back(Arg->isGLValue() ? place(Arg) : value(Arg));
   Node *N = at(make(Op::Launch, Operands), E->getSourceRange());
   if (const FunctionDecl *Kernel = E->getDirectCallee())
     N->Text = U.IR.save(Kernel->getNameAsString());

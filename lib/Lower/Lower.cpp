@@ -158,9 +158,15 @@ bool UnitLowering::hasErrors(const FunctionDecl *F) {
 void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
   // What it calls must not be taken to run with grad mode on if it has a guard.
   SmallVector<Node *> Callees;
+  SmallVector<Node *> Uses;
   bool HasGuard = false;
   forEachStmt(F->getBody(), [&](const Stmt *S) {
     const auto *E = dyn_cast<Expr>(S);
+    if (const auto *Member = dyn_cast<MemberExpr>(S);
+        Member && isa<FieldDecl>(Member->getMemberDecl()) &&
+        !Files.isLibrary(Member->getMemberDecl()))
+      Uses.push_back(
+          attribute("uses", IR.save(qualifiedName(Member->getMemberDecl()))));
     HasGuard |= E && TypeOf.kindOf(E->getType()) == Kind::Guard;
     if (const auto *Callee =
             isa<DeclRefExpr, MemberExpr>(S)
@@ -172,8 +178,9 @@ void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
     }
     return true;
   });
-  Node *N = Declarations.emplace_back(IR.make(
-      Op::Skipped, HasGuard ? ArrayRef<Node *>(Callees) : ArrayRef<Node *>()));
+  if (HasGuard)
+    llvm::append_range(Uses, Callees);
+  Node *N = Declarations.emplace_back(IR.make(Op::Skipped, Uses));
   N->Name = Why;
   N->Text = IR.save(qualifiedName(F));
   N->Where = Files.span(F->getLocation());
@@ -188,8 +195,11 @@ void UnitLowering::lowerFunction(const FunctionDecl *F) {
       (Definition->hasAttr<CUDADeviceAttr>() &&
        !Definition->hasAttr<CUDAHostAttr>()))
     return;
-  if (hasErrors(Definition))
+  if (hasErrors(Definition)) {
+    if (Context.getLangOpts().CUDA && !usesTorch(Definition))
+      outline(Definition);
     return skip(Definition, "it contains a compile error");
+  }
   Node *N = FunctionLowering(*this).function(Definition);
   if (!N)
     return skip(Definition, "it is nested too deeply");

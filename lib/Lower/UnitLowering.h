@@ -45,6 +45,11 @@ private:
   void lowerClass(const clang::CXXRecordDecl *Record);
   void skip(const clang::FunctionDecl *F, llvm::StringRef Why);
 
+  // Outline.cpp
+  void outline(const clang::FunctionDecl *F);
+  ir::Node *outlineLaunch(llvm::ArrayRef<clang::Token> Tokens,
+                          llvm::ArrayRef<clang::Token> Rest);
+
   llvm::ArrayRef<clang::SourceLocation> Errors;
   std::deque<const clang::NamedDecl *> Queue;
   llvm::DenseSet<const clang::Decl *> Queued;

@@ -193,6 +193,10 @@ operators:
     dtype: same
     storage: view
     examples: ["g.$(0, 1)"]
+  - names: [broadcast_tensors]
+    dtype: same
+    storage: unknown
+    examples: ["torch::$({n, g})[0]", "torch::$({n, g})[1]"]
   - names: [unfold]
     dtype: same
     storage: unknown

@@ -114,3 +114,26 @@ void recursive_model(torch::nn::Linear& net, int n) {
     curve.push_back(loss); // BUG: retained-graph
   }
 }
+
+double trains_a_weight_that_it_is_given(const torch::Tensor& weight, int steps) {
+  std::vector<torch::Tensor> history;
+  for (int step = 0; step < steps; ++step) {
+    auto loss = torch::randn({32, 8}).matmul(weight).square().mean();
+    loss.backward();
+    history.push_back(loss); // BUG: retained-graph
+  }
+  return history.back().item<double>();
+}
+
+static void act(torch::nn::Linear& actor, std::vector<torch::Tensor>& scores) {
+  auto both = torch::broadcast_tensors({torch::zeros({1}, torch::kLong), actor(torch::rand({4}))});
+  scores.push_back(both[1]); // BUG: retained-graph
+}
+
+float three_calls_without_a_loop(torch::nn::Linear& actor) {
+  std::vector<torch::Tensor> scores;
+  act(actor, scores);
+  act(actor, scores);
+  act(actor, scores);
+  return torch::stack(scores).detach().mean().item<float>();
+}

@@ -1,0 +1,14 @@
+// Past a test that one tensor is on the CPU, so are the others on the chosen device.
+#include <torch/torch.h>
+
+static float first_score(const torch::Tensor& boxes, const torch::Tensor& scores) {
+  TORCH_CHECK(!boxes.device().is_cuda());
+  return scores.data_ptr<float>()[0];
+}
+
+float tested(torch::Device device) { return first_score(torch::rand({4, 4}, device), torch::rand({4}, device)); }
+
+float untested(torch::Device device) {
+  auto scores = torch::rand({4}, device);
+  return scores.data_ptr<float>()[0]; // BUG: host-access-to-device
+}
