@@ -69,7 +69,12 @@ def main() -> None:
     parser.add_argument("--stock-files", type=int, default=FILES, help="time stock clang-tidy on so many, and scale")
     args = parser.parse_args()
     work = Path(tempfile.mkdtemp(prefix="libtorch-tidy-bench-"))
-    flags = ["--", "-std=c++20", f"-isystem{args.torch}/include", f"-isystem{args.torch}/include/torch/csrc/api/include"]
+    flags = [
+        "--",
+        "-std=c++20",
+        f"-isystem{args.torch}/include",
+        f"-isystem{args.torch}/include/torch/csrc/api/include",
+    ]
     tidy = [args.llvm / "bin/clang-tidy", "--quiet"]
     plugin = [*tidy, f"--load={args.build}/lib/libtorch-tidy.so", "--checks=-*,torch-*"]
 

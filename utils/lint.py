@@ -12,6 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FAULTY = (
+    "test/Harm/Inputs/",
+    "test/Cuda/Inputs/",
     "test/Checks/",
     "test/Inputs/faults.cpp",
     "test/Integration/Inputs/",
@@ -49,9 +51,7 @@ def clang_tidy_commands(llvm: Path, build: Path, torch: Path) -> list[list[str]]
     loose = torch_flags(llvm, build, torch)
     # This one needs a CUDA build's headers; `./dev test-cuda-build` compiles it.
     sources = [name for name in tracked("*.cpp") if "cuda" not in Path(name).name.lower()]
-    return [
-        [*tidy, name, *(["-p", str(build)] if str(ROOT / name) in built else ["--", *loose])] for name in sources
-    ]
+    return [[*tidy, name, *(["-p", str(build)] if str(ROOT / name) in built else ["--", *loose])] for name in sources]
 
 
 def main() -> int:

@@ -50,10 +50,7 @@ class Server:
     def diagnostics(self) -> list[Message]:
         """Those for the version of a file that was sent last."""
         found = self.wait_for(
-            lambda m: (
-                m.get("method") == "textDocument/publishDiagnostics"
-                and m["params"].get("version") == self.serial
-            )
+            lambda m: m.get("method") == "textDocument/publishDiagnostics" and m["params"].get("version") == self.serial
         )
         return list(found["params"]["diagnostics"])
 

@@ -83,9 +83,7 @@ CUDA_PATHS: Checks = {
 # The kernel writes 0 to 999.
 EXTENSION: Checks = {
     "extension-stored-loss": lambda run: run.most("graphs", "passes") >= 38 and "sum 499500" in run.output,
-    "extension-bad-index": lambda run: (
-        run.rejected() == [("1000", "[1]", run.device)] and "sum 499500" in run.output
-    ),
+    "extension-bad-index": lambda run: run.rejected() == [("1000", "[1]", run.device)] and "sum 499500" in run.output,
 }
 
 

@@ -69,8 +69,12 @@ static Id varyingIn(Interpreter &I, const Value &Index) {
 static Id pickedIn(Interpreter &I, const Call &C, const Operator &Rules,
                    ArrayRef<Value> Inputs) {
   Id Picked = 0;
-  for (const Value &Input : Inputs)
-    Picked = std::max(Picked, Input.as<Tensor>()->PickedIn);
+  // What takes real work to compute is worth its own transfer.
+  if (Rules.Storage != StorageRule::Fresh ||
+      is_contained({ShapeRule::Same, ShapeRule::Broadcast, ShapeRule::Reduce},
+                   Rules.Shape))
+    for (const Value &Input : Inputs)
+      Picked = std::max(Picked, Input.as<Tensor>()->PickedIn);
   if (Rules.Shape != ShapeRule::Index && Rules.Shape != ShapeRule::Select)
     return Picked;
   const Id Loop = varyingIn(I, C.Args.back().Val);

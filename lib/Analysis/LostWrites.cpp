@@ -58,8 +58,9 @@ void examineRebinding(Interpreter &I, const Value &Place, const Value &Old,
   if (Received && !IsParameter)
     return;
   // Some other holder must be there to miss the new values.
-  const bool Shared = IsParameter || Was->Born < I.frameStart() ||
-                      I.isHeldElsewhere(*Was, Place);
+  const bool Shared =
+      IsParameter || Was->Born < I.frameStart() ||
+      ((IsView || Old.Varies) && I.isHeldElsewhere(*Was, Place));
   // `previous = current` is how a handle is meant to be used.
   const bool Outlasts = I.outlivesLoop(Place) && !I.Loops.back().IsCalls &&
                         Target.Base->Decl &&

@@ -143,7 +143,8 @@ static Request conversionRequest(const Call &C) {
 /// A 0-dim tensor on the CPU may join tensors on any device.
 static void placeResult(Interpreter &I, const Call &C, ArrayRef<Value> Inputs,
                         const Request &Asked, Tensor &T) {
-  T.Place = Asked.Place.value_or(Device::Host);
+  T.Place = Asked.Place.value_or(
+      Inputs.empty() && C.operand("tensors") ? Device::Unknown : Device::Host);
   T.PlaceFrom = I.site(C.At);
   for (const Value &Input : Asked.Place ? ArrayRef<Value>() : Inputs)
     if (T.Place == Device::Host ||

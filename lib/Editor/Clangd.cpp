@@ -41,7 +41,7 @@ TidyProvider lastProvider(ArrayRef<std::string> Unusable) {
   return [Stock = stockLastProvider(Unusable)](ClangTidyOptions &O,
                                                StringRef File) {
     Stock(O, File);
-    O.Checks = "torch-*," + O.Checks.value_or("");
+    O.Checks = torchtidy::defaultChecks().str() + "," + O.Checks.value_or("");
   };
 }
 

@@ -64,26 +64,39 @@ Node *FunctionLowering::assign(Node *Target, Node *Source, const Expr *Whole,
   return N;
 }
 
+/// A tuple of references, which an assignment writes through.
+static const CallExpr *tieOf(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(written(E));
+  return Call && Call->getDirectCallee() &&
+                 llvm::is_contained({"std::tie", "std::forward_as_tuple"},
+                                    freeName(Call->getDirectCallee()))
+             ? Call
+             : nullptr;
+}
+
+Node *FunctionLowering::unpack(const CallExpr *Tie, Node *Source,
+                               const Expr *Whole) {
+  Node *Tuple = make(Op::Declare);
+  Tuple->Number = SlotCount++;
+  Nodes Steps{make(Op::Assign, {Tuple, Source})};
+  Steps[0]->Flags = ir::Initialises;
+  for (const auto [Index, Part] : llvm::enumerate(Tie->arguments())) {
+    Node *Local = make(Op::Local);
+    Local->Number = Tuple->Number;
+    Node *Element = make(Op::Field, {Local});
+    Element->Number = Index;
+    Node *Taken = load(Element, Part->getType());
+    Taken->Code = Op::Take;
+    Steps.push_back(tieOf(Part) ? unpack(tieOf(Part), Taken, Whole)
+                                : assign(place(Part), Taken, Whole, Part));
+  }
+  return make(Op::Sequence, Steps);
+}
+
 Node *FunctionLowering::assignment(const CallExpr *E, const Expr *Target,
                                    const Expr *Source) {
-  const auto *Tie = dyn_cast<CallExpr>(written(Target));
-  if (Tie && Tie->getDirectCallee() &&
-      freeName(Tie->getDirectCallee()) == "std::tie") {
-    Node *Whole = make(Op::Declare);
-    Whole->Number = SlotCount++;
-    Nodes Steps{make(Op::Assign, {Whole, value(Source)})};
-    Steps[0]->Flags = ir::Initialises;
-    for (const auto [Index, Part] : llvm::enumerate(Tie->arguments())) {
-      Node *Local = make(Op::Local);
-      Local->Number = Whole->Number;
-      Node *Element = make(Op::Field, {Local});
-      Element->Number = Index;
-      Node *Taken = load(Element, Part->getType());
-      Taken->Code = Op::Take;
-      Steps.push_back(assign(place(Part), Taken, E, Part));
-    }
-    return make(Op::Sequence, Steps);
-  }
+  if (const CallExpr *Tie = tieOf(Target))
+    return unpack(Tie, value(Source), E);
 
   const auto *Sum = dyn_cast<CXXOperatorCallExpr>(written(Source));
   if (Sum && Sum->getNumArgs() == 2 &&

@@ -96,6 +96,7 @@ private:
                         Nodes &Out);
   Node *library(Kind On, llvm::StringRef Name, llvm::ArrayRef<Node *> Operands,
                 bool IsPlace);
+  Node *unpack(const clang::CallExpr *Tie, Node *Source, const Expr *Whole);
   Node *assignment(const clang::CallExpr *E, const Expr *Target,
                    const Expr *Source);
   Node *assign(Node *Target, Node *Source, const Expr *Whole,

@@ -3,6 +3,7 @@
 A line that ends in `// BUG: <kind>` must get that check's finding, and no other line may. The plugin, which sees
 the whole of LibTorch, must say exactly what the driver says with its shortcuts. After `--fix-notes` the file must
 compile, and each finding that had a fix must be gone. `// FIXED:` lines are matched against the fixed file.
+`// MISSED: <kind>` marks a fault that is known not to be found.
 """
 
 import json

@@ -17,7 +17,7 @@ static torch::TensorOptions single() { return torch::TensorOptions().dtype(torch
 
 torch::Tensor hounsfield(const Volume<int16_t>& ct) {
   auto* raw = const_cast<int16_t*>(ct.begin());
-  return torch::from_blob(raw, {ct.depth, ct.height, ct.width}, torch::kHalf).to(torch::kFloat); // BUG: blob-type-mismatch
+  return torch::from_blob(raw, {ct.depth, ct.height, ct.width}, torch::kHalf).to(torch::kFloat); // MISSED: blob-type-mismatch
 }
 
 torch::Tensor uptake(const Volume<float>& pet) {

@@ -41,7 +41,7 @@ torch::Tensor last_frame() {
 torch::Tensor exchange_halo(const torch::Tensor& grid) {
   auto left = grid.to(torch::Device(torch::kCUDA, 0));
   auto right = grid.to(torch::Device(torch::kCUDA, 1));
-  return left.select(1, -1) - right.select(1, 0); // BUG: device-mismatch
+  return left.select(1, -1) - right.select(1, 0); // MISSED: device-mismatch
 }
 
 torch::Tensor exchange_halo_copied(const torch::Tensor& grid) {

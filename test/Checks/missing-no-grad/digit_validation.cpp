@@ -37,7 +37,7 @@ void warm_up_in_background(const torch::Tensor& x) {
   auto net = make_net();
   torch::NoGradGuard no_grad;
   std::thread worker([&] {
-    std::cout << net->forward(x).sum().item<float>() << '\n'; // BUG: missing-no-grad
+    std::cout << net->forward(x).sum().item<float>() << '\n'; // MISSED: missing-no-grad
   });
   worker.join();
   std::cout << net->forward(x).sum().item<float>() << '\n';

@@ -10,3 +10,10 @@ torch::Tensor last_output(torch::nn::GRU& gru, const torch::Tensor& x, torch::Te
 void halve(torch::Tensor state) {
   state = state / 2; // BUG: rebind-not-write
 }
+
+torch::Tensor one_target_is_not_needed(torch::Device device) {
+  std::vector<torch::Tensor> targets{torch::zeros({4}), torch::ones({4})};
+  auto mask = targets[0], confidence = targets[1];
+  confidence = confidence.to(device);
+  return mask;
+}

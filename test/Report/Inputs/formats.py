@@ -127,9 +127,7 @@ for edit in sorted(edits, key=lambda edit: -edit["deletedRegion"]["startColumn"]
     region = edit["deletedRegion"]
     assert region["startLine"] == region["endLine"]
     line, text = lines[region["startLine"] - 1], edit["insertedContent"]["text"].encode("utf-16-le")
-    lines[region["startLine"] - 1] = (
-        line[: 2 * region["startColumn"] - 2] + text + line[2 * region["endColumn"] - 2 :]
-    )
+    lines[region["startLine"] - 1] = line[: 2 * region["startColumn"] - 2] + text + line[2 * region["endColumn"] - 2 :]
 output("text", 1, "--fix-notes", source)
 assert b"".join(lines).decode("utf-16-le") == source.read_text() != original
 

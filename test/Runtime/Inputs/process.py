@@ -234,9 +234,7 @@ class Refusals(Case):
         """A prefix whose libtorch_cpu is some other library."""
         api = self.work / "torch/include/torch/csrc/api/include/torch"
         api.mkdir(parents=True)
-        (api / "version.h").write_text(
-            f"#define TORCH_VERSION_MAJOR 2\n#define TORCH_VERSION_MINOR {minor}\n"
-        )
+        (api / "version.h").write_text(f"#define TORCH_VERSION_MAJOR 2\n#define TORCH_VERSION_MINOR {minor}\n")
         (self.work / "torch/lib").mkdir()
         for name in ("libc10.so", "libtorch_cpu.so"):
             shutil.copy(TORCH / "lib/libc10.so", self.work / "torch/lib" / name)

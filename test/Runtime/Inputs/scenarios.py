@@ -41,8 +41,7 @@ def read_scenarios(source: Path) -> dict[str, list[Json]]:
             finding["message"] = "marked in the test"
             if origins:
                 finding["origins"] = [
-                    {"file": str(source), "first_line": line, "last_line": line}
-                    for line in [number, *origins]
+                    {"file": str(source), "first_line": line, "last_line": line} for line in [number, *origins]
                 ]
             findings.append(finding)
     return scenarios
@@ -85,9 +84,7 @@ def run_scenario(name: str, findings: list[Json], work: Path, command: list[str]
         sys.exit(f"{name}: no report\n{ran.stdout}{ran.stderr}")
     given = json.loads(report_file.read_text())
     traces = [process["trace"] for process in given["processes"]]
-    alone = subprocess.run(
-        ["libtorch-tidy", "report", "--format=json", *traces], stdout=subprocess.PIPE, check=False
-    )
+    alone = subprocess.run(["libtorch-tidy", "report", "--format=json", *traces], stdout=subprocess.PIPE, check=False)
 
     print("==", name)
     if findings:

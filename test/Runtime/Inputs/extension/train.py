@@ -8,9 +8,7 @@ torch.manual_seed(0)
 data = torch.utils.data.TensorDataset(torch.randn(256, 8), torch.randint(3, (256,)))
 model = torch.nn.Linear(8, 3)
 optimizer = torch.optim.Adam(model.parameters())
-for inputs, labels in torch.utils.data.DataLoader(
-    data, batch_size=16, num_workers=2, multiprocessing_context="fork"
-):
+for inputs, labels in torch.utils.data.DataLoader(data, batch_size=16, num_workers=2, multiprocessing_context="fork"):
     optimizer.zero_grad()
     loss = torch.nn.functional.cross_entropy(model(inputs), labels)
     loss.backward()
