@@ -341,7 +341,7 @@ Value Interpreter::compute(const Node &E) {
   case Op::Device:
     return Value::device(E.Name == "CPU" ? Device::Host : Device::Accelerator);
   case Op::Erase: {
-    const Value Typed = evaluate(E[0]);
+    Value Typed = evaluate(E[0]);
     if (!Typed.as<Pointer>() || E.Element == DType::Unknown)
       return Typed;
     Pointer Erased = *Typed.as<Pointer>();

@@ -264,7 +264,7 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   if (Does < Action::Forward || Does > Action::FreezeScript)
     return std::nullopt;
   if (Does == Action::LoadScript || Does == Action::FreezeScript) {
-    const Value Module = I.unknown(Kind::Script, 0);
+    Value Module = I.unknown(Kind::Script, 0);
     if (Does == Action::FreezeScript)
       mayFreeze(I, Module);
     return Module;
@@ -312,7 +312,7 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
     const Value List = step(Module, Key::field(ModuleChildren));
     if (C.At.Type == Kind::List)
       return makeListOf(I.read(step(List, {Key::Rest})));
-    const Value Slot =
+    Value Slot =
         Index ? step(List, Key::index(*Index)) : currentElement(I, List);
     if (Does == Action::Children)
       return Slot;

@@ -164,9 +164,8 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
                               : UnknownSize;
     if (Known >= 0)
       return Value::integer(Known);
-    const Value Size = C[1].constant()
-                           ? Value::of(Number{I.sizeSymbol(Self, Dim), 1})
-                           : I.symbol();
+    Value Size = C[1].constant() ? Value::of(Number{I.sizeSymbol(Self, Dim), 1})
+                                 : I.symbol();
     I.Kernels.noteSize(Size, /*IsCount=*/false);
     return Size;
   }
@@ -194,8 +193,7 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
     return sizeValue(I, Self.Sizes ? static_cast<int64_t>(Self.Sizes->size())
                                    : UnknownSize);
   case Action::Count: {
-    const Value Count =
-        sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
+    Value Count = sizeValue(I, elementCount(Self.Sizes).value_or(UnknownSize));
     I.Kernels.noteSize(Count, /*IsCount=*/true);
     return Count;
   }

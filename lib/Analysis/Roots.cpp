@@ -99,7 +99,7 @@ private:
       call(M, M.Reports);
       After.absorb(std::exchange(I.Now, {}), I.Join);
     }
-    I.Now = After.Live ? std::move(After) : Before;
+    I.Now = After.Live ? After : Before;
     if (G.Class->is(ir::OfModule)) {
       mayMove(I, Self);
       I.Registry.loaded(identitiesBelow(I, Self));

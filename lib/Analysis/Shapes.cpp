@@ -523,9 +523,7 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule,
 }
 
 /// A copy is dense and keeps its operand's order of dimensions.
-static Tri layoutOfCopy(const Call &C, ArrayRef<Value> Inputs) {
-  if (C.isGiven("memory_format"))
-    return Tri::Maybe;
+static Tri layoutOfCopy(ArrayRef<Value> Inputs) {
   if (all_of(Inputs, [](const Value &V) {
         return V.as<Tensor>()->Contiguous == Tri::Yes;
       }))
@@ -546,14 +544,14 @@ Geometry inferGeometry(const Operator &Rules, const Call &C,
     applyShapeRule(G, C, Rules.Shape, Inputs);
 
   const bool Copies = Rules.Storage == StorageRule::Fresh;
-  if (C.isGiven("memory_format"))
-    G.Contiguous = Tri::Maybe;
-  else if (Rules.Layout == LayoutRule::Contiguous)
+  if (Rules.Layout == LayoutRule::Contiguous)
     G.Contiguous = Tri::Yes;
   else if (Rules.Layout == LayoutRule::Preserve && Copies)
-    G.Contiguous = layoutOfCopy(C, Inputs);
+    G.Contiguous = layoutOfCopy(Inputs);
   else if (Rules.Layout == LayoutRule::Unknown && !Follows &&
            !(Rules.Storage == StorageRule::Reshape && G.Contiguous == Tri::Yes))
+    G.Contiguous = Tri::Maybe;
+  if (C.isGiven("memory_format"))
     G.Contiguous = Tri::Maybe;
   if (elementCount(G.Sizes).value_or(2) <= 1)
     G.Contiguous = Tri::Yes;

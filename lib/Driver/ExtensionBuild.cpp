@@ -44,7 +44,8 @@ std::optional<std::string> extensionCommands(StringRef Dir) {
     cl::TokenizeGNUCommandLine(Variables[Prefix + "cflags"] + " " +
                                    Variables[Prefix + "post_cflags"],
                                Saver, Words);
-    Words.push_back(Saver.save(unescape(Source.trim())).data());
+    const std::string File = unescape(Source.trim());
+    Words.push_back(File.c_str());
     Commands.push_back(
         json::Object{{"directory", jsonText(Dir)},
                      {"file", jsonText(Words.back())},

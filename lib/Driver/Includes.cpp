@@ -92,6 +92,7 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
   for (const std::string &Header : C.Forced)
     Follow({Header, false}, C.File);
   for (size_t I = 0; I < Pending.size(); ++I) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it grows.
     const std::string Path = Pending[I];
     const File &F = read(Path);
     Found.MentionsTorch |= F.MentionsTorch;

@@ -114,7 +114,7 @@ template <> struct ScalarEnumerationTraits<Outcome> {
 template <> struct ScalarEnumerationTraits<Kind> {
   static void enumeration(IO &IO, Kind &Value) {
     for (unsigned I = 0; I < KindCount; ++I)
-      IO.enumCase(Value, kindName(static_cast<Kind>(I)).data(),
+      IO.enumCase(Value, kindName(static_cast<Kind>(I)).str().c_str(),
                   static_cast<Kind>(I));
   }
 };

@@ -74,7 +74,7 @@ indices:
     argument: indices
     dtypes: [int64, int32, uint8, bool]
     bound: wrapped
-    examples: ["x.index({$index})", "x.clone().index_put_({$index}, 1)"]
+    examples: ["x.index({$index})", "x.clone().index_put_({$index}, x[0])"]
   - names: [masked_fill, masked_select]
     argument: mask
     dtypes: [bool]
