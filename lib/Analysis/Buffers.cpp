@@ -47,6 +47,9 @@ static void setDepth(Interpreter &I, const Call &C, const Value &Image,
 
 Value makeImage(Interpreter &I, const Call &C) {
   if (C.At.Type == Kind::Image) {
+    // With a step of its own, an image may match a strided tensor.
+    if (!C.isGiven("step") && !C.isGiven("steps"))
+      I.Pointers.pass(C, /*OnHost=*/true);
     if (!C.Args.empty() && C.Args[0].kind() == Kind::Image)
       return C[0];
     return C.operand("data") || (!C.Args.empty() && !C.operand("type"))

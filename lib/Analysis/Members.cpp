@@ -45,6 +45,9 @@ IdSet Members::modulesIn(const Value &V) const {
 void Members::registerChild(Id Parent, const Value &Child) {
   const IdSet Children = modulesIn(Child);
   exempt(Children);
+  for (const Id One : Children)
+    if (isBuilt(One))
+      unite(Modules[One].Parents, {Parent});
   if (isBuilt(Parent))
     unite(Modules[Parent].Children, Children);
 }
@@ -137,8 +140,10 @@ bool Members::has(Id Root, bool Module::*Property) const {
       continue;
     if (It->second.*Property)
       return true;
+    // A container of layers that are also registered elsewhere hides nothing.
     for (const Id Child : It->second.Children)
-      if (!is_contained(Queue, Child))
+      if (!is_contained(Queue, Child) &&
+          !(isBuilt(Child) && Modules.at(Child).Parents.size() > 1))
         Queue.push_back(Child);
   }
   return false;

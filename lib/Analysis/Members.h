@@ -40,6 +40,8 @@ private:
     bool HasMode = false;
     bool Loaded = false;
     IdSet Children;
+    /// Those that registered it.
+    IdSet Parents;
   };
   struct Member {
     /// A module's identity, or a tensor's.

@@ -15,10 +15,11 @@ static void compareTypes(Interpreter &I, const Call &C, const Tensor &T) {
   const DType Read = C.At.Element;
   ElementClash Clash{
       {{I.site(C.At), C.Args[0].At}, C.Name, T.Type, Read, T.TypeFrom}};
-  // A cast may mean to see bytes, or the bits of a half.
-  const bool Recast =
-      C.At.is(ir::Reinterprets) &&
-      (elementBytes(Read) == 1 || elementBytes(Read) == elementBytes(T.Type));
+  // A cast may mean to see bytes, to use a workspace, or to see the bits of a
+  // half.
+  const bool Recast = C.At.is(ir::Reinterprets) &&
+                      (elementBytes(Read) == 1 || elementBytes(T.Type) == 1 ||
+                       elementBytes(Read) == elementBytes(T.Type));
   const std::optional<int64_t> Rank = C[1].constant();
   if (Rank && T.Sizes && *Rank != static_cast<int64_t>(T.Sizes->size()))
     Clash.Ranks = {*Rank, T.Sizes->size()};

@@ -26,10 +26,14 @@ Value Interpreter::widen(const Value &Old, const Value &New,
                                                           : Join(Old, New);
   const auto *Before = Old.as<Tensor>(), *After = New.as<Tensor>();
   if (!Before || !After || !Before->Sizes || !After->Sizes ||
-      Before->Sizes->size() != After->Sizes->size() ||
       Before->Sizes == After->Sizes)
     return New;
   Tensor T = *After;
+  if (Before->Sizes->size() != After->Sizes->size()) {
+    T.Sizes.reset();
+    T.MayBeScalar = true;
+    return Loops.back().IsCalls ? New : New.with(std::move(T));
+  }
   for (auto [Size, Was] : zip(*T.Sizes, *Before->Sizes))
     if (Size != Was)
       Size = RuntimeSize;

@@ -14,3 +14,9 @@ struct ForImages : Transform {
 int64_t through_any(Transform& transform) { return transform.width(torch::rand({100})); }
 
 int64_t directly() { return torch::rand({100}).size(2); } // BUG: index-out-of-range
+
+torch::Tensor rank_grows_in_a_loop() {
+  auto t = torch::zeros({2});
+  for (int i = 0; i < 6; ++i) t = t.unsqueeze(0);
+  return t.sum(6);
+}

@@ -1,0 +1,9 @@
+// A tensor of bytes is often a workspace for other types.
+#include <torch/torch.h>
+
+float from_a_workspace() { return static_cast<float*>(torch::zeros({16}, torch::kByte).data_ptr())[1]; }
+
+double from_floats() {
+  auto t = torch::zeros({16});
+  return static_cast<double*>(t.data_ptr())[1]; // BUG: element-type-mismatch
+}
