@@ -137,7 +137,8 @@ std::vector<Edit> Context::ifShared(const analysis::Fact &F,
 
 std::string Context::freshName(StringRef Stem, const Site &At, bool PerLine) {
   bool Taken = PerLine && !Named.insert(At.In->Decl).second;
-  ir::walk(*At.In->Decl, [&](const ir::Node &N) { Taken |= N.Text == Stem; });
+  if (!Taken)
+    ir::walk(*At.In->Decl, [&](const ir::Node &N) { Taken |= N.Text == Stem; });
   return Taken ? (Stem + "_" + Twine(At.span().Line)).str() : Stem.str();
 }
 

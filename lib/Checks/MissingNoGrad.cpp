@@ -10,6 +10,7 @@ namespace torchtidy::checks {
 void missingNoGrad(Context &C) {
   const auto &Passes = C.Seen.IdleForwards;
   std::pair<StringRef, unsigned> Reported;
+  std::map<const ir::Symbol *, unsigned> LastTraining;
   for (const auto *F : Passes.standing()) {
     // The place to act is the innermost call that no other caller trains
     // through.
@@ -23,11 +24,14 @@ void missingNoGrad(Context &C) {
     D.note(F->Inner, "the graph is recorded here").origin(F->Inner);
     // A guard lasts to the end of its scope, so all that follows must do
     // without a graph.
-    bool Trains = F->TrainsLater;
-    ir::walk(*F->At.In->Decl, [&](const ir::Node &N) {
-      Trains |= N.Where.Begin > F->At.span().Begin &&
-                Passes.isExcused({&N, &N, F->At.In});
-    });
+    const auto [Last, New] = LastTraining.try_emplace(F->At.In);
+    if (New)
+      ir::walk(*F->At.In->Decl, [&, &Last = Last](const ir::Node &N) {
+        if (N.Where.Begin > Last->second &&
+            Passes.isExcused({&N, &N, F->At.In}))
+          Last->second = N.Where.Begin;
+      });
+    const bool Trains = F->TrainsLater || Last->second > F->At.span().Begin;
     const std::string Guard =
         ("const " + F->At.In->Home->Root->Label + "::NoGradGuard " +
          C.freshName("no_grad", F->At) + ";")

@@ -1,6 +1,7 @@
 //===- Doctor.cpp - Showing what a run would use --------------------------===//
 
 #include "Cache.h"
+#include "Cuda.h"
 #include "Project.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/Driver/Resources.h"
@@ -71,6 +72,14 @@ void examineProject(const Options &Opts, Checklist &List) {
                                ", from " + Torch.Source);
   for (const auto &[Given, DB] : Files.Databases)
     List.found("compile database", DB->path());
+  if (any_of(Files.Commands,
+             [](const Command &C) { return isCudaFile(C.File); })) {
+    if (const std::optional<std::string> Toolkit = findCudaToolkit())
+      List.found("CUDA toolkit", *Toolkit);
+    else
+      List.missing("CUDA toolkit",
+                   "the CUDA files need one; install it, or set CUDA_HOME");
+  }
   if (Files.Commands.empty())
     List.advise("sources", "no C++ file here uses LibTorch");
   else

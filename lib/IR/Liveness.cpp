@@ -32,19 +32,26 @@ void Liveness::visit(const Node &N, const Node *Parent, const Node *Loop) {
 
 bool Liveness::isReadAfter(const Node &Statement, int64_t Slot,
                            bool OnlyAfterLoops) const {
-  const Variable V = Variables.lookup(Slot);
+  const auto Found = Variables.find(Slot);
   const Extent Own = Extents.lookup(&Statement);
-  if (HasJumps || V.Aliased || !Own.First)
+  if (HasJumps || !Own.First)
+    return true;
+  if (Found == Variables.end())
+    return false;
+  const Variable &V = Found->second;
+  if (V.Aliased)
     return true;
   // The outermost loop in which the variable keeps its value.
   Extent Around = Own;
   while (Around.Loop && Extents.lookup(Around.Loop).First > V.Declared)
     Around = Extents.lookup(Around.Loop);
-  return any_of(V.Reads, [&](unsigned Read) {
-    return OnlyAfterLoops
-               ? Read > Around.Last
-               : Read > Own.Last || (Read > Around.First && Read < Own.First);
-  });
+  const auto IsReadBetween = [&](unsigned After, unsigned Before) {
+    const auto *Next = upper_bound(V.Reads, After);
+    return Next != V.Reads.end() && *Next < Before;
+  };
+  return OnlyAfterLoops ? IsReadBetween(Around.Last, ~0U)
+                        : IsReadBetween(Own.Last, ~0U) ||
+                              IsReadBetween(Around.First, Own.First);
 }
 
 } // namespace torchtidy::ir
