@@ -106,7 +106,8 @@ void Launches::sawUnknownCall(const Call &C) {
   // A project's own helper for either job takes no more than a few words.
   if (C.At.Code != ir::Op::Call && C.At.Code != ir::Op::Construct)
     return;
-  if (none_of(C.Args, [](const Operand &O) {
+  if (C.At.Type == Kind::Void && !C.At.Name.empty() &&
+      none_of(C.Args, [](const Operand &O) {
         return O.kind() == Kind::Tensor || O.Val.as<RawData>();
       }))
     for (const LaunchFault &Checked : Unchecked)

@@ -38,8 +38,8 @@ bool repeats(const Finding &F, const Finding &Earlier) {
                                                  : One.Fix;
   };
   return F.Where.Line == Earlier.Where.Line &&
-         F.Where.File == Earlier.Where.File && !FixOf(F).empty() &&
-         FixOf(F) == FixOf(Earlier);
+         F.Where.File == Earlier.Where.File && FixOf(F) == FixOf(Earlier) &&
+         (!FixOf(F).empty() || F.Message == Earlier.Message);
 }
 
 const Check *findCheck(StringRef Name) {

@@ -140,7 +140,9 @@ functions:
 
   - {does: is-host, of: [tensor, device], names: [is_cpu]}
   - {does: is-accelerator, of: [tensor, device], names: [is_cuda]}
-  - {does: set-device, names: [cudaSetDevice, torch::set_device, torch::SetDevice, torch::ExchangeDevice]}
+  - does: set-device
+    names: [cudaSetDevice, cuCtxSetCurrent, torch::set_device, torch::SetDevice, torch::MaybeSetDevice,
+            torch::ExchangeDevice, torch::MaybeExchangeDevice, torch::setDeviceIndex]
   - {does: set-device, of: [device-guard], names: [set_device, set_index, reset_device, reset_stream]}
   - {does: current-queue, names: [torch::getCurrentCUDAStream]}
   - does: check-launch

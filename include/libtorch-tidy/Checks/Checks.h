@@ -37,7 +37,8 @@ const Check *findCheck(llvm::StringRef Name);
 
 /// Globs for the checks that run when the user names none.
 llvm::StringRef defaultChecks();
-/// Whether the two are on one line and have one fix, so that one will do.
+/// Whether the two are on one line and have one fix or one message, so that one
+/// will do.
 bool repeats(const Finding &F, const Finding &Earlier);
 
 /// The user's wishes. `Unit` is the main file of a translation unit.

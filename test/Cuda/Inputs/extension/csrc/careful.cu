@@ -49,7 +49,7 @@ __global__ void shift(float *data, const float3 &by) { data[threadIdx.x] += by.x
 
 void by_reference(at::Tensor x, at::Tensor offset) {
   TORCH_CHECK(offset.is_cuda());
-  const c10::cuda::CUDAGuard guard(x.device());
+  c10::cuda::MaybeSetDevice(x.get_device());
   shift<<<1, 64, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), *(float3 *)offset.data_ptr<float>());
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
