@@ -21,7 +21,7 @@ namespace {
 using Item = Schedule::Item;
 
 /// A root that runs out of steps is tried again with fewer calls followed.
-/// These take about two seconds, and no project in docs/accuracy.md needs them.
+/// No project in docs/accuracy.md has a function that runs out in all three.
 constexpr Limits Attempts[] = {{16, 4'000'000}, {3, 4'000'000}, {1, 8'000'000}};
 
 struct Member {
