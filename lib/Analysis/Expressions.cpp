@@ -189,6 +189,8 @@ static std::optional<int64_t> fold(StringRef Operator, int64_t A, int64_t B) {
       .Case("%", Divides ? Result(A % B) : std::nullopt)
       .Case("<<",
             B >= 0 && B < 62 ? checkedMul(A, int64_t(1) << B) : std::nullopt)
+      .Case("&", A & B)
+      .Case("|", A | B)
       .Case("==", A == B)
       .Case("!=", A != B)
       .Case("<", A < B)
