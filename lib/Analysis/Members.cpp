@@ -30,8 +30,7 @@ IdSet Members::modulesIn(const Value &V) const {
   if (const auto *P = V.as<Pointer>()) {
     for (const Address &A : P->Targets)
       if (const auto Identity =
-              I.read(step(Value::of(Pointer{{A}}), Key::field(ModuleIdentity)))
-                  .constant())
+              member(I, Value::of(Pointer{{A}}), ModuleIdentity).constant())
         unite(Found, {static_cast<Id>(*Identity)});
   } else if (const auto *R = V.as<Record>()) {
     if (const auto Identity = R->field(ModuleIdentity).constant())

@@ -1,6 +1,7 @@
 //===- Checks.cpp - The checks, and running them --------------------------===//
 
 #include "Context.h"
+#include "Edits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -133,6 +134,12 @@ bool Context::coversTemplate(
 std::vector<Edit> Context::ifShared(const analysis::Fact &F,
                                     std::vector<Edit> Fix) const {
   return coversTemplate(F.Functions) ? std::move(Fix) : std::vector<Edit>();
+}
+
+std::vector<Edit> Context::appendToArgument(const analysis::Fact &F,
+                                            const Twine &Call) const {
+  const bool AtCall = F.Value && F.At.span().contains(F.Value->Where);
+  return ifShared(F, appendCall(AtCall ? F.Value : nullptr, Call));
 }
 
 std::string Context::freshName(StringRef Stem, const Site &At, bool PerLine) {

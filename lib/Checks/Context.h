@@ -45,6 +45,10 @@ public:
   /// `Fix`, or none unless `F` holds in every instantiation.
   std::vector<Edit> ifShared(const analysis::Fact &F,
                              std::vector<Edit> Fix) const;
+  /// Appends `Call` to the argument that `F` is about, if that is written in
+  /// the call and `F` holds in every instantiation.
+  std::vector<Edit> appendToArgument(const analysis::Fact &F,
+                                     const llvm::Twine &Call) const;
   /// A name for a new variable in the function of `At`. Unless `PerLine`, each
   /// finding in the function gets the same one.
   std::string freshName(llvm::StringRef Stem, const Site &At,

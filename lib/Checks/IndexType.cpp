@@ -1,7 +1,6 @@
 //===- IndexType.cpp - torch-index-type -----------------------------------===//
 
 #include "Context.h"
-#include "Edits.h"
 
 using namespace llvm;
 
@@ -17,15 +16,12 @@ void indexType(Context &C) {
     D.about(Name).note(F->GivenFrom,
                        "it gets " + dtypeName(F->Given) + " from here");
     // Widening an integer loses nothing, and the call had no result to change.
-    const bool AtCall = F->Value && F->At.span().contains(F->Value->Where);
-    C.report(
-        D.fix(C.ifShared(
-                  *F, appendCall(AtCall ? F->Value : nullptr,
-                                 ".to(" + constantFor(F->Wanted, F->At) + ")")),
-              F->Wanted == DType::Int64 && isIntegral(F->Given) &&
-                  F->Given > DType::UInt8,
-              "convert it to " + dtypeName(F->Wanted) +
-                  ", if it holds whole numbers"));
+    C.report(D.fix(
+        C.appendToArgument(*F, ".to(" + constantFor(F->Wanted, F->At) + ")"),
+        F->Wanted == DType::Int64 && isIntegral(F->Given) &&
+            F->Given > DType::UInt8,
+        "convert it to " + dtypeName(F->Wanted) +
+            ", if it holds whole numbers"));
   }
 }
 

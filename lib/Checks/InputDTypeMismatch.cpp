@@ -1,7 +1,6 @@
 //===- InputDTypeMismatch.cpp - torch-input-dtype-mismatch ----------------===//
 
 #include "Context.h"
-#include "Edits.h"
 
 using namespace llvm;
 
@@ -18,14 +17,11 @@ void inputDTypeMismatch(Context &C) {
         .note(F->GivenFrom, "it gets " + dtypeName(F->Given) + " from here")
         .note(F->WantedFrom,
               "the other side gets " + dtypeName(F->Wanted) + " from here");
-    const bool AtCall = F->Value && F->At.span().contains(F->Value->Where);
-    C.report(
-        D.fix(C.ifShared(
-                  *F, appendCall(AtCall ? F->Value : nullptr,
-                                 ".to(" + constantFor(F->Wanted, F->At) + ")")),
-              false,
-              "convert it to " + dtypeName(F->Wanted) +
-                  ", unless it is the other side that should change"));
+    C.report(D.fix(
+        C.appendToArgument(*F, ".to(" + constantFor(F->Wanted, F->At) + ")"),
+        false,
+        "convert it to " + dtypeName(F->Wanted) +
+            ", unless it is the other side that should change"));
   }
 }
 

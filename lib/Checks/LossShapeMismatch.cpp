@@ -1,7 +1,6 @@
 //===- LossShapeMismatch.cpp - torch-loss-shape-mismatch ------------------===//
 
 #include "Context.h"
-#include "Edits.h"
 
 using namespace llvm;
 
@@ -20,12 +19,9 @@ void lossShapeMismatch(Context &C) {
     D.about(nameOf(F->Value))
         .note(F->InputFrom, "the input is made here")
         .note(F->TargetFrom, "the target is made here");
-    const bool AtCall = F->Value && F->At.span().contains(F->Value->Where);
-    C.report(
-        D.fix(C.ifShared(*F, appendCall(AtCall ? F->Value : nullptr,
-                                        F->TargetIsColumn ? ".squeeze(-1)"
-                                                          : ".unsqueeze(-1)")),
-              false, "give the target the input's shape"));
+    C.report(D.fix(C.appendToArgument(*F, F->TargetIsColumn ? ".squeeze(-1)"
+                                                            : ".unsqueeze(-1)"),
+                   false, "give the target the input's shape"));
   }
 }
 
