@@ -57,8 +57,6 @@ public:
   /// Runs `Body` while no other process does so for `Name`.
   void exclusively(llvm::StringRef Name, llvm::function_ref<void()> Body);
 
-  bool isTemporary() const { return Temporary; }
-
 private:
   Cache() = default;
   bool isCurrent(const Dependency &D);

@@ -128,26 +128,23 @@ private:
   std::vector<std::string> &Absent;
 };
 
-/// Shows Clang the launches that only nvcc accepts as ordinary ones.
-class LaunchCloser : public llvm::vfs::ProxyFileSystem {
+class RewritingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  LaunchCloser(IntrusiveRefCntPtr<FileSystem> Base,
-               llvm::DenseMap<uint64_t, uint64_t> &Originals)
-      : ProxyFileSystem(std::move(Base)), Originals(Originals) {}
+  RewritingFileSystem(IntrusiveRefCntPtr<FileSystem> Base, Rewriter Rewrite)
+      : ProxyFileSystem(std::move(Base)), Rewrite(std::move(Rewrite)) {}
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const Twine &Path) override {
     auto Opened = ProxyFileSystem::openFileForRead(Path);
     if (!Opened || StringRef(Path.str()).ends_with(".pch"))
       return Opened;
-    return std::make_unique<Source>(std::move(*Opened), Originals);
+    return std::make_unique<Source>(std::move(*Opened), Rewrite);
   }
 
 private:
   struct Source : llvm::vfs::File {
-    Source(std::unique_ptr<File> Real,
-           llvm::DenseMap<uint64_t, uint64_t> &Originals)
-        : Real(std::move(Real)), Originals(Originals) {}
+    Source(std::unique_ptr<File> Real, const Rewriter &Rewrite)
+        : Real(std::move(Real)), Rewrite(Rewrite) {}
 
     llvm::ErrorOr<llvm::vfs::Status> status() override {
       return Real->status();
@@ -157,19 +154,18 @@ private:
     getBuffer(const Twine &Name, int64_t Size, bool Terminated,
               bool Volatile) override {
       auto Buffer = Real->getBuffer(Name, Size, Terminated, Volatile);
-      const std::optional<std::string> Closed =
-          Buffer ? closeUpLaunches((*Buffer)->getBuffer()) : std::nullopt;
-      if (!Closed)
+      const std::optional<std::string> Changed =
+          Buffer ? Rewrite(Name.str(), (*Buffer)->getBuffer()) : std::nullopt;
+      if (!Changed)
         return Buffer;
-      Originals[hashContents(*Closed)] = hashContents((*Buffer)->getBuffer());
-      return llvm::MemoryBuffer::getMemBufferCopy(*Closed, Name);
+      return llvm::MemoryBuffer::getMemBufferCopy(*Changed, Name);
     }
 
     std::unique_ptr<File> Real;
-    llvm::DenseMap<uint64_t, uint64_t> &Originals;
+    const Rewriter &Rewrite;
   };
 
-  llvm::DenseMap<uint64_t, uint64_t> &Originals;
+  Rewriter Rewrite;
 };
 
 } // namespace
@@ -180,11 +176,22 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
       llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   InMemory->addFile(PreambleSource, 0,
                     llvm::MemoryBuffer::getMemBuffer(PreambleText));
+  InMemory->addFile(OperatorsSource, 0,
+                    llvm::MemoryBuffer::getMemBuffer(OperatorsText));
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       llvm::makeIntrusiveRefCnt<AbsenceRecorder>(
           llvm::vfs::createPhysicalFileSystem(), Absent);
+  if (Rewrite)
+    Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(Disk, Rewrite);
+  // Shows Clang the launches that only nvcc accepts as ordinary ones.
   if (llvm::is_contained(Arguments, "-xcuda"))
-    Disk = llvm::makeIntrusiveRefCnt<LaunchCloser>(Disk, Originals);
+    Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(
+        Disk, [&](StringRef, StringRef Text) {
+          std::optional<std::string> Closed = closeUpLaunches(Text);
+          if (Closed)
+            Originals[hashContents(*Closed)] = hashContents(Text);
+          return Closed;
+        });
   const auto Overlay =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Disk);
   Overlay->pushOverlay(InMemory);
@@ -204,7 +211,7 @@ void forEachFileRead(SourceManager &SM,
     SmallString<256> Path(File.getName());
     SM.getFileManager().makeAbsolutePath(Path);
     if (const auto Bytes = Contents->getBufferDataIfLoaded();
-        Bytes && Path != PreambleSource)
+        Bytes && Path != PreambleSource && Path != OperatorsSource)
       Visit(absolutePath(Path), *Bytes);
   }
 }

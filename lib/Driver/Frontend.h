@@ -30,13 +30,21 @@ private:
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> Known;
 };
 
+/// Given a file's path and text, another text of the same size, or nothing.
+using Rewriter =
+    std::function<std::optional<std::string>(llvm::StringRef, llvm::StringRef)>;
+
 struct Invocation {
   std::vector<std::string> Arguments;
   std::string Directory;
   /// The text of the file at `PreambleSource`.
   std::string PreambleText;
+  /// The text of the file at `OperatorsSource`.
+  std::string OperatorsText = "";
+  /// Changes what Clang reads.
+  Rewriter Rewrite = nullptr;
   /// Filled with the paths that Clang looked for in vain.
-  std::vector<std::string> Absent;
+  std::vector<std::string> Absent = {};
   /// For a file that Clang saw changed, from that text's hash to the real one.
   llvm::DenseMap<uint64_t, uint64_t> Originals{0};
 
@@ -44,8 +52,9 @@ struct Invocation {
            clang::DiagnosticConsumer &Diagnostics);
 };
 
-/// Exists only in memory, so that a cache can move.
+/// These exist only in memory, so that a cache can move.
 constexpr llvm::StringLiteral PreambleSource = "/libtorch-tidy/preamble.h";
+constexpr llvm::StringLiteral OperatorsSource = "/libtorch-tidy/operators.h";
 
 /// Calls `Visit` with the path and contents of each file that Clang has read.
 void forEachFileRead(

@@ -77,11 +77,16 @@ public:
     return true;
   }
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
-                          CharSourceRange, OptionalFileEntryRef, StringRef,
-                          StringRef, const Module *, bool,
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef,
+                          StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
-    A.ReachedTorch |= isTorchInclude(Name) && SrcMgr::isSystem(Kind);
+    if (A.ReachedTorch || !isTorchInclude(Name) || !SrcMgr::isSystem(Kind))
+      return;
+    for (; Hash.isValid(); Hash = SM.getIncludeLoc(SM.getFileID(Hash)))
+      if (SM.getFilename(Hash) == OperatorsSource)
+        return;
+    A.ReachedTorch = true;
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *D) override {
@@ -192,14 +197,16 @@ private:
   bool Prunes;
 };
 
-void attempt(const Command &C, const Preamble *Shared, bool Prunes,
-             Attempt &A) {
-  Invocation Run{C.arguments(), C.Directory, Shared ? Shared->Text : "", {}};
+void attempt(const Command &C, const Preamble *Shared, StringRef Operators,
+             bool Prunes, Attempt &A) {
+  Invocation Run{C.arguments(), C.Directory, Shared ? Shared->Text : "",
+                 Operators.str()};
   // The cache has checked the preamble, and by contents rather than by times.
   if (Shared)
-    Run.Arguments.insert(Run.Arguments.end(),
+    Run.Arguments.insert(Run.Arguments.begin() + 1,
                          {"-Xclang", "-include-pch", "-Xclang", Shared->Path,
-                          "-Xclang", "-fno-validate-pch"});
+                          "-Xclang", "-fno-validate-pch", "-include",
+                          OperatorsSource.str()});
   Run.Arguments.push_back(C.File);
   Run.run(std::make_unique<ParseAction>(A, Prunes), A);
   for (Dependency &D : A.Result.Dependencies)
@@ -232,20 +239,25 @@ std::vector<EarlyMacro> relevantMacros(const Command &C, const Attempt &A,
 }
 
 std::optional<Entry> withPreamble(const Command &C, Cache &Store) {
-  // The first parse shows which macros matter; a second uses a preamble with
-  // them.
+  // The first parse shows which macros matter and which operators are named
+  // unseen; another uses what it has learnt.
   std::vector<EarlyMacro> Early;
-  for (int Round = 0; Round < 2; ++Round) {
+  OperatorHeaders Wanted;
+  Wanted.wantNamedBy(C);
+  for (int Round = 0; Round < 3; ++Round) {
     const std::optional<Preamble> Shared = Preamble::obtain(C, Early, Store);
     if (!Shared)
       break;
     Attempt A;
-    attempt(C, &*Shared, /*Prunes=*/true, A);
+    const std::string Operators = Wanted.includes(Shared->Omitted);
+    attempt(C, &*Shared, Operators, /*Prunes=*/true, A);
     if (!A.ReachedTorch || A.Peeked || A.Stopped ||
         (A.Clashes && !A.LacksHeader))
       break;
     std::vector<EarlyMacro> Needed = relevantMacros(C, A, *Shared);
-    if (Needed == Early)
+    for (const StringRef Error : A.Errors)
+      Wanted.wantNamedIn(Error);
+    if (Needed == Early && Wanted.includes(Shared->Omitted) == Operators)
       return std::move(A.Result);
     Early = std::move(Needed);
   }
@@ -267,12 +279,12 @@ std::string failedUnit(StringRef File, StringRef Why) {
   return Text;
 }
 
-Entry parseFile(const Command &C, Shortcuts Allowed, Cache &Store) {
-  if (Allowed == Shortcuts::Preamble)
+Entry parseFile(const Command &C, bool FullParse, Cache &Store) {
+  if (!FullParse)
     if (std::optional<Entry> Quick = withPreamble(C, Store))
       return std::move(*Quick);
   Attempt A;
-  attempt(C, nullptr, Allowed != Shortcuts::None, A);
+  attempt(C, nullptr, "", /*Prunes=*/!FullParse, A);
   if (A.Result.Payload.empty())
     return {{},
             failedUnit(C.File, A.Errors.empty() ? "Clang did not run"

@@ -8,21 +8,15 @@
 
 namespace torchtidy::driver {
 
-enum class Shortcuts : uint8_t {
-  None,
-  /// Library function bodies are skipped.
-  Pruning,
-  /// LibTorch's headers also come from a shared preamble.
-  Preamble,
-};
-
 /// The label of the unit's attributes that hold its compile errors.
 constexpr llvm::StringLiteral ErrorLabel = "error";
 /// The label of the attribute that a unit has when Clang could not parse it.
 constexpr llvm::StringLiteral FailureLabel = "failure";
 
-/// The payload is the IR's text.
-Entry parseFile(const Command &C, Shortcuts Allowed, Cache &Store);
+/// The payload is the IR's text. Unless `FullParse`, LibTorch's headers come
+/// from a shared preamble where they can, and library function bodies are
+/// skipped.
+Entry parseFile(const Command &C, bool FullParse, Cache &Store);
 
 /// The payload for a file that yields no IR.
 std::string failedUnit(llvm::StringRef File, llvm::StringRef Why);

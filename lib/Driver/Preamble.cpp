@@ -5,6 +5,7 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -52,6 +53,23 @@ private:
   const Cache &Store;
   Entry &Manifest;
   std::vector<uint64_t> &Identifiers;
+};
+
+/// Learns from a failed build which operators the library itself needs.
+struct MissedOperators : DiagnosticConsumer {
+  explicit MissedOperators(OperatorHeaders &Wanted) : Wanted(Wanted) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    if (Level < DiagnosticsEngine::Error)
+      return;
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Wanted.wantNamedIn(Message);
+  }
+
+  OperatorHeaders &Wanted;
 };
 
 } // namespace
@@ -110,15 +128,31 @@ bool Preamble::mentions(StringRef Identifier) const {
   return llvm::binary_search(Hashes, hashContents(Identifier));
 }
 
-static std::optional<Entry> build(Invocation Run, const std::string &Name,
-                                  const Cache &Store) {
+static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
+                                  const std::string &Name, const Cache &Store) {
   Entry Manifest;
   std::vector<uint64_t> Identifiers;
-  DiagnosticConsumer Errors;
-  if (!Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
-                                             Manifest, Identifiers),
-               Errors))
-    return std::nullopt;
+  HeaderList Omitted;
+  Run.Rewrite = [&](StringRef Path, StringRef Text) {
+    return Wanted.thin(Path, Text, Omitted);
+  };
+  for (int Round = 0;; ++Round) {
+    OperatorHeaders Missed;
+    MissedOperators Errors(Missed);
+    if (Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
+                                              Manifest, Identifiers),
+                Errors))
+      break;
+    if (Round > 0 || Missed.includes(Omitted).empty())
+      return std::nullopt;
+    // An error may hide others, so the second build leaves nothing out.
+    Run.Rewrite = nullptr;
+    Manifest = {};
+    Identifiers.clear();
+    Omitted.clear();
+  }
+  for (const StringRef Header : Omitted)
+    Identifiers.push_back(hashContents(OperatorHeaders::nameOf(Header)));
   llvm::sort(Identifiers);
   if (llvm::Error E = llvm::writeToOutput(
           Store.path(Name + ".names"), [&](raw_ostream &OS) {
@@ -129,11 +163,12 @@ static std::optional<Entry> build(Invocation Run, const std::string &Name,
     llvm::consumeError(std::move(E));
     return std::nullopt;
   }
-  // The payload stands for the headers' contents in the entries that use this.
+  // The payload's first line stands for the headers' contents in the entries
+  // that use this.
   uint64_t Digest = 0;
   for (const Dependency &D : Manifest.Dependencies)
     Digest += D.Hash;
-  Manifest.Payload = std::to_string(Digest);
+  Manifest.Payload = std::to_string(Digest) + "\n" + llvm::join(Omitted, "\n");
   for (const char *Extension : {".pch", ".names"})
     Manifest.Dependencies.push_back(Store.snapshot(Name + Extension));
   Store.store(Name + ".preamble", Manifest);
@@ -145,14 +180,17 @@ Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
   if (entryHeader(C).empty())
     return std::nullopt;
   Preamble P;
-  for (const EarlyMacro &Macro : Early)
+  OperatorHeaders Wanted = OperatorHeaders::essential();
+  for (const EarlyMacro &Macro : Early) {
     P.Text += Macro.Directive + "\n";
+    Wanted.want(Macro.Name);
+  }
   P.Text += "#include <" + entryHeader(C).str() + ">\n";
   // The file defines them again when it gets there.
   for (const EarlyMacro &Macro : Early)
     P.Text += "#undef " + Macro.Name + "\n";
 
-  Invocation Run{sharedPart(C).arguments(), C.Directory, P.Text, {}};
+  Invocation Run{sharedPart(C).arguments(), C.Directory, P.Text};
   std::vector<std::string> Parts = Run.Arguments;
   Parts.push_back(P.Text);
   Run.Arguments.push_back(PreambleSource.str());
@@ -161,7 +199,7 @@ Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
   if (!Manifest)
     Store.exclusively(Name, [&] {
       if (!(Manifest = Store.load(Name + ".preamble")))
-        Manifest = build(Run, Name, Store);
+        Manifest = build(Run, Wanted, Name, Store);
     });
   auto Identifiers =
       llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
@@ -169,6 +207,10 @@ Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
     return std::nullopt;
   P.Path = Store.path(Name + ".pch");
   P.Manifest = {Name + ".preamble", hashContents(Manifest->Payload), 0};
+  for (const StringRef Line :
+       llvm::drop_begin(llvm::split(Manifest->Payload, '\n')))
+    if (!Line.empty())
+      P.Omitted.push_back(Line.str());
   P.Identifiers = std::move(*Identifiers);
   return P;
 }

@@ -12,6 +12,7 @@
 
 #include "Cache.h"
 #include "Command.h"
+#include "OperatorHeaders.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace torchtidy::driver {
@@ -42,6 +43,8 @@ struct Preamble {
 
   std::string Path;
   std::string Text;
+  /// The operators' headers that it leaves to each file.
+  HeaderList Omitted;
   /// What a result that used this depends on.
   Dependency Manifest;
   /// Sorted hashes.

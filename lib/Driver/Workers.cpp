@@ -30,11 +30,13 @@ public:
   std::vector<Entry> run() {
     // One file of each family goes first, so that preambles build side by side.
     std::vector<size_t> Queue, Later;
+    StringSet<> Families;
     for (const auto [I, C] : enumerate(Commands)) {
       if (std::optional<Entry> Known = Store.load(nameOf(C)))
         Results[I] = std::move(*Known);
       else
-        (++Families[Preamble::family(C)] == 1 ? Queue : Later).push_back(I);
+        (Families.insert(Preamble::family(C)).second ? Queue : Later)
+            .push_back(I);
     }
     append_range(Queue, Later);
     for (const auto [Started, I] : enumerate(Queue)) {
@@ -63,15 +65,6 @@ private:
     return Cache::nameFor(Parts, ".unit");
   }
 
-  Shortcuts shortcutsFor(const Command &C) const {
-    if (Opts.FullParse)
-      return Shortcuts::None;
-    // A preamble that will not be kept pays only if it is used twice.
-    return Store.isTemporary() && Families.lookup(Preamble::family(C)) < 2
-               ? Shortcuts::Pruning
-               : Shortcuts::Preamble;
-  }
-
   void progress(const Twine &Text) const {
     if (!Opts.Quiet && sys::Process::StandardErrIsDisplayed())
       errs() << "\r\033[K"
@@ -86,7 +79,7 @@ private:
 
   [[noreturn]] void work(const Command &C, int Channel) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const Entry Result = parseFile(C, shortcutsFor(C), Store);
+    const Entry Result = parseFile(C, Opts.FullParse, Store);
     // A failure lists no files, so nothing would ever show it to be stale.
     if (!Result.Dependencies.empty())
       Store.store(nameOf(C), Result);
@@ -134,7 +127,6 @@ private:
   const Options &Opts;
   Cache &Store;
   std::vector<Entry> Results;
-  StringMap<unsigned> Families;
   DenseMap<pid_t, Job> Running;
 };
 
