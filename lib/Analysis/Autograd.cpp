@@ -67,13 +67,27 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
     I.Registry.exempt(Self->Owners);
   I.rewriteAll(
       [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+        const bool MayBeSame = intersects(T.Handles, Self->Handles);
+        if (!MayBeSame && !mayShareBase(T, *Self))
+          return std::nullopt;
+        // A loop over several tensors gets to each of them.
+        const bool IsSame =
+            T.Handles == Self->Handles || (MayBeSame && C[0].Varies);
+        if (Detaches && (MayBeSame || !intersects(T.Bases, Self->Bases)))
+          I.Histories.cut(Handle, /*ByDetaching=*/true);
         // The flag means nothing on a tensor that has a history.
-        if (!intersects(T.Handles, Self->Handles) ||
-            (!Detaches && T.Attachment == Graph::Attached))
+        if (!Detaches && T.Attachment == Graph::Attached)
           return std::nullopt;
         Tensor Changed = T;
-        if (Detaches) {
-          I.Histories.cut(Handle, /*ByDetaching=*/true);
+        if (!IsSame) {
+          if (RequiresGrad != Tri::No)
+            return Graphs::mayAttach(T, *Self);
+          if (T.Attachment == Graph::None ||
+              (!MayBeSame && intersects(T.Bases, Self->Bases)))
+            return std::nullopt;
+          Changed = Detaches ? I.Histories.obscure(T) : T;
+          Changed.Attachment = Graph::Unknown;
+        } else if (Detaches) {
           Graphs::strip(Changed);
           Changed.Detached = true;
         } else if (RequiresGrad == Tri::No) {

@@ -43,6 +43,23 @@ void Graphs::adopt(Tensor &T) {
   T.History = make(GraphNode::Operation, nullptr);
 }
 
+void Graphs::mayAlias(Tensor &Result, const Tensor &Operand) {
+  Result.Kin = Operand.Kin;
+  unite(Result.Kin, Operand.Bases);
+  if (Result.Attachment == Graph::None && Operand.Attachment != Graph::None &&
+      !isIntegral(Result.Type))
+    Result.Attachment = Graph::Unknown;
+}
+
+std::optional<Tensor> Graphs::mayAttach(const Tensor &T,
+                                        const Tensor &Changed) {
+  if (T.Attachment != Graph::None || !mayShareBase(T, Changed))
+    return std::nullopt;
+  Tensor Unsure = T;
+  Unsure.Attachment = Graph::Unknown;
+  return Unsure;
+}
+
 Tensor Graphs::obscure(Tensor T) {
   GraphNode *Old = T.History;
   if (!Old)

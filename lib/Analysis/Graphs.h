@@ -72,6 +72,12 @@ public:
   /// Gives `Result` the history of an operation on `Inputs`.
   void derive(Tensor &Result, llvm::ArrayRef<Value> Inputs, const ir::Node &At,
               Derivation How);
+  /// Allows for `Result` being `Operand` itself or a view of it, which needs a
+  /// gradient in any grad mode.
+  static void mayAlias(Tensor &Result, const Tensor &Operand);
+  /// What becomes of `T`, if anything, when `Changed` comes to need a gradient.
+  static std::optional<Tensor> mayAttach(const Tensor &T,
+                                         const Tensor &Changed);
   /// `T` may no longer be held, but a backward pass could still reach it.
   Tensor obscure(Tensor T);
   static void strip(Tensor &T);

@@ -49,6 +49,7 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
   const auto Output = [&](const Shape &Sizes) {
     Tensor T = I.newTensor();
     T.Sizes = Sizes;
+    T.MayBeScalar = Input.MayBeScalar && Rules.Shape == ShapeRule::Same;
     T.Place = Input.Place;
     T.PlaceFrom = Input.PlaceFrom;
     if (Rules.Shape == ShapeRule::Features)
@@ -62,7 +63,7 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
     const TypeTag Own =
         Rules.HasParameters ? parameterType(I, Module) : TypeTag();
     const bool Follows =
-        !Rules.TakesIndices && (isFloating(Input.Type) || !Rules.HasParameters);
+        !Rules.TakesIndices && (isFloating(Input.Type) || Rules.MayAlias);
     if (Own.Type == DType::Unknown ? Follows
                                    : Follows && Own.Type == Input.Type) {
       T.Type = Input.Type;
@@ -80,6 +81,7 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
     if (Rules.MayAlias) {
       Views::share(Input);
       T.Memory = Input.Memory;
+      Graphs::mayAlias(T, Input);
     } else {
       I.Storages.allocate(T, C.At);
     }

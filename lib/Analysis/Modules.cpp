@@ -281,9 +281,10 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   }
   case Action::SetMode: {
     const IdSet Below = identitiesBelow(I, Module);
-    I.Registry.exempt(Below);
-    I.Passes.setTraining(Below, C.Name == "eval" ? Tri::No : gradModeOf(C[1]),
-                         C.At);
+    const Tri Training = C.Name == "eval" ? Tri::No : gradModeOf(C[1]);
+    if (Training != Tri::Yes)
+      I.Registry.exempt(Below);
+    I.Passes.setTraining(Below, Training, C.At);
     return Value();
   }
   case Action::GetMode:

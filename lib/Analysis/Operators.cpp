@@ -18,12 +18,13 @@ static DType scalarType(DType Element, DType Default) {
 }
 
 static DType promoted(Interpreter &I, const Call &C, ArrayRef<Value> Inputs) {
-  const auto Under = [&](bool AssumeScalars) {
+  // `IsScalar` decides for the operands whose rank could be zero.
+  const auto Under = [&](function_ref<bool(const Value &)> IsScalar) {
     std::optional<DType> Ranked, Unranked;
     for (const Value &Input : Inputs) {
       const Tensor &T = tensorOf(Input);
       auto &Group =
-          (T.Sizes ? T.Sizes->empty() : T.MayBeScalar && AssumeScalars)
+          (T.Sizes ? T.Sizes->empty() : T.MayBeScalar && IsScalar(Input))
               ? Unranked
               : Ranked;
       Group = Group ? promote(*Group, T.Type) : T.Type;
@@ -32,7 +33,11 @@ static DType promoted(Interpreter &I, const Call &C, ArrayRef<Value> Inputs) {
                ? promoteWeak(*Ranked, *Unranked)
                : Ranked.value_or(Unranked.value_or(DType::Unknown));
   };
-  DType Type = Under(true) == Under(false) ? Under(true) : DType::Unknown;
+  DType Type = Under([](const Value &) { return false; });
+  // If ranks matter, they do so with all of those operands but one as scalars.
+  for (const Value &Ranked : Inputs)
+    if (Under([&](const Value &V) { return &V != &Ranked; }) != Type)
+      Type = DType::Unknown;
   for (const Operand &Arg : C.Args)
     if (Arg.kind() == Kind::Wrapper && !Arg.At->is(ir::Implicit) &&
         !Arg.Val.isEmpty() && !Arg.Val.as<Tensor>() && !Arg.Val.as<Text>())
@@ -63,6 +68,8 @@ static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule,
     return promoted(I, C, Inputs);
   case DTypeRule::Sum:
     return isIntegral(First) ? DType::Int64 : First;
+  case DTypeRule::Square:
+    return First == DType::Bool ? DType::Int64 : First;
   case DTypeRule::Bool:
     return DType::Bool;
   case DTypeRule::Long:
@@ -227,7 +234,8 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     }
     return Same;
   }
-  if (Rules.KeepsGraph && Aliases == Tri::Yes && I.Now.GradMode == Tri::No) {
+  if (Rules.KeepsGraph && Aliases == Tri::Yes && I.Now.GradMode == Tri::No &&
+      !isIntegral(T.Type)) {
     // A view holds its base, and with it the base's graph.
     T.Attachment =
         Self.Attachment == Graph::Leaf ? Graph::Unknown : Self.Attachment;
@@ -236,8 +244,8 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     T.SpentBy = Self.SpentBy;
   } else if (Rules.KeepsGraph) {
     I.Histories.derive(T, Inputs, C.At, {});
-    if (Self.History && !T.History && Aliases == Tri::Maybe)
-      T.Attachment = Graph::Unknown;
+    if (Aliases == Tri::Maybe)
+      Graphs::mayAlias(T, Self);
   } else if (Asked.RequiresGrad != Tri::No) {
     T.Attachment =
         Asked.RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
@@ -272,6 +280,7 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
   layOut(I, C, Rules, Inputs, Aliases, T);
   if (Rules.KeepsGraph) {
     T.Bases = Self.Bases;
+    T.Kin = Self.Kin;
     T.Born = Self.Born;
   }
   I.Storages.narrow(T, G.Share, C.At, G.Pieces);
@@ -385,7 +394,7 @@ Value applyLoss(Interpreter &I, const Call &C, const Loss &Function,
     T.PlaceFrom = Input->PlaceFrom;
   }
   if (any_of(Inputs, [&](const Value &V) {
-        return isFloating(tensorOf(V).Type) && tensorOf(V).Type != T.Type;
+        return !isIntegral(tensorOf(V).Type) && tensorOf(V).Type != T.Type;
       }))
     T.Type = DType::Unknown;
   if (reduces(C, Weights))
@@ -415,7 +424,7 @@ Value writeInPlace(Interpreter &I, const Call &C) {
           C[0], ArrayRef(Inputs).drop_front(), C.At, Self->Born)) {
     I.rewriteAll([&](const Tensor &T, const Value &) {
       return intersects(T.Bases, Self->Bases) ? std::optional(Add(T))
-                                              : std::nullopt;
+                                              : Graphs::mayAttach(T, *Self);
     });
     Result = Result.with(Add(*Self));
   }
@@ -435,6 +444,7 @@ static Value reshapeInPlace(Interpreter &I, const Call &C,
       return std::nullopt;
     Tensor Reshaped = T;
     Reshaped.Sizes = G.Sizes;
+    Reshaped.MayBeScalar = G.MayBeScalar;
     Reshaped.Contiguous = G.Contiguous;
     Reshaped.Permuted = false;
     Reshaped.Width = UnknownSize;
@@ -482,6 +492,8 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
   for (const Value &Other : drop_begin(Inputs, !Inputs.empty()))
     I.Pointers.share(tensorOf(Other));
   I.Histories.derive(T, Inputs, C.At, {Tri::Maybe, 0, /*Doubtful=*/true});
+  if (!Inputs.empty())
+    Graphs::mayAlias(T, tensorOf(Inputs[0]));
   const Value Result = Value::of(std::move(T));
   return yieldValue(
       I, C, C.At.Type == Kind::List && Inputs.empty() ? Value() : Result);

@@ -130,6 +130,7 @@ void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
     Views::share(T);
     New.Views.clear();
     New.Sizes.reset();
+    New.MayBeScalar = true;
     New.Width = UnknownSize;
     New.Borrows.clear();
     New.Permuted = false;

@@ -133,12 +133,21 @@ static void index(Geometry &G, const Call &C) {
   const auto Items = elementsOf(C[1]);
   const auto IsAdvanced = [](const Value &V) {
     const auto *T = V.as<Tensor>();
-    return T && (T->Sizes ? !T->Sizes->empty() : !T->MayBeScalar);
+    return T && (T->Type == DType::Bool || T->Type == DType::UInt8 ||
+                 (T->Sizes ? !T->Sizes->empty() : !T->MayBeScalar));
   };
   const auto IsUnclear = [](const Value &V) {
     return V.isUnknown() || (V.as<Tensor>() && !V.as<Tensor>()->Sizes);
   };
-  if (!Items || any_of(*Items, IsAdvanced) || any_of(*Items, IsUnclear)) {
+  // A bool looks like a number here, but adds a dimension.
+  bool HasFlag = false;
+  if (C.Args.size() > 1 && C.Args[1].At)
+    ir::walk(*C.Args[1].At, [&](const ir::Node &N) {
+      HasFlag |=
+          N.Type == Kind::Wrapper && N.size() == 1 && N[0].Type == Kind::Bool;
+    });
+  if (!Items || HasFlag || any_of(*Items, IsAdvanced) ||
+      any_of(*Items, IsUnclear)) {
     const bool Copies = Items && any_of(*Items, IsAdvanced);
     G = {};
     G.IsView = Copies ? Tri::No : Tri::Maybe;

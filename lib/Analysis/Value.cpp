@@ -85,10 +85,16 @@ static Shape joinShapes(const Shape &A, const Shape &B) {
   return Both;
 }
 
+bool mayShareBase(const Tensor &A, const Tensor &B) {
+  return intersects(A.Bases, B.Bases) || intersects(A.Bases, B.Kin) ||
+         intersects(A.Kin, B.Bases) || intersects(A.Kin, B.Kin);
+}
+
 Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   Tensor T = A;
   unite(T.Handles, B.Handles);
   unite(T.Bases, B.Bases);
+  unite(T.Kin, B.Kin);
   unite(T.Owners, B.Owners);
   T.Born = std::min(A.Born, B.Born);
   if (A.Attachment != B.Attachment)
@@ -107,6 +113,7 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   T.Detached |= B.Detached;
   T.Registered |= B.Registered;
   T.OwnsBuffer |= B.OwnsBuffer;
+  T.MayBeCopy |= B.MayBeCopy;
   if (A.Type != B.Type)
     T.Type = DType::Unknown;
   if (A.Place != B.Place)

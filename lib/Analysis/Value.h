@@ -232,6 +232,8 @@ struct Tensor {
   /// Which TensorImpl this may be, and of which it may be an autograd view.
   IdSet Handles;
   IdSet Bases;
+  /// The bases of what it came from by a call that only sometimes copies.
+  IdSet Kin;
   Id Born = 0;
 
   Graph Attachment = Graph::Unknown;
@@ -282,6 +284,9 @@ struct Tensor {
   Id PickedIn = 0;
   bool IsGradient = false;
 };
+
+/// Whether a change in place to one may show in the other.
+bool mayShareBase(const Tensor &A, const Tensor &B);
 
 /// A struct, tuple, closure, container or library object.
 struct Record {

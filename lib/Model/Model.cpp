@@ -73,8 +73,8 @@ namespace llvm::yaml {
 template <> struct ScalarEnumerationTraits<DTypeRule> {
   static void enumeration(IO &IO, DTypeRule &Value) {
     enumCases(IO, Value,
-              {"unknown", "same", "promote", "float", "divide", "sum", "bool",
-               "long", "default", "fill", "data", "convert"});
+              {"unknown", "same", "promote", "float", "divide", "sum", "square",
+               "bool", "long", "default", "fill", "data", "convert"});
   }
 };
 

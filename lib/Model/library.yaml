@@ -133,6 +133,11 @@ functions:
   - {does: read-bytes, of: [stream], names: [write, read]}
   - {does: new-image, of: [image], names: [clone]}
   - {does: new-image, names: [cv::blobFromImage, cv::blobFromImages]}
+  - does: new-image
+    names: [cv::getOptimalNewCameraMatrix, cv::initCameraMatrix2D, cv::getRotationMatrix2D, cv::getAffineTransform,
+            cv::getPerspectiveTransform, cv::findHomography, cv::findFundamentalMat, cv::findEssentialMat,
+            cv::estimateAffine2D, cv::estimateAffinePartial2D, cv::getGaussianKernel, cv::getGaborKernel,
+            cv::getStructuringElement]
   - {does: read-image, names: [cv::imread, cv::imdecode]}
   - {does: image-data, of: [image], names: [ptr]}
   - {does: convert-image, of: [image], names: [convertTo]}

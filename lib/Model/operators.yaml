@@ -247,7 +247,7 @@ operators:
     examples: ["torch::$(g, 0.5, false)", "torch::$(d, 0.5, true)"]
 
   # Element-wise.
-  - names: [clone, abs, neg, negative, relu, sign, ceil, floor, round, trunc, square, nan_to_num]
+  - names: [clone, abs, neg, negative, relu, sign, ceil, floor, round, trunc, nan_to_num]
     dtype: same
     shape: same
     layout: preserve
@@ -258,11 +258,21 @@ operators:
     shape: same
     layout: preserve
     examples: ["torch::$(g)", "torch::$(d)"]
-  - names: [normalize, softsign, logsigmoid, gumbel_softmax]
+  - names: [normalize, logsigmoid, gumbel_softmax]
     dtype: same
     shape: same
     layout: preserve
     examples: ["F::$(g)", "F::$(d)"]
+  - names: [softsign]
+    dtype: float
+    shape: same
+    layout: preserve
+    examples: ["F::$(g)", "F::$(n)"]
+  - names: [square]
+    dtype: square
+    shape: same
+    layout: preserve
+    examples: ["torch::$(g)", "d.t().$()", "(x > 0).$()"]
   - names: [exp, exp2, expm1, log, log2, log10, log1p, sqrt, rsqrt, reciprocal, sin, cos, tan, asin, acos, atan,
             sinh, cosh, tanh, sigmoid, logit, erf, erfc, lgamma, digamma]
     dtype: float
@@ -445,11 +455,14 @@ operators:
     shape: gather
     layout: preserve
     examples: ["g.$(1, labels.unsqueeze(1))"]
-  - names: [repeat, tile, repeat_interleave, masked_select, take, diag, trace, inverse]
+  - names: [repeat, tile, repeat_interleave, masked_select, take, diag, inverse]
     dtype: same
     examples: ["g.repeat({2, 1})", "d.tile({2})", "g.repeat_interleave(2)", "g.masked_select(x > 0)",
-               "g.take(labels)", "g.diag()", "d.trace()",
+               "g.take(labels)", "g.diag()",
                "(g.slice(1, 0, 4) + 9 * torch::eye(4)).inverse()"]
+  - names: [trace]
+    dtype: sum
+    examples: ["d.$()", "x.to(torch::kInt).$()"]
   - names: [mm, matmul, bmm, mv, dot]
     dtype: same
     shape: matmul

@@ -29,6 +29,7 @@ enum class DTypeRule : uint8_t {
   Float,
   Divide,
   Sum,
+  Square,
   Bool,
   Long,
   Default,
