@@ -63,8 +63,10 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
              [&](Id Module) { return is_contained(Self->Owners, Module); });
   else
     unite(I.Now.Frozen, Self->Owners);
-  if (RequiresGrad != Tri::Yes)
+  if (RequiresGrad != Tri::Yes) {
     I.Registry.exempt(Self->Owners);
+    I.Passes.mayFreeze(Self->Owners);
+  }
   I.rewriteAll(
       [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
         const bool MayBeSame = intersects(T.Handles, Self->Handles);

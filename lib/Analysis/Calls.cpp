@@ -182,7 +182,7 @@ Value Interpreter::opaque(const Call &C) {
     // A raw pointer does not make its taker an owner.
     escape(Arg.kind() == Kind::Pointer && Arg.Val.as<Pointer>() ? read(Arg.Val)
                                                                 : Arg.Val);
-    Histories.cut(Arg.Val, /*ByDetaching=*/true);
+    Histories.mayCut(Arg.Val, Arg.kind() == Kind::Tensor);
     const bool IsOwner =
         Arg.kind() == Kind::Owner || Arg.kind() == Kind::Script;
     const bool Mutable = Arg.At && Arg.At->is(ir::Mutable);

@@ -88,6 +88,8 @@ struct Execution {
   /// that test something other than numbers.
   unsigned Undecided = 0;
   unsigned UnderFlag = 0;
+  /// The loop in only one of whose iterations this code runs.
+  Id OnceIn = 0;
   /// When the last such condition was met.
   Id LastBranch = 0;
   /// When the call from code that is not visible began.

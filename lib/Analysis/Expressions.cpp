@@ -76,8 +76,10 @@ Value Interpreter::load(const Value &Place, Kind Type) {
   if (!V.isUnknown())
     return Type == Kind::Tensor ? Storages.pick(V) : V;
   const auto *P = Place.as<Pointer>();
+  // No path that is really taken reads a tensor through a null pointer.
   if (!P)
-    return unknown(Type, tick());
+    return Place.isEmpty() && Type == Kind::Tensor ? Place
+                                                   : unknown(Type, tick());
   // Every path must find the same object behind the same unknown pointer.
   const Address &First = P->Targets.front();
   const bool OneSlot =

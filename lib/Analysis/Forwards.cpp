@@ -32,13 +32,31 @@ Value Forwards::run(const Call &C, const Value &Module,
 
   const SaveAndRestore Outermost(Inside, true);
   ModeMatters = false;
-  const Value Result = Body();
+  Value Result = Body();
+  // Whichever of its parts are frozen, a module that learns records a graph.
+  if (Trained.contains(New.Module) && I.Now.GradMode == Tri::Yes)
+    Result = rewriteTensors(
+        Result,
+        [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+          if (T.Attachment != Graph::Unknown || !T.History ||
+              T.History->Born < New.Born)
+            return std::nullopt;
+          Tensor Attached = T;
+          I.Histories.derive(Attached, Handle, C.At, {Tri::Yes});
+          return Attached;
+        });
   New.Last = I.Histories.size();
   New.ModeMatters = ModeMatters;
   if (std::exchange(HasStepped, false))
     Stepped = Passes.size();
   Passes.push_back(std::move(New));
   return Result;
+}
+
+void Forwards::mayFreeze(const IdSet &Modules) {
+  for (auto It = Trained.begin(); It != Trained.end(); ++It)
+    if (intersects(It->second, Modules))
+      Trained.erase(It);
 }
 
 void Forwards::mayTrain() { LastTraining = I.tick(); }
@@ -155,6 +173,8 @@ void Forwards::stepped(const IdSet *Owners) {
     return I.Histories.usage(P.First, P.Last).Differentiated;
   };
   for (const Pass &P : Recent) {
+    if (Owners && binary_search(*Owners, P.Module) && Trains(P))
+      Trained[P.Module] = *Owners;
     const Switch *S = P.InEval;
     if (!S || !P.ModeMatters || !Trains(P))
       continue;

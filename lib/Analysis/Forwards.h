@@ -34,6 +34,8 @@ public:
                 Id Start, bool Open);
   /// Code that may need a graph has run.
   void mayTrain();
+  /// Parameters of these modules may no longer need a gradient.
+  void mayFreeze(const IdSet &Modules);
   Id lastPass() const { return Passes.empty() ? 0 : Passes.back().Born; }
 
   void setGradMode(Tri Mode, const ir::Node &At);
@@ -80,6 +82,9 @@ private:
   /// such call undoes.
   std::vector<std::pair<const Switch *, Site>> AcrossCalls;
   llvm::SmallPtrSet<const ir::Node *, 2> Paired;
+  /// The modules that an optimizer has trained each with the owners of all that
+  /// it optimised. Freezing one of those ends the entry.
+  llvm::DenseMap<Id, IdSet> Trained;
   /// The first pass since the last step.
   size_t Stepped = 0;
   bool HasStepped = false;

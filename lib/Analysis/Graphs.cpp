@@ -227,6 +227,15 @@ void Graphs::cut(const Value &Old, bool ByDetaching) {
   });
 }
 
+void Graphs::mayCut(const Value &V, bool IsOneTensor) {
+  const auto *T = V.as<Tensor>();
+  if (!IsOneTensor || !T || X.Loops.empty() ||
+      any_of(topHolds(*T), [](const GraphNode *Hold) {
+        return Hold->How != Growth::Collected;
+      }))
+    cut(V, /*ByDetaching=*/true);
+}
+
 const BackwardPass *Graphs::pass(const ir::Node &At, bool Retains) {
   return &Passes.emplace_back(BackwardPass{X.site(At), X.tick(), Retains});
 }

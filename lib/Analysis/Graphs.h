@@ -95,6 +95,9 @@ public:
                                            Id HolderBorn);
   /// Notes that a holder lets go of `Old`, by detaching it or otherwise.
   void cut(const Value &Old, bool ByDetaching);
+  /// Code that is not visible gets `V`. Given one tensor, it may detach a
+  /// state, but is not taken to empty a collection.
+  void mayCut(const Value &V, bool IsOneTensor);
 
   /// `Consumes` is null for a pass that records a graph of its own.
   void differentiate(llvm::ArrayRef<Value> Roots, const BackwardPass *Consumes);

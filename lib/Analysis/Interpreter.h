@@ -144,6 +144,8 @@ private:
   // Statements.cpp
   void block(const ir::Node &Block,
              llvm::function_ref<void(const ir::Node &)> OnCase = nullptr);
+  /// The loop whose counter `Condition` compares with a constant, if any.
+  Id loopPickedBy(const ir::Node &Condition);
   void ifStatement(const ir::Node &S);
   std::optional<Number> lastCount(const ir::Node &L);
   void loop(const ir::Node &L);

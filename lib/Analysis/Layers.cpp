@@ -61,9 +61,12 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
     activate(I, C, Name, T);
     // A layer throws unless its input has the dtype of its parameters.
     const TypeTag Own =
-        Rules.HasParameters ? parameterType(I, Module) : TypeTag();
+        Rules.HasParameters
+            ? parameterType(I, Module, /*OrPresumed=*/!isFloating(Input.Type))
+            : TypeTag();
     const bool Follows =
-        !Rules.TakesIndices && (isFloating(Input.Type) || Rules.MayAlias);
+        !Rules.TakesIndices &&
+        (isFloating(Input.Type) || (Rules.MayAlias && !Rules.WrapsFunction));
     if (Own.Type == DType::Unknown ? Follows
                                    : Follows && Own.Type == Input.Type) {
       T.Type = Input.Type;
@@ -112,7 +115,7 @@ Value forwardUnseen(Interpreter &I, const Call &C, const Value &Module) {
   for (const Operand &Arg : C.Args) {
     I.Borrowers.use(Arg.Val, C.At, C.Args);
     I.escape(Arg.Val);
-    I.Histories.cut(Arg.Val, /*ByDetaching=*/true);
+    I.Histories.mayCut(Arg.Val, Arg.kind() == Kind::Tensor);
     if (Arg.At && Arg.At->is(ir::Mutable))
       I.forget(Arg.Place);
   }
@@ -141,6 +144,13 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
   const Layer *Rules = I.M.layer(Name);
   if (I.M.has(Name, Trait::HasMode))
     I.Passes.sawMode();
+  if (Rules && Rules->WrapsFunction)
+    if (const std::optional<Value> Result = I.invoke(
+            Operand{nullptr,
+                    I.Join.part(member(I, Module, "options"), Key::index(0)),
+                    {}},
+            C.Args, C.At))
+      return *Result;
   if (Rules && !Rules->Container) {
     examineLayer(I, C, Name, Module);
     return applyLayer(I, C, Module, *Rules, Name);
@@ -172,7 +182,12 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
     forEachModule(I,
                   I.Join.part(member(I, Module, ModuleChildren), {Key::Rest}),
                   [&](const Value &Child) {
-                    Common = I.Join(Common, member(I, Child, ParameterType));
+                    // The user's classes have a dtype only through their
+                    // layers.
+                    const Value Part = I.read(Child);
+                    if (!Part.as<Record>() || !Part.as<Record>()->Class ||
+                        Part.as<Record>()->Open)
+                      Common = I.Join(Common, member(I, Child, ParameterType));
                   });
     I.write(step(Module, Key::field(ParameterType)), I.Join(Type, Common));
   }

@@ -101,7 +101,8 @@ Id identityOf(Interpreter &I, const Value &Module);
 void forEachModule(Interpreter &I, const Value &Root,
                    llvm::function_ref<void(const Value &)> Visit);
 IdSet identitiesBelow(Interpreter &I, const Value &Root);
-TypeTag parameterType(Interpreter &I, const Value &Module);
+TypeTag parameterType(Interpreter &I, const Value &Module,
+                      bool OrPresumed = false);
 /// A tensor like the module's parameters.
 Value parameterOf(Interpreter &I, const Value &Module, IdSet Owners = {});
 /// Notes that invisible code may have moved a module to another device.

@@ -1,6 +1,7 @@
 //===- Modules.cpp - Modules and their parameters -------------------------===//
 
 #include "Library.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -18,6 +19,9 @@ static Value modulePlace(Interpreter &I, const Operand &O) {
 }
 
 Id identityOf(Interpreter &I, const Value &Module) {
+  // The first of several stands for them all, and each keeps its own.
+  if (const auto *P = Module.as<Pointer>(); P && P->Targets.size() > 1)
+    return identityOf(I, Value::of(Pointer{{P->Targets[0]}}));
   if (const auto Known = member(I, Module, ModuleIdentity).constant())
     return *Known;
   const Id New = I.tick();
@@ -60,16 +64,18 @@ bool isFrozen(Interpreter &I, const Value &Module) {
 }
 
 void mayFreeze(Interpreter &I, const Value &V) {
+  IdSet Found;
   if (V.as<Pointer>())
-    unite(I.Now.Frozen, identitiesBelow(I, V));
+    Found = identitiesBelow(I, V);
   I.Now.walk(V, I.Join, [&](const Value &Part) {
     if (const auto *R = Part.as<Record>();
         R && R->field(ModuleIdentity).constant())
-      unite(I.Now.Frozen,
-            {static_cast<Id>(*R->field(ModuleIdentity).constant())});
+      unite(Found, {static_cast<Id>(*R->field(ModuleIdentity).constant())});
     else if (const auto *T = Part.as<Tensor>())
-      unite(I.Now.Frozen, T->Owners);
+      unite(Found, T->Owners);
   });
+  unite(I.Now.Frozen, Found);
+  I.Passes.mayFreeze(Found);
 }
 
 static void convert(Interpreter &I, const Value &Root, DType Type,
@@ -148,14 +154,24 @@ void mayChangeModules(Interpreter &I, const Value &V) {
 void reloadModule(Interpreter &I, const Operand &Module) {
   if (Module.kind() != Kind::Owner)
     return;
+  SmallVector<std::pair<Value, TypeTag>> Before;
+  forEachModule(I, Module.Val, [&](const Value &One) {
+    Before.emplace_back(One, parameterType(I, One, /*OrPresumed=*/true));
+  });
   convert(I, Module.Val, DType::Unknown, {});
+  for (auto &[One, Type] : Before) {
+    Type.Presumed = true;
+    I.write(step(One, Key::field(ParameterType)), Value::of(Type));
+  }
   mayMove(I, Module.Val);
   I.Registry.loaded(identitiesBelow(I, Module.Val));
 }
 
-TypeTag parameterType(Interpreter &I, const Value &Module) {
-  const Value Type = member(I, Module, ParameterType);
-  return Type.as<TypeTag>() && !I.Now.Retyped ? *Type.as<TypeTag>() : TypeTag();
+TypeTag parameterType(Interpreter &I, const Value &Module, bool OrPresumed) {
+  const Value Field = member(I, Module, ParameterType);
+  const auto *Type = Field.as<TypeTag>();
+  return Type && !I.Now.Retyped && (OrPresumed || !Type->Presumed) ? *Type
+                                                                   : TypeTag();
 }
 
 Value parameterOf(Interpreter &I, const Value &Module, IdSet Owners) {
@@ -260,6 +276,28 @@ static Value registerTensor(Interpreter &I, const Call &C, const Value &Module,
   return yieldValue(I, C, Result);
 }
 
+/// Runs a callback once, on all the modules at and below `Root` together.
+static Value forModules(Interpreter &I, const Call &C, const Value &Root) {
+  const auto *Callback = C.Args[1].Val.as<Record>();
+  if (!Callback || !Callback->Class ||
+      Callback->Class->Decl->Code != ir::Op::Function)
+    return I.opaque(C);
+  Value All = Value::empty();
+  forEachModule(I, Root, [&](const Value &One) { All = I.Join(All, One); });
+  SmallVector<Operand> Args;
+  for (const ir::Node *Param : Callback->Class->Decl->Children)
+    if (Param->Code == ir::Op::Param)
+      Args.push_back(Param->Type == Kind::String ? Operand()
+                     : Param->Type == Kind::Owner
+                         ? Operand{nullptr, All, {}}
+                         : Operand{nullptr, I.read(All), All});
+  const SaveAndRestore Guessing(I.Speculative, true);
+  State NotCalled = I.Now;
+  I.invoke(C.Args[1], Args, C.At);
+  I.Now.absorb(std::move(NotCalled), I.Join);
+  return {};
+}
+
 std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   if (Does < Action::Forward || Does > Action::FreezeScript)
     return std::nullopt;
@@ -321,6 +359,8 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
     return C.At.Type == Kind::Owner ? yieldValue(I, C, Child)
                                     : yieldPlace(I, C, Child);
   }
+  case Action::ForModules:
+    return forModules(I, C, Module);
   case Action::Parameters: {
     Value Each = parameterOf(I, Module, identitiesBelow(I, Module));
     Each.Varies = Module.Varies;

@@ -423,8 +423,9 @@ Value writeInPlace(Interpreter &I, const Call &C) {
   if (const auto Add = I.Histories.accumulate(
           C[0], ArrayRef(Inputs).drop_front(), C.At, Self->Born)) {
     I.rewriteAll([&](const Tensor &T, const Value &) {
-      return intersects(T.Bases, Self->Bases) ? std::optional(Add(T))
-                                              : Graphs::mayAttach(T, *Self);
+      return intersects(T.Bases, Self->Bases) && !isIntegral(T.Type)
+                 ? std::optional(Add(T))
+                 : Graphs::mayAttach(T, *Self);
     });
     Result = Result.with(Add(*Self));
   }

@@ -124,7 +124,8 @@ void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
   if (Source)
     Views::share(*Source);
   I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
-    if (!intersects(T.Handles, Self.Handles))
+    if (!intersects(T.Handles, Self.Handles) &&
+        !intersects(T.Handles, Self.Kin) && !intersects(T.Kin, Self.Handles))
       return std::nullopt;
     Tensor New = T;
     Views::share(T);

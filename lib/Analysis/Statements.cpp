@@ -135,7 +135,17 @@ static void classify(const Node &Test, bool &Flag, bool &Split) {
     Flag |= Test.Code != Op::Unknown;
 }
 
+Id Interpreter::loopPickedBy(const Node &Condition) {
+  if (Condition.Code != Op::Binary || Condition.Name != "==" ||
+      Condition[0].Code != Op::Load || Condition[0][0].Code != Op::Local ||
+      Condition[1].Code != Op::Int)
+    return 0;
+  const Value Counter = evaluate(Condition[0]);
+  return Counter.as<Number>() ? Counter.as<Number>()->Loop : 0;
+}
+
 void Interpreter::ifStatement(const Node &S) {
+  const Id Picked = loopPickedBy(S[0]);
   State Other = branch(S[0]);
   bool Flag = false, Open = Now.Live && Other.Live;
   classify(S[0], Flag, Open);
@@ -143,7 +153,10 @@ void Interpreter::ifStatement(const Node &S) {
   const SaveAndRestore Flagged(UnderFlag, UnderFlag + (Open && Flag));
   if (Open)
     LastBranch = tick();
-  execute(S[1]);
+  {
+    const SaveAndRestore Once(OnceIn, Picked ? Picked : OnceIn);
+    execute(S[1]);
+  }
   std::swap(Now, Other);
   execute(S[2]);
   Now.absorb(std::move(Other), Join);

@@ -247,6 +247,8 @@ Value Joiner::operator()(const Value &A, const Value &B) const {
                      (A.as<TypeTag>() && B.as<TypeTag>() &&
                       A.as<TypeTag>()->Type == B.as<TypeTag>()->Type) ||
                      (A.as<DeviceTag>() && B.as<DeviceTag>());
+  if (Equal && B.as<TypeTag>() && B.as<TypeTag>()->Presumed)
+    return B;
   return Equal ? A : Value();
 }
 

@@ -154,6 +154,8 @@ struct TypeTag {
   Value Of;
   /// Where a module got it.
   Site From;
+  /// A checkpoint may have replaced it, though most are of the same model.
+  bool Presumed = false;
 };
 
 /// A condition whose outcome says something about the value at `Place`.

@@ -149,7 +149,7 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
       Ref.Kept->Superseded = false;
       Ref.Kept->Reportable = X.Reports == Reporting::Everything;
       for (const Loop &L : X.Loops)
-        if (Collects && Ref.Seen->Of->Born < L.Start &&
+        if (Collects && L.Start != X.OnceIn && Ref.Seen->Of->Born < L.Start &&
             L.Iteration < Ref.Seen->Born)
           Ref.Copies *= L.Trips ? static_cast<float>(*L.Trips) : INFINITY;
     }

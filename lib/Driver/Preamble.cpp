@@ -79,7 +79,9 @@ struct MissedOperators : DiagnosticConsumer {
 static StringRef entryHeader(const Command &C) {
   for (const StringRef Header :
        {"torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h",
-        "torch/nn.h", "torch/types.h", "ATen/ATen.h"})
+        "torch/nn.h", "torch/types.h", "ATen/ATen.h", "ATen/Functions.h",
+        "ATen/TensorIndexing.h", "ATen/Tensor.h", "ATen/core/Tensor.h",
+        "ATen/core/TensorBody.h"})
     if (llvm::is_contained(C.TorchHeaders, Header))
       return Header;
   return {};

@@ -211,6 +211,7 @@ template <> struct MappingTraits<Group<Layer>> {
     IO.mapOptional("shape", G.Shared.Shape);
     IO.mapOptional("parameters", G.Shared.HasParameters);
     IO.mapOptional("may-alias", G.Shared.MayAlias);
+    IO.mapOptional("wraps-function", G.Shared.WrapsFunction);
     IO.mapOptional("takes-indices", G.Shared.TakesIndices);
     IO.mapOptional("paired-state", G.Shared.PairedState);
     IO.mapOptional("container", G.Shared.Container);

@@ -204,6 +204,7 @@ functions:
   - {does: add-child, of: [module], names: [push_back, extend, insert, update]}
   - {does: child, of: [module], names: ["operator[]", at, ptr, get]}
   - {does: children, of: [module], names: [begin, end, children, modules]}
+  - {does: for-modules, of: [module], names: [apply]}
   - {does: parameters, of: [module, script], names: [parameters, named_parameters]}
   - {does: load-script, names: [jit::load]}
   - {does: freeze-script, names: [jit::freeze, jit::optimize_for_inference]}

@@ -67,6 +67,15 @@ modules:
   - names: [Flatten]
     may-alias: true
     examples: ["nn::$()(image)"]
+  - names: [Functional]
+    may-alias: true
+    wraps-function: true
+    examples: ["nn::$(torch::tanh)(g)", "nn::$([](torch::Tensor t) { return t.detach().to(torch::kDouble); })(g)"]
+  - names: [Upsample, ZeroPad2d, ReflectionPad2d, ReplicationPad2d, PixelShuffle, LocalResponseNorm, GLU]
+    shape: leading
+    examples: ["nn::Upsample(nn::UpsampleOptions().size(std::vector<int64_t>{8, 8}))(image)", "nn::ZeroPad2d(1)(image)",
+               "nn::ReflectionPad2d(1)(image)", "nn::ReplicationPad2d(1)(image)", "nn::LocalResponseNorm(2)(image)",
+               "nn::PixelShuffle(2)(g.view({1, 4, 2, 3}))", "nn::GLU()(g)"]
   - names: [MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d, AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveMaxPool2d]
     shape: leading
     examples: ["nn::$(2)(image[0])"]

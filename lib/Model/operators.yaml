@@ -133,6 +133,11 @@ operators:
     storage: view
     shape: split
     examples: ["g.$(2)[0]", "x.$(2, 1)[1]"]
+  - names: [split_with_sizes]
+    dtype: same
+    storage: view
+    shape: split
+    examples: ["g.$({1, 3})[1]", "d.$({2, 4}, 1)[0]"]
   - names: [chunk, tensor_split]
     dtype: same
     storage: view
@@ -490,6 +495,17 @@ operators:
                "torch::max_pool2d(image, 2)", "torch::avg_pool1d(d, 2)", "torch::avg_pool2d(image, 2)",
                "torch::adaptive_avg_pool2d(image, {1, 1})", "torch::layer_norm(g, {6})",
                "F::interpolate(image, F::InterpolateFuncOptions().size(std::vector<int64_t>{2, 2}))"]
+  - names: [upsample_nearest1d, upsample_nearest2d, upsample_bilinear2d, upsample_bicubic2d, reflection_pad2d,
+            replication_pad2d, scaled_dot_product_attention]
+    dtype: same
+    shape: leading
+    examples: ["torch::upsample_nearest1d(g.unsqueeze(0), {9})", "torch::upsample_nearest2d(image, {8, 8})",
+               "torch::upsample_bilinear2d(image, {8, 8}, false)", "torch::upsample_bicubic2d(image, {8, 8}, false)",
+               "torch::reflection_pad2d(image, {1, 1, 1, 1})", "torch::replication_pad2d(image, {1, 1, 1, 1})",
+               "torch::scaled_dot_product_attention(image, image, image)"]
+  - names: [det, linalg_det, linalg_inv, linalg_cholesky, rot90]
+    dtype: same
+    examples: ["torch::$(g.mm(g.t()) + torch::eye(4))"]
   - names: [pad, constant_pad_nd]
     dtype: same
     examples: ["torch::$(g, {1, 1})"]

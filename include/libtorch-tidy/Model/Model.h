@@ -137,6 +137,8 @@ struct Layer {
   bool TakesIndices = false;
   /// The recurrent state is two tensors.
   bool PairedState = false;
+  /// Calls the function that it is constructed with.
+  bool WrapsFunction = false;
   /// Holds other modules, and applies them in order.
   bool Container = false;
 };
