@@ -19,7 +19,7 @@ include(GNUInstallDirs)
 include(LocateClang)
 include(TorchTidyTargets)
 
-foreach(part Model IR Lower Analysis Checks Tidy Report Driver Editor Runtime Confirm)
+foreach(part Support Model IR Lower Analysis Checks Tidy Report Driver Editor Runtime Confirm)
   if(EXISTS "${PROJECT_SOURCE_DIR}/lib/${part}/CMakeLists.txt")
     add_subdirectory(lib/${part})
   endif()

@@ -7,9 +7,9 @@
 #include "TorchBuild.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
@@ -120,25 +120,24 @@ Error addFindingsFile(StringRef Path, Inputs &Into) {
 }
 
 /// Takes the traces that a report names, and the findings that it was given.
-Error addEarlierReport(const json::Object &Report, StringRef Path, Options &O,
+Error addEarlierReport(const JsonFile &Report, StringRef Path, Options &O,
                        Inputs &Into) {
-  for (const json::Value &Entry : *Report.getArray("processes"))
+  const json::Object &Fields = *Report.Value.getAsObject();
+  for (const json::Value &Entry : *Fields.getArray("processes"))
     if (const json::Object *Process = Entry.getAsObject())
       Into.TracePaths.push_back(Process->getString("trace").value_or("").str());
-  const json::Array *Findings = Report.getArray("findings");
-  if (!Findings || !O.FindingsFile.empty())
+  if (!Fields.getArray("findings") || !O.FindingsFile.empty())
     return Error::success();
-  for (const json::Value &Entry : *Findings) {
-    json::Path::Root Root("finding");
-    Finding F;
-    if (!fromJSON(Entry, F, Root))
-      return createFileError(Path, Root.getError());
+  json::Path::Root Root;
+  std::vector<Finding> Findings;
+  if (!json::ObjectMapper(Report.Value, Root).map("findings", Findings))
+    return createFileError(Path, Report.explain(Root));
+  for (const auto [Entry, F] : zip(*Fields.getArray("findings"), Findings))
     if (Entry.getAsObject()->getString("source") != "runtime" &&
-        none_of(Into.Findings, [&](const Finding &Other) {
+        none_of(Into.Findings, [&F = F](const Finding &Other) {
           return toJSON(Other) == toJSON(F);
         }))
       Into.Findings.push_back(std::move(F));
-  }
   return Error::success();
 }
 
@@ -150,14 +149,24 @@ Error addOperand(StringRef Path, Options &O, Inputs &Into) {
     append_range(Into.TracePaths, Paths);
     return Error::success();
   }
-  // A trace is many JSON values, so it does not parse as one.
-  auto Buffer = MemoryBuffer::getFile(Path);
-  auto Whole = Buffer ? expectedToOptional(json::parse((*Buffer)->getBuffer()))
-                      : std::nullopt;
-  const json::Object *Fields = Whole ? Whole->getAsObject() : nullptr;
-  if (Fields && Fields->getArray("processes"))
-    return addEarlierReport(*Fields, Path, O, Into);
-  if (Fields && Fields->get("findings"))
+  // A trace is many JSON values, so it does not parse as one. A pipe can be
+  // read only once, and is taken for a trace.
+  const std::string Text =
+      sys::fs::is_regular_file(Path)
+          ? expectedToOptional(readInput(Path)).value_or("")
+          : "";
+  if (!StringRef(Text).ltrim().starts_with("{") || isTrace(Text)) {
+    Into.TracePaths.push_back(Path.str());
+    return Error::success();
+  }
+  Expected<JsonFile> Whole = JsonFile::parse(Text);
+  if (!Whole)
+    return createStringError("cannot read '" + Path +
+                             "': " + toString(Whole.takeError()));
+  const json::Object *Fields = Whole->Value.getAsObject();
+  if (Fields->getArray("processes"))
+    return addEarlierReport(*Whole, Path, O, Into);
+  if (Fields->get("findings"))
     return addFindingsFile(Path, Into);
   Into.TracePaths.push_back(Path.str());
   return Error::success();
@@ -185,9 +194,9 @@ Expected<int> report(const Options &O, const Inputs &In,
   json::Value Json = Report.toJSON();
   if (ProgramStatus)
     (*Json.getAsObject())["exit_status"] = *ProgramStatus;
-  auto WriteJson = [&](raw_ostream &OS) { OS << formatv("{0:2}\n", Json); };
+  const std::string JsonText = formatv("{0:2}\n", Json);
   if (O.Format == "json")
-    WriteJson(outs());
+    outs() << JsonText;
   else if (SourceFiles Sources; O.Format == "html")
     writeHtml(*Json.getAsObject(), Sources, outs());
   else
@@ -195,11 +204,9 @@ Expected<int> report(const Options &O, const Inputs &In,
   outs().flush();
 
   if (!O.ReportFile.empty())
-    if (Error E = writeToOutput(O.ReportFile, [&](raw_ostream &OS) {
-          WriteJson(OS);
-          return Error::success();
-        }))
-      return E;
+    if (Error E = writeFile(O.ReportFile, JsonText))
+      return createStringError("cannot write the report '" + O.ReportFile +
+                               "': " + toString(std::move(E)));
   return Report.hasFaults() ? FoundFaults : Clean;
 }
 

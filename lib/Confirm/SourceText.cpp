@@ -1,9 +1,9 @@
 //===- SourceText.cpp - Statements, read from the source files ------------===//
 
 #include "SourceText.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -168,8 +168,8 @@ std::vector<std::string> Statement::operands() const {
 const std::vector<Statement> &SourceText::statementsOf(StringRef File) {
   auto [It, IsNew] = Files.try_emplace(File);
   if (IsNew)
-    if (auto Buffer = MemoryBuffer::getFile(File))
-      It->second = splitStatements((*Buffer)->getBuffer());
+    if (const auto Text = expectedToOptional(readSource(File)))
+      It->second = splitStatements(*Text);
   return It->second;
 }
 

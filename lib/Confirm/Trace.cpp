@@ -2,10 +2,10 @@
 
 #include "Trace.h"
 #include "libtorch-tidy/Runtime/Protocol.h"
+#include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/JsonFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -21,6 +21,12 @@ bool fromTuple(const json::Value &V, json::Path P, T &...Members) {
          (json::fromJSON((*Elements)[I++], Members, P) && ...);
 }
 
+/// No run counts this far, and sums and multiples of such figures overflow.
+bool plausible(std::initializer_list<int64_t> Figures) {
+  constexpr int64_t Limit = int64_t{1} << 53;
+  return all_of(Figures, [](int64_t N) { return -Limit < N && N < Limit; });
+}
+
 } // namespace
 
 static bool fromJSON(const json::Value &V, TensorArgument &A, json::Path P) {
@@ -32,11 +38,13 @@ static bool fromJSON(const json::Value &V, TraceFrame &F, json::Path P) {
 }
 
 static bool fromJSON(const json::Value &V, SiteCounts &C, json::Path P) {
-  return fromTuple(V, P, C.Site, C.Hits, C.Attached, C.Consumed);
+  return fromTuple(V, P, C.Site, C.Hits, C.Attached, C.Consumed) &&
+         plausible({C.Hits, C.Attached, C.Consumed});
 }
 
 static bool fromJSON(const json::Value &V, MemoryUse &M, json::Path P) {
-  return fromTuple(V, P, M.Site, M.Device, M.Tensors, M.Storages, M.Bytes);
+  return fromTuple(V, P, M.Site, M.Device, M.Tensors, M.Storages, M.Bytes) &&
+         plausible({M.Tensors, M.Storages, M.Bytes});
 }
 
 static bool fromJSON(const json::Value &V, AllocatorTotals &A, json::Path P) {
@@ -57,7 +65,10 @@ static bool fromJSON(const json::Value &V, GraphUse &G, json::Path P) {
          O.map("pending", G.Pending) && O.map("own", G.Own) &&
          O.map("passes", G.Passes) && O.map("node_bytes", G.NodeBytes) &&
          O.map("saved_bytes", G.SavedBytes) &&
-         O.map("tensor_bytes", G.TensorBytes) && O.map("heaviest", G.Heaviest);
+         O.map("tensor_bytes", G.TensorBytes) &&
+         O.map("heaviest", G.Heaviest) &&
+         plausible({G.Tensors, G.Spent, G.Reused, G.Pending, G.Own, G.Passes,
+                    G.NodeBytes, G.SavedBytes, G.TensorBytes});
 }
 
 static bool fromJSON(const json::Value &V, ViewUse &U, json::Path P) {
@@ -67,7 +78,7 @@ static bool fromJSON(const json::Value &V, ViewUse &U, json::Path P) {
          O.map("view_bytes", U.ViewBytes) &&
          O.map("storage_bytes", U.StorageBytes) &&
          O.map("age_in_ops", U.AgeInOps) && O.map("age_in_hits", U.AgeInHits) &&
-         U.Storages > 0;
+         U.Storages > 0 && plausible({U.ViewBytes, U.StorageBytes});
 }
 
 namespace {
@@ -183,8 +194,9 @@ private:
         !O.mapOptional("device", S.FailedDevice) ||
         !O.mapOptional("requested", S.FailedBytes))
       return false;
-    if (!known(S.Counts) || !known(S.Memory) || !known(S.Graphs) ||
-        !known(S.Views) || (S.FailedSite && !known(S.FailedSite)) ||
+    if (!plausible({S.Ops, S.Steps}) || !known(S.Counts) || !known(S.Memory) ||
+        !known(S.Graphs) || !known(S.Views) ||
+        (S.FailedSite && !known(S.FailedSite)) ||
         any_of(S.Graphs,
                [&](auto &G) { return G.Heaviest && !known(G.Heaviest); }) ||
         any_of(S.Views, [&](auto &V) { return !known(V.Parent); }))
@@ -198,7 +210,7 @@ private:
     Peak P;
     if (!O.map("device", Device) || !O.map("bytes", P.Bytes) ||
         !O.map("steps", P.Steps) || !O.map("memory", P.Memory) ||
-        !known(P.Memory))
+        !known(P.Memory) || !plausible({P.Bytes, P.Steps}))
       return false;
     T.Peaks[Device] = std::move(P);
     return true;
@@ -220,19 +232,23 @@ private:
 };
 
 std::optional<json::Value> parseLine(StringRef Line) {
-  return expectedToOptional(json::isUTF8(Line)
-                                ? json::parse(Line)
-                                : json::parse(json::fixUTF8(Line)));
+  return expectedToOptional(parseJson(Line));
 }
 
 } // namespace
 
-Expected<Trace> parseTrace(StringRef Text, StringRef Path) {
-  auto [First, Rest] = Text.split('\n');
-  std::optional<json::Value> Header = parseLine(First);
+bool isTrace(StringRef Text) {
+  const std::optional<json::Value> Header = parseLine(Text.split('\n').first);
   const json::Object *Fields = Header ? Header->getAsObject() : nullptr;
-  if (!Fields || Fields->getString("type") != "process")
+  return Fields && Fields->getString("type") == "process";
+}
+
+Expected<Trace> parseTrace(StringRef Text, StringRef Path) {
+  if (!isTrace(Text))
     return createStringError("'" + Path + "' is not a libtorch-tidy trace");
+  auto [First, Rest] = Text.split('\n');
+  const std::optional<json::Value> Header = parseLine(First);
+  const json::Object *Fields = Header->getAsObject();
   if (int64_t Version = Fields->getInteger("version").value_or(0);
       Version != protocol::TraceVersion)
     return createStringError(
@@ -257,14 +273,11 @@ Expected<Trace> parseTrace(StringRef Text, StringRef Path) {
 }
 
 Expected<Trace> readTrace(StringRef Path) {
-  // Volatile, because the process may still be writing.
-  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/true,
-                                      /*IsVolatile=*/true);
-  if (!Buffer)
+  Expected<std::string> Text = readInput(Path);
+  if (!Text)
     return createStringError("cannot read '" + Path +
-                             "': " + Buffer.getError().message());
-  return parseTrace((*Buffer)->getBuffer(), Path);
+                             "': " + toString(Text.takeError()));
+  return parseTrace(*Text, Path);
 }
 
 std::vector<std::string> tracesIn(StringRef Folder) {

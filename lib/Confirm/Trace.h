@@ -168,6 +168,9 @@ struct Trace {
   }
 };
 
+/// Whether it begins as a trace does.
+bool isTrace(llvm::StringRef Text);
+
 /// Reads a trace as far as it goes. Every site and module that the result
 /// refers to is in it.
 llvm::Expected<Trace> parseTrace(llvm::StringRef Text, llvm::StringRef Path);

@@ -1,6 +1,7 @@
 //===- Cache.cpp - Parsed code, kept between runs -------------------------===//
 
 #include "Cache.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CachePruning.h"
@@ -26,11 +27,12 @@ static constexpr StringLiteral Nested = ".preamble";
 uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes) | 1; }
 
 static uint64_t hashFile(const Twine &Path) {
+  // A pipe or a device may never end.
+  if (!sys::fs::is_regular_file(Path))
+    return sys::fs::exists(Path) ? 2 : 0;
   const auto Buffer =
       MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
-  return Buffer                  ? hashContents((*Buffer)->getBuffer())
-         : sys::fs::exists(Path) ? 2
-                                 : 0;
+  return Buffer ? hashContents((*Buffer)->getBuffer()) : 2;
 }
 
 static uint64_t stampOf(const Twine &Path) {
@@ -169,15 +171,7 @@ std::optional<Entry> Cache::load(StringRef Name) {
 }
 
 void Cache::store(StringRef Name, const Entry &E) const {
-  Expected<sys::fs::TempFile> Temp =
-      sys::fs::TempFile::create(path(Name) + "-%%%%%%");
-  if (!Temp)
-    return consumeError(Temp.takeError());
-  raw_fd_ostream OS(Temp->FD, /*shouldClose=*/false);
-  (OS << E.serialise()).flush();
-  const bool Failed = OS.has_error();
-  OS.clear_error();
-  consumeError(Failed ? Temp->discard() : Temp->keep(path(Name)));
+  consumeError(replaceFile(path(Name), E.serialise()));
 }
 
 void Cache::exclusively(StringRef Name, function_ref<void()> Body) {

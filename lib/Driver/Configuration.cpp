@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
@@ -87,20 +88,26 @@ struct Configuration::Impl {
           [this](MemoryBufferRef Text) { return parse(Text); });
       return;
     }
-    auto Text = Opts.ConfigFile
-                    ? MemoryBuffer::getFile(*Opts.ConfigFile)
-                    : MemoryBuffer::getMemBuffer(*Opts.Config, "--config");
-    if (!Text)
-      Problems.insert("cannot read '" + *Opts.ConfigFile +
-                      "': " + Text.getError().message());
     Provider = std::make_unique<clang::tidy::ConfigOptionsProvider>(
         clang::tidy::ClangTidyGlobalOptions(), Defaults,
-        Text ? parse(**Text) : ClangTidyOptions(), Overrides);
+        Opts.ConfigFile ? load(*Opts.ConfigFile)
+                        : parse(MemoryBufferRef(*Opts.Config, "--config")),
+        Overrides);
+  }
+
+  ClangTidyOptions load(StringRef Path) {
+    Expected<std::string> Text = readInput(Path);
+    if (Text)
+      return parse(MemoryBufferRef(*Text, Path));
+    Problems.insert("cannot read '" + Path.str() +
+                    "': " + toString(Text.takeError()));
+    return {};
   }
 
   ClangTidyOptions parse(MemoryBufferRef Text) {
+    const std::string Yaml = validUtf8(Text.getBuffer());
     const auto Parsed = clang::tidy::parseConfigurationWithDiags(
-        Text, [&](const SMDiagnostic &D) {
+        {Yaml, Text.getBufferIdentifier()}, [&](const SMDiagnostic &D) {
           if (D.getKind() == SourceMgr::DK_Error)
             Problems.insert((D.getFilename() + ":" + Twine(D.getLineNo()) +
                              ": " + D.getMessage())

@@ -1,6 +1,7 @@
 //===- Cuda.cpp - Parsing the host side of CUDA sources -------------------===//
 
 #include "Cuda.h"
+#include "Options.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -16,7 +17,7 @@ bool isCudaFile(StringRef Path) {
   return Path.ends_with(".cu") || Path.ends_with(".cuh");
 }
 
-std::optional<std::string> findCudaToolkit() {
+static std::optional<std::string> searchForToolkit() {
   std::vector<std::string> Candidates{"/usr/local/cuda", "/usr/lib/cuda"};
   SmallString<128> Real;
   if (const auto Nvcc = sys::findProgramByName("nvcc");
@@ -35,19 +36,31 @@ std::optional<std::string> findCudaToolkit() {
   return std::nullopt;
 }
 
+const std::optional<std::string> &findCudaToolkit() {
+  static const std::optional<std::string> Toolkit = searchForToolkit();
+  return Toolkit;
+}
+
+std::optional<std::string> cudaToolkitFor(const Command &C) {
+  for (StringRef Flag : reverse(C.Language))
+    if (Flag.consume_front("--cuda-path="))
+      return absolutePath(Flag, C.Directory);
+  return findCudaToolkit();
+}
+
 void applyCuda(Command &C, StringRef TorchInclude) {
   const bool IsCuda = isCudaFile(C.File);
   if (!IsCuda && none_of(C.TorchHeaders, [](StringRef Header) {
         return Header.contains("/cuda/");
       }))
     return;
-  std::optional<std::string> Toolkit = findCudaToolkit();
-  for (StringRef Flag : C.Language)
-    if (Flag.consume_front("--cuda-path="))
-      Toolkit = Flag.str();
-  if (!Toolkit) {
+  const std::optional<std::string> Toolkit = cudaToolkitFor(C);
+  if (!Toolkit || !exists(*Toolkit + "/include")) {
     if (IsCuda)
-      C.Problem = "no CUDA toolkit was found; install one, or set CUDA_HOME";
+      C.Problem =
+          Toolkit
+              ? "--cuda-path: there is no CUDA toolkit in '" + *Toolkit + "'"
+              : "no CUDA toolkit was found; install one, or set CUDA_HOME";
     return;
   }
   for (const char *Folder : {"/include", "/include/cccl"})

@@ -11,7 +11,10 @@ namespace torchtidy::driver {
 bool isCudaFile(llvm::StringRef Path);
 
 /// `CUDA_HOME` or `CUDA_PATH` if one is set, else the first toolkit found.
-std::optional<std::string> findCudaToolkit();
+const std::optional<std::string> &findCudaToolkit();
+
+/// That of `--cuda-path` in its flags, else `findCudaToolkit`.
+std::optional<std::string> cudaToolkitFor(const Command &C);
 
 /// Adds what `C` needs to parse CUDA code, or LibTorch's CUDA headers. A CUDA
 /// file gets a `Problem` if there is no toolkit.

@@ -4,9 +4,10 @@
 #include "ExtensionBuild.h"
 #include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/JsonFile.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -39,6 +40,35 @@ std::vector<std::string> usualBuildDirs(StringRef Path) {
   return Dirs;
 }
 
+namespace {
+
+/// Clang's reader has the same rules, but does not say which entry broke one.
+struct CheckedEntry {};
+
+bool fromJSON(const json::Value &V, CheckedEntry &, json::Path P) {
+  json::ObjectMapper O(V, P);
+  std::string Text, Line;
+  std::vector<std::string> Words;
+  if (!O || !O.map("directory", Text) || !O.map("file", Text) ||
+      !O.mapOptional("output", Text) || !O.mapOptional("command", Line) ||
+      !O.mapOptional("arguments", Words))
+    return false;
+  for (const auto &[Key, Value] : *V.getAsObject())
+    if (!is_contained({"directory", "file", "output", "command", "arguments"},
+                      StringRef(Key))) {
+      P.field(Key).report("unknown key");
+      return false;
+    }
+  const bool HasCommand = V.getAsObject()->get("arguments")
+                              ? !Words.empty()
+                              : !StringRef(Line).trim().empty();
+  if (!HasCommand)
+    P.report("expected a 'command' or 'arguments'");
+  return HasCommand;
+}
+
+} // namespace
+
 Database::Database() = default;
 Database::~Database() = default;
 
@@ -55,38 +85,49 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
                                 : extensionCommands(absolutePath(Given));
   if (Extension)
     DB->Path = absolutePath("build.ninja", Given);
-  const auto Buffer = Extension ? MemoryBuffer::getMemBuffer(*Extension)
-                                : MemoryBuffer::getFile(DB->Path);
-  if (!Buffer)
-    return Fail(Buffer.getError().message());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
   // Clang's reader accepts a truncated file, and does not say where it fails.
-  if (Expected<json::Value> Parsed =
-          json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
-      !Parsed)
-    return Fail("it is not JSON: " + toString(Parsed.takeError()));
+  Expected<JsonFile> Document =
+      Extension ? JsonFile::parse(*Extension) : JsonFile::read(DB->Path);
+  if (!Document)
+    return Fail(toString(Document.takeError()));
+  json::Path::Root Root;
+  if (std::vector<CheckedEntry> Entries;
+      !json::fromJSON(Document->Value, Entries, Root))
+    return Fail(toString(Document->explain(Root)));
   std::string Problem;
   auto Loaded = JSONCompilationDatabase::loadFromBuffer(
-      Text, Problem, JSONCommandLineSyntax::Gnu);
+      Document->Text, Problem, JSONCommandLineSyntax::Gnu);
   if (!Loaded)
     return Fail(Problem);
   for (const std::string &File : Loaded->getAllFiles())
     if (isSourceFile(File))
       DB->Files.push_back(File);
   sort(DB->Files);
+  for (const std::string &File : DB->Files)
+    DB->ByRealPath.try_emplace(realPath(File), File);
   DB->Commands = inferMissingCompileCommands(
       expandResponseFiles(std::move(Loaded), vfs::createPhysicalFileSystem()));
   return DB;
 }
 
 bool Database::lists(StringRef File) const {
-  return binary_search(Files, File);
+  return ByRealPath.contains(realPath(File));
+}
+
+bool Database::listsAnyBelow(StringRef Dir) const {
+  const std::string Real = realPath(Dir);
+  return any_of(Files, [&](StringRef File) { return isBelow(File, Dir); }) ||
+         any_of(ByRealPath.keys(),
+                [&](StringRef File) { return isBelow(File, Real); });
 }
 
 std::optional<Command> Database::command(StringRef File,
                                          IncludeScanner &Scanner) const {
-  const std::vector<CompileCommand> Found = Commands->getCompileCommands(File);
+  const auto Listed = ByRealPath.find(realPath(File));
+  const std::vector<CompileCommand> Found = Commands->getCompileCommands(
+      Listed == ByRealPath.end() || binary_search(Files, File)
+          ? File
+          : Listed->second);
   if (Found.empty())
     return std::nullopt;
   Command C;

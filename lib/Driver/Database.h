@@ -30,12 +30,15 @@ public:
   std::optional<Command> command(llvm::StringRef File,
                                  IncludeScanner &Scanner) const;
   bool lists(llvm::StringRef File) const;
+  bool listsAnyBelow(llvm::StringRef Dir) const;
 
 private:
   Database();
 
   std::string Path;
   std::vector<std::string> Files;
+  /// The build may have reached the project through a link, or this run may.
+  llvm::StringMap<std::string> ByRealPath;
   std::unique_ptr<clang::tooling::CompilationDatabase> Commands;
 };
 

@@ -72,13 +72,18 @@ void examineProject(const Options &Opts, Checklist &List) {
                                ", from " + Torch.Source);
   for (const auto &[Given, DB] : Files.Databases)
     List.found("compile database", DB->path());
-  if (any_of(Files.Commands,
-             [](const Command &C) { return isCudaFile(C.File); })) {
-    if (const std::optional<std::string> Toolkit = findCudaToolkit())
-      List.found("CUDA toolkit", *Toolkit);
-    else
-      List.missing("CUDA toolkit",
-                   "the CUDA files need one; install it, or set CUDA_HOME");
+  StringSet<> Shown;
+  for (const Command &C : Files.Commands) {
+    const bool IsCuda = isCudaFile(C.File);
+    if (!C.Problem.empty()) {
+      if (Shown.insert(C.Problem).second)
+        List.missing(IsCuda && StringRef(C.Problem).contains("CUDA toolkit")
+                         ? "CUDA toolkit"
+                         : "sources",
+                     C.Problem);
+    } else if (IsCuda && Shown.insert(*cudaToolkitFor(C)).second) {
+      List.found("CUDA toolkit", *cudaToolkitFor(C));
+    }
   }
   if (Files.Commands.empty())
     List.advise("sources", "no C++ file here uses LibTorch");

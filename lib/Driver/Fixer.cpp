@@ -2,10 +2,8 @@
 
 #include "Fixer.h"
 #include "Cache.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "libtorch-tidy/Support/Files.h"
 #include <map>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -16,39 +14,12 @@ static bool overlap(const Edit &A, const Edit &B) {
   return A.Offset < B.Offset + B.Length && B.Offset < A.Offset + A.Length;
 }
 
-static Error replaceFile(StringRef Path, StringRef Contents) {
-  // Renaming onto a symbolic link would replace the link, not its file.
-  SmallString<256> Real;
-  sys::fs::file_status Old;
-  std::error_code Failure;
-  if ((Failure = sys::fs::real_path(Path, Real)) ||
-      (Failure = sys::fs::status(Real, Old)) ||
-      (Failure = sys::fs::access(Real, sys::fs::AccessMode::Write)))
-    return errorCodeToError(Failure);
-  Expected<sys::fs::TempFile> Temp =
-      sys::fs::TempFile::create(Real + ".fix-%%%%%%");
-  if (!Temp)
-    return Temp.takeError();
-  raw_fd_ostream OS(Temp->FD, /*shouldClose=*/false);
-  (OS << Contents).flush();
-  Failure = OS.error();
-  OS.clear_error();
-  if (!Failure && fsync(Temp->FD) != 0)
-    Failure = errnoAsErrorCode();
-  // Only root can keep another's ownership, and the fix is still wanted.
-  (void)!sys::fs::changeFileOwnership(Temp->FD, Old.getUser(), Old.getGroup());
-  if (Failure ||
-      (Failure = sys::fs::setPermissions(Temp->FD, Old.permissions())))
-    return joinErrors(errorCodeToError(Failure), Temp->discard());
-  return Temp->keep(Real);
-}
-
 static Error rewrite(const std::string &Path, std::vector<Edit> &Edits,
                      uint64_t Hash) {
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return errorCodeToError(Buffer.getError());
-  const StringRef Old = (*Buffer)->getBuffer();
+  Expected<std::string> Bytes = readSource(Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  const StringRef Old = *Bytes;
   if (hashContents(Old) != Hash)
     return createStringError("it has changed since it was analysed");
   stable_sort(Edits, [](const Edit &A, const Edit &B) {
@@ -57,10 +28,12 @@ static Error rewrite(const std::string &Path, std::vector<Edit> &Edits,
   std::string New;
   size_t Done = 0;
   for (const Edit &E : Edits) {
+    if (E.Offset < Done || size_t{E.Offset} + E.Length > Old.size())
+      return createStringError("a fix has edits that do not fit together");
     New += Old.slice(Done, E.Offset).str() + E.Text;
     Done = E.Offset + E.Length;
   }
-  return replaceFile(Path, New + Old.substr(Done).str());
+  return writeFile(Path, New + Old.substr(Done).str());
 }
 
 Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes,

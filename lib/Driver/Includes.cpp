@@ -3,7 +3,9 @@
 #include "Includes.h"
 #include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -21,7 +23,11 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
   File &F = It->second;
   if (!New)
     return F;
-  std::string Contents = readFile(Path);
+  std::string Contents;
+  if (Error E = readStart(Path, MaxSourceBytes + 1).moveInto(Contents))
+    F.Unreadable = toString(std::move(E));
+  F.TooLarge = Contents.size() > MaxSourceBytes;
+  F.IsUtf16 = hasUTF16ByteOrderMark({Contents.data(), Contents.size()});
   // Clang rejects UTF-16, which must then be reported rather than passed over.
   erase(Contents, '\0');
   StringRef Text = Contents;
@@ -45,8 +51,9 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
 
 bool IncludeScanner::exists(const Twine &Path) {
   const auto [It, New] = Existing.try_emplace(Path.str());
-  if (New)
-    It->second = sys::fs::is_regular_file(It->first());
+  if (sys::fs::file_status Status; New)
+    It->second =
+        !sys::fs::status(It->first(), Status) && !sys::fs::is_directory(Status);
   return It->second;
 }
 
@@ -89,6 +96,9 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
     if (!Path.empty() && Found.Headers.insert(Path).second)
       Pending.push_back(Path);
   };
+  // Clang reports such a header, but Clang 22 crashes on such a source.
+  if (read(C.File).IsUtf16)
+    Found.Problem = "it is in UTF-16; save it as UTF-8";
   for (const std::string &Header : C.Forced)
     Follow({Header, false}, C.File);
   for (size_t I = 0; I < Pending.size(); ++I) {
@@ -96,6 +106,13 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
     const std::string Path = Pending[I];
     const File &F = read(Path);
     Found.MentionsTorch |= F.MentionsTorch;
+    // Clang would wait on a pipe, and fill the memory from a device.
+    const bool MayNotEnd = !F.Unreadable.empty() && exists(Path) &&
+                           !sys::fs::is_regular_file(Path);
+    if (Found.Problem.empty() && (F.TooLarge || MayNotEnd))
+      Found.Problem =
+          "cannot read '" + Path + "': " +
+          (F.TooLarge ? toString(tooLarge(MaxSourceBytes)) : F.Unreadable);
     for (const Directive &D : F.Directives)
       Follow(D, Path);
   }

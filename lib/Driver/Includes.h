@@ -28,12 +28,19 @@ public:
     std::vector<Directive> Directives;
     /// It names something in LibTorch's namespaces.
     bool MentionsTorch = false;
+    /// Why it cannot be read.
+    std::string Unreadable;
+    /// Only its start was scanned.
+    bool TooLarge = false;
+    bool IsUtf16 = false;
   };
   struct Closure {
     /// The user's headers that are reached.
     llvm::StringSet<> Headers;
     std::vector<std::string> TorchHeaders;
     bool MentionsTorch = false;
+    /// Why one of the files must not be given to Clang.
+    std::string Problem;
   };
   /// May add a folder to the command, and returns the header's path if it is
   /// one of the user's.

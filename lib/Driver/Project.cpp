@@ -3,6 +3,7 @@
 #include "Project.h"
 #include "Cuda.h"
 #include "ExtensionBuild.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -41,8 +42,7 @@ Expected<const Database *> Project::databaseFor(StringRef Path) {
     Expected<const Database *> DB = Load(Dir);
     const StringRef Near =
         sys::fs::is_directory(Path) ? Path : parent_path(Path);
-    if (!DB || any_of((*DB)->files(),
-                      [&](StringRef File) { return isBelow(File, Near); }))
+    if (!DB || (*DB)->listsAnyBelow(Near))
       return DB;
     Databases.erase(Dir);
   }
@@ -79,7 +79,7 @@ std::optional<std::string> Project::systemFolder(StringRef Spelling) {
     return It->second = "";
   if (const auto Conda = sys::Process::GetEnv("CONDA_PREFIX"))
     Roots.insert(Roots.begin(), *Conda + "/include");
-  if (const auto Toolkit = findCudaToolkit())
+  if (const auto &Toolkit = findCudaToolkit())
     Roots.push_back(*Toolkit + "/include");
   // A bare name could be any package's private header.
   const bool Distinctive = Spelling.contains('/') || Spelling == "Python.h";
@@ -153,13 +153,12 @@ unsigned Project::declaredStandard(StringRef File) {
 
 Error Project::addFile(const std::string &File, const Database *DB,
                        bool Named) {
-  SmallString<256> Real;
-  if (const std::error_code Failure = sys::fs::real_path(File, Real)) {
-    Problems.push_back("cannot read '" + File + "': " + Failure.message());
+  if (!Added.insert(realPath(File)).second)
+    return Error::success();
+  if (const std::string &Why = Scanner.read(File).Unreadable; !Why.empty()) {
+    Problems.push_back("cannot read '" + File + "': " + Why);
     return Error::success();
   }
-  if (!Added.insert(Real).second)
-    return Error::success();
   Command Blank;
   Blank.File = File;
   Blank.Directory = absolutePath(".");
@@ -183,6 +182,7 @@ Error Project::addFile(const std::string &File, const Database *DB,
   };
   const IncludeScanner::Closure Reached = Scanner.closure(C, Infer);
   C.TorchHeaders = Reached.TorchHeaders;
+  C.Problem = Reached.Problem;
   const bool UsesTorch =
       !C.TorchHeaders.empty() || (Reached.MentionsTorch && isSourceFile(File));
   unsigned Standard = 17;
@@ -224,7 +224,8 @@ Error Project::addFile(const std::string &File, const Database *DB,
     return Error::success();
   }
   for (const StringRef Header : Reached.Headers.keys())
-    Included.insert(Header);
+    if (Headers.insert(Header).second)
+      Included.insert(realPath(Header));
   InferredCount += Infers;
   Commands.push_back(std::move(C));
   return Error::success();
@@ -239,7 +240,7 @@ Error Project::addFolder(const std::string &Dir, const Database *DB) {
       return E;
   // A header that no source includes would otherwise go unchecked.
   for (const std::string &Header : Files.Headers)
-    if (Error E = Included.contains(Header)
+    if (Error E = Included.contains(realPath(Header))
                       ? Error::success()
                       : addFile(Header, DB, /*Named=*/false))
       return E;

@@ -52,8 +52,11 @@ private:
   std::map<std::string, Tree> Trees;
   /// The folder that is being added, or the project of the file that is.
   std::string Root;
+  /// With their links resolved.
   llvm::StringSet<> Added;
   llvm::StringSet<> Included;
+  /// `Included`, as the sources reach them.
+  llvm::StringSet<> Headers;
   llvm::StringMap<std::optional<std::string>> SystemFolders;
   std::vector<Command> Others;
 };

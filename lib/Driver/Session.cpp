@@ -10,6 +10,7 @@
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <set>
@@ -141,6 +142,45 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
               "--fix-notes\n";
 }
 
+/// Gives a file that is reached through several links the first of its names,
+/// so that it is reported and fixed once.
+static void unifyPaths(std::vector<Finding> &Findings) {
+  StringMap<std::string> ByName, ByRealPath;
+  const auto Unify = [&](std::string &File) {
+    const auto [It, New] = ByName.try_emplace(File);
+    if (New)
+      It->second = ByRealPath.try_emplace(realPath(File), File).first->second;
+    File = It->second;
+  };
+  const auto UnifyWithFix = [&](auto &FindingOrNote) {
+    Unify(FindingOrNote.Where.File);
+    for (Edit &E : FindingOrNote.Fix)
+      Unify(E.File);
+  };
+  for (Finding &F : Findings) {
+    UnifyWithFix(F);
+    for_each(F.Notes, UnifyWithFix);
+  }
+}
+
+static std::vector<Finding> runChecks(const ir::Program &Linked,
+                                      const analysis::Observations &Seen,
+                                      Configuration &Config) {
+  std::vector<Finding> All, Distinct;
+  for (const Check &C : allChecks())
+    append_range(All, runCheck(C, Linked, Seen, Config));
+  unifyPaths(All);
+  std::map<std::pair<StringRef, unsigned>, std::vector<const Finding *>> ByLine;
+  for (const Finding &F : All) {
+    auto &Earlier = ByLine[{F.Where.File, F.Where.Line}];
+    if (any_of(Earlier, [&](const Finding *Old) { return repeats(F, *Old); }))
+      continue;
+    Earlier.push_back(&F);
+    Distinct.push_back(F);
+  }
+  return Distinct;
+}
+
 int Session::finish(json::Object Extra) {
   const ir::Program Linked = program();
   Model M = Model::builtin();
@@ -152,12 +192,8 @@ int Session::finish(json::Object Extra) {
     outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
   Results All{{}, coverage(Seen), Problems};
   std::vector<Finding> &Findings = All.Findings;
-  for (const Check &C : allChecks())
-    if (Opts.Probe.empty())
-      for (Finding &F : runCheck(C, Linked, Seen, Config))
-        if (none_of(Findings,
-                    [&](const Finding &Old) { return repeats(F, Old); }))
-          Findings.push_back(std::move(F));
+  if (Opts.Probe.empty())
+    Findings = runChecks(Linked, Seen, Config);
   fingerprint(Findings, Sources);
   handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {
     All.Errors.push_back(E.message());
@@ -176,12 +212,15 @@ int Session::finish(json::Object Extra) {
     Add(createStringError("cannot write the findings: " +
                           outs().error().message()));
   outs().clear_error();
-  if (!Opts.ExportFixes.empty())
-    Add(writeToOutput(Opts.ExportFixes, [&](raw_ostream &OS) {
-      exportFixes(Findings, All.Files.empty() ? "" : All.Files.front().File,
-                  Sources, OS);
-      return Error::success();
-    }));
+  if (!Opts.ExportFixes.empty()) {
+    std::string Yaml;
+    raw_string_ostream OS(Yaml);
+    exportFixes(Findings, All.Files.empty() ? "" : All.Files.front().File,
+                Sources, OS);
+    if (Error E = writeFile(Opts.ExportFixes, Yaml))
+      Add(createStringError("cannot write the fixes to '" + Opts.ExportFixes +
+                            "': " + toString(std::move(E))));
+  }
   unsigned Fixed = 0;
   if (Opts.Fix)
     Add(applyFixes(Findings, Opts.FixNotes, HashWhenRead, Fixed));

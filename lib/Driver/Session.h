@@ -33,6 +33,8 @@ public:
   std::vector<Input> Inputs;
   /// Why something that was asked for is not among the inputs.
   std::vector<std::string> Problems;
+  /// Of each file that was parsed; zero if it changed meanwhile.
+  llvm::StringMap<uint64_t> HashWhenRead;
 
 private:
   std::vector<FileReport> coverage(const analysis::Observations &Seen) const;
@@ -40,7 +42,6 @@ private:
   void summarise(const Results &All, unsigned Fixed) const;
 
   const Options &Opts;
-  llvm::StringMap<uint64_t> HashWhenRead;
 };
 
 } // namespace torchtidy::driver

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -31,7 +32,10 @@ void selectShard(std::vector<Command> &Commands, const Options &Opts) {
 json::Object describeShard(const Session &S, const Options &Opts,
                            size_t Total) {
   json::Array Units;
+  StringSet<> Files;
   for (const Session::Input &In : S.Inputs) {
+    ir::walk(*In.Unit->Root,
+             [&](const ir::Node &N) { Files.insert(N.Where.File); });
     Entry Packed;
     raw_string_ostream OS(Packed.Payload);
     ir::print(*In.Unit->Root, OS);
@@ -39,11 +43,17 @@ json::Object describeShard(const Session &S, const Options &Opts,
     Units.push_back(json::Object{{"supporting", In.Supporting},
                                  {"ir", Packed.serialise()}});
   }
+  json::Object Sources;
+  for (const StringRef File : Files.keys())
+    if (const uint64_t Hash = S.HashWhenRead.lookup(File);
+        Hash && json::isUTF8(File))
+      Sources[File.str()] = utohexstr(Hash);
   return json::Object{{"index", Opts.Shard},
                       {"count", Opts.ShardCount},
                       {"total_files", Total},
                       {"tool", Tool},
                       {"root", jsonText(absolutePath("."))},
+                      {"sources", std::move(Sources)},
                       {"units", std::move(Units)}};
 }
 
@@ -61,6 +71,8 @@ struct Shard {
   std::string Tool;
   std::string Root;
   std::vector<ShardUnit> Units;
+  /// The hash of each file that the units point into.
+  std::map<std::string, std::string> Sources;
 };
 
 bool fromJSON(const json::Value &V, ShardUnit &U, json::Path P) {
@@ -72,7 +84,8 @@ bool fromJSON(const json::Value &V, Shard &S, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("index", S.Index) && O.map("count", S.Count) &&
          O.map("total_files", S.Total) && O.map("tool", S.Tool) &&
-         O.map("root", S.Root) && O.map("units", S.Units);
+         O.map("root", S.Root) && O.map("units", S.Units) &&
+         O.mapOptional("sources", S.Sources);
 }
 
 std::string escapedFolder(StringRef Folder) {
@@ -87,19 +100,22 @@ public:
   explicit Merger(Session &Into) : Into(Into) {}
 
   Error add(StringRef Path) {
-    Expected<json::Value> Document = readVersioned(Path, FindingsFormatVersion);
+    Expected<JsonFile> Document = readVersioned(Path, FindingsFormatVersion);
     if (!Document)
       return Document.takeError();
     json::Path::Root Root;
-    json::ObjectMapper O(*Document, Root);
+    json::ObjectMapper O(Document->Value, Root);
     Shard S;
     std::vector<std::string> Problems;
     if (!O || !O.map("shard", S) || !O.map("errors", Problems))
       return createStringError("it is not the JSON output of --shard: " +
-                               toString(Root.getError()));
+                               toString(Document->explain(Root)));
     if (S.Tool != Tool)
       return createStringError("it was written by libtorch-tidy " + S.Tool +
                                "; merge with that version");
+    if (S.Index < 1 || S.Index > S.Count)
+      return createStringError("there is no shard " + Twine(S.Index) + " of " +
+                               Twine(S.Count));
     if (!Seen.empty() && (S.Count != Count || S.Total != Total))
       return createStringError(
           "it is from another run than the shards before it");
@@ -113,7 +129,7 @@ public:
     for (const ShardUnit &U : S.Units)
       if (Error E = addUnit(U, S.Root))
         return E;
-    return Error::success();
+    return checkSources(S);
   }
 
   void noteMissing() {
@@ -124,6 +140,23 @@ public:
   }
 
 private:
+  /// Lines, fingerprints and fixes would be wrong in a file that has changed.
+  static Error checkSources(const Shard &S) {
+    for (const auto &[There, Hash] : S.Sources) {
+      const std::string File =
+          sys::fs::exists(S.Root) || !isBelow(There, S.Root)
+              ? There
+              : absolutePath("." + There.substr(S.Root.size()));
+      // A generated header need not be in the checkout that merges.
+      if (sys::fs::exists(File) &&
+          utohexstr(hashContents(readFile(File))) != Hash)
+        return createStringError(
+            "'" + File +
+            "' has changed since; merge in a checkout of the same sources");
+    }
+    return Error::success();
+  }
+
   Error addUnit(const ShardUnit &U, StringRef Root) {
     std::optional<Entry> Packed = Entry::parse(U.IR);
     if (!Packed)
@@ -155,12 +188,24 @@ private:
 };
 
 } // namespace
+
+Error readShards(ArrayRef<std::string> Paths, Session &Into) {
+  Merger Shards(Into);
+  for (const std::string &Path : Paths)
+    if (Error E = Shards.add(Path))
+      return createStringError("cannot merge '" + Path +
+                               "': " + toString(std::move(E)));
+  Shards.noteMissing();
+  return Error::success();
+}
+
 } // namespace driver
 
 bool namesShards(ArrayRef<const char *> Args) {
   return any_of(Args, [](StringRef Arg) {
     return sys::fs::is_regular_file(Arg) &&
-           StringRef(driver::readFile(Arg)).contains("\"shard\":");
+           StringRef(expectedToOptional(readInput(Arg)).value_or(""))
+               .contains("\"shard\":");
   });
 }
 
@@ -175,12 +220,8 @@ int mergeCommand(ArrayRef<const char *> Args) {
   Session Merged(*Opts);
   if (Error E = Merged.Wanted.prepare({}))
     return fail(std::move(E));
-  Merger Shards(Merged);
-  for (const std::string &Path : Opts->Paths)
-    if (Error E = Shards.add(Path))
-      return fail(createStringError("cannot merge '" + Path +
-                                    "': " + toString(std::move(E))));
-  Shards.noteMissing();
+  if (Error E = readShards(Opts->Paths, Merged))
+    return fail(std::move(E));
   return Merged.finish();
 }
 

@@ -21,6 +21,10 @@ void selectShard(std::vector<Command> &Commands, const Options &Opts);
 llvm::json::Object describeShard(const Session &S, const Options &Opts,
                                  size_t Total);
 
+/// Adds the units of the shards at `Paths`, and a problem for each shard that
+/// is not among them.
+llvm::Error readShards(llvm::ArrayRef<std::string> Paths, Session &Into);
+
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_SHARDS_H

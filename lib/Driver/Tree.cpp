@@ -1,9 +1,9 @@
 //===- Tree.cpp - The files of a project ----------------------------------===//
 
 #include "Tree.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -12,8 +12,7 @@ using sys::fs::exists;
 namespace torchtidy::driver {
 
 std::string readFile(const Twine &Path) {
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
+  return expectedToOptional(readSource(Path)).value_or("");
 }
 
 static std::vector<std::string> entries(const Twine &Dir,
@@ -88,11 +87,17 @@ static bool isEnvironment(const std::string &Dir) {
                       sys::path::filename(Dir));
 }
 
+/// Emacs's locks and macOS's attributes, which are named after their file.
+static bool isSidecar(StringRef Path) {
+  const StringRef Name = sys::path::filename(Path);
+  return Name.starts_with(".#") || Name.starts_with("._");
+}
+
 void Tree::scan(const std::string &Dir) {
   std::error_code Error;
   for (const std::string &Path : entries(Dir, Error)) {
     if (!sys::fs::is_directory(Path)) {
-      if (isSourceFile(Path) || isHeaderFile(Path))
+      if ((isSourceFile(Path) || isHeaderFile(Path)) && !isSidecar(Path))
         (isSourceFile(Path) ? Sources : Headers).push_back(Path);
     } else if (isTorchCopy(Path) || isEnvironment(Path)) {
       TorchCopies.push_back(Path);

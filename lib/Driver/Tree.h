@@ -10,7 +10,7 @@
 
 namespace torchtidy::driver {
 
-/// Empty if the file cannot be read.
+/// Empty if `readSource` fails.
 std::string readFile(const llvm::Twine &Path);
 /// Sorted.
 std::vector<std::string> subfolders(const llvm::Twine &Dir);

@@ -1,6 +1,7 @@
 //===- Model.cpp - Reading the model's YAML -------------------------------===//
 
 #include "libtorch-tidy/Model/Model.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -278,7 +279,11 @@ template <class Document> static Error read(MemoryBufferRef Yaml, Document &D) {
   };
   yaml::Input In(Yaml, nullptr, KeepFirst, &Problem);
   In >> D;
-  return In.error() ? createStringError(Problem) : Error::success();
+  if (!In.error())
+    return Error::success();
+  return createStringError(Problem.empty()
+                               ? Yaml.getBufferIdentifier() + ":1: it is empty"
+                               : Twine(Problem));
 }
 
 Error Model::addFunctions(StringRef Path, StringRef Source) {
@@ -290,12 +295,12 @@ Error Model::addFunctions(StringRef Path, StringRef Source) {
         Found = (Dir + "/" + Path).str();
         break;
       }
-  const auto Buffer = MemoryBuffer::getFile(Found);
-  if (!Buffer)
+  Expected<std::string> Text = readInput(Found);
+  if (!Text)
     return createStringError("cannot read the model file '" + Path +
-                             "': " + Buffer.getError().message());
+                             "': " + toString(Text.takeError()));
   UserFile D;
-  if (Error E = read(**Buffer, D))
+  if (Error E = read(MemoryBufferRef(validUtf8(*Text), Found), D))
     return E;
   for (const auto &G : D.Operators)
     for (const StringRef Name : G.Names) {

@@ -2,6 +2,7 @@
 
 #include "libtorch-tidy/Report/Baseline.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -34,16 +35,16 @@ Expected<Baseline> Baseline::read(StringRef Path) {
     return createStringError("cannot read the baseline '" + Path +
                              "': " + toString(std::move(Why)));
   };
-  Expected<json::Value> Document = readVersioned(Path, BaselineFormatVersion);
+  Expected<JsonFile> Document = readVersioned(Path, BaselineFormatVersion);
   if (!Document)
     return Fail(Document.takeError());
   json::Path::Root Root("baseline");
-  json::ObjectMapper O(*Document, Root);
+  json::ObjectMapper O(Document->Value, Root);
   Baseline Read;
   std::vector<std::string> Partial;
   if (!O.map("findings", Read.Entries) ||
       !O.mapOptional("partly_analysed", Partial))
-    return Fail(Root.getError());
+    return Fail(Document->explain(Root));
   for (std::string &File : Partial)
     Read.Entries.push_back({std::move(File)});
   return Read;
@@ -74,15 +75,15 @@ Error Baseline::write(StringRef Path) const {
     }
     OS << (Any ? "\n  ]" : "]");
   };
-  if (Error E = writeToOutput(Path, [&](raw_ostream &OS) {
-        OS << "{\n  \"version\": " << BaselineFormatVersion;
-        List(true, OS << ",\n  \"findings\": ");
-        List(false, OS << ",\n  \"partly_analysed\": ");
-        OS << "\n}\n";
-        return Error::success();
-      }))
-    return createStringError("cannot write the baseline " +
-                             toString(std::move(E)));
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "{\n  \"version\": " << BaselineFormatVersion;
+  List(true, OS << ",\n  \"findings\": ");
+  List(false, OS << ",\n  \"partly_analysed\": ");
+  OS << "\n}\n";
+  if (Error E = writeFile(Path, Text))
+    return createStringError("cannot write the baseline '" + Path +
+                             "': " + toString(std::move(E)));
   return Error::success();
 }
 

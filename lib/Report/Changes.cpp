@@ -1,6 +1,7 @@
 //===- Changes.cpp - The lines that a change touches ----------------------===//
 
 #include "libtorch-tidy/Report/Changes.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -10,11 +11,6 @@
 using namespace llvm;
 
 namespace torchtidy {
-
-static std::string resolved(StringRef Path) {
-  SmallString<256> Real;
-  return (sys::fs::real_path(Path, Real) ? Path : Real.str()).str();
-}
 
 /// Returns what git prints; an error holds what it complained of.
 static Expected<std::string> git(StringRef Folder, ArrayRef<StringRef> Args) {
@@ -107,7 +103,7 @@ Expected<Changes> Changes::since(StringRef Revision, StringRef Folder) {
   std::string Top;
   if (Error E = git(Folder, {"rev-parse", "--show-toplevel"}).moveInto(Top))
     return E;
-  Top = resolved(StringRef(Top).drop_back(!Top.empty()));
+  Top = realPath(StringRef(Top).drop_back(!Top.empty()));
   const std::optional<std::string> Named = expectedToOptional(
       git(Top, {"rev-parse", "--verify", "--quiet", "--end-of-options",
                 (Revision + "^{commit}").str()}));
@@ -143,7 +139,7 @@ Expected<Changes> Changes::since(StringRef Revision, StringRef Folder) {
 }
 
 const Changes::FileChanges *Changes::find(StringRef File) const {
-  const auto It = Files.find(resolved(File));
+  const auto It = Files.find(realPath(File));
   return It == Files.end() ? nullptr : &It->second;
 }
 
@@ -155,7 +151,7 @@ static bool anyBetween(const std::set<unsigned> &Lines, unsigned First,
 
 bool Changes::wrote(const LineRange &Lines) const {
   // Git lists an untracked repository as one folder.
-  const std::string File = resolved(Lines.File);
+  const std::string File = realPath(Lines.File);
   for (StringRef Path = File; Path.size() > Root.size();
        Path = sys::path::parent_path(Path))
     if (Untracked.contains(Path))
@@ -170,7 +166,7 @@ bool Changes::removedFrom(const LineRange &Lines) const {
 }
 
 bool Changes::covers(StringRef File) const {
-  return StringRef(resolved(File) + "/").starts_with(Root);
+  return StringRef(realPath(File) + "/").starts_with(Root);
 }
 
 } // namespace torchtidy

@@ -1,7 +1,7 @@
 //===- Json.cpp - Findings as JSON ----------------------------------------===//
 
 #include "libtorch-tidy/Report/Json.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "libtorch-tidy/Support/Files.h"
 #include <limits>
 
 using namespace llvm;
@@ -34,9 +34,7 @@ static json::Object positionToJSON(const Position &Where) {
                       {"column", Where.Column}};
 }
 
-json::Value jsonText(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
+json::Value jsonText(StringRef Text) { return validUtf8(Text); }
 
 static json::Value toJSON(const Edit &E) {
   return json::Object{{"file", jsonText(E.File)},
@@ -124,22 +122,15 @@ json::Object toJSON(const Results &All) {
                       {"errors", json::Array(map_range(All.Errors, jsonText))}};
 }
 
-Expected<json::Value> readVersioned(StringRef Path, int64_t Newest) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return errorCodeToError(Buffer.getError());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  Expected<json::Value> Document = json::parse(Text);
+Expected<JsonFile> readVersioned(StringRef Path, int64_t Newest) {
+  Expected<JsonFile> Document = JsonFile::read(Path);
   if (!Document)
-    return createStringError("it is not JSON: " +
-                             toString(Document.takeError()));
-
+    return Document;
   json::Path::Root Root;
-  json::ObjectMapper O(*Document, Root);
+  json::ObjectMapper O(Document->Value, Root);
   int64_t Version = 0;
   if (!O || !O.map("version", Version))
-    return Root.getError();
+    return Document->explain(Root);
   if (Version > Newest)
     return createStringError("format version " + Twine(Version) +
                              " needs a newer libtorch-tidy");
@@ -151,14 +142,14 @@ Expected<std::vector<Finding>> readFindingsFile(StringRef Path) {
     return createStringError("cannot read findings from '" + Path +
                              "': " + Why);
   };
-  Expected<json::Value> Document = readVersioned(Path, FindingsFormatVersion);
+  Expected<JsonFile> Document = readVersioned(Path, FindingsFormatVersion);
   if (!Document)
     return Fail(toString(Document.takeError()));
   json::Path::Root Root;
-  json::ObjectMapper O(*Document, Root);
+  json::ObjectMapper O(Document->Value, Root);
   std::vector<Finding> Findings;
   if (!O.map("findings", Findings))
-    return Fail(toString(Root.getError()));
+    return Fail(toString(Document->explain(Root)));
   return Findings;
 }
 

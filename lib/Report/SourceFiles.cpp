@@ -1,6 +1,7 @@
 //===- SourceFiles.cpp - The text that findings point into ----------------===//
 
 #include "libtorch-tidy/Report/SourceFiles.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -16,9 +17,8 @@ const SourceFiles::File &SourceFiles::load(StringRef Path) {
   File &F = It->second;
   if (!New)
     return F;
-  // Volatile, so that it is copied: a fix may replace the file.
-  auto Read = MemoryBuffer::getFile(Path, false, true, /*IsVolatile=*/true);
-  F.Buffer = Read ? std::move(*Read) : MemoryBuffer::getMemBuffer("");
+  F.Buffer = MemoryBuffer::getMemBufferCopy(
+      expectedToOptional(readSource(Path)).value_or(""));
   const StringRef Text = F.Buffer->getBuffer();
   F.LineStarts.push_back(0);
   for (unsigned I = 0; I < Text.size(); ++I)
@@ -45,7 +45,10 @@ unsigned SourceFiles::offset(const Position &Where) {
   const File &F = load(Where.File);
   if (Where.Line == 0 || Where.Line > F.LineStarts.size())
     return 0;
-  return F.LineStarts[Where.Line - 1] + std::max(Where.Column, 1U) - 1;
+  // The file may have changed since the position was recorded.
+  return std::min<uint64_t>(uint64_t{F.LineStarts[Where.Line - 1]} +
+                                std::max(Where.Column, 1U) - 1,
+                            F.Buffer->getBufferSize());
 }
 
 Position SourceFiles::position(StringRef Path, unsigned Offset) {

@@ -5,13 +5,13 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/WithColor.h"
+#include <algorithm>
+#include <csignal>
 
-int main(int Argc, const char **Argv) {
-  using namespace torchtidy;
-  const llvm::InitLLVM Init(Argc, Argv);
-  llvm::setBugReportMsg(
-      "libtorch-tidy crashed. Please report it, with this backtrace.\n");
-  const llvm::ArrayRef<const char *> Args(Argv + 1, Argv + Argc);
+using namespace torchtidy;
+
+static int dispatch(llvm::ArrayRef<const char *> Args) {
   const llvm::StringRef Word = Args.empty() ? "" : Args.front();
   if (Word == "run")
     return runCommand(Args.drop_front());
@@ -23,4 +23,25 @@ int main(int Argc, const char **Argv) {
   if (Word == "doctor")
     return doctorCommand(Args.drop_front());
   return checkCommand(Args);
+}
+
+int main(int Argc, const char **Argv) {
+  const llvm::InitLLVM Init(Argc, Argv);
+  llvm::setBugReportMsg(
+      "libtorch-tidy crashed. Please report it, with this backtrace.\n");
+  // A write past `ulimit -f` then fails like one to a full disk. Unlike
+  // SIG_IGN, a handler is not passed on to the program that `run` starts.
+  std::signal(SIGXFSZ, [](int) {});
+  int Status = dispatch({Argv + 1, Argv + Argc});
+  llvm::outs().flush();
+  if (llvm::outs().has_error()) {
+    llvm::WithColor::error(llvm::errs(), "libtorch-tidy")
+        << "cannot write the output: " << llvm::outs().error().message()
+        << '\n';
+    Status = std::max(Status, 2);
+  }
+  // LLVM would otherwise exit with status 1, which means findings.
+  llvm::outs().clear_error();
+  llvm::errs().clear_error();
+  return Status;
 }

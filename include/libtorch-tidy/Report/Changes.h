@@ -18,6 +18,9 @@ public:
   static llvm::Expected<Changes> since(llvm::StringRef Revision,
                                        llvm::StringRef Folder);
 
+  /// Adds the changes in the output of `git diff`.
+  void readDiff(llvm::StringRef Diff);
+
   /// Whether any of the lines was added or changed.
   bool wrote(const LineRange &Lines) const;
   /// Whether more was removed from between the lines than took its place.
@@ -31,7 +34,6 @@ private:
     /// Each is the line that now follows a removal.
     std::set<unsigned> Removals;
   };
-  void readDiff(llvm::StringRef Diff);
   const FileChanges *find(llvm::StringRef File) const;
 
   /// Ends with a slash. Paths are kept with their links resolved.

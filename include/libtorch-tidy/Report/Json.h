@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_REPORT_JSON_H
 
 #include "libtorch-tidy/Report/Results.h"
+#include "libtorch-tidy/Support/JsonFile.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
@@ -24,8 +25,7 @@ llvm::json::Object toJSON(const Results &All);
 
 /// Reads an object whose `version` is at most `Newest`. An error does not name
 /// the file.
-llvm::Expected<llvm::json::Value> readVersioned(llvm::StringRef Path,
-                                                int64_t Newest);
+llvm::Expected<JsonFile> readVersioned(llvm::StringRef Path, int64_t Newest);
 
 /// Reads the output of `--format=json`.
 llvm::Expected<std::vector<Finding>> readFindingsFile(llvm::StringRef Path);

@@ -39,6 +39,12 @@ TEST(Trace, StopsAtARecordThatNamesAnUnknownSite) {
   EXPECT_TRUE(T.Snapshots.empty());
 }
 
+TEST(Trace, StopsAtAFigureThatWouldOverflow) {
+  std::string Text = Start + snapshotOf(1);
+  Text.replace(Text.find("512"), 3, "9223372036854775807");
+  EXPECT_EQ(llvm::cantFail(parseTrace(Text, "t")).DamagedLine, 4);
+}
+
 TEST(Trace, SkipsRecordsOfANewerRuntime) {
   Trace T = llvm::cantFail(
       parseTrace(Start + "{\"type\":\"new\"}\n" + snapshotOf(1), "t"));

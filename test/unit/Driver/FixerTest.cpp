@@ -49,6 +49,12 @@ TEST_F(Fixer, AFixThatOverlapsAnotherIsLeftOutWhole) {
   EXPECT_EQ(Applied, 1U);
 }
 
+TEST_F(Fixer, EditsThatDoNotFitAreRefused) {
+  EXPECT_NE(apply({{{Path, 5, 5, "c"}, {Path, 6, 1, "d"}}}), "");
+  EXPECT_NE(apply({{{Path, 10, 5, "c"}}}), "");
+  EXPECT_EQ(readFile(Path), "keep(a + b);");
+}
+
 TEST_F(Fixer, AFileThatChangedIsLeftAlone) {
   EXPECT_EQ(apply({{{Path, 5, 5, "c"}}}, "keep(a - b);"),
             "'" + Path +

@@ -1,0 +1,51 @@
+//===- Files.h - Reading and writing whole files ----------------*- C++ -*-===//
+//
+// An error gives the cause and leaves it to the caller to name the file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_SUPPORT_FILES_H
+#define LIBTORCH_TIDY_SUPPORT_FILES_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace torchtidy {
+
+/// Room for a small model's weights as an array. The largest amalgamated
+/// libraries have about 10 MiB.
+constexpr uint64_t MaxSourceBytes = uint64_t{256} << 20;
+/// Of a compile database, a shard, a trace and the like.
+constexpr uint64_t MaxInputBytes = uint64_t{1} << 30;
+
+/// The error for a file that is past `Limit`.
+llvm::Error tooLarge(uint64_t Limit);
+
+/// The first `Limit` bytes. A pipe or a device is refused, as it may never end.
+llvm::Expected<std::string> readStart(const llvm::Twine &Path, uint64_t Limit);
+
+/// The exact bytes of a regular file of up to `MaxSourceBytes`.
+llvm::Expected<std::string> readSource(const llvm::Twine &Path);
+
+/// A file or pipe that the user names, of up to `MaxInputBytes`. It loses its
+/// byte-order mark, and UTF-16 becomes UTF-8.
+llvm::Expected<std::string> readInput(const llvm::Twine &Path);
+
+/// Replaces the bytes that are not UTF-8, which YAML forbids even in a comment.
+std::string validUtf8(llvm::StringRef Text);
+
+/// Puts a new file in the place of whatever is at `Path`, atomically.
+llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// Writes a file of the user's: atomically, through to the disk, through links,
+/// and keeping its permissions. A pipe, a device or `-` is simply written to.
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// With its links resolved, or as it is if it does not exist.
+std::string realPath(llvm::StringRef Path);
+
+} // namespace torchtidy
+
+#endif // LIBTORCH_TIDY_SUPPORT_FILES_H

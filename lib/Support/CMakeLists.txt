@@ -1,0 +1,1 @@
+torchtidy_library(TorchTidySupport Files.cpp JsonFile.cpp)
