@@ -1,0 +1,194 @@
+//===- ReadersTest.cpp - No input crashes a reader or what follows it -----===//
+
+#include "Confirm/RunReport.h"
+#include "Driver/Database.h"
+#include "Driver/Shards.h"
+#include "Fuzzer.h"
+#include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Report/Baseline.h"
+#include "libtorch-tidy/Report/Changes.h"
+#include "libtorch-tidy/Report/Formats.h"
+#include "libtorch-tidy/Report/Html.h"
+#include "libtorch-tidy/Report/Json.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace torchtidy;
+
+namespace {
+
+const std::string IR = R"(unit name=")" __FILE__ R"(" text="2.1"
+ class name="B" file="/b \22\E9.h" at=7,1,7,0,1
+  attribute label="base" name="A"
+ function name="f" number=3 type=tensor flags=0x2004 file="/a.cpp" at=1,2,3,4,5
+  attribute label="overrides" name="g"
+  block
+   library name="zeros" on=void element=Double at=2,1,2,9,12
+)";
+
+constexpr StringLiteral TraceText = R"({"type":"process","version":1,"pid":7}
+{"type":"module","id":0,"path":"/no/such/program","build_id":"","size":1,"modified":1}
+{"type":"site","id":1,"op":"aten::mse_loss","backward":false,"frames":[[0,64],[0,80]]}
+{"type":"site","id":2,"op":"aten::select","backward":false,"frames":[[0,96]]}
+{"type":"dtypes","site":1,"loss":true,"autocast":false,"arguments":[["self","float32",[2]],["target","float64",[2]]]}
+{"type":"bad-index","site":2,"message":"out of range","value":"9","position":"[1]","device":"cpu","low":0,"high":4}
+{"type":"holder","site":1,"storage_site":2,"paths":[{"module":0,"address":64,"frame_bytes":32,"offsets":[8,0]}]}
+{"type":"peak","device":"cpu","bytes":512,"steps":1,"memory":[[1,"cpu",1,1,512]]}
+{"type":"corrupt-device","device":"cuda:0","message":"assert","recent":[1,2]}
+)";
+
+/// A trace in which graphs and views pile up.
+std::string sampleTrace() {
+  std::string Text = TraceText.str();
+  for (int I = 1; I <= 6; ++I)
+    Text += formatv(
+        R"({{"type":"snapshot","id":{0},"reason":"{1}","ops":{0}00,"steps":{0}0,)"
+        R"("counts":[[1,{0}0,{0}0,{0}0],[2,{0}0,0,0]],)"
+        R"("memory":[[1,"cpu",{0}0,{0}0,{0}000000]],"allocators":[["cuda:0",1,2]],)"
+        R"("graphs":[{{"site":1,"tensors":{0}0,"spent":{0}0,"reused":0,"pending":0,)"
+        R"("own":{0}0,"passes":{0}0,"node_bytes":{0}000,"saved_bytes":{0}000000,)"
+        R"("tensor_bytes":{0}0,"heaviest":2}],)"
+        R"("views":[{{"site":2,"parent":1,"tensors":{0}0,"storages":{0}0,)"
+        R"("view_bytes":{0}0,"storage_bytes":{0}0000000,"age_in_ops":{0}00,)"
+        R"("age_in_hits":{0}0}]})"
+        "\n",
+        I, I == 6 ? "out-of-memory" : "periodic");
+  return Text;
+}
+
+std::string printed(const ir::Unit &U) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  ir::print(*U.Root, OS);
+  return Text;
+}
+
+void report(confirm::Trace T, ArrayRef<Finding> Findings) {
+  confirm::Symbols Names;
+  SourceFiles Sources;
+  const confirm::RunReport Report({std::move(T)}, Findings, "", Names);
+  Report.printText(nulls());
+  writeHtml(Report.toJSON(), Sources, nulls());
+}
+
+TEST_F(Fuzz, IR) {
+  mutate(IR, "IR", [](StringRef Text) {
+    std::unique_ptr<ir::Unit> U;
+    if (Error E = ir::parse(Text).moveInto(U))
+      return E;
+    const ir::Program Linked({U.get()});
+    return ir::parse(printed(*U)).takeError();
+  });
+}
+
+TEST_F(Fuzz, CacheEntry) {
+  const std::string Whole =
+      driver::Entry{{{"/a.cpp", 11, 0}, {"b.preamble", 23, 5}}, IR}.serialise();
+  mutate(Whole, "", [&](StringRef Text) {
+    EXPECT_EQ(driver::Entry::parse(Text).has_value(), Text == Whole);
+    const StringRef Body = Text.split('\n').second;
+    driver::Entry::parse(utohexstr(driver::hashContents(Body)) + "\n" +
+                         Body.str());
+    return Error::success();
+  });
+}
+
+TEST_F(Fuzz, Shard) {
+  driver::Options Opts;
+  Opts.Config = "{}";
+  Opts.Shard = Opts.ShardCount = 2;
+  driver::Session Written(Opts);
+  cantFail(Written.add({{{"/a.cpp", 11, 0}}, IR}, /*Supporting=*/false));
+  const json::Value Shard =
+      json::Object{{"version", 1},
+                   {"errors", json::Array{"lost"}},
+                   {"shard", describeShard(Written, Opts, 2)}};
+  mutate(formatv("{0:2}", Shard).str(), Path, [&](StringRef) {
+    driver::Session Merged(Opts);
+    return readShards({Path}, Merged);
+  });
+}
+
+TEST_F(Fuzz, Trace) {
+  ASSERT_EQ(cantFail(confirm::parseTrace(sampleTrace(), Path)).DamagedLine, 0);
+  mutate(sampleTrace(), Path, [&](StringRef) -> Error {
+    Expected<confirm::Trace> T = confirm::readTrace(Path);
+    if (T)
+      report(std::move(*T), {});
+    return T.takeError();
+  });
+}
+
+TEST_F(Fuzz, Findings) {
+  const Position Here{__FILE__, 3, 2};
+  Finding F{"torch-retained-graph", Here, "kept", "f", "v", "0a"};
+  F.Fix = {{__FILE__, 100, 2, "("}, {__FILE__, 110, 0, ")"}};
+  F.Notes = {{Here, "made here", F.Fix}};
+  F.Origins = {{__FILE__, 3, 4}};
+  const json::Value Sample = toJSON(Results{{F}});
+  mutate(formatv("{0:2}", Sample).str(), Path, [&](StringRef) -> Error {
+    Expected<std::vector<Finding>> Read = readFindingsFile(Path);
+    if (SourceFiles Sources; Read) {
+      printText(*Read, Sources, nulls());
+      report(cantFail(confirm::parseTrace(TraceText, Path)), *Read);
+    }
+    return Read.takeError();
+  });
+}
+
+TEST_F(Fuzz, Model) {
+  mutate(R"(operators:
+  - names: [sim::observe, "other"]  # 2 names
+    returns: float64
+    graph: false
+  - {names: [whiten], dtype: same, storage: fresh, shape: same}
+)",
+         Path + ":",
+         [&](StringRef) { return Model().addFunctions(Path, "/a.cpp"); });
+}
+
+TEST_F(Fuzz, Baseline) {
+  mutate(R"({"version": 1,
+  "findings": [
+    {"file": "a.cpp", "function": "f", "check": "torch-x", "code": "g();", "id": "0a"}
+  ],
+  "partly_analysed": ["b.cpp"]})",
+         Path, [&](StringRef) -> Error {
+           Expected<Baseline> Known = Baseline::read(Path);
+           if (Results All; Known)
+             Known->apply(All, [](const Baseline::Entry &) { return true; });
+           return Known.takeError();
+         });
+}
+
+TEST_F(Fuzz, CompileDatabase) {
+  mutate(R"([
+{"directory": "/b", "file": "../a.cpp", "command": "ccache c++ -DA=\"1 2\" -I i -std=c++17 -c ../a.cpp"},
+{"directory": "/b", "file": "k.cu", "arguments": ["nvcc", "-Xcompiler", "-fPIC", "-include", "p.h", "k.cu"]}
+])",
+         Path, [&](StringRef) -> Error {
+           auto DB = driver::Database::load(Path);
+           if (driver::IncludeScanner Scanner; DB)
+             for (const char *File : {"/a.cpp", "/b/k.cu", "/unlisted.cpp"})
+               (*DB)->command(File, Scanner);
+           return DB.takeError();
+         });
+}
+
+TEST_F(Fuzz, Diff) {
+  mutate(R"(--- "a/caf\303\251.cpp"
++++ "b/caf\303\251.cpp"
+@@ -1,2 +1 @@
+-a
+-b
++c
+\ No newline at end of file
+)",
+         "", [](StringRef Text) {
+           Changes().readDiff(Text);
+           return Error::success();
+         });
+}
+
+} // namespace
