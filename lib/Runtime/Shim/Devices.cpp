@@ -89,6 +89,8 @@ std::string probe(c10::Device Device) {
 } // namespace
 
 void watchCpuAllocator() {
+  // Makes the table now, so that no fork can catch it half made.
+  backend(c10::kCPU);
   // At the lowest priority, so that a program's own allocator still wins.
   c10::SetCPUAllocator(&immortal<WatchedAllocator>(), /*priority=*/0);
 }

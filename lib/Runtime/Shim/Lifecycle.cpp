@@ -121,6 +121,9 @@ struct ExitWatch {
 };
 
 void handleForks() {
+  // The schedule is made on first use. A child would wait for ever for another
+  // thread of its parent to finish making it.
+  restartSnapshots();
   pthread_atfork([] { stateMutex().lock(); }, [] { stateMutex().unlock(); },
                  [] {
                    // Most children call exec, so the rest waits until this one

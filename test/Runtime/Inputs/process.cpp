@@ -15,9 +15,11 @@
 #include <c10/core/GradMode.h>
 #include <csignal>
 #include <malloc.h>
+#include <mutex>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 
 using at::Tensor;
 
@@ -112,6 +114,57 @@ void forks() {
   TORCH_CHECK(std::system("true") == 0);
 }
 
+/// Threads free each other's tensors and graphs, while others take snapshots
+/// and fork.
+void storm() {
+  std::mutex Mutex;
+  std::vector<Tensor> Passed(16);
+  std::atomic<int> Working{8};
+  std::vector<std::thread> All;
+  All.reserve(10);
+  for (int Id = 0; Id < 8; ++Id)
+    All.emplace_back([&, Id] {
+      Tensor W = at::ones({8, 8}).requires_grad_();
+      for (int Step = 0; Step < 200; ++Step) {
+        Tensor Row = W.mul(W).tanh()[Step % 8];
+        if (Step % 2)
+          std::exchange(Row, {}).sum().backward();
+        std::vector<Tensor> One;
+        fill(One, 1);
+        std::lock_guard<std::mutex> Lock(Mutex);
+        std::swap(Row, Passed[(Id + Step / 2) % Passed.size()]);
+        Global.push_back(One[0]);
+      }
+      --Working;
+    });
+  All.emplace_back([&] {
+    while (Working)
+      TORCH_CHECK(torchtidy::memoryTable().find("Memory on request") == 0);
+  });
+  All.emplace_back([&] {
+    for (int Sent = 0; Working && Sent < 20; ++Sent) {
+      kill(getpid(), SIGUSR1);
+      usleep(10'000);
+    }
+  });
+  // Arithmetic, and a thread's first operation, take locks of MKL's and
+  // LibTorch's that are not safe after a fork.
+  for (int Child = 0; Child < 20; ++Child) {
+    if (Child == 10)
+      at::empty({3});
+    if (fork() == 0) {
+      alarm(30);
+      if (Child >= 10)
+        at::empty({3});
+      _exit(0);
+    }
+    int Status = 0;
+    TORCH_CHECK(wait(&Status) > 0 && Status == 0, "child's status: ", Status);
+  }
+  for (std::thread &Thread : All)
+    Thread.join();
+}
+
 void block() {
   std::vector<Tensor> Buffer;
   fill(Buffer, 100);
@@ -174,6 +227,7 @@ int main(int Argc, char **Argv) {
                       {"million", million},
                       {"threads", threads},
                       {"forks", forks},
+                      {"storm", storm},
                       {"block", block},
                       {"spin", spin},
                       {"killed", killed},

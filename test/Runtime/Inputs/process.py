@@ -113,6 +113,11 @@ class Concurrency(Case):
         self.assertEqual(finding["verdict"], "confirmed")
         self.assertEqual(finding["line"], line_of("at::cross_entropy_loss("))
 
+    def test_no_tensor_is_lost_or_counted_twice_in_a_storm(self) -> None:
+        self.assertNotIn("truncated", self.observe(PROGRAM, "storm").stderr)
+        self.assertEqual(len(self.report()["processes"]), 11)
+        self.assertEqual(self.frames(self.report()["memory_at_exit"]), (1600, 1600 * 1024))
+
     def test_forked_workers_count_only_their_own_tensors(self) -> None:
         self.observe(PROGRAM, "forks")
         self.assertEqual(len(self.report()["processes"]), 3)
