@@ -17,6 +17,7 @@ set(TORCH_PREFIX "" CACHE PATH "The LibTorch that the tests use")
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(LocateClang)
+include(Sanitizer)
 include(TorchTidyTargets)
 
 foreach(part Support Model IR Lower Analysis Checks Tidy Report Driver Editor Runtime Confirm)

@@ -32,6 +32,19 @@ config.environment["PATH"] = os.pathsep.join([*map(str, paths), os.environ["PATH
 config.environment["HOME"] = os.environ.get("HOME", "")
 config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, "cache")
 
+if config.asan_runtime:
+    config.available_features.add("asan")
+    # The default status, 1, would pass for findings. LLVM's allocators are inline, so our copies would poison memory
+    # that its libraries' copies then hand out. LLVM also sets a signal stack of its own.
+    config.environment["ASAN_OPTIONS"] = "exitcode=99:allow_user_poisoning=0:use_sigaltstack=0"
+    # Stock clang-tidy can load the plugin only after the sanitiser's runtime, and it leaks on purpose.
+    wrapper = Path(config.build_dir) / "test/asan/clang-tidy"
+    wrapper.parent.mkdir(exist_ok=True)
+    preload = f"LD_PRELOAD='{config.asan_runtime}' ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0"
+    wrapper.write_text(f'#!/bin/sh\n{preload} exec "{llvm}/bin/clang-tidy" "$@"\n')
+    wrapper.chmod(0o755)
+    config.environment["PATH"] = f"{wrapper.parent}{os.pathsep}{config.environment['PATH']}"
+
 if version >= (2, 1):
     config.available_features.add("torch-runtime")
 
