@@ -82,6 +82,8 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
   if (Frames.size() > Bounds.CallDepth ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {
+    for (const Frame &Caller : Frames)
+      WentDeep.insert(Caller.Function);
     if (This.as<Pointer>()) {
       mayChangeModules(*this, This);
       forget(This);
@@ -91,6 +93,7 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
   if (Reports == Reporting::Everything)
     Entered[F.Decl] |= !F.is(ir::HasThis) || bornOf(This) != 0;
   Ran.insert(F.Decl);
+  Deepest = std::max(Deepest, Frames.size());
 
   // Temporaries for reference parameters belong to the caller's statement.
   SmallVector<Value, 4> Bound;

@@ -109,6 +109,9 @@ public:
   /// call had a receiver whose members were known.
   llvm::DenseMap<const ir::Node *, bool> Entered;
   llvm::DenseSet<const ir::Node *> Ran;
+  /// The functions that were running when a call was too deep or recursive.
+  llvm::DenseSet<const ir::Symbol *> WentDeep;
+  size_t Deepest = 0;
   /// Whether a mutable global still has its initial value when first used.
   std::function<bool(const ir::Symbol &)> StartsInitialised;
   /// Called where control never returns, such as in a server's loop.

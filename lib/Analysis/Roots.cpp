@@ -334,12 +334,26 @@ private:
     erase_if(Reported, [](const Member &One) {
       return One.Reports == Reporting::Nothing;
     });
+    // An attempt is pointless if one just like it has failed.
+    Limits Failed;
+    for (const Member &One : Reported)
+      if (const Limits Known = TooDeep.lookup(One.Function->Function);
+          Known.Steps)
+        Failed = Known;
     const bool Finished = any_of(Attempts, [&](const Limits &Bounds) {
+      if (Bounds.CallDepth >= Failed.CallDepth && Bounds.Steps <= Failed.Steps)
+        return false;
       Interpreter I(P, M, Opts, Bounds);
       I.Now.DefaultType = initialDefault(G);
       Caller(I, S, G).run();
-      if (I.exhausted())
+      if (I.exhausted()) {
+        Failed = {static_cast<unsigned>(I.Deepest), Bounds.Steps};
+        // The last attempt is always made.
+        if (&Bounds != std::end(Attempts) - 1)
+          for (const Symbol *F : I.WentDeep)
+            TooDeep[F] = Failed;
         return false;
+      }
       for (const auto &[Decl, KnownReceiver] : I.Entered)
         if (Item *One = S.item(Decl)) {
           One->NeedsReceiver = !KnownReceiver &&
@@ -366,6 +380,8 @@ private:
   const Options &Opts;
   Schedule S;
   SmallVector<const Item *> DefaultChangers;
+  /// The limits under which a run through a function has failed.
+  DenseMap<const Symbol *, Limits> TooDeep;
   Observations All;
 };
 

@@ -72,9 +72,9 @@ Course follow(ArrayRef<Sample> Samples, int64_t Sample::*Measure) {
     }
   }
   if (!C.Rise.empty() && !C.Released) {
-    // One more than the window can be alive, depending on the moment.
+    // Beside the window, each thread may have one under way.
     const Sample &Full = *find_if(C.Rise, [&](const Sample &S) {
-      return S.*Measure + 1 >= C.top().*Measure;
+      return 3 * (S.*Measure + 1) >= 2 * (C.top().*Measure + 1);
     });
     C.Levelled = any_of(Samples, [&](const Sample &S) {
       return S.Hits > 2 * Full.Hits + 2 && S.Steps > 2 * Full.Steps + 2;

@@ -11,6 +11,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include <set>
 
@@ -70,6 +71,16 @@ struct FileProvider : clang::tidy::FileOptionsProvider {
   }
 };
 
+/// Older releases of clang-tidy took `CheckOptions:` with nothing under it, and
+/// PyTorch's projects have that.
+std::string withoutEmptyOptions(std::string Yaml) {
+  static const Regex Empty(
+      "(^|\n)(CheckOptions:)([ \t\r]*(#[^\n]*)?(\n|$))+([A-Za-z.]|$)");
+  if (SmallVector<StringRef> Groups; Empty.match(Yaml, &Groups))
+    Yaml[Groups[2].data() - Yaml.data()] = '#';
+  return Yaml;
+}
+
 } // namespace
 
 struct Configuration::Impl {
@@ -105,7 +116,7 @@ struct Configuration::Impl {
   }
 
   ClangTidyOptions parse(MemoryBufferRef Text) {
-    const std::string Yaml = validUtf8(Text.getBuffer());
+    const std::string Yaml = withoutEmptyOptions(validUtf8(Text.getBuffer()));
     const auto Parsed = clang::tidy::parseConfigurationWithDiags(
         {Yaml, Text.getBufferIdentifier()}, [&](const SMDiagnostic &D) {
           if (D.getKind() == SourceMgr::DK_Error)

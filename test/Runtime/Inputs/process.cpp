@@ -165,6 +165,27 @@ void storm() {
     Thread.join();
 }
 
+/// Threads share a window of recent losses, which is bounded.
+void ring() {
+  std::mutex Mutex;
+  std::vector<Tensor> Recent(16);
+  size_t Next = 0;
+  std::vector<std::thread> All;
+  All.reserve(8);
+  for (int Id = 0; Id < 8; ++Id)
+    All.emplace_back([&] {
+      Tensor W = at::ones({8, 8}).requires_grad_();
+      for (int Step = 0; Step < 200; ++Step) {
+        Tensor Loss = W.mul(W).tanh().sum();
+        Loss.backward();
+        std::lock_guard<std::mutex> Lock(Mutex);
+        std::swap(Loss, Recent[Next++ % Recent.size()]);
+      }
+    });
+  for (std::thread &Thread : All)
+    Thread.join();
+}
+
 void block() {
   std::vector<Tensor> Buffer;
   fill(Buffer, 100);
@@ -228,6 +249,7 @@ int main(int Argc, char **Argv) {
                       {"threads", threads},
                       {"forks", forks},
                       {"storm", storm},
+                      {"ring", ring},
                       {"block", block},
                       {"spin", spin},
                       {"killed", killed},

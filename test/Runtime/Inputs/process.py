@@ -118,6 +118,10 @@ class Concurrency(Case):
         self.assertEqual(len(self.report()["processes"]), 11)
         self.assertEqual(self.frames(self.report()["memory_at_exit"]), (1600, 1600 * 1024))
 
+    def test_a_window_that_threads_share_is_not_a_leak(self) -> None:
+        self.observe(PROGRAM, "ring")
+        self.assertNotIn("confirmed", [finding["verdict"] for finding in self.report()["findings"]])
+
     def test_forked_workers_count_only_their_own_tensors(self) -> None:
         self.observe(PROGRAM, "forks")
         self.assertEqual(len(self.report()["processes"]), 3)
