@@ -1,4 +1,4 @@
-//===- Figures.cpp - Rates, and numbers for people to read ----------------===//
+//===- Figures.cpp - Rates of growth --------------------------------------===//
 
 #include "Figures.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,11 +29,6 @@ double medianSlope(llvm::ArrayRef<Point> Points) {
   auto Middle = Slopes.begin() + Slopes.size() / 2;
   std::nth_element(Slopes.begin(), Middle, Slopes.end());
   return *Middle;
-}
-
-std::string countOf(int64_t Count, llvm::StringRef Noun) {
-  const char *Plural = Noun.ends_with("s") ? "es" : "s";
-  return std::to_string(Count) + " " + Noun.str() + (Count == 1 ? "" : Plural);
 }
 
 } // namespace torchtidy::confirm

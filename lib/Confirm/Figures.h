@@ -1,13 +1,10 @@
-//===- Figures.h - Rates, and numbers for people to read --------*- C++ -*-===//
+//===- Figures.h - Rates of growth ------------------------------*- C++ -*-===//
 
 #ifndef LIBTORCH_TIDY_CONFIRM_FIGURES_H
 #define LIBTORCH_TIDY_CONFIRM_FIGURES_H
 
 #include "libtorch-tidy/Report/Display.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-
-#include <string>
 
 namespace torchtidy::confirm {
 
@@ -23,9 +20,6 @@ struct Point {
 /// different points of an iteration, and a median ignores the odd ones where
 /// a fitted line would not. 0 if the clock never moves.
 double medianSlope(llvm::ArrayRef<Point> Points);
-
-/// Such as "1 node" or "9 nodes".
-std::string countOf(int64_t Count, llvm::StringRef Noun);
 
 } // namespace torchtidy::confirm
 

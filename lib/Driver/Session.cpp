@@ -110,21 +110,16 @@ void Session::write(const Results &All, json::Object Extra) {
   }
 }
 
-static std::string counted(size_t Count, StringRef One, StringRef Many) {
-  return formatv("{0} {1}", Count, Count == 1 ? One : Many);
-}
-
 void Session::summarise(const Results &All, unsigned Fixed) const {
   const std::vector<Finding> &Findings = All.Findings;
   const auto FilesThat = [&](Coverage C) {
     return count_if(All.Files,
                     [&](const FileReport &R) { return R.Covered == C; });
   };
-  errs() << counted(FilesThat(Coverage::Whole), "file", "files")
-         << " analysed, " << FilesThat(Coverage::Partial)
-         << " partly analysed, "
+  errs() << countOf(FilesThat(Coverage::Whole), "file") << " analysed, "
+         << FilesThat(Coverage::Partial) << " partly analysed, "
          << FilesThat(Coverage::Failed) + Problems.size() << " failed; "
-         << counted(Findings.size(), "finding", "findings");
+         << countOf(Findings.size(), "finding");
   if (Opts.Fix)
     errs() << ", " << Fixed << " fixed";
   Wanted.summarise(errs());
@@ -137,7 +132,7 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
     return any_of(F.Notes, [](const Note &N) { return !N.Fix.empty(); });
   });
   if (Opts.Fix && !Opts.FixNotes && OnNotes)
-    errs() << counted(OnNotes, "more fix", "more fixes")
+    errs() << countOf(OnNotes, "more fix")
            << " might change results; read the notes, then apply with "
               "--fix-notes\n";
 }

@@ -32,4 +32,9 @@ std::string formatBytes(int64_t Bytes) {
   return llvm::formatv("{0:F1} {1}", Amount, Unit);
 }
 
+std::string countOf(int64_t Count, StringRef Noun) {
+  const char *Plural = Noun.ends_with("s") || Noun.ends_with("x") ? "es" : "s";
+  return std::to_string(Count) + " " + Noun.str() + (Count == 1 ? "" : Plural);
+}
+
 } // namespace torchtidy

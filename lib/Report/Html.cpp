@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Report/Html.h"
 #include "Markup.h"
 #include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Json.h"
 
 using namespace llvm;
@@ -48,10 +49,6 @@ StringRef severityName(Severity Level) {
   llvm_unreachable("unknown severity");
 }
 
-std::string counted(int64_t Count, StringRef Noun) {
-  return itostr(Count) + " " + Noun.str() + (Count == 1 ? "" : "s");
-}
-
 class Page {
 public:
   Page(const json::Object &Fields, SourceFiles &Sources, raw_ostream &OS)
@@ -89,12 +86,12 @@ public:
 
 private:
   void summary() {
-    OS << "<p class='summary'>" << counted(Items.size(), "finding");
+    OS << "<p class='summary'>" << countOf(Items.size(), "finding");
     if (const auto Processes = Report.records("processes"); !Processes.empty())
       OS << " from a run of <code>" << escaped(Processes[0].text("program"))
          << "</code> on LibTorch " << escaped(Processes[0].text("torch"));
     else
-      OS << " in " << counted(Report.values("files").size(), "file");
+      OS << " in " << countOf(Report.values("files").size(), "file");
     if (const int64_t Hidden = Report.record("baseline").number("hidden"))
       OS << ", " << Hidden << " more in the baseline";
     if (const int64_t Hidden = Report.record("diff").number("hidden"))

@@ -14,6 +14,9 @@ std::string printable(llvm::StringRef Text);
 /// Such as "512 B" or "3.8 MiB".
 std::string formatBytes(int64_t Bytes);
 
+/// Such as "1 node", "9 nodes" or "2 fixes".
+std::string countOf(int64_t Count, llvm::StringRef Noun);
+
 } // namespace torchtidy
 
 #endif // LIBTORCH_TIDY_REPORT_DISPLAY_H
