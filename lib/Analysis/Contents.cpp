@@ -33,20 +33,17 @@ static Extremes literal(const Value &Data) {
 
 static Extremes madeValues(const Call &C, const Operator &Rules,
                            const Tensor &T) {
-  const auto Or = [&](StringRef Name, int64_t Default) {
-    return C.named(Name).isEmpty() ? Default : C.integer(Name);
-  };
   if (Rules.Shape == ShapeRule::Data)
     return literal(C[0]);
   if (C.operand("fill_value"))
     return literal(C.named("fill_value"));
-  if (Rules.Shape == ShapeRule::Range && Or("start", 0) && Or("step", 1) == 1 &&
-      elementCount(T.Sizes) > 0)
-    return std::pair(*Or("start", 0),
-                     *Or("start", 0) + *elementCount(T.Sizes) - 1);
+  if (Rules.Shape == ShapeRule::Range && C.integerOr("start", 0) &&
+      C.integerOr("step", 1) == 1 && elementCount(T.Sizes) > 0)
+    return std::pair(*C.integerOr("start", 0),
+                     *C.integerOr("start", 0) + *elementCount(T.Sizes) - 1);
   // A random value takes each in its range sooner or later.
-  if (Or("low", 0) && C.integer("high"))
-    return std::pair(*Or("low", 0), *C.integer("high") - 1);
+  if (C.integerOr("low", 0) && C.integer("high"))
+    return std::pair(*C.integerOr("low", 0), *C.integer("high") - 1);
   if (Rules.Type == DTypeRule::Long && Rules.Shape == ShapeRule::Count &&
       C[0].constant() > 0)
     return std::pair(int64_t(0), *C[0].constant() - 1);

@@ -42,6 +42,11 @@ struct Call {
   std::optional<int64_t> integer(llvm::StringRef Parameter) const {
     return named(Parameter).constant();
   }
+  /// `Default` if the argument is absent; nothing if it is not a constant.
+  std::optional<int64_t> integerOr(llvm::StringRef Parameter,
+                                   int64_t Default) const {
+    return named(Parameter).isEmpty() ? Default : integer(Parameter);
+  }
   /// The tensors among the arguments, including those in lists and options.
   llvm::SmallVector<Value, 4> tensors() const;
 };

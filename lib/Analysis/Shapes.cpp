@@ -306,11 +306,8 @@ static Shape literalShape(const Value &Data) {
 }
 
 static Shape range(const Call &C) {
-  const auto Or = [&](StringRef Name, int64_t Default) {
-    return C.named(Name).isEmpty() ? Default : C.integer(Name);
-  };
-  const auto Start = Or("start", 0), End = C.integer("end"),
-             Step = Or("step", 1);
+  const auto Start = C.integerOr("start", 0), End = C.integer("end"),
+             Step = C.integerOr("step", 1);
   if (!Start || !End || Step.value_or(0) <= 0 || *End < *Start)
     return Dims{RuntimeSize};
   return Dims{(*End - *Start + *Step - 1) / *Step};

@@ -19,8 +19,7 @@ void blobTypeMismatch(Context &C) {
     Draft D(F->At, nullptr,
             "'from_blob' reads a buffer of " + dtypeName(F->Given) + " as " +
                 dtypeName(F->Wanted) + ", so the values are garbage");
-    D.note(F->GivenFrom,
-           "the buffer gets " + dtypeName(F->Given) + " from here");
+    D.noteDType(F->GivenFrom, "the buffer", F->Given);
     const ir::Node &Call = *F->At.At;
     std::vector<Edit> Fix;
     if (Call.is(ir::Editable) && Call.Children.back()->is(ir::Implicit))

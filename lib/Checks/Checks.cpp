@@ -95,6 +95,10 @@ Draft &Draft::note(const Site &At, const Twine &Message) {
   return *this;
 }
 
+Draft &Draft::noteDType(const Site &At, const Twine &Subject, DType Type) {
+  return note(At, Subject + " gets " + dtypeName(Type) + " from here");
+}
+
 Draft &Draft::origin(const Site &At) {
   if (!At)
     return *this;

@@ -20,6 +20,8 @@ public:
   Draft &about(llvm::StringRef Variable);
   /// Does nothing without a site.
   Draft &note(const Site &At, const llvm::Twine &Message);
+  /// Says that `Subject` gets its dtype at `At`.
+  Draft &noteDType(const Site &At, const llvm::Twine &Subject, DType Type);
   /// Names a statement that produced the value, for the runtime.
   Draft &origin(const Site &At);
   /// A fix that is not `Safe` hangs on a note that says `Advice`.

@@ -22,8 +22,7 @@ void elementTypeMismatch(Context &C) {
                 (F->At.At->is(ir::Reinterprets) ? ", so the values are garbage"
                                                 : ", so it throws"));
     C.report(D.about(nameOf(F->Value))
-                 .note(F->Ranks ? Site() : F->GivenFrom,
-                       "it gets " + dtypeName(F->Given) + " from here"));
+                 .noteDType(F->Ranks ? Site() : F->GivenFrom, "it", F->Given));
   }
 }
 

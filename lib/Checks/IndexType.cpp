@@ -13,8 +13,7 @@ void indexType(Context &C) {
             "'" + F->Operation + "' needs " + dtypeName(F->Wanted) +
                 " here but " + quoted(Name, "the argument") + " is " +
                 dtypeName(F->Given) + ", so it throws");
-    D.about(Name).note(F->GivenFrom,
-                       "it gets " + dtypeName(F->Given) + " from here");
+    D.about(Name).noteDType(F->GivenFrom, "it", F->Given);
     // Widening an integer loses nothing, and the call had no result to change.
     C.report(D.fix(
         C.appendToArgument(*F, ".to(" + constantFor(F->Wanted, F->At) + ")"),

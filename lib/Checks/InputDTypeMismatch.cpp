@@ -14,9 +14,8 @@ void inputDTypeMismatch(Context &C) {
                 dtypeName(F->Wanted) + " in '" + F->Operation +
                 "', which throws");
     D.about(Name)
-        .note(F->GivenFrom, "it gets " + dtypeName(F->Given) + " from here")
-        .note(F->WantedFrom,
-              "the other side gets " + dtypeName(F->Wanted) + " from here");
+        .noteDType(F->GivenFrom, "it", F->Given)
+        .noteDType(F->WantedFrom, "the other side", F->Wanted);
     C.report(D.fix(
         C.appendToArgument(*F, ".to(" + constantFor(F->Wanted, F->At) + ")"),
         false,

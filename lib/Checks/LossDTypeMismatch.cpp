@@ -99,8 +99,7 @@ void lossDTypeMismatch(Context &C) {
                 consequence(M.Worst, Call->Call.In->Home->TorchVersion));
     D.about(nameOf(Odd.Value));
     for (const LossArgument *A : {&Reference, &Odd})
-      D.note(A->TypeFrom,
-             "the " + A->Role + " gets " + dtypeName(A->Type) + " from here");
+      D.noteDType(A->TypeFrom, "the " + A->Role, A->Type);
     // Only a call that throws has no results to change.
     const bool Safe = M.Worst == Outcome::ThrowsForward &&
                       all_of(M.Odd, AtCall) &&
