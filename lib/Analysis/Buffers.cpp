@@ -6,13 +6,8 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
-/// OpenCV keeps the depth in the low bits of a type.
 static DType depthOf(const Value &Type) {
-  static constexpr DType Depths[] = {
-      DType::UInt8, DType::Int8,    DType::Int16,   DType::Int16,
-      DType::Int32, DType::Float32, DType::Float64, DType::Unknown};
-  const int64_t Code = Type.constant().value_or(-1);
-  return Code < 0 ? DType::Unknown : Depths[Code & 7];
+  return dtypeFromImageType(Type.constant().value_or(-1));
 }
 
 static Value newImage(Interpreter &I, const Call &C, DType Depth) {

@@ -1,6 +1,7 @@
 //===- Discards.cpp - Statements whose result is their only effect --------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -11,9 +12,9 @@ namespace torchtidy::analysis {
 static bool onlyComputes(const Node &N, const Model &M, bool Timed) {
   const auto [Scope, Plain] = N.Name.rsplit("::");
   const Operator *Rules =
-      N.On == Kind::Tensor                                        ? M.op(N.Name)
-      : N.On == Kind::Void && (Scope == "at" || Scope == "torch") ? M.op(Plain)
-                                                                  : nullptr;
+      N.On == Kind::Tensor                                      ? M.op(N.Name)
+      : N.On == Kind::Void && names::isOperatorNamespace(Scope) ? M.op(Plain)
+                                                                : nullptr;
   // Options may ask for the work to be done in place.
   if (!N.size() || N.is(ir::IsPlace | ir::InMacro) ||
       any_of(N.Children, [](const Node *Arg) {

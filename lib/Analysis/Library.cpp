@@ -1,6 +1,7 @@
 //===- Library.cpp - Dispatching library calls ----------------------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -136,7 +137,7 @@ static std::optional<Value> act(Interpreter &I, const Call &C, Action Does) {
 
 Value callLibrary(Interpreter &I, Call &C) {
   auto [Scope, Plain] = C.At.Name.rsplit("::");
-  const bool InTorch = is_contained({"torch", "at", "c10", "caffe2"}, Scope);
+  const bool InTorch = names::isTorchNamespace(Scope);
   const bool IsFree = C.At.On == Kind::Void;
   if (IsFree && !Plain.empty())
     C.Name = Plain;
@@ -154,7 +155,7 @@ Value callLibrary(Interpreter &I, Call &C) {
             I.M.function(C.Name, [](StringRef) { return true; }))
       return yieldValue(I, C, applyOperator(I, C, *Row));
   // OpenCV keeps nothing that it is given, unless it returns an image.
-  if ((Scope == "cv" ||
+  if ((names::isOpenCVNamespace(Scope) ||
        (C.At.On == Kind::Image && !C.Args[0].At->is(ir::Mutable))) &&
       C.At.Type != Kind::Image &&
       none_of(C.Args, [](const Operand &O) { return O.At->is(ir::Mutable); }))

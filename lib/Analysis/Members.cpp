@@ -1,6 +1,7 @@
 //===- Members.cpp - Whether a module's members are registered ------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -95,7 +96,7 @@ void Members::storedTensor(const Value &Old, const Value &New,
   const bool Converted =
       At.size() == 2 && At[1].Code == Op::Library && At[1].size() &&
       At[1][0].size() &&
-      is_contained({At[1][0].Name, At[1][0][0].Name}, "register_parameter");
+      is_contained({At[1][0].Name, At[1][0][0].Name}, names::RegisterParameter);
   if (!WasRegistered && !Converted &&
       !(T.Attachment == Graph::Leaf && I.Function->is(ir::Constructor) &&
         T.Born > I.frameStart()))

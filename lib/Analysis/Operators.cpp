@@ -3,6 +3,7 @@
 #include "Arguments.h"
 #include "Library.h"
 #include "Shapes.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -412,9 +413,7 @@ Value writeInPlace(Interpreter &I, const Call &C) {
     return yieldValue(I, C, I.unknown(Kind::Tensor, I.tick()));
   I.Storages.written(*Self);
   examineWrite(I, C);
-  if (Self->IsGradient && is_contained({"zero_", "fill_", "copy_", "mul_",
-                                        "operator*=", "operator="},
-                                       C.Name))
+  if (Self->IsGradient && names::canZero(C.Name))
     I.Updates.mayClear();
   if (!Self->Owners.empty() || Self->Detached)
     I.Updates.mayReload();

@@ -67,6 +67,14 @@ std::string quoted(StringRef Name, StringRef Otherwise) {
   return Name.empty() ? Otherwise.str() : ("'" + Name + "'").str();
 }
 
+std::string qualified(StringRef Name, const Site &At) {
+  return (At.In->Home->Root->Label + "::" + Name).str();
+}
+
+std::string constantFor(DType Type, const Site &At) {
+  return qualified(dtypeConstant(Type), At);
+}
+
 StringRef nameOf(const ir::Node *Expression) {
   return Expression && (Expression->Code == ir::Op::Load ||
                         Expression->Code == ir::Op::Take)
@@ -153,8 +161,9 @@ std::string Context::freshName(StringRef Stem, const Site &At, bool PerLine) {
   return Taken ? (Stem + "_" + Twine(At.span().Line)).str() : Stem.str();
 }
 
-std::string constantFor(DType Type, const Site &At) {
-  return (At.In->Home->Root->Label + "::" + dtypeConstant(Type)).str();
+std::string Context::declareNoGrad(const Site &At) {
+  return "const " + qualified(names::NoGradGuard, At) + " " +
+         freshName("no_grad", At);
 }
 
 void Context::report(Draft D) {

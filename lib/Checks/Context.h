@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_LIB_CHECKS_CONTEXT_H
 
 #include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -55,6 +56,8 @@ public:
   /// finding in the function gets the same one.
   std::string freshName(llvm::StringRef Stem, const Site &At,
                         bool PerLine = true);
+  /// Declares a guard that turns grad mode off, without the semicolon.
+  std::string declareNoGrad(const Site &At);
   void report(Draft D);
 
   const analysis::Observations &Seen;
@@ -69,7 +72,9 @@ private:
 
 /// `'name'`, or `Otherwise` if there is none.
 std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
-/// Such as `torch::kFloat32`, in a namespace that the code at `At` knows.
+/// `Name` in whichever of LibTorch's namespaces the code at `At` knows.
+std::string qualified(llvm::StringRef Name, const Site &At);
+/// Such as `torch::kFloat`.
 std::string constantFor(DType Type, const Site &At);
 /// The variable that an expression is, or the empty string.
 llvm::StringRef nameOf(const ir::Node *Expression);

@@ -28,8 +28,8 @@ void danglingBlob(Context &C) {
     const bool AtValue =
         F->Value && F->At.Statement->Where.contains(F->Value->Where);
     C.report(D.fix(
-        C.ifShared(*F,
-                   appendCall(AtValue ? F->Value : F->Wrapped.At, ".clone()")),
+        C.ifShared(*F, appendCall(AtValue ? F->Value : F->Wrapped.At,
+                                  names::CallClone)),
         AtValue && F->Returned && F->How == analysis::DanglingBlob::Destroyed,
         "clone it; later writes to the buffer then no longer show in it"));
   }

@@ -9,8 +9,7 @@ namespace torchtidy::checks {
 
 void defaultStreamLaunch(Context &C) {
   for (const auto *F : C.Seen.DefaultStreams.standing()) {
-    static constexpr StringLiteral Current =
-        "c10::cuda::getCurrentCUDAStream()";
+    const StringRef Current = names::CurrentStream.Text;
     const ir::Node &Launch = *F->Launch, &Stream = Launch[3];
     std::vector<Edit> Fix;
     if (Launch.is(ir::Editable) && Stream.is(ir::Implicit))
@@ -24,7 +23,7 @@ void defaultStreamLaunch(Context &C) {
                 " runs on the default stream, and races with PyTorch's work on "
                 "any other");
     C.report(D.about(F->Name).fix(
-        withInclude(Fix, *F->At.In, "c10/cuda/CUDAStream.h"), false,
+        withInclude(Fix, *F->At.In, names::CurrentStream.Header), false,
         "launch it on PyTorch's current stream, as well as any work that it "
         "depends on"));
   }

@@ -15,7 +15,7 @@ void discardedResult(Context &C) {
                          Call[0].Code == ir::Op::Load;
     std::vector<Edit> Fix;
     if (InPlace)
-      Fix = replace(Call, Call.Number, Call.Number, "_");
+      Fix = replace(Call, Call.Number, Call.Number, names::InPlaceSuffix);
     else if (Call.is(ir::WholeTensor))
       Fix =
           replace(Call, Call.Where.Begin, Call.Where.Begin, Call.Text + " = ");

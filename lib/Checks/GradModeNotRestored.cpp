@@ -19,8 +19,7 @@ void gradModeNotRestored(Context &C) {
     if (F->Effect.In != F->At.In && Call.is(ir::Discarded) &&
         Statement.is(ir::InBlock) && Statement.is(ir::MayDeclare))
       Fix = replace(Call, Call.Where.Begin, Call.Where.End,
-                    "const " + F->At.In->Home->Root->Label + "::NoGradGuard " +
-                        C.freshName("no_grad", F->At));
+                    C.declareNoGrad(F->At));
     C.report(
         D.fix(Fix, false,
               "use a guard, which restores grad mode at the end of its scope"));

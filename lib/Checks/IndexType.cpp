@@ -16,7 +16,7 @@ void indexType(Context &C) {
     D.about(Name).noteDType(F->GivenFrom, "it", F->Given);
     // Widening an integer loses nothing, and the call had no result to change.
     C.report(D.fix(
-        C.appendToArgument(*F, ".to(" + constantFor(F->Wanted, F->At) + ")"),
+        C.appendToArgument(*F, names::callTo(constantFor(F->Wanted, F->At))),
         F->Wanted == DType::Int64 && isIntegral(F->Given) &&
             F->Given > DType::UInt8,
         "convert it to " + dtypeName(F->Wanted) +

@@ -17,7 +17,7 @@ void inputDTypeMismatch(Context &C) {
         .noteDType(F->GivenFrom, "it", F->Given)
         .noteDType(F->WantedFrom, "the other side", F->Wanted);
     C.report(D.fix(
-        C.appendToArgument(*F, ".to(" + constantFor(F->Wanted, F->At) + ")"),
+        C.appendToArgument(*F, names::callTo(constantFor(F->Wanted, F->At))),
         false,
         "convert it to " + dtypeName(F->Wanted) +
             ", unless it is the other side that should change"));

@@ -78,11 +78,8 @@ void lossDTypeMismatch(Context &C) {
     }
     const StringRef Name = nameOf(Reference.Value);
     const std::string Type =
-        OnePrecision
-            ? (Call->Call.In->Home->Root->Label + "::" +
-               (Reference.Type == DType::Float32 ? "kFloat32" : "kFloat64"))
-                  .str()
-            : (Name + ".scalar_type()").str();
+        OnePrecision ? qualified(dtypeSizedConstant(Reference.Type), Call->Call)
+                     : (Name + names::CallScalarType).str();
     const auto AtCall = [&](const LossArgument *A) {
       return A->Value && Call->Call.span().contains(A->Value->Where);
     };
@@ -90,7 +87,7 @@ void lossDTypeMismatch(Context &C) {
     if (C.coversTemplate(Functions) &&
         (OnePrecision || (!Name.empty() && all_of(M.Odd, AtCall))))
       for (const LossArgument *A : M.Odd)
-        addEdits(Fix, appendCall(A->Value, ".to(" + Type + ")"));
+        addEdits(Fix, appendCall(A->Value, names::callTo(Type)));
 
     const LossArgument &Odd = *M.Odd.front();
     Draft D(Call->Call, Odd.Value,

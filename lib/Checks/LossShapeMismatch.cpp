@@ -19,8 +19,9 @@ void lossShapeMismatch(Context &C) {
     D.about(nameOf(F->Value))
         .note(F->InputFrom, "the input is made here")
         .note(F->TargetFrom, "the target is made here");
-    C.report(D.fix(C.appendToArgument(*F, F->TargetIsColumn ? ".squeeze(-1)"
-                                                            : ".unsqueeze(-1)"),
+    C.report(D.fix(C.appendToArgument(*F, F->TargetIsColumn
+                                              ? names::CallSqueezeLast
+                                              : names::CallUnsqueezeLast),
                    false, "give the target the input's shape"));
   }
 }

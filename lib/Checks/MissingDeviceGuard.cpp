@@ -24,12 +24,12 @@ void missingDeviceGuard(Context &C) {
     std::vector<Edit> Fix;
     if (Tensor != Entry.Children.end() && !F->Cause)
       Fix = insertFirst(
-          *F->Entry, "const c10::OptionalDeviceGuard " +
+          *F->Entry, "const " + names::DeviceGuard.Text + " " +
                          C.freshName("device_guard", {&Entry, &Entry, F->Entry},
                                      /*PerLine=*/false) +
-                         "(at::device_of(" + (*Tensor)->Text + "));");
+                         "(" + names::DeviceOf + "(" + (*Tensor)->Text + "));");
     C.report(D.fix(
-        withInclude(Fix, *F->Entry, "ATen/DeviceGuard.h"), false,
+        withInclude(Fix, *F->Entry, names::DeviceGuard.Header), false,
         "first set the device to that of a tensor which the kernel uses"));
   }
 }

@@ -32,10 +32,7 @@ void missingNoGrad(Context &C) {
           Last->second = N.Where.Begin;
       });
     const bool Trains = F->TrainsLater || Last->second > F->At.span().Begin;
-    const std::string Guard =
-        ("const " + F->At.In->Home->Root->Label + "::NoGradGuard " +
-         C.freshName("no_grad", F->At) + ";")
-            .str();
+    const std::string Guard = C.declareNoGrad(F->At) + ";";
     C.report(D.fix(
         C.ifShared(*F, insertBefore(Trains ? nullptr : F->At.Statement, Guard)),
         false,

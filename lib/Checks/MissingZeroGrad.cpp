@@ -18,10 +18,10 @@ void missingZeroGrad(Context &C) {
     // A closure runs several times within one step.
     const bool IsPlain =
         !Step[0].Text.empty() && (Step.size() < 2 || Step[1].is(ir::Implicit));
-    C.report(D.fix(
-        IsPlain ? insertAfter(F->Step.Statement, Step[0].Text + "zero_grad();")
-                : std::vector<Edit>(),
-        false, "clear the gradients once for each step"));
+    C.report(D.fix(IsPlain ? insertAfter(F->Step.Statement,
+                                         Step[0].Text + names::ZeroGrad + "();")
+                           : std::vector<Edit>(),
+                   false, "clear the gradients once for each step"));
   }
 }
 

@@ -12,12 +12,12 @@ namespace torchtidy::checks {
 static std::vector<Edit> putInstead(const ir::Node &Write) {
   const ir::Node &Index = Write[0];
   const bool Assigns = Write.Name == "operator=";
-  if (Index.Code != ir::Op::Library || Index.Name != "index" ||
+  if (Index.Code != ir::Op::Library || Index.Name != names::Index ||
       Index.On != Kind::Tensor || !Index.Number || !Write.Number ||
-      Write.is(ir::InMacro) ||
-      !(Assigns || Write.Name == "fill_" || Write.Name == "copy_"))
+      Write.is(ir::InMacro) || !names::overwrites(Write.Name))
     return {};
-  std::vector<Edit> Fix = replace(Write, Index.Number, Index.Number, "_put_");
+  std::vector<Edit> Fix =
+      replace(Write, Index.Number, Index.Number, names::PutSuffix);
   addEdits(Fix, replace(Write, Index.Where.End - 1, Write.Number + !Assigns,
                         Assigns ? "," : ", "));
   if (Assigns)
@@ -49,9 +49,9 @@ void rebindNotWrite(Context &C) {
         .note(F->Taken,
               "it is declared here, and is not read after the assignment");
     C.report(D.fix(
-        C.ifShared(
-            *F, callInstead(Write, F->Value,
-                            F->To == LostWrite::View ? "copy_" : "set_data")),
+        C.ifShared(*F, callInstead(Write, F->Value,
+                                   F->To == LostWrite::View ? names::Copy
+                                                            : names::SetData)),
         false, "write through the handle"));
   }
 }

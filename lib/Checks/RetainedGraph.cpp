@@ -43,7 +43,7 @@ static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
   const ir::Node &Store = *G.Store.At;
   const bool IsVariable = Store.is(ir::WholeTensor);
   const std::string Cut =
-      (Store.Text + " = " + Store.Text + ".detach();").str();
+      (Store.Text + " = " + Store.Text + names::CallDetach + ";").str();
   if (Differentiated && G.How != Growth::Cycle) {
     const bool Follows = G.Backward && G.Backward.In == G.Store.In &&
                          G.Backward.span().Begin > Store.Where.Begin;
@@ -57,10 +57,11 @@ static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
                         G.Backward.In == G.Store.In &&
                         G.Backward.span().End < G.Value->Where.Begin;
   if (G.Value &&
-      (G.Store.Statement->Where.contains(G.Value->Where) || AfterUse))
-    return appendCall(G.Value, G.OwnsBuffer && G.How == Growth::Collected
-                                   ? ".detach().clone()"
-                                   : ".detach()");
+      (G.Store.Statement->Where.contains(G.Value->Where) || AfterUse)) {
+    const StringRef Copy =
+        G.OwnsBuffer && G.How == Growth::Collected ? names::CallClone : "";
+    return appendCall(G.Value, names::CallDetach + Copy);
+  }
   return IsVariable && G.How == Growth::Carried
              ? insertAfter(G.Store.Statement, Cut)
              : std::vector<Edit>();

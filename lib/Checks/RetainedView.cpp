@@ -54,7 +54,7 @@ void retainedView(Context &C) {
       // A view that arrives inside a struct is copied where it is taken.
       const bool Here =
           V.Value && V.Kept.Statement->Where.contains(V.Value->Where);
-      addEdits(Fix, appendCall(Here ? V.Value : V.Taken.At, ".clone()"));
+      addEdits(Fix, appendCall(Here ? V.Value : V.Taken.At, names::CallClone));
       Safe &= Here && !V.AliasingMayMatter;
     }
     if (!First)

@@ -14,9 +14,9 @@ void uncheckedLaunch(Context &C) {
                 " was launched, so a failure shows up in some later call");
     const std::vector<Edit> Fix =
         insertAfter(F->Launch->is(ir::Editable) ? F->At.Statement : nullptr,
-                    "C10_CUDA_KERNEL_LAUNCH_CHECK();");
+                    names::LaunchCheck.Text + ";");
     C.report(D.about(F->Name).fix(
-        withInclude(Fix, *F->At.In, "c10/cuda/CUDAException.h"), false,
+        withInclude(Fix, *F->At.In, names::LaunchCheck.Header), false,
         "check it; a launch with an empty grid will then throw"));
   }
 }

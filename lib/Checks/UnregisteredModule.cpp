@@ -25,14 +25,14 @@ void unregisteredModule(Context &C) {
         Store[0].Type == (F->IsTensor ? Kind::Tensor : Kind::Owner) &&
         all_of(Name,
                [](char Letter) { return isAlnum(Letter) || Letter == '_'; });
-    const std::string Register =
-        formatv("this->register_{0}(\"{1}\", {1});",
-                F->IsTensor ? "parameter" : "module", Name);
+    const std::string Register = formatv(
+        "this->{0}(\"{1}\", {1});",
+        F->IsTensor ? names::RegisterParameter : names::RegisterModule, Name);
     std::vector<Edit> Fix;
     if (F->Replaces && F->IsTensor &&
         !F->At.In->is(ir::Constructor | ir::Implicit) &&
         !Store.is(ir::Initialises))
-      Fix = callInstead(Store, F->Value, "set_data");
+      Fix = callInstead(Store, F->Value, names::SetData);
     else if (IsMember && !F->Replaces && F->At.In->is(ir::Constructor))
       Fix = Store.is(ir::Initialises) ? insertFirst(*F->At.In, Register)
                                       : insertAfter(F->At.Statement, Register);

@@ -11,15 +11,21 @@ namespace {
 struct Row {
   StringLiteral Name;
   StringLiteral Constant;
+  StringLiteral SizedConstant;
   unsigned Bytes;
 };
 
-constexpr Row Rows[] = {{"unknown", "k", 0},          {"bool", "kBool", 1},
-                        {"uint8", "kByte", 1},        {"int8", "kChar", 1},
-                        {"int16", "kShort", 2},       {"int32", "kInt", 4},
-                        {"int64", "kLong", 8},        {"float16", "kHalf", 2},
-                        {"bfloat16", "kBFloat16", 2}, {"float32", "kFloat", 4},
-                        {"float64", "kDouble", 8}};
+constexpr Row Rows[] = {{"unknown", "k", "k", 0},
+                        {"bool", "kBool", "kBool", 1},
+                        {"uint8", "kByte", "kUInt8", 1},
+                        {"int8", "kChar", "kInt8", 1},
+                        {"int16", "kShort", "kInt16", 2},
+                        {"int32", "kInt", "kInt32", 4},
+                        {"int64", "kLong", "kInt64", 8},
+                        {"float16", "kHalf", "kFloat16", 2},
+                        {"bfloat16", "kBFloat16", "kBFloat16", 2},
+                        {"float32", "kFloat", "kFloat32", 4},
+                        {"float64", "kDouble", "kFloat64", 8}};
 
 const Row &row(DType T) { return Rows[static_cast<size_t>(T)]; }
 
@@ -29,6 +35,7 @@ int category(DType T) { return isFloating(T) ? 2 : T != DType::Bool; }
 
 StringRef dtypeName(DType T) { return row(T).Name; }
 StringRef dtypeConstant(DType T) { return row(T).Constant; }
+StringRef dtypeSizedConstant(DType T) { return row(T).SizedConstant; }
 unsigned elementBytes(DType T) { return row(T).Bytes; }
 
 DType dtypeFromEnumerator(StringRef Name) {
@@ -36,6 +43,14 @@ DType dtypeFromEnumerator(StringRef Name) {
     if (Rows[I].Constant.drop_front() == Name)
       return static_cast<DType>(I);
   return DType::Unknown;
+}
+
+DType dtypeFromImageType(int64_t Code) {
+  // OpenCV keeps the depth in the low bits of a type.
+  static constexpr DType Depths[] = {
+      DType::UInt8, DType::Int8,    DType::Int16,   DType::Int16,
+      DType::Int32, DType::Float32, DType::Float64, DType::Unknown};
+  return Code < 0 ? DType::Unknown : Depths[Code & 7];
 }
 
 DType promote(DType A, DType B) {

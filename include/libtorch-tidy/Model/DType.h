@@ -32,8 +32,13 @@ inline bool isIntegral(DType T) {
 llvm::StringRef dtypeName(DType T);
 /// LibTorch's constant, such as "kFloat".
 llvm::StringRef dtypeConstant(DType T);
+/// The constant that states the width, such as "kFloat32". Only namespace
+/// `torch` has those.
+llvm::StringRef dtypeSizedConstant(DType T);
 /// From an enumerator of `c10::ScalarType`, such as "Float".
 DType dtypeFromEnumerator(llvm::StringRef Name);
+/// From one of OpenCV's types, such as `CV_32FC3`. Unknown if negative.
+DType dtypeFromImageType(int64_t Code);
 /// Zero when unknown.
 unsigned elementBytes(DType T);
 

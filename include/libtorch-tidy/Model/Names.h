@@ -1,0 +1,67 @@
+//===- Names.h - How the libraries spell things -----------------*- C++ -*-===//
+//
+// The names that are not rows of the YAML files: namespaces, and what fixes
+// write into the user's code.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_MODEL_NAMES_H
+#define LIBTORCH_TIDY_MODEL_NAMES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace torchtidy::names {
+
+bool isTorchNamespace(llvm::StringRef Scope);
+/// Whether it has the operators as free functions.
+bool isOperatorNamespace(llvm::StringRef Scope);
+bool isOpenCVNamespace(llvm::StringRef Scope);
+
+/// Whether an in-place method replaces the elements with its one argument.
+bool overwrites(llvm::StringRef Method);
+/// Whether an in-place method can set every element to zero.
+bool canZero(llvm::StringRef Method);
+
+// Methods of a tensor.
+constexpr llvm::StringLiteral Copy = "copy_";
+constexpr llvm::StringLiteral SetData = "set_data";
+constexpr llvm::StringLiteral Index = "index";
+/// Turns `Index` into the method that writes.
+constexpr llvm::StringLiteral PutSuffix = "_put_";
+constexpr llvm::StringLiteral InPlaceSuffix = "_";
+
+// Calls to append to a tensor.
+constexpr llvm::StringLiteral CallClone = ".clone()";
+constexpr llvm::StringLiteral CallDetach = ".detach()";
+constexpr llvm::StringLiteral CallScalarType = ".scalar_type()";
+constexpr llvm::StringLiteral CallSqueezeLast = ".squeeze(-1)";
+constexpr llvm::StringLiteral CallUnsqueezeLast = ".unsqueeze(-1)";
+/// `Type` is an expression that gives a dtype.
+std::string callTo(llvm::StringRef Type);
+
+// Methods of modules and optimizers.
+constexpr llvm::StringLiteral RegisterModule = "register_module";
+constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
+constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
+
+/// It is in both `torch` and `at`.
+constexpr llvm::StringLiteral NoGradGuard = "NoGradGuard";
+
+/// Something that needs a header of its own.
+struct Included {
+  llvm::StringLiteral Text;
+  llvm::StringLiteral Header;
+};
+
+constexpr Included CurrentStream{"c10::cuda::getCurrentCUDAStream()",
+                                 "c10/cuda/CUDAStream.h"};
+constexpr Included LaunchCheck{"C10_CUDA_KERNEL_LAUNCH_CHECK()",
+                               "c10/cuda/CUDAException.h"};
+constexpr Included DeviceGuard{"c10::OptionalDeviceGuard",
+                               "ATen/DeviceGuard.h"};
+/// Declared in the header of `DeviceGuard`.
+constexpr llvm::StringLiteral DeviceOf = "at::device_of";
+
+} // namespace torchtidy::names
+
+#endif // LIBTORCH_TIDY_MODEL_NAMES_H
