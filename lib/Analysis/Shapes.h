@@ -31,6 +31,15 @@ std::optional<size_t> axis(const Shape &Sizes, std::optional<int64_t> Dim,
 
 /// A size that the program asks for.
 int64_t requestedSize(const Value &V);
+/// The sizes in `List`, where -1 takes what is left of the elements of `From`.
+Shape requestedShape(const Value &List, const Shape &From);
+
+inline bool exceedsOne(int64_t Size) { return Size > 1 || Size == RuntimeSize; }
+
+// ViewShapes.cpp
+/// Applies `Rule` if it is one under which the result's layout follows from the
+/// operand's, and returns whether it is.
+bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule);
 
 } // namespace torchtidy::analysis
 
