@@ -42,10 +42,16 @@ Value advance(Interpreter &I, const Value &Iterator);
 /// Nothing if `C` is not a tensor operation.
 std::optional<Value> callOperator(Interpreter &I, const Call &C);
 Value applyOperator(Interpreter &I, const Call &C, const Operator &Rules);
+
+// Losses.cpp
 /// `Weights` holds a loss module's own weights.
 Value applyLoss(Interpreter &I, const Call &C, const Loss &Function,
                 const Value &Weights = {});
+
+// InPlace.cpp
 Value writeInPlace(Interpreter &I, const Call &C);
+/// `squeeze_` and the like change a handle's shape, not its data.
+Value reshapeInPlace(Interpreter &I, const Call &C, const Operator &Rules);
 
 // Contents.cpp
 /// Sets what is known of the values in `T`, the result of `C`.

@@ -51,6 +51,9 @@ struct Call {
   llvm::SmallVector<Value, 4> tensors() const;
 };
 
+/// `V` must be a tensor, as those of `Call::tensors` are.
+inline const Tensor &tensorOf(const Value &V) { return *V.as<Tensor>(); }
+
 /// A list of exactly these elements.
 Value makeList(llvm::ArrayRef<Value> Elements, Kind Is = Kind::List);
 /// A list of any number of values like `Element`.
