@@ -1,8 +1,6 @@
 //===- Expressions.cpp - Interpreting expressions -------------------------===//
 
 #include "Library.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -100,182 +98,6 @@ Value Interpreter::load(const Value &Place, Kind Type) {
   return Made;
 }
 
-void Interpreter::assume(const Predicate &Fact, bool Holds) {
-  Holds ^= Fact.Negated;
-  Now.ChoseHost |= Fact.Is == Predicate::OnHost && Holds;
-  const Value Old = read(Fact.Place);
-  const auto *T = Old.as<Tensor>();
-  if (Fact.Is == Predicate::IsDefined && !Holds) {
-    write(Fact.Place, Value::empty());
-  } else if (Fact.Is == Predicate::IsEmpty && Holds && Old.as<Record>()) {
-    Record R = *Old.as<Record>();
-    R.eraseElements();
-    R.Length = 0;
-    write(Fact.Place, Old.with(std::move(R)));
-  } else if (T && Fact.Is == Predicate::HasType && Holds) {
-    Tensor Typed = *T;
-    Typed.Type = Fact.Type;
-    Typed.TypeFrom = site(*Statement);
-    write(Fact.Place, Old.with(std::move(Typed)));
-  } else if (T && Fact.Is == Predicate::IsContiguous && Holds) {
-    Tensor Dense = *T;
-    Dense.Contiguous = Tri::Yes;
-    write(Fact.Place, Old.with(std::move(Dense)));
-  } else if (T && Fact.Is == Predicate::OnHost) {
-    Tensor Placed = *T;
-    Placed.Place = Holds ? Device::Host : Device::Accelerator;
-    Placed.PlaceFrom = site(*Statement);
-    write(Fact.Place, Old.with(std::move(Placed)));
-  } else if (Fact.Is == Predicate::OnHost && Old.as<DeviceTag>()) {
-    write(Fact.Place,
-          Value::device(Holds ? Device::Host : Device::Accelerator));
-  } else if (T && Fact.Is == Predicate::NeedsGrad && !Holds) {
-    Tensor Plain = *T;
-    Graphs::strip(Plain);
-    write(Fact.Place, Old.with(std::move(Plain)));
-  }
-}
-
-State Interpreter::branch(const Node &Condition) {
-  if (Condition.Code == Op::Not) {
-    State Other = branch(Condition[0]);
-    return std::exchange(Now, std::move(Other));
-  }
-  // What is left of `__builtin_expect`, as in TORCH_CHECK.
-  if (Condition.Code == Op::Binary && Condition.Name == "!=" &&
-      Condition[1].Code == Op::Int && !Condition[1].Number &&
-      is_contained({Op::Not, Op::And, Op::Or}, Condition[0].Code))
-    return branch(Condition[0]);
-  if (Condition.Code == Op::And) {
-    State False = branch(Condition[0]);
-    False.absorb(branch(Condition[1]), Join);
-    return False;
-  }
-  if (Condition.Code == Op::Or) {
-    State False = branch(Condition[0]);
-    State True = std::exchange(Now, std::move(False));
-    False = branch(Condition[1]);
-    Now.absorb(std::move(True), Join);
-    return False;
-  }
-  if (Condition.Code == Op::Guard && Now.Live) {
-    State False = branch(Condition[0]);
-    const auto Known = Frames.back().Guards.find(Condition.Number);
-    if (Known != Frames.back().Guards.end())
-      (Known->second ? False : Now) = {};
-    return False;
-  }
-
-  const Value Outcome = evaluate(Condition);
-  if (const std::optional<int64_t> Known = Outcome.constant())
-    return *Known ? State() : std::exchange(Now, {});
-  Steps += Now.size() / 16;
-  LastBranch = tick();
-  State Other = Now;
-  if (const auto *Fact = Outcome.as<Predicate>())
-    for (const bool Holds : {true, false}) {
-      assume(*Fact, Holds);
-      std::swap(Now, Other);
-    }
-  return Other;
-}
-
-static std::optional<int64_t> fold(StringRef Operator, int64_t A, int64_t B) {
-  using Result = std::optional<int64_t>;
-  const bool Divides = B > 0;
-  return StringSwitch<Result>(Operator)
-      .Case("+", checkedAdd(A, B))
-      .Case("-", checkedSub(A, B))
-      .Case("*", checkedMul(A, B))
-      .Case("/", Divides ? Result(A / B) : std::nullopt)
-      .Case("%", Divides ? Result(A % B) : std::nullopt)
-      .Case("<<",
-            B >= 0 && B < 62 ? checkedMul(A, int64_t(1) << B) : std::nullopt)
-      .Case("&", A & B)
-      .Case("|", A | B)
-      .Case("==", A == B)
-      .Case("!=", A != B)
-      .Case("<", A < B)
-      .Case("<=", A <= B)
-      .Case(">", A > B)
-      .Case(">=", A >= B)
-      .Default(std::nullopt);
-}
-
-/// Keeps one symbol through sums and constant factors, so that the length of
-/// `slice(0, i * 8, (i + 1) * 8)` is known.
-static Value arithmetic(StringRef Operator, Number A, Number B) {
-  if (!A.Symbol && !B.Symbol) {
-    const std::optional<int64_t> Folded = fold(Operator, A.Offset, B.Offset);
-    return Folded ? Value::integer(*Folded) : Value();
-  }
-  std::optional<int64_t> Scale;
-  if (Operator == "*" && !(A.Symbol && B.Symbol))
-    Scale = A.Symbol ? checkedMul(A.Scale, B.Offset)
-                     : checkedMul(B.Scale, A.Offset);
-  else if ((Operator == "+" || Operator == "-") &&
-           (!A.Symbol || !B.Symbol || A.Symbol == B.Symbol))
-    Scale = fold(Operator, A.Scale, B.Scale);
-  const std::optional<int64_t> Offset = fold(Operator, A.Offset, B.Offset);
-  if (!Scale || !Offset)
-    return {};
-  const Number &Variable = A.Symbol ? A : B;
-  return *Scale ? Value::of(
-                      Number{Variable.Symbol, *Scale, *Offset, Variable.Loop})
-                : Value::integer(*Offset);
-}
-
-static Value equality(const Value &A, const Value &B, bool Negated) {
-  if (A.as<Text>() && B.as<Text>())
-    return Value::integer((A.as<Text>()->Chars == B.as<Text>()->Chars) !=
-                          Negated);
-  // `!!x` and `bool(x)` around a predicate.
-  if (const auto *Fact = A.as<Predicate>(); Fact && B.constant() == 0) {
-    Predicate Same = *Fact;
-    Same.Negated ^= !Negated;
-    return Value::of(std::move(Same));
-  }
-  if (const auto *X = A.as<DeviceTag>(), *Y = B.as<DeviceTag>(); X && Y) {
-    const auto IsFixed = [](const DeviceTag *D) {
-      return D->Place == Device::Host || D->Place == Device::Accelerator;
-    };
-    if (!IsFixed(Y))
-      std::swap(X, Y);
-    if (!IsFixed(Y) ||
-        (X->Place == Device::Accelerator && Y->Place == X->Place))
-      return {};
-    if (IsFixed(X))
-      return Value::integer((X->Place == Y->Place) != Negated);
-    return Value::of(Predicate{Predicate::OnHost, X->Of, DType::Unknown,
-                               (Y->Place != Device::Host) != Negated});
-  }
-  const auto *Left = A.as<TypeTag>(), *Right = B.as<TypeTag>();
-  if (!Left || !Right)
-    return {};
-  if (Right->Type == DType::Unknown)
-    std::swap(Left, Right);
-  if (Right->Type == DType::Unknown)
-    return {};
-  if (Left->Type != DType::Unknown)
-    return Value::integer((Left->Type == Right->Type) != Negated);
-  return Value::of(
-      Predicate{Predicate::HasType, Left->Of, Right->Type, Negated});
-}
-
-Value Interpreter::binary(const Node &E) {
-  const Value A = evaluate(E[0]);
-  const Value B = evaluate(E[1]);
-  Value Result;
-  if (A.as<Number>() && B.as<Number>())
-    Result = arithmetic(E.Name, *A.as<Number>(), *B.as<Number>());
-  else if (E.Name == "==" || E.Name == "!=")
-    Result = equality(A, B, E.Name == "!=");
-  if (Result.isUnknown() && E.Type == Kind::Int)
-    Result = symbol();
-  Kernels.noteArithmetic(E, A, B, Result);
-  return Result;
-}
-
 Value Interpreter::aggregate(const Node &E) {
   Record R;
   R.Is = E.Code == Op::Closure ? Kind::Function : E.Type;
@@ -362,11 +184,8 @@ Value Interpreter::compute(const Node &E) {
   }
   case Op::Binary:
     return binary(E);
-  case Op::Not: {
-    const Value Operand = evaluate(E[0]);
-    return Operand.constant() ? Value::integer(!*Operand.constant())
-                              : equality(Operand, Value::integer(0), false);
-  }
+  case Op::Not:
+    return negation(E);
   case Op::Guard:
     if (const auto Known = F.Guards.find(E.Number); Known != F.Guards.end())
       return Value::integer(Known->second);

@@ -162,12 +162,17 @@ private:
   Value own(Object::Lifetime Life, Value Initial, const ir::Node *Decl,
             bool InBlock);
 
-  // Expressions.cpp
+  // Conditions.cpp
   /// Goes on where `Condition` is true; returns the state where it is false.
   State branch(const ir::Node &Condition);
   void assume(const Predicate &Fact, bool Holds);
-  Value compute(const ir::Node &E);
+
+  // Arithmetic.cpp
   Value binary(const ir::Node &E);
+  Value negation(const ir::Node &E);
+
+  // Expressions.cpp
+  Value compute(const ir::Node &E);
   Value aggregate(const ir::Node &E);
   Value global(const ir::Node &E);
   Call operands(const ir::Node &E, size_t From = 0);
