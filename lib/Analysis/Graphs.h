@@ -4,6 +4,7 @@
 // node: each store puts a *hold* between the tensor and its history. "Is this
 // differentiated through that holder?" is then "does backward reach its hold?",
 // and a holder grows if it has one store's holds from two iterations.
+// Graphs.cpp builds the graph, and Growth.cpp looks for holders that grow.
 //
 //===----------------------------------------------------------------------===//
 
