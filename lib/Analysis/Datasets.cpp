@@ -57,6 +57,11 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
       Transform.as<Record>() ? Transform.as<Record>()->Name : "";
   if (Name == "Stack") {
     Stacked = true;
+    // Whatever the examples are, their stack is new.
+    if (Example.isUnknown())
+      Example = makeList({I.unknown(Kind::Tensor, I.tick()),
+                          I.unknown(Kind::Tensor, I.tick())},
+                         Kind::Tuple);
     return copyTensors(I, C, Example, [](Tensor &T) {
       if (T.Sizes)
         T.Sizes->insert(T.Sizes->begin(), RuntimeSize);

@@ -82,7 +82,13 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
                                              : Tri::Yes,
                         Rules.HasParameters ? Module.Varies : 0});
     if (Rules.MayAlias) {
-      Views::share(Input);
+      // A layer with a row gives its input or something as large.
+      if (Name.empty())
+        Views::share(Input);
+      else
+        copy_if(Input.Views, std::back_inserter(T.Views),
+                [](const ViewRef &Ref) { return Ref.Seen->Share == 1; });
+      T.MayBeCopy = true;
       T.Memory = Input.Memory;
       Graphs::mayAlias(T, Input);
     } else {

@@ -30,12 +30,15 @@ Shape requestedShape(const Value &List, const Shape &From) {
   for (const Value &Item : *Items)
     Sizes.push_back(Item.constant() == -1 ? 1 : requestedSize(Item));
   const auto Total = elementCount(From), Others = elementCount(Sizes);
+  // A leading -1 stands for everything, or else for the batch.
+  const bool Several = From && !From->empty() &&
+                       (Items->size() == 1 ? any_of(*From, exceedsOne)
+                                           : exceedsOne(From->front()));
   for (const auto [Size, Item] : zip(Sizes, *Items))
     if (Item.constant() == -1)
-      Size = Total && Others > 0 ? *Total / *Others
-             : Items->size() == 1 && From && any_of(*From, exceedsOne)
-                 ? RuntimeSize
-                 : UnknownSize;
+      Size = Total && Others > 0                 ? *Total / *Others
+             : Several && &Size == Sizes.begin() ? RuntimeSize
+                                                 : UnknownSize;
   return Sizes;
 }
 

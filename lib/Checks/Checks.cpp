@@ -71,8 +71,9 @@ std::string qualified(StringRef Name, const Site &At) {
   return (At.In->Home->Root->Label + "::" + Name).str();
 }
 
-std::string constantFor(DType Type, const Site &At) {
-  return qualified(dtypeConstant(Type), At);
+std::string constantFor(DType Type, const Site &At, bool Sized) {
+  Sized &= At.In->Home->Root->Label == "torch";
+  return qualified(Sized ? dtypeSizedConstant(Type) : dtypeConstant(Type), At);
 }
 
 StringRef nameOf(const ir::Node *Expression) {

@@ -75,7 +75,7 @@ std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
 /// `Name` in whichever of LibTorch's namespaces the code at `At` knows.
 std::string qualified(llvm::StringRef Name, const Site &At);
 /// Such as `torch::kFloat`.
-std::string constantFor(DType Type, const Site &At);
+std::string constantFor(DType Type, const Site &At, bool Sized = false);
 /// The variable that an expression is, or the empty string.
 llvm::StringRef nameOf(const ir::Node *Expression);
 

@@ -78,7 +78,7 @@ void lossDTypeMismatch(Context &C) {
     }
     const StringRef Name = nameOf(Reference.Value);
     const std::string Type =
-        OnePrecision ? qualified(dtypeSizedConstant(Reference.Type), Call->Call)
+        OnePrecision ? constantFor(Reference.Type, Call->Call, /*Sized=*/true)
                      : (Name + names::CallScalarType).str();
     const auto AtCall = [&](const LossArgument *A) {
       return A->Value && Call->Call.span().contains(A->Value->Where);

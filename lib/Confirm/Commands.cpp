@@ -48,6 +48,9 @@ constexpr StringLiteral ReportUsage =
 Merges the traces of a run and reports on them. A FILE is a trace, a folder of
 traces, a findings file, or the JSON report of an earlier run.
 
+Given the files of --shard=I/N, it merges those instead, and takes the options
+of a check, such as --baseline and --diff.
+
   --findings=FILE   give verdicts on the output of --format=json
   --report=FILE     also write the report as JSON
   --format=FORMAT   print it as text (the default), json or html

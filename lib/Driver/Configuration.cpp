@@ -71,13 +71,14 @@ struct FileProvider : clang::tidy::FileOptionsProvider {
   }
 };
 
-/// Older releases of clang-tidy took `CheckOptions:` with nothing under it, and
-/// PyTorch's projects have that.
-std::string withoutEmptyOptions(std::string Yaml) {
-  static const Regex Empty(
-      "(^|\n)(CheckOptions:)([ \t\r]*(#[^\n]*)?(\n|$))+([A-Za-z.]|$)");
-  if (SmallVector<StringRef> Groups; Empty.match(Yaml, &Groups))
-    Yaml[Groups[2].data() - Yaml.data()] = '#';
+/// Comments out what only older releases of clang-tidy take, and many projects
+/// still have.
+std::string modernised(std::string Yaml) {
+  for (const StringRef Pattern :
+       {"(^|\n)(CheckOptions:)([ \t\r]*(#[^\n]*)?(\n|$))+([A-Za-z.]|$)",
+        "(^|\n)(AnalyzeTemporaryDtors:)"})
+    if (SmallVector<StringRef> Groups; Regex(Pattern).match(Yaml, &Groups))
+      Yaml[Groups[2].data() - Yaml.data()] = '#';
   return Yaml;
 }
 
@@ -116,7 +117,7 @@ struct Configuration::Impl {
   }
 
   ClangTidyOptions parse(MemoryBufferRef Text) {
-    const std::string Yaml = withoutEmptyOptions(validUtf8(Text.getBuffer()));
+    const std::string Yaml = modernised(validUtf8(Text.getBuffer()));
     const auto Parsed = clang::tidy::parseConfigurationWithDiags(
         {Yaml, Text.getBufferIdentifier()}, [&](const SMDiagnostic &D) {
           if (D.getKind() == SourceMgr::DK_Error)

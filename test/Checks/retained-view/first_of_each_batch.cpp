@@ -14,3 +14,30 @@ int64_t collect(int64_t rows) {
   }
   return torch::stack(all).numel() + torch::stack(samples).numel();
 }
+
+// The last layer and the reshaping may hand on their input, or a copy that is as large.
+int64_t previews(int64_t pixels) {
+  torch::NoGradGuard no_grad;
+  torch::nn::Sequential generator(torch::nn::Linear(16, pixels), torch::nn::Functional(torch::tanh));
+  torch::nn::Linear decoder(16, pixels);
+  std::vector<torch::Tensor> some, firsts;
+  for (int epoch = 0; epoch < 100; ++epoch) {
+    some.push_back(generator->forward(torch::randn({256, 16})).slice(0, 0, 4)); // BUG: retained-view
+    firsts.push_back(decoder(torch::randn({256, 16})).view({-1, 28, 28})[0]); // BUG: retained-view
+  }
+  return torch::stack(some).numel() + torch::stack(firsts).numel();
+}
+
+struct Scans : torch::data::Dataset<Scans> {
+  torch::data::Example<> get(size_t index) override;
+  torch::optional<size_t> size() const override { return 1000; }
+};
+
+// A stacked batch is new, even if its examples come from code that is not visible.
+int64_t brightest() {
+  auto loader = torch::data::make_data_loader(Scans().map(torch::data::transforms::Stack<>()), 200);
+  std::vector<torch::Tensor> kept;
+  for (auto& batch : *loader)
+    kept.push_back(batch.data[batch.target.argmax()]); // BUG: retained-view
+  return torch::stack(kept).numel();
+}
