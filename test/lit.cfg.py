@@ -45,6 +45,7 @@ if config.asan_runtime:
     wrapper.chmod(0o755)
     config.environment["PATH"] = f"{wrapper.parent}{os.pathsep}{config.environment['PATH']}"
 
+config.available_features |= {standard, f"torch-{version[0]}"}
 if version >= (2, 1):
     config.available_features.add("torch-runtime")
 

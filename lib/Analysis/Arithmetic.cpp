@@ -49,8 +49,8 @@ static Value arithmetic(StringRef Operator, Number A, Number B) {
   if (!Scale || !Offset)
     return {};
   const Number &Variable = A.Symbol ? A : B;
-  return *Scale ? Value::of(
-                      Number{Variable.Symbol, *Scale, *Offset, Variable.Loop})
+  return *Scale ? Value::of(Number{Variable.Symbol, *Scale, *Offset,
+                                   Variable.Loop, Variable.SizeOf})
                 : Value::integer(*Offset);
 }
 

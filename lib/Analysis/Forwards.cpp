@@ -7,6 +7,16 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
+static bool mayHoldTensor(Interpreter &I, const Call &C) {
+  bool May = false;
+  for (const Operand &Arg : C.Args)
+    I.Now.walk(Arg.Val, I.Join, [&](const Value &Part) {
+      May |= Part.isUnknown() || Part.as<Tensor>() ||
+             (Part.as<Record>() && Part.as<Record>()->Open);
+    });
+  return May;
+}
+
 Value Forwards::run(const Call &C, const Value &Module,
                     function_ref<Value()> Body) {
   // A module's own `forward` is a part of whatever pass its caller makes.
@@ -28,7 +38,11 @@ Value Forwards::run(const Call &C, const Value &Module,
   const bool IsTrial = all_of(I.Loops, std::mem_fn(&Loop::IsCalls)) &&
                        New.Module > std::max(I.CallStart, LastBackward) &&
                        !New.InEval && I.Registry.isUntouched(New.Module);
-  New.Reportable = I.Reports == Reporting::Everything && !Continues && !IsTrial;
+  New.IsScript = C.At.On == Kind::Script;
+  // A script that gets only strings and numbers is a loader or a setter.
+  const bool IsChore = New.IsScript && !mayHoldTensor(I, C);
+  New.Reportable =
+      I.Reports == Reporting::Everything && !Continues && !IsTrial && !IsChore;
 
   const SaveAndRestore Outermost(Inside, true);
   ModeMatters = false;
@@ -208,7 +222,8 @@ void Forwards::finish() {
         I.Seen.IdleForwards.add(
             {{At},
              Inner,
-             P.TrainsLater || (!P.Callers.empty() && LastTraining > P.Born)});
+             P.TrainsLater || (!P.Callers.empty() && LastTraining > P.Born),
+             P.IsScript});
       Inner = At;
     }
   }

@@ -67,6 +67,7 @@ private:
     /// It begins a graph, rather than going on with one.
     bool Reportable = false;
     bool TrainsLater = false;
+    bool IsScript = false;
     /// The calls that passed its result on, innermost first.
     llvm::SmallVector<Site, 1> Callers;
   };

@@ -136,7 +136,8 @@ void Launches::fetch(const Call &C, const Tensor &T) {
 void Launches::endLoop(const Loop &L) {
   // Beside a forward pass, one wait an iteration costs little.
   const bool Dominates = I.Passes.lastPass() < L.Start &&
-                         L.Trips.value_or(FewTransfers + 1) > FewTransfers;
+                         L.Trips.value_or(FewTransfers + 1) > FewTransfers &&
+                         !(L.Last && Singles.contains(L.Last->Symbol));
   erase_if(Fetches, [&](const auto &Fetch) {
     if (Fetch.first == L.Start && Dominates)
       I.Seen.ElementSyncs.add(Fetch.second);

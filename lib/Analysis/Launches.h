@@ -27,6 +27,8 @@ public:
   void endLoop(const Loop &L);
 
   /// Follows element counts through arithmetic and into 32 bits.
+  /// A loop up to this size may well run only once.
+  void mayBeOne(Id Symbol) { Singles.insert(Symbol); }
   void noteSize(const Value &Size, bool IsCount);
   void noteArithmetic(const ir::Node &E, const Value &A, const Value &B,
                       const Value &Result);
@@ -45,6 +47,7 @@ private:
   std::vector<LaunchFault> Unchecked;
   std::vector<std::pair<Id, DeviceClash>> Fetches;
   llvm::DenseMap<Id, Size> Sizes;
+  llvm::DenseSet<Id> Singles;
   Id RangeChecked = 0;
 };
 

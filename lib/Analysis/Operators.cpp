@@ -215,6 +215,11 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
   T.Sizes = G.Sizes;
   T.Contiguous = G.Contiguous;
   T.MayBeScalar = G.MayBeScalar;
+  T.MayBeOneRow =
+      Rules.Shape == ShapeRule::Same || Rules.Shape == ShapeRule::Cat
+          ? any_of(Inputs,
+                   [](const Value &V) { return tensorOf(V).MayBeOneRow; })
+          : Rules.Shape == ShapeRule::Unsqueeze && C[1].constant() == 0;
   T.Detached = Inputs.size() == 1 && Self.Detached;
   inferContents(I, C, Rules, Inputs, T);
 

@@ -166,9 +166,13 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
                               : UnknownSize;
     if (Known >= 0)
       return Value::integer(Known);
-    Value Size = C[1].constant() ? Value::of(Number{I.sizeSymbol(Self, Dim), 1})
-                                 : I.symbol();
+    Value Size =
+        C[1].constant()
+            ? Value::of(Number{I.sizeSymbol(Self, Dim), 1, 0, 0, Self.Born})
+            : I.symbol();
     I.Kernels.noteSize(Size, /*IsCount=*/false);
+    if (Dim == 0 && Self.MayBeOneRow)
+      I.Kernels.mayBeOne(Size.as<Number>()->Symbol);
     return Size;
   }
   case Action::Strides:

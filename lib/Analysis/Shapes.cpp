@@ -246,6 +246,7 @@ Geometry inferGeometry(const Operator &Rules, const Call &C,
   Geometry G;
   if (const auto *Self = Inputs.empty() ? nullptr : Inputs[0].as<Tensor>()) {
     G.Sizes = Self->Sizes;
+    G.Born = Self->Born;
     G.Contiguous = Self->Contiguous;
     G.MayBeScalar = Self->MayBeScalar;
   }

@@ -9,6 +9,8 @@ namespace torchtidy::analysis {
 
 struct Geometry {
   Shape Sizes;
+  /// When the operand was made.
+  Id Born = 0;
   Tri Contiguous = Tri::Maybe;
   /// The part of the operand that a view covers. It is 1 unless the view is
   /// known, or very likely, to be smaller.

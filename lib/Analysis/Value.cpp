@@ -114,6 +114,7 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   T.Registered |= B.Registered;
   T.OwnsBuffer |= B.OwnsBuffer;
   T.MayBeCopy |= B.MayBeCopy;
+  T.MayBeOneRow |= B.MayBeOneRow;
   if (A.Type != B.Type)
     T.Type = DType::Unknown;
   if (A.Place != B.Place)

@@ -120,6 +120,8 @@ struct Number {
   int64_t Offset = 0;
   /// The loop that the symbol counts, if any.
   Id Loop = 0;
+  /// The tensor of which the symbol is a size, if any.
+  Id SizeOf = 0;
 };
 
 struct Text {
@@ -259,6 +261,9 @@ struct Tensor {
   int64_t Width = UnknownSize;
   /// The rank is unknown and could well be zero.
   bool MayBeScalar = false;
+  /// It began as one example made into a batch, and a loop may have added no
+  /// more.
+  bool MayBeOneRow = false;
   Tri Contiguous = Tri::Maybe;
   /// Not contiguous, but without gaps.
   bool Permuted = false;

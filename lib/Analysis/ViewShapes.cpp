@@ -93,8 +93,11 @@ static void slice(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
            First->Scale == Last->Scale &&
            (First->Symbol || (First->Offset < 0) == (Last->Offset < 0)))
     Length = std::max<int64_t>(Last->Offset - First->Offset, 0);
-  else if (First && End.isEmpty() && First->Offset < 0)
-    Length = -First->Offset; // The tail, counted from the end or from the size.
+  // The tail, counted from the end or from the size. Any other `k - 1` is more
+  // likely to drop a kernel's padding.
+  else if (First && End.isEmpty() && First->Offset < 0 &&
+           (!First->Symbol || First->Offset < -1 || First->SizeOf == G.Born))
+    Length = -First->Offset;
 
   if (Stride != 1)
     Length = Length >= 0 && Stride > 1 ? (Length + Stride - 1) / Stride

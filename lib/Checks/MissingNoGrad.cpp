@@ -22,6 +22,10 @@ void missingNoGrad(Context &C) {
             "this forward pass records an autograd graph that is never "
             "differentiated, which costs memory and time");
     D.note(F->Inner, "the graph is recorded here").origin(F->Inner);
+    if (F->IsScript)
+      D.note(F->Inner ? F->Inner : F->At,
+             "the script is taken to have trainable parameters, as it does "
+             "unless they were frozen before export");
     // A guard lasts to the end of its scope, so all that follows must do
     // without a graph.
     const auto [Last, New] = LastTraining.try_emplace(F->At.In);

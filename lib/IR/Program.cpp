@@ -34,7 +34,8 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
       Info.ByKey[Decl->Name] = S;
       if (Decl->Code == Op::Function && Decl->Text == "main")
         Info.Main = S;
-      else if (!Decl->is(Internal))
+      // A unit has the definition of each class that it uses.
+      else if (!Decl->is(Internal) && Decl->Code != Op::Class)
         Exported[Decl->Name].push_back(S);
       for (const Node *A : Decl->Children) {
         if (A->Label == "overrides")

@@ -16,6 +16,8 @@ using namespace clang::tidy;
 namespace torchtidy {
 namespace {
 
+constexpr llvm::StringLiteral ModuleName = "torch-module";
+
 /// One translation unit's analysis, which its checks share.
 struct SharedAnalysis {
   Lowered Unit;
@@ -48,11 +50,21 @@ private:
       Live;
 };
 
+bool enablesOtherChecks(const ClangTidyContext &Context) {
+  ClangTidyCheckFactories All;
+  for (const auto &Module : ClangTidyModuleRegistry::entries())
+    if (Module.getName() != ModuleName)
+      Module.instantiate()->addCheckFactories(All);
+  return llvm::any_of(All, [&](const auto &Factory) {
+    return Context.isCheckEnabled(Factory.getKey());
+  });
+}
+
 class TorchCheck : public ClangTidyCheck, Preferences {
 public:
   TorchCheck(const Check &Rule, ClangTidyContext *Context,
              std::shared_ptr<SharedAnalysis> Shared)
-      : ClangTidyCheck(Rule.Name, Context), Rule(Rule),
+      : ClangTidyCheck(Rule.Name, Context), Rule(Rule), Tidy(*Context),
         Shared(std::move(Shared)),
         ModelFile(
             Context->getOptions().CheckOptions.lookup(ModelOption).Value) {
@@ -81,6 +93,7 @@ public:
       Shared->Program.emplace(Shared->Unit.Unit.get());
       Shared->Seen = analysis::analyse(*Shared->Program, model());
       reportSkipped(*Result.Context);
+      skipTraversal(*Result.Context);
     }
     for (const Finding &F :
          runCheck(Rule, *Shared->Program, Shared->Seen, *this)) {
@@ -94,7 +107,24 @@ public:
     }
   }
 
+  void onEndOfTranslationUnit() override {
+    if (Narrowed)
+      Narrowed->setTraversalScope({Narrowed->getTranslationUnitDecl()});
+    Narrowed = nullptr;
+  }
+
 private:
+  /// Spares clang-tidy a walk through all of LibTorch in which nothing would be
+  /// matched. clangd has narrowed the scope already.
+  void skipTraversal(ASTContext &Context) {
+    const auto Scope = Context.getTraversalScope();
+    if (Scope.size() != 1 || !isa<TranslationUnitDecl>(Scope[0]) ||
+        enablesOtherChecks(Tidy))
+      return;
+    Narrowed = &Context;
+    Context.setTraversalScope({});
+  }
+
   uint64_t option(const CheckOption &Which, StringRef) override {
     return Values.lookup(Which.Name);
   }
@@ -142,6 +172,9 @@ private:
   }
 
   const Check &Rule;
+  const ClangTidyContext &Tidy;
+  /// Set while its traversal scope is empty.
+  ASTContext *Narrowed = nullptr;
   std::shared_ptr<SharedAnalysis> Shared;
   std::string ModelFile;
   llvm::StringMap<uint64_t> Values;
@@ -162,7 +195,7 @@ public:
 };
 
 const ClangTidyModuleRegistry::Add<TorchModule>
-    Registration("torch-module", "Checks for LibTorch tensor code.");
+    Registration(ModuleName, "Checks for LibTorch tensor code.");
 
 } // namespace
 } // namespace torchtidy

@@ -73,6 +73,8 @@ struct IdleForward : Fact {
   Site Inner;
   /// A guard here would also cover code that trains.
   bool TrainsLater = false;
+  /// Only its file knows whether its parameters are frozen.
+  bool IsScript = false;
 };
 
 struct StaleGradients : Fact {

@@ -43,7 +43,7 @@ class Tiles : public torch::data::datasets::Dataset<Tiles> {
     cache_[path] = torch::from_blob(tile.pixels.data(), {64, 64, 3}, torch::kUInt8).permute({2, 0, 1}).contiguous();
   }
 
-  std::optional<size_t> size() const override { return paths_.size(); }
+  torch::optional<size_t> size() const override { return paths_.size(); }
 
  private:
   std::vector<std::string> paths_;

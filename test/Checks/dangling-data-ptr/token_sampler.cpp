@@ -66,3 +66,5 @@ std::span<const float> last_step(const torch::Tensor& logits) {
   auto row = logits.select(0, -1);
   return {row.data_ptr<float>(), static_cast<size_t>(row.numel())};
 }
+
+// REQUIRES: c++20

@@ -65,3 +65,5 @@ double first_price(const torch::Tensor& prices) {
   auto taxed = (prices * 1.2f).contiguous();
   return taxed.data_ptr<float>()[0]; // BUG: element-type-mismatch
 }
+
+// REQUIRES: torch-2

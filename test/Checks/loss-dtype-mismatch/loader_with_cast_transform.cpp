@@ -8,7 +8,7 @@ struct Orbits : data::Dataset<Orbits> {
     double period[1] = {365.25 + index};
     return {torch::randn({6}), torch::from_blob(period, {1}, torch::kDouble).clone()};
   }
-  std::optional<size_t> size() const override { return 256; }
+  torch::optional<size_t> size() const override { return 256; }
 };
 
 struct ToSingle : data::transforms::Transform<data::Example<>, data::Example<>> {

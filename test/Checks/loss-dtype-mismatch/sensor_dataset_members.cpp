@@ -7,7 +7,7 @@ class Sensors : public torch::data::datasets::Dataset<Sensors> {
   explicit Sensors(int64_t n)
       : readings_(torch::randn({n, 24})), faults_(torch::rand({n, 1}, torch::kFloat64).round()) {}
   torch::data::Example<> get(size_t i) override { return {readings_[i], faults_[i]}; }
-  std::optional<size_t> size() const override { return readings_.size(0); }
+  torch::optional<size_t> size() const override { return readings_.size(0); }
 
  private:
   torch::Tensor readings_, faults_;

@@ -68,3 +68,5 @@ std::vector<int64_t> even_positions() {
   for (int64_t i = 0; i < even.numel(); ++i) out.push_back(*p++);
   return out;
 }
+
+// REQUIRES: c++20

@@ -72,3 +72,5 @@ float right_peak() {
   for (int64_t i = 0; i < kFrames; ++i) peak = std::max(peak, read[i]);
   return peak;
 }
+
+// REQUIRES: torch-2

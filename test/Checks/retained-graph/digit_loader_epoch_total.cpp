@@ -6,7 +6,7 @@ struct Digits : torch::data::Dataset<Digits> {
   torch::data::Example<> get(size_t i) override {
     return {torch::rand({1, 28, 28}), torch::tensor(static_cast<int64_t>(i % 10))};
   }
-  std::optional<size_t> size() const override { return 6000; }
+  torch::optional<size_t> size() const override { return 6000; }
 };
 
 struct ConvNetImpl : torch::nn::Module {

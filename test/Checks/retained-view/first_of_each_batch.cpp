@@ -41,3 +41,14 @@ int64_t brightest() {
     kept.push_back(batch.data[batch.target.argmax()]); // BUG: retained-view
   return torch::stack(kept).numel();
 }
+
+// Dropping a filter's padding keeps nearly everything. The last sample does not.
+torch::Tensor filtered(const torch::Tensor& wave, const torch::Tensor& taps) {
+  auto padded = torch::zeros({wave.size(0), wave.size(1) + taps.size(0) - 1});
+  return padded.slice(1, taps.size(0) - 1);
+}
+
+torch::Tensor latest(const torch::Tensor& wave) {
+  auto padded = torch::zeros({wave.size(0), wave.size(1)});
+  return padded.slice(1, padded.size(1) - 1); // BUG: retained-view
+}

@@ -14,7 +14,7 @@ struct RawTiles : torch::data::Dataset<RawTiles> {
     auto tile = crop(read_slide(i), 100, 200);
     return Sample(tile, torch::tensor(1)); // BUG: retained-view
   }
-  std::optional<size_t> size() const override { return 900; }
+  torch::optional<size_t> size() const override { return 900; }
 };
 
 struct ScaledTiles : torch::data::Dataset<ScaledTiles> {
@@ -22,10 +22,10 @@ struct ScaledTiles : torch::data::Dataset<ScaledTiles> {
     auto tile = crop(read_slide(i), 100, 200).to(torch::kFloat).div_(255);
     return Sample(tile, torch::tensor(1));
   }
-  std::optional<size_t> size() const override { return 900; }
+  torch::optional<size_t> size() const override { return 900; }
 };
 
 struct PackedTiles : torch::data::Dataset<PackedTiles> {
   Sample get(size_t i) override { return {crop(read_slide(i), 0, 0).contiguous(), torch::tensor(0)}; }
-  std::optional<size_t> size() const override { return 900; }
+  torch::optional<size_t> size() const override { return 900; }
 };
