@@ -13,6 +13,10 @@ namespace torchtidy::analysis {
 /// Past this many possible overriders, their join says nothing anyway.
 static constexpr size_t MaxTargets = 6;
 
+/// Plain code near tensors gives sizes and buffers. Beyond that it is a
+/// project's own I/O and parsing, and most of its time.
+static constexpr size_t MaxPlainDepth = 2;
+
 const Symbol *Interpreter::resolve(StringRef Key) const {
   if (Key.empty())
     return nullptr;
@@ -79,11 +83,17 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
                           ArrayRef<Operand> Args, const Node &At) {
   if (!Now.Live)
     return {};
-  if (Frames.size() > Bounds.CallDepth ||
+  const bool TooPlain = Frames.size() > MaxPlainDepth && !UsesTorch(F) &&
+                        std::none_of(Frames.end() - MaxPlainDepth, Frames.end(),
+                                     [&](const Frame &Caller) {
+                                       return UsesTorch(*Caller.Function);
+                                     });
+  if (TooPlain || Frames.size() > Bounds.CallDepth ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {
-    for (const Frame &Caller : Frames)
-      WentDeep.insert(Caller.Function);
+    if (!TooPlain)
+      for (const Frame &Caller : Frames)
+        WentDeep.insert(Caller.Function);
     if (This.as<Pointer>()) {
       mayChangeModules(*this, This);
       forget(This);

@@ -36,6 +36,7 @@ public:
   void mayTrain();
   /// Parameters of these modules may no longer need a gradient.
   void mayFreeze(const IdSet &Modules);
+  bool isInside() const { return Inside; }
   Id lastPass() const { return Passes.empty() ? 0 : Passes.back().Born; }
 
   void setGradMode(Tri Mode, const ir::Node &At);

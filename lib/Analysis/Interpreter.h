@@ -114,6 +114,8 @@ public:
   size_t Deepest = 0;
   /// Whether a mutable global still has its initial value when first used.
   std::function<bool(const ir::Symbol &)> StartsInitialised;
+  /// Whether a function, or anything that it calls, has to do with LibTorch.
+  std::function<bool(const ir::Symbol &)> UsesTorch;
   /// Called where control never returns, such as in a server's loop.
   std::function<void()> OnDivergence;
   /// Inside a method of a module that may be frozen.

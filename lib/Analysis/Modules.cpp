@@ -143,7 +143,8 @@ void mayChangeModules(Interpreter &I, const Value &V) {
   I.Registry.exempt(V);
   if (Found.empty())
     return;
-  I.Registry.loaded(Found);
+  if (!I.Passes.isInside())
+    I.Registry.loaded(Found);
   I.Passes.setTraining(Found, Tri::Maybe, *I.Statement);
   Value All = Value::empty();
   for (const Value &Module : Places)

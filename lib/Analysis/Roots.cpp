@@ -53,6 +53,9 @@ public:
     I.Statement = I.Function->Decl;
     IsMain = I.Function == I.Function->Home->Main;
     I.Incomplete = G.Incomplete;
+    I.UsesTorch = [this](const Symbol &F) {
+      return !S.item(&F) || S.item(&F)->UsesTorch;
+    };
     I.OnDivergence = [this] { escapeShared(); };
     std::optional<DenseSet<const Item *>> Reached;
     I.StartsInitialised = [&](const Symbol &Global) {
@@ -220,7 +223,7 @@ public:
           All.SkippedFunctions.push_back(
               {Decl->Where, Decl->Text, Decl->Name, Unit.Root});
     for (const Item *One : S.order())
-      if (One->UsesTorch)
+      if (One->UsesTorch || One->Function->is(ir::UsesTorch))
         findDiscards(*One->Function, M, All);
     findChangedDefaults();
     for (Item *Next : S.order())

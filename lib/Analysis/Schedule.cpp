@@ -18,6 +18,21 @@ const Schedule::Variable *Schedule::variable(StringRef Key) const {
   return It == Variables.end() ? nullptr : &It->second;
 }
 
+/// Much code has only LibTorch's logging and assertions from it.
+static bool isTensorWork(const Node &N, const Model &M) {
+  const auto IsTorch = [](Kind K) {
+    return is_contained(
+        {Kind::Tensor, Kind::DType, Kind::Device, Kind::Options, Kind::Guard,
+         Kind::Module, Kind::Script, Kind::Optimizer, Kind::Data, Kind::Context,
+         Kind::DeviceGuard, Kind::Scope, Kind::Queue, Kind::Accessor},
+        K);
+  };
+  return IsTorch(N.Type) || IsTorch(N.On) || N.is(ir::OfModule) ||
+         N.Code == Op::Launch ||
+         (N.Code == Op::Library &&
+          M.action(N.On, N.Name) == Action::SetGradMode);
+}
+
 void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
                     const Model &M) {
   const auto Link = [&](const ir::Symbol *Target) {
@@ -33,6 +48,7 @@ void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
         Link(F);
   };
   ir::walk(*Copy.Decl, [&](const Node &N) {
+    Into.UsesTorch |= Copy.is(ir::UsesTorch) && isTensorWork(N, M);
     switch (N.Code) {
     case Op::Construct:
       LinkCallbacks(N.Text);
@@ -124,7 +140,6 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
                                    S->Decl->Name}];
       if (!Known)
         Known = &Items.emplace_back(Item{S});
-      Known->UsesTorch |= S->is(ir::UsesTorch);
       ByDecl[S->Decl] = Known;
       Copies.push_back(S);
     }

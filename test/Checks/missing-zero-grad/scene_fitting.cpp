@@ -79,3 +79,5 @@ class Scene {
   torch::optim::Adam colour_opt_{std::vector<torch::Tensor>{colour_}};
   torch::optim::Adam pose_opt_{std::vector<torch::Tensor>{pose_}};
 };
+
+// REQUIRES: torch-2
