@@ -142,6 +142,13 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
   if (const ir::Symbol *Class =
           R && R->Class ? R->Class : I.resolve(Declared)) {
     const ir::Symbol *Body = I.method(*Class, "forward", C.Args.size());
+    // The class extends one of the library's layers, and this call is to that.
+    if (C.At.Name == "forward" && I.resolve(Declared)) {
+      Layer Base;
+      Base.HasParameters = true;
+      I.Passes.sawMode();
+      return applyLayer(I, C, Module, Base);
+    }
     return Body ? I.invoke(*Body, Module, C.Args, C.At)
                 : forwardUnseen(I, C, Module);
   }

@@ -52,3 +52,20 @@ torch::Tensor latest(const torch::Tensor& wave) {
   auto padded = torch::zeros({wave.size(0), wave.size(1)});
   return padded.slice(1, padded.size(1) - 1); // BUG: retained-view
 }
+
+struct StackImpl : torch::nn::SequentialImpl {
+  StackImpl() { push_back(torch::nn::Linear(4096, 1)); }
+};
+TORCH_MODULE(Stack);
+
+// A class that extends a library layer does not keep its input.
+int64_t worst() {
+  torch::NoGradGuard no_grad;
+  Stack net;
+  std::vector<torch::Tensor> kept;
+  for (int batch = 0; batch < 100; ++batch) {
+    auto inputs = torch::randn({256, 4096});
+    kept.push_back(inputs[net->forward(inputs).argmin()]); // BUG: retained-view
+  }
+  return torch::stack(kept).numel();
+}
