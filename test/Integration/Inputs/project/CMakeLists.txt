@@ -13,7 +13,7 @@ add_executable(train train.cpp)
 target_link_libraries(train PRIVATE torch)
 # conda-forge's LibTorch needs the libstdc++ that lies beside it.
 target_link_directories(train PRIVATE ${TORCH_INSTALL_PREFIX}/lib)
-target_compile_features(train PRIVATE cxx_std_20)
+target_compile_features(train PRIVATE $<IF:$<VERSION_LESS:${Torch_VERSION},2.10>,cxx_std_17,cxx_std_20>)
 target_compile_definitions(train PRIVATE ROWS=512)
 if(LINK_RUNTIME)
   libtorch_tidy_link_runtime(train)
