@@ -59,13 +59,15 @@ void Members::registerTensor(Id Parent, const Value &Given) {
     Modules[Parent].HasParameters = true;
 }
 
-void Members::exempt(const Value &V) {
+void Members::exempt(const Value &V, bool OnlyParts) {
+  const IdSet Except = OnlyParts ? modulesIn(V) : IdSet();
   I.Now.walk(V, I.Join, [&](const Value &Part) {
     if (const auto *T = Part.as<Tensor>()) {
       exempt(T->Handles);
       exempt(T->Owners);
     } else if (const auto *R = Part.as<Record>();
-               R && R->field(ModuleIdentity).constant()) {
+               R && R->field(ModuleIdentity).constant() &&
+               !is_contained(Except, *R->field(ModuleIdentity).constant())) {
       Exempt.insert(*R->field(ModuleIdentity).constant());
     }
   });

@@ -24,7 +24,8 @@ public:
   void registerChild(Id Parent, const Value &Child);
   void registerTensor(Id Parent, const Value &Given);
   /// The modules and tensors in `V` are looked after in some other way.
-  void exempt(const Value &V);
+  /// `OnlyParts` leaves out the modules that `V` itself is.
+  void exempt(const Value &V, bool OnlyParts = false);
   void exempt(const IdSet &Some) { Exempt.insert(Some.begin(), Some.end()); }
 
   /// `At` replaces `Old` with `New` at `Place`, or adds it to the container

@@ -140,7 +140,8 @@ void mayChangeModules(Interpreter &I, const Value &V) {
     I.Updates.mayReload();
     I.Passes.mayTrain();
   }
-  I.Registry.exempt(V);
+  // In a forward pass, a module may set up its own parts but not itself.
+  I.Registry.exempt(V, /*OnlyParts=*/I.Passes.isInside());
   if (Found.empty())
     return;
   if (!I.Passes.isInside())
