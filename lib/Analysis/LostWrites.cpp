@@ -55,7 +55,12 @@ void examineRebinding(Interpreter &I, const Value &Place, const Value &Old,
     ir::walk(At[1], [&](const Node &N) {
       Received |= N.Code == Op::Load && N.Text == At.Text;
     });
-  if (Received && !IsParameter)
+  // No write could give a part of a tensor another device or dtype.
+  const Operator *Row =
+      At[1].Code == Op::Library ? I.M.op(At[1].Name) : nullptr;
+  const bool Converts = IsView && Row && Row->Storage == StorageRule::Convert &&
+                        At[1].size() && At[1][0].Text == At.Text;
+  if ((Received || Converts) && !IsParameter)
     return;
   // Some other holder must be there to miss the new values.
   const bool Shared =

@@ -170,6 +170,8 @@ private:
 
 } // namespace
 
+static constexpr llvm::StringLiteral SpareHeaders = "/libtorch-tidy/include";
+
 bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                      DiagnosticConsumer &Diagnostics) {
   const auto InMemory =
@@ -178,6 +180,13 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                     llvm::MemoryBuffer::getMemBuffer(PreambleText));
   InMemory->addFile(OperatorsSource, 0,
                     llvm::MemoryBuffer::getMemBuffer(OperatorsText));
+  // Older Clang includes this header, which CUDA 13 no longer has.
+  std::vector<std::string> All = Arguments;
+  if (llvm::is_contained(Arguments, "-xcuda")) {
+    InMemory->addFile(SpareHeaders + "/texture_fetch_functions.h", 0,
+                      llvm::MemoryBuffer::getMemBuffer(""));
+    All.insert(All.begin() + 1, {"-idirafter", SpareHeaders.str()});
+  }
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       llvm::makeIntrusiveRefCnt<AbsenceRecorder>(
           llvm::vfs::createPhysicalFileSystem(), Absent);
@@ -199,7 +208,7 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
   (void)!Overlay->setCurrentWorkingDirectory(Directory);
   const auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Overlay);
-  tooling::ToolInvocation Tool(Arguments, std::move(Action), Files.get());
+  tooling::ToolInvocation Tool(All, std::move(Action), Files.get());
   Tool.setDiagnosticConsumer(&Diagnostics);
   return Tool.run();
 }
@@ -211,7 +220,8 @@ void forEachFileRead(SourceManager &SM,
     SmallString<256> Path(File.getName());
     SM.getFileManager().makeAbsolutePath(Path);
     if (const auto Bytes = Contents->getBufferDataIfLoaded();
-        Bytes && Path != PreambleSource && Path != OperatorsSource)
+        Bytes && Path != PreambleSource && Path != OperatorsSource &&
+        !Path.starts_with(SpareHeaders))
       Visit(absolutePath(Path), *Bytes);
   }
 }

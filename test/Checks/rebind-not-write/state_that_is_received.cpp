@@ -17,3 +17,11 @@ torch::Tensor one_target_is_not_needed(torch::Device device) {
   confidence = confidence.to(device);
   return mask;
 }
+
+// A column that is moved and then left unused was not meant to be written.
+torch::Tensor columns(const torch::Tensor& batch, torch::Device device) {
+  auto words = batch.select(1, 0), lengths = batch.select(1, 1);
+  words = words.to(device);
+  lengths = lengths.to(device);
+  return words;
+}
