@@ -17,8 +17,10 @@ OperatorHeaders OperatorHeaders::essential() {
         "from_blob", "tensor",
         // Its three headers bring in all that any operator's do.
         "add",
-        // Named by every file that uses the standard library.
-        "std",
+        // Named by most files, if only as variables.
+        "std", "data", "size", "index", "t", "max", "min", "empty", "zeros",
+        "ones", "rand", "randn", "full", "arange", "cat", "stack", "relu",
+        "softmax", "exp", "log", "mean", "sum", "copy", "linear", "mse_loss",
         // Named by LibTorch's own templates. One that is missing here only
         // costs a second parse.
         "view", "view_copy", "feature_dropout"})
