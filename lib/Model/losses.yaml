@@ -22,7 +22,9 @@ losses:
                "nn::SmoothL1Loss()->forward($input, $target)"]
   - names: [huber_loss]
     modules: [HuberLoss]
-    mixing: [{argument: target, outcome: backward}]
+    mixing:
+      - {argument: target, outcome: backward, before: "2.16"}
+      - {argument: target, outcome: silent}
     examples: ["torch::huber_loss($input, $target)", "F::huber_loss($input, $target)",
                "nn::HuberLoss()($input, $target)"]
   - names: [binary_cross_entropy]

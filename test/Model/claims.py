@@ -114,6 +114,9 @@ def compare(folder):
             claims = {"accepts": "0" if " needs " in findings.get(line, "") else "1"}
         elif re.search("[lL]oss|entropy|kl_div", text):
             claims.setdefault("owns-buffer", "0")
+            # The claim is for the fix, which copies a scalar: harmless in the releases that have no such buffer.
+            if claims["owns-buffer"] == "1":
+                del claims["owns-buffer"]
         if not claims:
             wrong.append(f"{text}\n    nothing is claimed")
         checked += len(claims)

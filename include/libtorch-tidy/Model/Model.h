@@ -119,7 +119,7 @@ struct Loss {
   /// The leading tensor arguments. The first is the prediction.
   std::vector<std::string> Operands;
   std::vector<Mixing> Mixings;
-  /// The scalar result owns a buffer of the input's size.
+  /// In some releases the scalar result owns a buffer of the input's size.
   bool OwnsBuffer = false;
 
   /// Nothing if the argument is not meant to match the prediction's dtype.
