@@ -10,7 +10,8 @@ endif()
 libtorch_tidy_add_lint(lint)
 
 add_executable(train train.cpp)
-target_link_libraries(train PRIVATE torch)
+# A CUDA build of `torch` would need its own NCCL to be found at link time.
+target_link_libraries(train PRIVATE torch_cpu)
 # conda-forge's LibTorch needs the libstdc++ that lies beside it.
 target_link_directories(train PRIVATE ${TORCH_INSTALL_PREFIX}/lib)
 target_compile_features(train PRIVATE $<IF:$<VERSION_LESS:${Torch_VERSION},2.10>,cxx_std_17,cxx_std_20>)
