@@ -75,7 +75,8 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
         // A loop over several tensors gets to each of them.
         const bool IsSame =
             T.Handles == Self->Handles || (MayBeSame && C[0].Varies);
-        if (Detaches && (MayBeSame || !intersects(T.Bases, Self->Bases)))
+        const bool IsOtherView = !MayBeSame && intersects(T.Bases, Self->Bases);
+        if (Detaches && !IsOtherView)
           I.Histories.cut(Handle, /*ByDetaching=*/true);
         // The flag means nothing on a tensor that has a history.
         if (!Detaches && T.Attachment == Graph::Attached)
@@ -84,8 +85,7 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
         if (!IsSame) {
           if (RequiresGrad != Tri::No)
             return Graphs::mayAttach(T, *Self);
-          if (T.Attachment == Graph::None ||
-              (!MayBeSame && intersects(T.Bases, Self->Bases)))
+          if (T.Attachment == Graph::None || IsOtherView)
             return std::nullopt;
           Changed = Detaches ? I.Histories.obscure(T) : T;
           Changed.Attachment = Graph::Unknown;

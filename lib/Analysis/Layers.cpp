@@ -141,7 +141,6 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
   const StringRef Name = R && !R->Name.empty() ? R->Name : Declared;
   if (const ir::Symbol *Class =
           R && R->Class ? R->Class : I.resolve(Declared)) {
-    const ir::Symbol *Body = I.method(*Class, "forward", C.Args.size());
     // The class extends one of the library's layers, and this call is to that.
     if (C.At.Name == "forward" && I.resolve(Declared)) {
       Layer Base;
@@ -149,6 +148,7 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
       I.Passes.sawMode();
       return applyLayer(I, C, Module, Base);
     }
+    const ir::Symbol *Body = I.method(*Class, "forward", C.Args.size());
     return Body ? I.invoke(*Body, Module, C.Args, C.At)
                 : forwardUnseen(I, C, Module);
   }

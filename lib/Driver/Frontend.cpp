@@ -180,20 +180,18 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                     llvm::MemoryBuffer::getMemBuffer(PreambleText));
   InMemory->addFile(OperatorsSource, 0,
                     llvm::MemoryBuffer::getMemBuffer(OperatorsText));
-  // Older Clang includes this header, which CUDA 13 no longer has.
-  std::vector<std::string> All = Arguments;
-  if (llvm::is_contained(Arguments, "-xcuda")) {
-    InMemory->addFile(SpareHeaders + "/texture_fetch_functions.h", 0,
-                      llvm::MemoryBuffer::getMemBuffer(""));
-    All.insert(All.begin() + 1, {"-idirafter", SpareHeaders.str()});
-  }
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       llvm::makeIntrusiveRefCnt<AbsenceRecorder>(
           llvm::vfs::createPhysicalFileSystem(), Absent);
   if (Rewrite)
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(Disk, Rewrite);
-  // Shows Clang the launches that only nvcc accepts as ordinary ones.
-  if (llvm::is_contained(Arguments, "-xcuda"))
+  std::vector<std::string> All = Arguments;
+  if (llvm::is_contained(Arguments, "-xcuda")) {
+    // Older Clang includes this header, which CUDA 13 no longer has.
+    InMemory->addFile(SpareHeaders + "/texture_fetch_functions.h", 0,
+                      llvm::MemoryBuffer::getMemBuffer(""));
+    All.insert(All.begin() + 1, {"-idirafter", SpareHeaders.str()});
+    // Shows Clang the launches that only nvcc accepts as ordinary ones.
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(
         Disk, [&](StringRef, StringRef Text) {
           std::optional<std::string> Closed = closeUpLaunches(Text);
@@ -201,6 +199,7 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
             Originals[hashContents(*Closed)] = hashContents(Text);
           return Closed;
         });
+  }
   const auto Overlay =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Disk);
   Overlay->pushOverlay(InMemory);

@@ -4,6 +4,7 @@
 #include "Frontend.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -53,23 +54,6 @@ private:
   const Cache &Store;
   Entry &Manifest;
   std::vector<uint64_t> &Identifiers;
-};
-
-/// Learns from a failed build which operators the library itself needs.
-struct MissedOperators : DiagnosticConsumer {
-  explicit MissedOperators(OperatorHeaders &Wanted) : Wanted(Wanted) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    if (Level < DiagnosticsEngine::Error)
-      return;
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    Wanted.wantNamedIn(Message);
-  }
-
-  OperatorHeaders &Wanted;
 };
 
 } // namespace
@@ -139,12 +123,15 @@ static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
     return Wanted.thin(Path, Text, Omitted);
   };
   for (int Round = 0;; ++Round) {
-    OperatorHeaders Missed;
-    MissedOperators Errors(Missed);
+    TextDiagnosticBuffer Errors;
     if (Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
                                               Manifest, Identifiers),
                 Errors))
       break;
+    OperatorHeaders Missed;
+    for (const auto &[Where, Message] :
+         llvm::make_range(Errors.err_begin(), Errors.err_end()))
+      Missed.wantNamedIn(Message);
     if (Round > 0 || Missed.includes(Omitted).empty())
       return std::nullopt;
     // An error may hide others, so the second build leaves nothing out.
