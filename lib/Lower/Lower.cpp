@@ -136,16 +136,25 @@ void UnitLowering::collect(const Decl *D) {
   }
 }
 
-bool UnitLowering::hasErrors(const FunctionDecl *F) {
-  bool Broken = F->isInvalidDecl();
-  forEachStmt(F->getBody(), [&](const Stmt *S) {
+static bool isBroken(const Stmt *Code) {
+  bool Broken = false;
+  forEachStmt(Code, [&](const Stmt *S) {
+    // Arguments for an object of a broken class are left without a type.
     if (const auto *E = dyn_cast<Expr>(S))
-      Broken |= E->containsErrors();
+      Broken |= E->containsErrors() || E->getType().isNull();
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls())
         Broken |= D->isInvalidDecl();
     return !Broken;
   });
+  return Broken;
+}
+
+bool UnitLowering::hasErrors(const FunctionDecl *F) {
+  bool Broken = F->isInvalidDecl() || isBroken(F->getBody());
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (const CXXCtorInitializer *I : Constructor->inits())
+      Broken |= isBroken(I->getInit());
   if (Broken || Errors.empty())
     return Broken;
   // Clang drops some broken statements without a trace in the AST.
