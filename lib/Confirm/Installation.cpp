@@ -2,9 +2,9 @@
 
 #include "Installation.h"
 #include "Symbols.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -24,14 +24,10 @@ Expected<std::string> installedFile(StringRef Relative) {
 }
 
 Expected<std::string> cacheFolder(StringRef Name) {
-  SmallString<256> Path(
-      sys::Process::GetEnv("LIBTORCH_TIDY_CACHE").value_or(""));
-  if (Path.empty()) {
-    if (!sys::path::cache_directory(Path))
-      return createStringError(
-          "there is no home folder for a cache; set LIBTORCH_TIDY_CACHE");
-    sys::path::append(Path, "libtorch-tidy");
-  }
+  SmallString<256> Path(cacheRoot());
+  if (Path.empty())
+    return createStringError(
+        "there is no home folder for a cache; set LIBTORCH_TIDY_CACHE");
   sys::path::append(Path, Name);
   if (std::error_code Error = sys::fs::create_directories(Path))
     return createStringError("cannot create '" + Path +

@@ -79,10 +79,7 @@ std::optional<Entry> Entry::parse(StringRef Text) {
 std::string Cache::folderFor(const Options &Opts) {
   if (!Opts.CacheDir.empty())
     return absolutePath(Opts.CacheDir);
-  SmallString<128> Base(
-      sys::Process::GetEnv("LIBTORCH_TIDY_CACHE").value_or(""));
-  if (Base.empty() && sys::path::cache_directory(Base))
-    sys::path::append(Base, "libtorch-tidy");
+  const std::string Base = cacheRoot();
   return Base.empty() ? "" : absolutePath("parsed", Base);
 }
 

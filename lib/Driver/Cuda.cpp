@@ -87,6 +87,25 @@ void applyCuda(Command &C, StringRef TorchInclude) {
       C.Macros.insert(C.Macros.begin(), ("-D__CUDA_NO_" + Name + "__").str());
 }
 
+StringRef nvccHostOverloads() {
+  return R"(
+#ifndef LIBTORCH_TIDY_HOST_OVERLOADS
+#define LIBTORCH_TIDY_HOST_OVERLOADS
+#pragma clang system_header
+#define LIBTORCH_TIDY_PAIR(Narrow, Wide) \
+  Narrow min(Narrow, Narrow); Narrow max(Narrow, Narrow); \
+  Wide min(Wide, Wide); Wide max(Wide, Wide); \
+  Wide min(Narrow, Wide); Wide max(Narrow, Wide); \
+  Wide min(Wide, Narrow); Wide max(Wide, Narrow);
+LIBTORCH_TIDY_PAIR(int, unsigned)
+LIBTORCH_TIDY_PAIR(long, unsigned long)
+LIBTORCH_TIDY_PAIR(long long, unsigned long long)
+LIBTORCH_TIDY_PAIR(float, double)
+#undef LIBTORCH_TIDY_PAIR
+#endif
+)";
+}
+
 /// Where three `Mark`s with only blanks between them end, if they begin at
 /// `At`.
 static std::optional<size_t> tripleEnd(StringRef Text, size_t At, char Mark) {

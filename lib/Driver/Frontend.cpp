@@ -170,7 +170,7 @@ private:
 
 } // namespace
 
-static constexpr llvm::StringLiteral SpareHeaders = "/libtorch-tidy/include";
+static constexpr llvm::StringLiteral SpareHeaders = "/.libtorch-tidy/include";
 
 bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                      DiagnosticConsumer &Diagnostics) {
@@ -190,7 +190,11 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
     // Older Clang includes this header, which CUDA 13 no longer has.
     InMemory->addFile(SpareHeaders + "/texture_fetch_functions.h", 0,
                       llvm::MemoryBuffer::getMemBuffer(""));
-    All.insert(All.begin() + 1, {"-idirafter", SpareHeaders.str()});
+    const std::string Overloads = SpareHeaders.str() + "/host_overloads.h";
+    InMemory->addFile(Overloads, 0,
+                      llvm::MemoryBuffer::getMemBuffer(nvccHostOverloads()));
+    All.insert(All.begin() + 1,
+               {"-idirafter", SpareHeaders.str(), "-include", Overloads});
     // Shows Clang the launches that only nvcc accepts as ordinary ones.
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(
         Disk, [&](StringRef, StringRef Text) {

@@ -108,6 +108,9 @@ std::string Project::inferInclude(Command &C,
       C.addInclude("-isystem", *Dir);
     return Dir.has_value();
   };
+  // pybind11 is no use without Python, whose headers are in no default folder.
+  if (StringRef(D.Spelling).starts_with("pybind11/"))
+    inferInclude(C, {"Python.h", true}, Includer);
   if (D.Angled && FromSystem())
     return {};
   // Of the project's headers with this name, the one nearest to the includer.

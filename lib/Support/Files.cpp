@@ -174,4 +174,12 @@ std::string realPath(StringRef Path) {
   return (sys::fs::real_path(Path, Real) ? Path : Real.str()).str();
 }
 
+std::string cacheRoot() {
+  SmallString<128> Path(
+      sys::Process::GetEnv("LIBTORCH_TIDY_CACHE").value_or(""));
+  if (Path.empty() && sys::path::cache_directory(Path))
+    sys::path::append(Path, "libtorch-tidy");
+  return Path.str().str();
+}
+
 } // namespace torchtidy

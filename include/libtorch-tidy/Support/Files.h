@@ -46,6 +46,10 @@ llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 /// With its links resolved, or as it is if it does not exist.
 std::string realPath(llvm::StringRef Path);
 
+/// Where the program keeps what it can make again: `$LIBTORCH_TIDY_CACHE`, or a
+/// folder in the user's cache. Empty if there is no home folder.
+std::string cacheRoot();
+
 } // namespace torchtidy
 
 #endif // LIBTORCH_TIDY_SUPPORT_FILES_H
