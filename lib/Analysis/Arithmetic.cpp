@@ -48,10 +48,19 @@ static Value arithmetic(StringRef Operator, Number A, Number B) {
   const std::optional<int64_t> Offset = fold(Operator, A.Offset, B.Offset);
   if (!Scale || !Offset)
     return {};
-  const Number &Variable = A.Symbol ? A : B;
-  return *Scale ? Value::of(Number{Variable.Symbol, *Scale, *Offset,
-                                   Variable.Loop, Variable.SizeOf})
-                : Value::integer(*Offset);
+  Number Result = A.Symbol ? A : B;
+  Result.Scale = *Scale;
+  Result.Offset = *Offset;
+  return *Scale ? Value::of(Result) : Value::integer(*Offset);
+}
+
+static Value quotient(Id Symbol, const Number &Dividend, int64_t Divisor) {
+  Number Result{Symbol, 1};
+  Result.Fraction = (Dividend.Fraction > 0 ? Dividend.Fraction : 1) *
+                    static_cast<float>(Dividend.Scale) /
+                    static_cast<float>(Divisor);
+  Result.FractionOf = std::max(Dividend.SizeOf, Dividend.FractionOf);
+  return Value::of(Result);
 }
 
 static Value equality(const Value &A, const Value &B, bool Negated) {
@@ -100,7 +109,9 @@ Value Interpreter::binary(const Node &E) {
   else if (E.Name == "==" || E.Name == "!=")
     Result = equality(A, B, E.Name == "!=");
   if (Result.isUnknown() && E.Type == Kind::Int)
-    Result = symbol();
+    Result = E.Name == "/" && A.as<Number>() && B.constant() > 0
+                 ? quotient(tick(), *A.as<Number>(), *B.constant())
+                 : symbol();
   Kernels.noteArithmetic(E, A, B, Result);
   return Result;
 }

@@ -21,8 +21,12 @@ Value makeGuard(Interpreter &I, const Call &C) {
   R.set(Key::field(SavedMode), flagOf(I.Now.GradMode));
   R.set(Key::field(GuardStart), Value::integer(I.tick()));
   Tri Argument = C.Args.empty() ? Tri::Maybe : gradModeOf(C[0]);
-  if (C.Name == "InferenceMode" && Argument != Tri::Maybe)
-    Argument = Argument == Tri::Yes ? Tri::No : Tri::Yes;
+  R.set(Key::field(SavedInference), Value::integer(I.Now.Inference));
+  if (I.M.has(C.Name, Trait::Inference)) {
+    I.Now.Inference = Argument != Tri::No;
+    if (Argument != Tri::Maybe)
+      Argument = Argument == Tri::Yes ? Tri::No : Tri::Yes;
+  }
   I.Now.GradMode = C.Args.empty() ? Tri::No : Argument;
   return Value::of(std::move(R));
 }
@@ -82,7 +86,8 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
         if (!Detaches && T.Attachment == Graph::Attached)
           return std::nullopt;
         Tensor Changed = T;
-        if (!IsSame) {
+        // Under an inference guard, `detach_` does nothing.
+        if (!IsSame || (Detaches && I.Now.Inference)) {
           if (RequiresGrad != Tri::No)
             return Graphs::mayAttach(T, *Self);
           if (T.Attachment == Graph::None || IsOtherView)
@@ -96,8 +101,9 @@ static Value changeHandles(Interpreter &I, const Call &C, Tri RequiresGrad,
           Changed.Attachment =
               T.Attachment == Graph::Leaf ? Graph::None : T.Attachment;
         } else {
-          Changed.Attachment =
-              RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
+          Changed.Attachment = RequiresGrad == Tri::Yes && !I.Now.Inference
+                                   ? Graph::Leaf
+                                   : Graph::Unknown;
         }
         return Changed;
       });
@@ -109,10 +115,11 @@ std::optional<Value> actOnGraph(Interpreter &I, const Call &C, Action Does) {
   case Action::Backward:
   case Action::Grad:
     return backward(I, C, Does == Action::Grad);
-  case Action::InspectGrad: {
+  case Action::InspectGrad:
+  case Action::ChangeGrad: {
     // Its gradient is wanted, so it has to stay in the graph.
     I.Histories.differentiate(C[0], nullptr);
-    if (C.Name == "mutable_grad")
+    if (Does == Action::ChangeGrad)
       I.Updates.mayClear();
     Tensor Gradient = I.newTensor();
     Gradient.IsGradient = true;

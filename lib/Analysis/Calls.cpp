@@ -1,6 +1,7 @@
 //===- Calls.cpp - Interpreting calls to the user's functions -------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -255,7 +256,7 @@ Value Interpreter::call(const Node &E) {
       Row && E.Type == Kind::Tensor)
     return yieldValue(*this, C,
                       applyOperator(*this, {E, E.Text, C.Args}, *Row));
-  if (E.is(ir::OfModule) && E.is(ir::HasThis) && E.Text == "forward")
+  if (E.is(ir::OfModule) && E.is(ir::HasThis) && E.Text == names::Forward)
     return Passes.run(C, This, [&] { return dispatch(C, This); });
   return dispatch(C, This);
 }
@@ -266,7 +267,7 @@ Value Interpreter::dispatch(const Call &C, const Value &This) {
   if (Targets.size() == 1)
     return invoke(*Targets[0], This, C.Args, E);
   if (Targets.empty()) {
-    if (E.is(ir::OfModule) && E.Text == "forward" && !E.is(ir::IsPlace))
+    if (E.is(ir::OfModule) && E.Text == names::Forward && !E.is(ir::IsPlace))
       return forwardUnseen(*this, C, This);
     if (This.as<Pointer>() && !E.Name.empty() && !E.is(ir::Constant))
       mayChangeModules(*this, This);

@@ -1,5 +1,6 @@
 //===- Conditions.cpp - What each outcome of a test implies ---------------===//
 
+#include "DeviceFlags.h"
 #include "Interpreter.h"
 
 using namespace llvm;
@@ -86,6 +87,57 @@ State Interpreter::branch(const Node &Condition) {
       std::swap(Now, Other);
     }
   return Other;
+}
+
+bool Interpreter::isSplitOn(const Node &Condition) const {
+  if (Condition.Code == Op::Guard)
+    return Frames.back().Guards.contains(Condition.Number);
+  return is_contained({Op::Not, Op::And, Op::Or}, Condition.Code) &&
+         any_of(Condition.Children,
+                [&](const Node *Part) { return isSplitOn(*Part); });
+}
+
+void Interpreter::runArm(const Node &Choice, unsigned Arm,
+                         function_ref<void()> Run) {
+  if (!Now.Live || !isSplitOn(Choice[0]))
+    return Run();
+  Now.StayedOnHost |=
+      mayLeaveHost(Choice[3 - Arm], M) && !mayLeaveHost(Choice[Arm], M);
+  const State Before = Now;
+  Run();
+  Now.revise(Before, chosenByFlag);
+}
+
+Id Interpreter::loopPickedBy(const Node &Condition, bool Outcome) {
+  if (Loops.empty())
+    return 0;
+  if (Condition.Code == Op::Not || Condition.Code == Op::Guard)
+    return loopPickedBy(Condition[0], Outcome ^ (Condition.Code == Op::Not));
+  if (Condition.Code == (Outcome ? Op::And : Op::Or))
+    return std::max(loopPickedBy(Condition[0], Outcome),
+                    loopPickedBy(Condition[1], Outcome));
+  if (Condition.Code != Op::Binary || Condition.Name != (Outcome ? "==" : "!="))
+    return 0;
+  // The other side must stay the same while the counter moves.
+  Id Loop = 0, Newest = 0;
+  for (const Node *Side : Condition.Children) {
+    bool Pure = true;
+    ir::walk(*Side, [&](const Node &N) {
+      Pure &= is_contained({Op::Load, Op::Local, Op::Field, Op::This, Op::Int,
+                            Op::Binary, Op::Narrow},
+                           N.Code);
+    });
+    const Value V = Pure ? evaluate(*Side) : Value();
+    const auto *N = V.as<Number>();
+    if (!N)
+      return 0;
+    if (N->Loop && N->Symbol > Newest)
+      Loop = N->Loop;
+    else if (N->Symbol > Newest)
+      Loop = 0;
+    Newest = std::max(Newest, N->Symbol);
+  }
+  return Loop;
 }
 
 } // namespace torchtidy::analysis

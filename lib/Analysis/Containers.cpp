@@ -13,6 +13,8 @@ namespace torchtidy::analysis {
 
 /// Past this length a list's elements share one slot, to keep copies cheap.
 static constexpr int64_t MaxIndexed = 64;
+/// The key of the element that a back inserter writes.
+static constexpr StringLiteral Appended = "$appended";
 
 void changeContainer(Interpreter &I, const Value &Place,
                      function_ref<void(Record &)> Change) {
@@ -60,7 +62,7 @@ Value advance(Interpreter &I, const Value &Iterator) {
   const auto *P = Iterator.as<Pointer>();
   // A back inserter stays what it is.
   if (P && !P->Targets[0].Path.empty() &&
-      P->Targets[0].Path.back().Name == "append")
+      P->Targets[0].Path.back().Name == Appended)
     return Iterator;
   return currentElement(I, containerOf(Iterator));
 }
@@ -232,17 +234,20 @@ static std::optional<Value> actOnElements(Interpreter &I, const Call &C,
     return yieldPlace(I, C, IsMap ? step(Place, Key::index(1)) : Place);
   }
   case Action::Front:
-    return yieldPlace(
-        I, C, step(Self, C.Name == "top" ? Key{Key::Rest} : Key::index(0)));
+    return yieldPlace(I, C, step(Self, Key::index(0)));
+  case Action::AnyElement:
+    return yieldPlace(I, C, step(Self, {Key::Rest}));
   case Action::Back:
     return yieldPlace(I, C, step(Self, {Key::Last}));
+  case Action::Appender:
+    changeContainer(I, Self, [&](Record &R) { shuffle(I, R); });
+    return step(Self, {Key::Symbol, Appended});
+  case Action::CopyList:
+    return RawPointers::copyOf(C[0]);
   case Action::Iterate:
-    if (C.Name == "back_inserter") {
-      changeContainer(I, Self, [&](Record &R) { shuffle(I, R); });
-      return step(Self, {Key::Symbol, "append"});
-    }
+  case Action::Elements:
     // Numbers may be written through the pointer in any number of ways.
-    if (C.Args[0].At->is(ir::Mutable) || C.Name == "data")
+    if (C.Args[0].At->is(ir::Mutable) || Does == Action::Elements)
       I.Now.write(Self, I.Join, [&](const Value &Old) {
         const Value Any = I.Join.part(Old, {Key::Rest});
         return Old.as<Record>() && Any.as<Number>()
@@ -326,8 +331,6 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
     I.store(Self, C.Args.size() > 1 ? C[1] : Value::empty(), C.At);
     return yieldPlace(I, C, Self);
   case Action::Unwrap:
-    if (C.Name == "vec")
-      return RawPointers::copyOf(C[0]);
     // A list or dictionary inside an IValue is of no known length.
     return C[0].isUnknown() || C.At.is(ir::IsPlace) ? yieldPlace(I, C, Self)
                                                     : C[0];
@@ -337,8 +340,7 @@ std::optional<Value> actOnContainer(Interpreter &I, const Call &C,
   case Action::AddressOf:
     return yieldValue(I, C, Self);
   case Action::Pointee:
-    // `ptr()` yields a reference to the pointer itself.
-    if (C.Name == "ptr" || C.At.Type == Kind::Pointer)
+    if (C.At.Type == Kind::Pointer)
       return C.Name == "operator*" ? yieldPlace(I, C, C[0])
                                    : yieldValue(I, C, C[0]);
     return yieldPlace(I, C, C[0]);

@@ -6,14 +6,20 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
-static Value freshTensor(Interpreter &I, const Call &C, DType Type,
-                         Shape Sizes) {
-  Tensor T = I.newTensor();
-  T.Type = Type;
-  T.TypeFrom = I.site(C.At);
-  T.Sizes = std::move(Sizes);
-  T.Place = Device::Host;
-  return Value::of(std::move(T));
+/// The name of the dataset that a transform has been applied to.
+static constexpr StringLiteral Mapped = "$mapped";
+
+static Value makeExample(Interpreter &I, const Call &C, const Example &Row) {
+  SmallVector<Value, 2> Parts;
+  for (const ExampleTensor &Part : Row) {
+    Tensor T = I.newTensor();
+    T.Type = Part.Type;
+    T.TypeFrom = I.site(C.At);
+    T.Sizes = Dims(ArrayRef(Part.Sizes));
+    T.Place = Device::Host;
+    Parts.push_back(Value::of(std::move(T)));
+  }
+  return makeList(Parts, Kind::Tuple);
 }
 
 /// A copy of each tensor in `Example`, changed by `Change`.
@@ -44,18 +50,16 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
                           Operand{nullptr, I.symbol(), {}}, C.At)
                : Value();
   }
-  if (R && R->Name == "MNIST")
-    return makeList({freshTensor(I, C, DType::Float32, Dims{1, 28, 28}),
-                     freshTensor(I, C, DType::Int64, Dims())},
-                    Kind::Tuple);
-  if (!R || R->Name != "map")
+  if (const auto *Row = R ? I.M.dataset(R->Name) : nullptr)
+    return makeExample(I, C, *Row);
+  if (!R || R->Name != Mapped)
     return {};
 
   Value Example = fetch(I, C, I.Join.part(Dataset, Key::index(0)), Stacked);
   const Value Transform = I.Join.part(Dataset, Key::index(1));
   const StringRef Name =
       Transform.as<Record>() ? Transform.as<Record>()->Name : "";
-  if (Name == "Stack") {
+  if (I.M.has(Name, Trait::StacksExamples)) {
     Stacked = true;
     // Whatever the examples are, their stack is new.
     if (Example.isUnknown())
@@ -68,13 +72,13 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
     });
   }
   const Operand Callable{nullptr, I.Join.part(Transform, Key::index(0)), {}};
-  if (Name == "Lambda")
+  if (I.M.has(Name, Trait::MapsExamples))
     return I.invoke(Callable, Operand{nullptr, Example, {}}, C.At)
         .value_or(Value());
-  if (Name != "Normalize" && Name != "TensorLambda")
+  if (!I.M.has(Name, Trait::Normalises) && !I.M.has(Name, Trait::MapsData))
     return {};
   return I.Join.update(Example, Key::index(0), [&](const Value &Data) {
-    if (Name == "TensorLambda")
+    if (I.M.has(Name, Trait::MapsData))
       return I.invoke(Callable, Operand{nullptr, Data, {}}, C.At)
           .value_or(Value());
     return copyTensors(I, C, Data, [](Tensor &T) {
@@ -86,15 +90,13 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
 std::optional<Value> actOnData(Interpreter &I, const Call &C, Action Does) {
   if (Does == Action::MapDataset) {
     Record R = *makeList({C[0], C[1]}, Kind::Data).as<Record>();
-    R.Name = "map";
+    R.Name = Mapped;
     return Value::of(std::move(R));
   }
   if (Does == Action::MakeLoader)
     return Value::pointerTo(I.allocate(Object::Heap, C[0]));
   if (Does != Action::Iterate || C.At.On != Kind::Data)
     return std::nullopt;
-  if (C.Name == "end")
-    return Value();
   bool Stacked = false;
   const Value Batch = fetch(I, C, C[0], Stacked);
   // On the heap, because the iterator outlives this statement.

@@ -29,7 +29,8 @@ static bool onlyComputes(const Node &N, const Model &M, bool Timed) {
                 [](const Node *Arg) {
                   return Arg->Type == Kind::Tensor || Arg->Label == "tensors";
                 }) &&
-         !(Timed && (Rules->Storage == StorageRule::Fresh || N.Name == "cpu"));
+         !(Timed && (Rules->Storage == StorageRule::Fresh ||
+                     M.has(N.Name, Trait::ToHost)));
 }
 
 void findDiscards(const ir::Symbol &F, const Model &M, Observations &Seen) {

@@ -63,8 +63,9 @@ struct Execution {
 
   /// Behind a flag, the program may know which device it has chosen.
   bool mayBeAccelerator(Device Place) const {
-    return Place == Device::Accelerator ||
-           (Place == Device::Either && !UnderFlag && !Now.ChoseHost);
+    return !Now.StayedOnHost &&
+           (Place == Device::Accelerator ||
+            (Place == Device::Either && !UnderFlag && !Now.ChoseHost));
   }
   /// Whether a value that a call would reject is a fault here.
   bool examinesValues() const {

@@ -1,6 +1,8 @@
 //===- Expressions.cpp - Interpreting expressions -------------------------===//
 
+#include "DeviceFlags.h"
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -165,7 +167,8 @@ Value Interpreter::compute(const Node &E) {
   case Op::DType:
     return Value::of(TypeTag{E.Element});
   case Op::Device:
-    return Value::device(E.Name == "CPU" ? Device::Host : Device::Accelerator);
+    return Value::device(E.Name == names::HostDevice ? Device::Host
+                                                     : Device::Accelerator);
   case Op::Erase: {
     Value Typed = evaluate(E[0]);
     if (!Typed.as<Pointer>() || E.Element == DType::Unknown)
@@ -202,7 +205,10 @@ Value Interpreter::compute(const Node &E) {
     State Other = branch(E[0]);
     Value Result = Value::empty();
     for (const unsigned Arm : {1, 2}) {
-      const Value V = evaluate(E[Arm]);
+      Value V;
+      runArm(E, Arm, [&] { V = evaluate(E[Arm]); });
+      if (isSplitOn(E[0]))
+        V = chosenByFlag(V, {});
       if (Now.Live)
         Result = Join(Result, V);
       std::swap(Now, Other);

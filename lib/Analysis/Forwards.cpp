@@ -1,18 +1,22 @@
 //===- Forwards.cpp - Forward passes, and the modes that they run in ------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace torchtidy::analysis {
 
+/// Only `forward` is taken to get a tensor where its arguments are unknown.
 static bool mayHoldTensor(Interpreter &I, const Call &C) {
   bool May = false;
   for (const Operand &Arg : C.Args)
     I.Now.walk(Arg.Val, I.Join, [&](const Value &Part) {
-      May |= Part.isUnknown() || Part.as<Tensor>() ||
-             (Part.as<Record>() && Part.as<Record>()->Open);
+      May |= Part.as<Tensor>() ||
+             (C.Name == names::Forward &&
+              (Part.isUnknown() ||
+               (Part.as<Record>() && Part.as<Record>()->Open)));
     });
   return May;
 }
@@ -20,8 +24,8 @@ static bool mayHoldTensor(Interpreter &I, const Call &C) {
 Value Forwards::run(const Call &C, const Value &Module,
                     function_ref<Value()> Body) {
   // A module's own `forward` is a part of whatever pass its caller makes.
-  if (Inside ||
-      (I.Function->is(ir::OfModule) && I.Function->Decl->Label == "forward"))
+  if (Inside || (I.Function->is(ir::OfModule) &&
+                 I.Function->Decl->Label == names::Forward))
     return Body();
   Pass New{I.site(C.At), I.tick(), I.Histories.size()};
   New.Module = Module.as<Pointer>() ? identityOf(I, Module) : 0;

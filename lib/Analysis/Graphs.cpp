@@ -105,7 +105,7 @@ void Graphs::derive(Tensor &Result, ArrayRef<Value> Inputs, const ir::Node &At,
   }
   if (!Possible)
     return;
-  N.Doubtful = How.Doubtful || X.Now.GradMode == Tri::Maybe;
+  N.Doubtful = How.Doubtful || X.Now.GradMode == Tri::Maybe || X.Now.Inference;
   N.Attached = (N.Attached || N.Begins) && !N.Doubtful;
   N.Born = X.tick();
   N.At = X.site(At);

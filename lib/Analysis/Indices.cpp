@@ -21,7 +21,7 @@ void examineIndices(Interpreter &I, const Call &C, StringRef Name,
                     const Value &Indices, int64_t Size, const Site &SizeFrom,
                     std::optional<int64_t> Ignored) {
   const auto *T = Indices.as<Tensor>();
-  if (!T || T->Type == DType::Unknown)
+  if (!T || T->Type == DType::Unknown || hasGuessedType(*T))
     return;
   const IndexRule &Rule = *I.M.indexRule(Name);
   // An empty index is accepted in any dtype, and a 0-dim one as a number.

@@ -149,8 +149,6 @@ private:
   // Statements.cpp
   void block(const ir::Node &Block,
              llvm::function_ref<void(const ir::Node &)> OnCase = nullptr);
-  /// The loop whose counter `Condition` compares with a constant, if any.
-  Id loopPickedBy(const ir::Node &Condition);
   void ifStatement(const ir::Node &S);
   std::optional<Number> lastCount(const ir::Node &L);
   void loop(const ir::Node &L);
@@ -168,6 +166,13 @@ private:
   /// Goes on where `Condition` is true; returns the state where it is false.
   State branch(const ir::Node &Condition);
   void assume(const Predicate &Fact, bool Holds);
+  /// Whether a part of `Condition` is being run once for each outcome.
+  bool isSplitOn(const ir::Node &Condition) const;
+  /// Has `Run` run child `Arm` of an `if` or a `?:`.
+  void runArm(const ir::Node &Choice, unsigned Arm,
+              llvm::function_ref<void()> Run);
+  /// The loop in only one of whose iterations `Condition` is `Outcome`, if any.
+  Id loopPickedBy(const ir::Node &Condition, bool Outcome);
 
   // Arithmetic.cpp
   Value binary(const ir::Node &E);

@@ -3,6 +3,7 @@
 #include "Arguments.h"
 #include "Library.h"
 #include "Shapes.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -52,6 +53,9 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
     T.MayBeScalar = Input.MayBeScalar && Rules.Shape == ShapeRule::Same;
     T.Place = Input.Place;
     T.PlaceFrom = Input.PlaceFrom;
+    if (Rules.HasParameters &&
+        mayClash(Input.Place, tensorOf(parameterOf(I, Module)).Place))
+      T.Place = Device::Unknown;
     if (Rules.Shape == ShapeRule::Features)
       T.Width = I.Join.part(member(I, Module, "options"), Key::index(1))
                     .constant()
@@ -74,6 +78,12 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
     } else if (!Follows) {
       T.Type = Own.Type;
       T.TypeFrom = Own.From;
+    }
+    if (C.At.On == Kind::Script) {
+      T.TypeFrom = I.site(C.At);
+      // One that computes in half precision often returns full.
+      if (T.Type < DType::Float32)
+        T.Type = DType::Unknown;
     }
     const bool Frozen = I.InFrozenModule || isFrozen(I, Module);
     I.Histories.derive(T, Inputs, C.At,
@@ -142,7 +152,7 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
   if (const ir::Symbol *Class =
           R && R->Class ? R->Class : I.resolve(Declared)) {
     // The class extends one of the library's layers, and this call is to that.
-    if (C.At.Name == "forward" && I.resolve(Declared)) {
+    if (C.At.Name == names::Forward && I.resolve(Declared)) {
       Layer Base;
       Base.HasParameters = true;
       I.Passes.sawMode();

@@ -23,6 +23,7 @@ static Value spawn(Interpreter &I, const Call &C) {
     return I.opaque(C);
   const Tri Mode = std::exchange(I.Now.GradMode, Tri::Yes);
   const auto Switches = I.Now.Switches;
+  const bool Inference = std::exchange(I.Now.Inference, false);
   State NotFinished = I.Now;
   const std::optional<Value> Result =
       I.invoke(*Callable, {Callable + 1, C.Args.end()}, C.At);
@@ -30,6 +31,7 @@ static Value spawn(Interpreter &I, const Call &C) {
     I.Now = std::move(NotFinished);
   I.Now.GradMode = Mode;
   I.Now.Switches = Switches;
+  I.Now.Inference = Inference;
   return Result ? *Result : I.opaque(C);
 }
 

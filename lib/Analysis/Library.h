@@ -14,6 +14,7 @@ namespace torchtidy::analysis {
 
 // Fields of library objects that no C++ code can name.
 constexpr llvm::StringLiteral SavedMode = "$mode";
+constexpr llvm::StringLiteral SavedInference = "$inference";
 constexpr llvm::StringLiteral GuardStart = "$start";
 constexpr llvm::StringLiteral ModuleChildren = "$children";
 constexpr llvm::StringLiteral ParameterType = "$dtype";
@@ -88,7 +89,8 @@ struct Request {
 Request requestOf(llvm::ArrayRef<Operand> Args);
 Value makeOptions(const Call &C);
 /// `C` gives `Self` other data or another size.
-void replaceData(Interpreter &I, const Tensor &Self, const Call &C);
+void replaceData(Interpreter &I, const Tensor &Self, const Call &C,
+                 Action Does);
 std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does);
 /// What is known of a tensor, as `key=value` words.
 std::string describe(const Value &V);

@@ -58,6 +58,10 @@ void examineRebinding(Interpreter &I, const Value &Place, const Value &Old,
   // No write could give a part of a tensor another device or dtype.
   const Operator *Row =
       At[1].Code == Op::Library ? I.M.op(At[1].Name) : nullptr;
+  // As `init::uniform_` does, a call may hand back what it has written to.
+  if (New.as<Tensor>()->Handles == Was->Handles &&
+      New.as<Tensor>()->Memory == Was->Memory)
+    return;
   const bool Converts = IsView && Row && Row->Storage == StorageRule::Convert &&
                         At[1].size() && At[1][0].Text == At.Text;
   if ((Received || Converts) && !IsParameter)

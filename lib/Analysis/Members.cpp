@@ -83,6 +83,23 @@ static const Node *memberOf(const Node &Store) {
   return N && N->Code == Op::Field && N->is(ir::OfModule) ? N : nullptr;
 }
 
+/// Whether `F` compares the device of `Field` with another, as code does that
+/// keeps a cache where its inputs are.
+static bool comparesDevice(const ir::Symbol &F, const Node &Field,
+                           const Model &M) {
+  bool Compares = false;
+  ir::walk(*F.Decl, [&](const Node &Test) {
+    if (Test.Code == Op::Binary)
+      for (const Node *Side : Test.Children)
+        ir::walk(*Side, [&](const Node &N) {
+          Compares |= N.Code == Op::Library &&
+                      M.action(N.On, N.Name) == Action::GetDevice &&
+                      memberOf(N) && memberOf(N)->Name == Field.Name;
+        });
+  });
+  return Compares;
+}
+
 void Members::storedTensor(const Value &Old, const Value &New,
                            const Unregistered &Store) {
   const Tensor &T = *New.as<Tensor>();
@@ -94,6 +111,9 @@ void Members::storedTensor(const Value &Old, const Value &New,
   // purpose.
   if (T.Registered || T.Handles.size() != 1 ||
       (OfLayer && T.Attachment != Graph::None && T.Attachment != Graph::Leaf))
+    return;
+  if (!OfLayer && WasRegistered && Old.as<Tensor>()->Owners.empty() &&
+      comparesDevice(*I.Function, *memberOf(At), I.M))
     return;
   const bool Converted =
       At.size() == 2 && At[1].Code == Op::Library && At[1].size() &&

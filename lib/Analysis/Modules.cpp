@@ -319,9 +319,10 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
                                                         : "");
     });
   }
-  case Action::SetMode: {
+  case Action::SetMode:
+  case Action::Evaluate: {
     const IdSet Below = identitiesBelow(I, Module);
-    const Tri Training = C.Name == "eval" ? Tri::No : gradModeOf(C[1]);
+    const Tri Training = Does == Action::Evaluate ? Tri::No : gradModeOf(C[1]);
     if (Training != Tri::Yes)
       I.Registry.exempt(Below);
     I.Passes.setTraining(Below, Training, C.At);
@@ -343,9 +344,10 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   case Action::RegisterBuffer:
     return registerTensor(I, C, Module, Does == Action::RegisterParameter);
   case Action::AddChild:
+  case Action::AddChildren:
     for (const Operand &Arg : C.rest())
       I.Registry.registerChild(identityOf(I, Module), Arg.Val);
-    addChild(I, Module, C.Name == "push_back" ? C.Args.back().Val : Value());
+    addChild(I, Module, Does == Action::AddChild ? C.Args.back().Val : Value());
     return Value();
   case Action::Child:
   case Action::Children: {
@@ -363,11 +365,13 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   }
   case Action::ForModules:
     return forModules(I, C, Module);
-  case Action::Parameters: {
+  case Action::Parameters:
+  case Action::NamedParameters: {
     Value Each = parameterOf(I, Module, identitiesBelow(I, Module));
     Each.Varies = Module.Varies;
-    return makeListOf(
-        C.Name == "parameters" ? Each : makeList({Value(), Each}, Kind::Tuple));
+    return makeListOf(Does == Action::Parameters
+                          ? Each
+                          : makeList({Value(), Each}, Kind::Tuple));
   }
   default:
     return std::nullopt;

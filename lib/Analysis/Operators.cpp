@@ -134,20 +134,23 @@ static Tri aliases(const Call &C, const Operator &Rules, const Geometry &G,
   return Unsure ? Tri::Maybe : Tri::Yes;
 }
 
-static Request conversionRequest(const Call &C) {
+static Request conversionRequest(const Model &M, const Call &C) {
   Request Asked = requestOf(C.rest());
   if (const auto *Other = C[1].as<Tensor>()) {
     Asked.Type = Other->Type;
     Asked.Place = Other->Place;
-  } else if (C.Name == "cpu" || C.Name == "cuda") {
-    Asked.Place = C.Name == "cpu" ? Device::Host : Device::Accelerator;
+  } else if (M.has(C.Name, Trait::ToHost)) {
+    Asked.Place = Device::Host;
+  } else if (M.has(C.Name, Trait::ToAccelerator)) {
+    Asked.Place = Device::Accelerator;
   }
   return Asked;
 }
 
 /// A 0-dim tensor on the CPU may join tensors on any device.
-static void placeResult(Interpreter &I, const Call &C, ArrayRef<Value> Inputs,
-                        const Request &Asked, Tensor &T) {
+static void placeResult(Interpreter &I, const Call &C, const Operator &Rules,
+                        ArrayRef<Value> Inputs, const Request &Asked,
+                        Tensor &T) {
   T.Place = Asked.Place.value_or(
       Inputs.empty() && C.operand("tensors") ? Device::Unknown : Device::Host);
   T.PlaceFrom = I.site(C.At);
@@ -157,6 +160,12 @@ static void placeResult(Interpreter &I, const Call &C, ArrayRef<Value> Inputs,
       T.Place = tensorOf(Input).Place;
       T.PlaceFrom = tensorOf(Input).PlaceFrom;
     }
+  if (!Asked.Place && Rules.Shape != ShapeRule::Index &&
+      any_of(Inputs, [&](const Value &V) {
+        return mayClash(T.Place, tensorOf(V).Place) &&
+               tensorOf(V).Sizes != Dims() && !tensorOf(V).MayBeScalar;
+      }))
+    T.Place = Device::Unknown;
 }
 
 /// Settles which memory the result of `C` has, and how that is laid out.
@@ -197,7 +206,8 @@ static void layOut(Interpreter &I, const Call &C, const Operator &Rules,
 static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
                        ArrayRef<Value> Inputs, const Geometry &G) {
   const bool Converts = Rules.Type == DTypeRule::Convert;
-  const Request Asked = Converts ? conversionRequest(C) : requestOf(C.Args);
+  const Request Asked =
+      Converts ? conversionRequest(I.M, C) : requestOf(C.Args);
   const Tensor Self = Inputs.empty() ? Tensor() : tensorOf(Inputs[0]);
   Tensor T = I.newTensor();
   T.Type = Rules.Returns != DType::Unknown
@@ -208,7 +218,7 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     if (!Asked.Type && tensorOf(Input).Type == T.Type &&
         tensorOf(Input).TypeFrom)
       T.TypeFrom = tensorOf(Input).TypeFrom;
-  placeResult(I, C, Inputs, Asked, T);
+  placeResult(I, C, Rules, Inputs, Asked, T);
   if (Asked.Place == Device::Host && Converts &&
       (!Self.Sizes || Self.Sizes->size() <= 1))
     I.Kernels.fetch(C, Self);
@@ -250,8 +260,10 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     if (Aliases == Tri::Maybe)
       Graphs::mayAlias(T, Self);
   } else if (Asked.RequiresGrad != Tri::No) {
-    T.Attachment =
-        Asked.RequiresGrad == Tri::Yes ? Graph::Leaf : Graph::Unknown;
+    // The views of an inference tensor need no gradient, whatever its flag.
+    T.Attachment = Asked.RequiresGrad == Tri::Yes && !I.Now.Inference
+                       ? Graph::Leaf
+                       : Graph::Unknown;
   } else {
     T.Detached |= Aliases == Tri::Yes;
   }
@@ -286,7 +298,7 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
     T.Kin = Self.Kin;
     T.Born = Self.Born;
   }
-  I.Storages.narrow(T, G.Share, C.At, G.Pieces);
+  I.Storages.narrow(T, G.Covers, C.At);
   return T;
 }
 
@@ -346,7 +358,7 @@ std::optional<Value> callOperator(Interpreter &I, const Call &C) {
     // An output is resized to fit.
     if (const Value Out = C[0]; C.Name.ends_with("_out") && Out.as<Tensor>()) {
       const Value Written = writeInPlace(I, C);
-      replaceData(I, tensorOf(Out), {C.At, C.Name, {}});
+      replaceData(I, tensorOf(Out), {C.At, C.Name, {}}, Action::SetStorage);
       return C.Args[0].Place.as<Pointer>()
                  ? Written
                  : yieldValue(I, C, I.unknown(Kind::Tensor, I.tick()));

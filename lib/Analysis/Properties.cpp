@@ -115,8 +115,10 @@ static void loadFile(Interpreter &I, const Call &C) {
   I.write(C.Args[0].Place, Loaded);
 }
 
-void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
-  const auto *Source = C.Name == "set_data" ? C[1].as<Tensor>() : nullptr;
+void replaceData(Interpreter &I, const Tensor &Self, const Call &C,
+                 Action Does) {
+  const bool Converts = Does == Action::SetData;
+  const auto *Source = Converts ? C[1].as<Tensor>() : nullptr;
   I.forgetSizes();
   I.Updates.mayReload();
   for (const Value &Given : C.tensors())
@@ -135,15 +137,15 @@ void replaceData(Interpreter &I, const Tensor &Self, const Call &C) {
     New.Width = UnknownSize;
     New.Borrows.clear();
     New.Permuted = false;
-    New.Contiguous = C.Name == "resize_" ? Tri::Yes : Tri::Maybe;
-    if (C.Name == "set_data")
+    New.Contiguous = Does == Action::SetSizes ? Tri::Yes : Tri::Maybe;
+    if (Converts)
       New.Place = Device::Unknown;
-    if (C.Name == "set_data" && !(Source && Source->Type == T.Type))
+    if (Converts && !(Source && Source->Type == T.Type))
       New.Type = DType::Unknown;
     return New;
   });
   // Converting a module's parameters one by one converts the module.
-  if (C.Name == "set_data" && !Self.Owners.empty() &&
+  if (Converts && !Self.Owners.empty() &&
       !(Source && Source->Type == Self.Type && Source->Place == Self.Place))
     I.Now.Retyped = true;
 }
@@ -219,6 +221,11 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
     return Receiver.isEmpty()
                ? Value::integer(0)
                : Value::of(Predicate{Predicate::IsDefined, C.Args[0].Place});
+  case Action::ToPlain:
+    // What a script returned was no tensor after all.
+    if (Self.History)
+      Self.History->Leaked = true;
+    return yieldValue(I, C, I.unknown(C.At.Type, I.tick()));
   case Action::NeedsGrad:
     // Code that asks about a graph wants there to be one.
     if (Self.History)
@@ -232,7 +239,9 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
   case Action::ExposeData:
     return I.Pointers.exposeData(C);
   case Action::SetData:
-    replaceData(I, Self, C);
+  case Action::SetStorage:
+  case Action::SetSizes:
+    replaceData(I, Self, C, Does);
     return yieldPlace(I, C, I.placeOf(C.Args[0]));
   case Action::LoadFile:
     loadFile(I, C);

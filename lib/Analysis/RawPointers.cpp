@@ -25,8 +25,9 @@ static void compareTypes(Interpreter &I, const Call &C, const Tensor &T) {
     Clash.Ranks = {*Rank, T.Sizes->size()};
   // Behind a test that the analysis cannot follow, this may be one of the
   // cases.
-  if (Clash.Ranks || (Read != DType::Unknown && T.Type != DType::Unknown &&
-                      Read != T.Type && !Recast))
+  if (Clash.Ranks ||
+      (Read != DType::Unknown && T.Type != DType::Unknown && Read != T.Type &&
+       !Recast && !(isIntegral(Read) && hasGuessedType(T))))
     I.Seen.ElementTypes.add(Clash);
   else if (Read != DType::Unknown && I.Undecided)
     I.Seen.ElementTypes.excuse(Clash.At);

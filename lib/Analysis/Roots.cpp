@@ -8,6 +8,7 @@
 
 #include "Library.h"
 #include "Schedule.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -103,6 +104,8 @@ private:
       After.absorb(std::exchange(I.Now, {}), I.Join);
     }
     I.Now = After.Live ? After : Before;
+    GradLeftOff = any_of(I.Now.Switches,
+                         [](const Switch *S) { return S->Modules.empty(); });
     if (G.Class->is(ir::OfModule)) {
       mayMove(I, Self);
       I.Registry.loaded(identitiesBelow(I, Self));
@@ -145,7 +148,7 @@ private:
   void call(const Member &M, Reporting Reports) {
     const Symbol &F = *M.Function->Function;
     const SaveAndRestore Reported(I.Reports, Reports);
-    I.Now.GradMode = I.Passes.resume(M.GradMode);
+    I.Now.GradMode = I.Passes.resume(GradLeftOff ? Tri::Maybe : M.GradMode);
     if (F.is(ir::HasThis) && !Self.as<Pointer>())
       Self = Value::pointerTo(I.allocate(Object::Outside, {}));
     Value Result;
@@ -154,7 +157,8 @@ private:
       for (const Node *Param : F.Decl->Children)
         if (Param->Code == Op::Param)
           Args.push_back(argument(*Param));
-      if (F.is(ir::OfAutograd) && F.Decl->Label == "forward" && !Args.empty())
+      if (F.is(ir::OfAutograd) && F.Decl->Label == names::Forward &&
+          !Args.empty())
         Result = I.applyFunction(F, ArrayRef(Args).drop_front(), *F.Decl);
       else
         Result = I.invoke(F, Self, Args, *F.Decl);
@@ -206,6 +210,8 @@ private:
   const Schedule &S;
   const Group &G;
   bool IsMain = false;
+  /// A constructor turned grad mode off for its thread.
+  bool GradLeftOff = false;
   Value Self;
   DenseMap<const Node *, const Object *> Arguments;
   DenseSet<const Item *> Ran;
@@ -277,7 +283,7 @@ private:
     const bool Unreached =
         F.MayBeGuarded || F.Function->is(ir::Lambda) ||
         F.Function->is(ir::OfAutograd) ||
-        (!F.Callers.empty() && F.Function->Decl->Label != "forward");
+        (!F.Callers.empty() && F.Function->Decl->Label != names::Forward);
     return {&F, Reporting::Everything, Unreached ? Tri::Maybe : Tri::Yes};
   }
 

@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_LIB_ANALYSIS_SHAPES_H
 
 #include "Operands.h"
+#include "Views.h"
 
 namespace torchtidy::analysis {
 
@@ -12,11 +13,7 @@ struct Geometry {
   /// When the operand was made.
   Id Born = 0;
   Tri Contiguous = Tri::Maybe;
-  /// The part of the operand that a view covers. It is 1 unless the view is
-  /// known, or very likely, to be smaller.
-  float Share = 1;
-  /// For an operator that returns a list of views, how many.
-  std::optional<float> Pieces;
+  Cut Covers;
   /// Whether indexing gives a view rather than a copy.
   Tri IsView = Tri::Yes;
   /// The rank is unknown and could well be zero.

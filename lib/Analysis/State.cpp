@@ -40,9 +40,11 @@ void State::absorb(State Other, const Joiner &Join) {
   GradMode = join(GradMode, Other.GradMode);
   if (DefaultType != Other.DefaultType)
     DefaultType = DType::Unknown;
+  Inference |= Other.Inference;
   Retyped |= Other.Retyped;
   DeviceSet |= Other.DeviceSet;
   ChoseHost &= Other.ChoseHost;
+  StayedOnHost &= Other.StayedOnHost;
   for (const Switch *S : Other.Switches)
     if (!is_contained(Switches, S))
       Switches.push_back(S);
@@ -92,6 +94,14 @@ void State::rewrite(TensorRewriter Rewrite) {
   for (auto &[O, V] : Objects)
     if (V.as<Tensor>() || V.as<Record>())
       V = rewriteTensors(V, Rewrite);
+}
+
+void State::revise(const State &Earlier,
+                   function_ref<Value(const Value &, const Value &)> Revise) {
+  for (auto &[O, V] : Objects) {
+    const Value *Was = Earlier.find(O);
+    V = Revise(V, Was ? *Was : Value());
+  }
 }
 
 /// Visits values inside one another, and hands over the pointers among them.

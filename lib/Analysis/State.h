@@ -16,6 +16,8 @@ public:
   /// False where control cannot arrive.
   bool Live = false;
   Tri GradMode = Tri::Yes;
+  /// On some path an inference guard is in force.
+  bool Inference = false;
   DType DefaultType = DType::Float32;
   /// Modules whose parameters may not be trainable.
   IdSet Frozen;
@@ -25,6 +27,8 @@ public:
   bool DeviceSet = false;
   /// On every path a test has shown that some device is the CPU.
   bool ChoseHost = false;
+  /// On every path a flag has kept the program from leaving the CPU.
+  bool StayedOnHost = false;
   /// Those that are in force on some path.
   llvm::SmallVector<const Switch *, 0> Switches;
 
@@ -43,6 +47,10 @@ public:
 
   /// Rewrites every tensor handle.
   void rewrite(TensorRewriter Rewrite);
+
+  /// Rewrites each object from its contents here and in `Earlier`.
+  void revise(const State &Earlier,
+              llvm::function_ref<Value(const Value &, const Value &)> Revise);
 
   /// Visits `V` and what it holds or points to.
   void walk(const Value &V, const Joiner &Join, Visitor Visit) const;

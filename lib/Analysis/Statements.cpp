@@ -135,17 +135,8 @@ static void classify(const Node &Test, bool &Flag, bool &Split) {
     Flag |= Test.Code != Op::Unknown;
 }
 
-Id Interpreter::loopPickedBy(const Node &Condition) {
-  if (Condition.Code != Op::Binary || Condition.Name != "==" ||
-      Condition[0].Code != Op::Load || Condition[0][0].Code != Op::Local ||
-      Condition[1].Code != Op::Int)
-    return 0;
-  const Value Counter = evaluate(Condition[0]);
-  return Counter.as<Number>() ? Counter.as<Number>()->Loop : 0;
-}
-
 void Interpreter::ifStatement(const Node &S) {
-  const Id Picked = loopPickedBy(S[0]);
+  const Id Picked[] = {loopPickedBy(S[0], true), loopPickedBy(S[0], false)};
   State Other = branch(S[0]);
   bool Flag = false, Open = Now.Live && Other.Live;
   classify(S[0], Flag, Open);
@@ -153,12 +144,13 @@ void Interpreter::ifStatement(const Node &S) {
   const SaveAndRestore Flagged(UnderFlag, UnderFlag + (Open && Flag));
   if (Open)
     LastBranch = tick();
-  {
-    const SaveAndRestore Once(OnceIn, Picked ? Picked : OnceIn);
-    execute(S[1]);
+  for (const unsigned Arm : {1, 2}) {
+    if (Arm == 2)
+      std::swap(Now, Other);
+    const Id Loop = Picked[Arm - 1];
+    const SaveAndRestore Once(OnceIn, Loop ? Loop : OnceIn);
+    runArm(S, Arm, [&] { execute(S[Arm]); });
   }
-  std::swap(Now, Other);
-  execute(S[2]);
   Now.absorb(std::move(Other), Join);
 }
 

@@ -50,6 +50,7 @@ void Interpreter::endGuards(const Value &V) {
       endGuards(Pointee);
   } else if (R && R->Is == Kind::Guard) {
     Now.GradMode = gradModeOf(R->field(SavedMode));
+    Now.Inference = R->field(SavedInference).constant() != 0;
     Passes.restoreGradMode(R->field(GuardStart).constant().value_or(0));
   } else if (R && R->Is == Kind::DeviceGuard) {
     Now.DeviceSet = R->field(SavedMode).constant() != 0;
@@ -107,7 +108,7 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
   const bool IsLocal =
       IsVariable && Target.Base->Born > Frames.back().Start && V.as<Tensor>();
   V = Storages.keep(V, IsLocal ? PinnedView::Local : PinnedView::Stored, At,
-                    Collects);
+                    Collects, bornOf(Place));
   SmallVector<GraphNode *> Holds;
   write(Place,
         Histories.hold(V, At, Collects ? Growth::Collected : Growth::Carried,

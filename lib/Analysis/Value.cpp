@@ -85,6 +85,10 @@ static Shape joinShapes(const Shape &A, const Shape &B) {
   return Both;
 }
 
+bool hasGuessedType(const Tensor &T) {
+  return T.TypeFrom && T.TypeFrom.At->On == Kind::Script;
+}
+
 bool mayShareBase(const Tensor &A, const Tensor &B) {
   return intersects(A.Bases, B.Bases) || intersects(A.Bases, B.Kin) ||
          intersects(A.Kin, B.Bases) || intersects(A.Kin, B.Kin);

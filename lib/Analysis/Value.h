@@ -122,6 +122,10 @@ struct Number {
   Id Loop = 0;
   /// The tensor of which the symbol is a size, if any.
   Id SizeOf = 0;
+  /// For the result of a division, the part of the dividend's symbol that this
+  /// one is, and the tensor of which that is a size.
+  float Fraction = 0;
+  Id FractionOf = 0;
 };
 
 struct Text {
@@ -130,6 +134,12 @@ struct Text {
 
 /// `Either` is chosen as the program runs, so code must work on both.
 enum class Device : uint8_t { Unknown, Host, Accelerator, Either };
+
+/// Whether one is the CPU and the other may not be. What comes of both is on no
+/// known device, so that only the first of a chain of calls is blamed.
+inline bool mayClash(Device A, Device B) {
+  return std::min(A, B) == Device::Host && std::max(A, B) > Device::Host;
+}
 
 struct DeviceTag {
   Device Place = Device::Unknown;
@@ -291,6 +301,10 @@ struct Tensor {
   Id PickedIn = 0;
   bool IsGradient = false;
 };
+
+/// Whether its dtype rests on a script returning the precision that it is
+/// given. It may as well return labels or indices.
+bool hasGuessedType(const Tensor &T);
 
 /// Whether a change in place to one may show in the other.
 bool mayShareBase(const Tensor &A, const Tensor &B);

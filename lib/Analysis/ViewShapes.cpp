@@ -1,7 +1,6 @@
 //===- ViewShapes.cpp - The part of its operand that a view covers --------===//
 
 #include "Shapes.h"
-#include "Views.h"
 #include <cmath>
 
 using namespace llvm;
@@ -12,6 +11,9 @@ namespace torchtidy::analysis {
 static constexpr float Sliver = 1.0F / 1024;
 /// A constant prefix longer than this is a split of the data, not a sample.
 static constexpr int64_t MaxSliverLength = 1024;
+
+/// One that ends this early takes fields, such as the rotation of a pose.
+static constexpr int64_t MaxFields = 7;
 
 static int64_t extent(const Geometry &G, std::optional<int64_t> Dim) {
   const std::optional<size_t> At = axis(G.Sizes, Dim);
@@ -26,9 +28,9 @@ static void restrict(Geometry &G, std::optional<int64_t> Dim, int64_t Length,
   if (Length >= 0 && Length == Extent)
     return;
   if (Length >= 0 && Extent > 0)
-    G.Share *= static_cast<float>(Length) / static_cast<float>(Extent);
+    G.Covers.Share *= static_cast<float>(Length) / static_cast<float>(Extent);
   else if (Few)
-    G.Share *= Sliver;
+    G.Covers.Share *= Sliver;
 
   const std::optional<size_t> At = axis(G.Sizes, Dim);
   if (!At) {
@@ -59,15 +61,36 @@ static void dropAxis(Geometry &G, std::optional<int64_t> Dim) {
 static void select(Geometry &G, std::optional<int64_t> Dim,
                    const Value &Index) {
   // `out[0]` of unknown size is most often a batch of one, or one field of few.
-  restrict(G, Dim, 1,
-           extent(G, Dim) == RuntimeSize || Index.constant().value_or(-1) < 0);
+  const int64_t Position = Index.constant().value_or(-1);
+  const float Before = G.Covers.Share;
+  if (extent(G, Dim) == UnknownSize && Position > 0)
+    G.Covers.Share /= static_cast<float>(Position) + 1;
+  restrict(G, Dim, 1, extent(G, Dim) == RuntimeSize || Position < 0);
+  if (const auto *N = Index.as<Number>(); N && N->Loop)
+    G.Covers.Sweeps.emplace_back(N->Loop, G.Covers.Share / Before);
   dropAxis(G, Dim);
+}
+
+/// Notes a length such as `t.size(0) / 10`.
+static void takeFraction(Geometry &G, std::optional<int64_t> Dim,
+                         const Value &Length) {
+  const auto *N = Length.as<Number>();
+  if (!N || extent(G, Dim) >= 0 ||
+      (N->FractionOf != G.Born && extent(G, Dim) != RuntimeSize))
+    return;
+  if (const float Part = N->Fraction * static_cast<float>(N->Scale);
+      Part > 0 && Part < 1) {
+    G.Covers.Share *= Part;
+    G.Covers.Proportional = true;
+  }
 }
 
 static void window(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
                    int64_t Length) {
   const bool Moves = !Start.isEmpty() && Start.constant().value_or(-1) < 0;
-  const bool Long = extent(G, Dim) == RuntimeSize || Dim == 0;
+  const bool Long =
+      extent(G, Dim) == RuntimeSize ||
+      (Dim == 0 && Start.constant().value_or(0) + Length > MaxFields);
   restrict(G, Dim, Length,
            Length >= 0 && (Moves || (Long && Length <= MaxSliverLength)));
 }
@@ -99,11 +122,13 @@ static void slice(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
            (!First->Symbol || First->Offset < -1 || First->SizeOf == G.Born))
     Length = -First->Offset;
 
+  if (Length < 0 && First && !First->Symbol && First->Offset >= 0)
+    takeFraction(G, Dim, End);
   if (Stride != 1)
     Length = Length >= 0 && Stride > 1 ? (Length + Stride - 1) / Stride
                                        : UnknownSize;
   if (Length < 0 && Stride > 1)
-    G.Share /= static_cast<float>(Stride);
+    G.Covers.Share /= static_cast<float>(Stride);
   window(G, Dim, Start, Length);
   if (Stride != 1)
     G.Contiguous = Stride > 1 && Length > 1 && G.Contiguous != Tri::Maybe
@@ -176,12 +201,12 @@ static void pieces(Geometry &G, const Call &C, ShapeRule Rule) {
   const bool Even = Length > 0 && Extent >= 0 && Extent % Length == 0;
   restrict(G, Dim, Length, Extent == RuntimeSize && Length >= 0);
   if (Rule == ShapeRule::Chunk && Asked > 0 && Extent < 0)
-    G.Share /= static_cast<float>(Asked);
+    G.Covers.Share /= static_cast<float>(Asked);
   if (Rule == ShapeRule::Unbind)
     dropAxis(G, Dim);
   else if (const auto At = axis(G.Sizes, Dim); At && !Even)
     (*G.Sizes)[*At] = UnknownSize;
-  G.Pieces = INFINITY;
+  G.Covers.Pieces = INFINITY;
 }
 
 static void permute(Geometry &G, ArrayRef<std::optional<size_t>> Order) {
@@ -256,6 +281,7 @@ bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule) {
     select(G, C[1].constant(), C[2]);
     return true;
   case ShapeRule::Narrow:
+    takeFraction(G, C[1].constant(), C[3]);
     window(G, C[1].constant(), C[2], C[3].constant().value_or(UnknownSize));
     return true;
   case ShapeRule::Slice:
@@ -291,9 +317,9 @@ bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule) {
         G.Sizes && G.Sizes->size() == 2 && C.integer("offset") == 0;
     const int64_t Rows = Plain ? (*G.Sizes)[0] : UnknownSize;
     const int64_t Columns = Plain ? (*G.Sizes)[1] : UnknownSize;
-    G.Share = Rows > 0 && Columns > 0
-                  ? 1.0F / static_cast<float>(std::max(Rows, Columns))
-                  : Sliver;
+    G.Covers.Share = Rows > 0 && Columns > 0
+                         ? 1.0F / static_cast<float>(std::max(Rows, Columns))
+                         : Sliver;
     G.Sizes = Plain ? Shape(Dims{std::min(Rows, Columns)}) : std::nullopt;
     G.Contiguous =
         G.Contiguous == Tri::Yes && exceedsOne(Rows) && exceedsOne(Columns)

@@ -2,6 +2,7 @@
 
 #include "Views.h"
 #include "Graphs.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/CheckedArithmetic.h"
 #include <cmath>
 
@@ -39,15 +40,17 @@ void Views::allocate(Tensor &T, const ir::Node &At) {
   T.Views = {{&AllViews.emplace_back(View{&S, S.Born, S.At, 1, S.Elements})}};
 }
 
-void Views::narrow(Tensor &T, float Share, const ir::Node &At,
-                   std::optional<float> Pieces) {
-  if (Share >= 1)
+void Views::narrow(Tensor &T, const Cut &Part, const ir::Node &At) {
+  if (Part.Share >= 1)
     return;
   for (ViewRef &Ref : T.Views) {
-    Ref = {&AllViews.emplace_back(
-               View{Ref.Seen->Of, X.tick(), X.site(At), Ref.Seen->Share * Share,
-                    elementCount(T.Sizes), Pieces.has_value()}),
-           nullptr, Pieces.value_or(1)};
+    const View &Old = *Ref.Seen;
+    View &New = AllViews.emplace_back(
+        View{Old.Of, X.tick(), X.site(At), Old.Share * Part.Share,
+             elementCount(T.Sizes), Part.Pieces.has_value(),
+             Old.Proportional || Part.Proportional, Old.Sweeps});
+    append_range(New.Sweeps, Part.Sweeps);
+    Ref = {&New, nullptr, Part.Pieces.value_or(1)};
     AnySmall |= isSmall(Ref);
   }
 }
@@ -106,8 +109,18 @@ void Views::release(const Value &Old, const Value &New, const ir::Node &At) {
   });
 }
 
+/// How many different views like `Seen` a loop can take.
+static float viewsTaken(const Loop &L, const View &Seen) {
+  if (L.Trips)
+    return static_cast<float>(*L.Trips);
+  for (const auto &[Along, Step] : Seen.Sweeps)
+    if (Along == L.Start)
+      return 1 / Step;
+  return INFINITY;
+}
+
 Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
-                  bool Collects) {
+                  bool Collects, Id HolderBorn) {
   if (!AnySmall)
     return V;
   const auto Mark = [&](const Tensor &T,
@@ -120,7 +133,7 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
       const bool Attached = T.Attachment == Graph::Attached ||
                             (X.Function->is(ir::OfModule) &&
                              (T.Attachment != Graph::None ||
-                              X.Function->Decl->Label == "forward"));
+                              X.Function->Decl->Label == names::Forward));
       if (Attached) {
         X.Seen.ViewKeeps[keyOf(X.site(At))].ReturnsAttached = true;
         return std::nullopt;
@@ -148,10 +161,14 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
       Ref.Kept = &Keeps.emplace_back(New);
       Ref.Kept->Superseded = false;
       Ref.Kept->Reportable = X.Reports == Reporting::Everything;
-      for (const Loop &L : X.Loops)
+      for (const Loop &L : X.Loops) {
         if (Collects && L.Start != X.OnceIn && Ref.Seen->Of->Born < L.Start &&
             L.Iteration < Ref.Seen->Born)
-          Ref.Copies *= L.Trips ? static_cast<float>(*L.Trips) : INFINITY;
+          Ref.Copies *= viewsTaken(L, *Ref.Seen);
+        Ref.Kept->Lingers |= !L.IsCalls && HolderBorn < L.Start &&
+                             L.Iteration < Ref.Seen->Of->Born &&
+                             L.Undecided < X.Undecided;
+      }
     }
     return Kept;
   };
@@ -191,7 +208,10 @@ std::optional<float> Views::pinnedShare(const Holders &All) {
       Covered += Seen.Share * H.Ref.Copies;
   }
   const Storage &S = *All.front().Ref.Seen->Of;
-  if (S.Shared || Covered > (S.Elements ? SmallShare : SmallShareOfUnknown))
+  const bool Measured = S.Elements || any_of(All, [](const Holder &H) {
+                          return H.Ref.Seen->Proportional;
+                        });
+  if (S.Shared || Covered > (Measured ? SmallShare : SmallShareOfUnknown))
     return std::nullopt;
   return Covered;
 }
@@ -214,7 +234,7 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
     const bool IsLocal = !Kept || Kept->How == PinnedView::Local;
     if (IsLocal &&
         !(WithLocals && !H.Attached && (Kept || S.ReleasedAt > Seen.Born) &&
-          (S.Elements || S.WasReset)))
+          (S.Elements || S.WasReset || (Kept && Kept->Lingers))))
       continue;
     if ((H.Attached && !S.Elements) || (Kept && !Kept->Reportable))
       continue;

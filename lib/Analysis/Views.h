@@ -23,6 +23,20 @@ struct Storage {
   bool WasReset = false;
 };
 
+/// A loop that goes along a dimension, and the part of it that one step takes.
+using Sweep = std::pair<Id, float>;
+
+/// What a view takes of its operand.
+struct Cut {
+  /// It is 1 unless the view is known, or very likely, to be smaller.
+  float Share = 1;
+  /// The program asked for that part of a size, so the size is not just a few.
+  bool Proportional = false;
+  llvm::SmallVector<Sweep, 1> Sweeps;
+  /// For an operator that returns a list of views, how many.
+  std::optional<float> Pieces;
+};
+
 struct View {
   Storage *Of = nullptr;
   Id Born = 0;
@@ -32,6 +46,8 @@ struct View {
   std::optional<int64_t> Elements;
   /// One of the pieces in the list that `split` or the like returned.
   bool Listed = false;
+  bool Proportional = false;
+  llvm::SmallVector<Sweep, 1> Sweeps;
 };
 
 struct Keep {
@@ -42,6 +58,8 @@ struct Keep {
   /// A later statement is the better place to act.
   bool Superseded = false;
   bool Reportable = false;
+  /// A variable gets it in some iterations only, and has it during the rest.
+  bool Lingers = false;
 };
 
 class Views {
@@ -49,9 +67,8 @@ public:
   explicit Views(Execution &X) : X(X) {}
 
   void allocate(Tensor &T, const ir::Node &At);
-  /// Makes `T` a view of `Share` of what it viewed. `Pieces` is for a list.
-  void narrow(Tensor &T, float Share, const ir::Node &At,
-              std::optional<float> Pieces = std::nullopt);
+  /// Makes `T` a view of a part of what it viewed.
+  void narrow(Tensor &T, const Cut &Part, const ir::Node &At);
   /// One element of a list of pieces.
   Value pick(const Value &V);
 
@@ -63,9 +80,9 @@ public:
   void release(const Value &Old, const Value &New, const ir::Node &At);
 
   /// Marks the small views in `V` as kept by `At`. `Collects` says that the
-  /// holder keeps earlier values too.
+  /// holder keeps earlier values too, and `HolderBorn` when it was made.
   Value keep(const Value &V, PinnedView::Form How, const ir::Node &At,
-             bool Collects = false);
+             bool Collects = false, Id HolderBorn = 0);
   /// For the result of a call that began at `Start`, whose locals are about to
   /// die. `Open` says that callers which are not visible get such a result too.
   Value returned(const Value &Result, Id Start, bool Open);

@@ -32,6 +32,7 @@ struct ModelFile {
   std::vector<Group<Operator>> Operators;
   std::vector<LossGroup> Losses;
   std::vector<Group<Layer>> Layers;
+  std::vector<Group<Example>> Datasets;
   std::vector<Group<Kind>> Types;
   std::vector<ActionGroup> Functions;
   std::vector<Group<Trait>> Traits;
@@ -61,6 +62,8 @@ void skipExamples(yaml::IO &IO) {
 LLVM_YAML_IS_SEQUENCE_VECTOR(Group<Operator>)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Group<Layer>)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Group<Kind>)
+LLVM_YAML_IS_SEQUENCE_VECTOR(Group<Example>)
+LLVM_YAML_IS_SEQUENCE_VECTOR(ExampleTensor)
 LLVM_YAML_IS_SEQUENCE_VECTOR(LossGroup)
 LLVM_YAML_IS_SEQUENCE_VECTOR(ActionGroup)
 LLVM_YAML_IS_SEQUENCE_VECTOR(Mixing)
@@ -220,6 +223,20 @@ template <> struct MappingTraits<Group<Layer>> {
   }
 };
 
+template <> struct MappingTraits<ExampleTensor> {
+  static void mapping(IO &IO, ExampleTensor &T) {
+    IO.mapRequired("dtype", T.Type);
+    IO.mapRequired("sizes", T.Sizes);
+  }
+};
+
+template <> struct MappingTraits<Group<Example>> {
+  static void mapping(IO &IO, Group<Example> &G) {
+    IO.mapRequired("names", G.Names);
+    IO.mapRequired("example", G.Shared);
+  }
+};
+
 template <> struct MappingTraits<Group<Kind>> {
   static void mapping(IO &IO, Group<Kind> &G) {
     IO.mapRequired("kind", G.Shared);
@@ -242,6 +259,7 @@ template <> struct MappingTraits<ModelFile> {
     IO.mapOptional("operators", D.Operators);
     IO.mapOptional("losses", D.Losses);
     IO.mapOptional("modules", D.Layers);
+    IO.mapOptional("datasets", D.Datasets);
     IO.mapOptional("types", D.Types);
     IO.mapOptional("functions", D.Functions);
     IO.mapOptional("traits", D.Traits);
@@ -337,6 +355,8 @@ Error Model::add(MemoryBufferRef Yaml) {
     addGroup(G, Operators);
   for (const auto &G : D.Layers)
     addGroup(G, Layers);
+  for (const auto &G : D.Datasets)
+    addGroup(G, Datasets);
   for (const auto &G : D.Types)
     addGroup(G, Kinds);
   for (const ActionGroup &G : D.Functions)
@@ -382,6 +402,10 @@ const Loss *Model::loss(StringRef Name) const { return findRow(Losses, Name); }
 
 const Layer *Model::layer(StringRef Name) const {
   return findRow(Layers, Name);
+}
+
+const Example *Model::dataset(StringRef Name) const {
+  return findRow(Datasets, Name);
 }
 
 std::optional<Action> Model::action(Kind On, StringRef Name) const {

@@ -62,10 +62,15 @@ functions:
   - {does: put, of: [map], names: [insert, emplace, try_emplace, insert_or_assign]}
   - {does: element, of: [list, map], names: ["operator[]", at, get]}
   - {does: element, of: [pointer, accessor], names: ["operator[]"]}
-  - {does: front, of: [list], names: [front, top]}
+  - {does: front, of: [list], names: [front]}
+  - {does: any-element, of: [list], names: [top]}
   - {does: back, of: [list], names: [back]}
-  - {does: iterate, of: [list, map, data], names: [begin, end, cbegin, cend, rbegin, rend, data]}
-  - {does: iterate, names: [std::begin, std::end, std::back_inserter]}
+  - {does: iterate, of: [list, map], names: [begin, end, cbegin, cend, rbegin, rend]}
+  - {does: iterate, of: [data], names: [begin]}
+  - {does: iterate, names: [std::begin, std::end]}
+  - {does: elements, of: [list], names: [data]}
+  - {does: appender, names: [std::back_inserter]}
+  - {does: copy-list, of: [list], names: [vec]}
   - {does: find, of: [map], names: [find]}
   - {does: values, of: [map], names: [values]}
   - {does: remove, of: [list, map], names: [pop_back, pop_front, pop, erase]}
@@ -91,7 +96,7 @@ functions:
     of: [wrapper]
     names: [value, "operator*", get, toTensor, toTuple, toTupleRef, toList, toListRef, toTensorList,
             toTensorVector, toGenericDict, elements, operator-conversion]
-  - {does: unwrap, of: [list], names: [vec, operator-conversion]}
+  - {does: unwrap, of: [list], names: [operator-conversion]}
   - {does: unwrap, of: [dtype], names: [toScalarType]}
   - {does: unwrap, of: [device], names: [type]}
   - {does: unwrap, of: [string], names: [c_str, operator-conversion]}
@@ -100,7 +105,8 @@ functions:
   - {does: unwrap, of: [script], names: [get_method]}
   - {does: unwrap-or, of: [wrapper], names: [value_or]}
   - {does: arrow, of: [wrapper], names: ["operator->"]}
-  - {does: pointee, of: [owner, pointer], names: ["operator->", "operator*", get, ptr, operator-conversion]}
+  - {does: pointee, of: [owner, pointer], names: ["operator->", "operator*", get, operator-conversion]}
+  - {does: identity, of: [owner], names: [ptr]}
   - {does: release, of: [owner], names: [release]}
   - does: identity
     names: [std::static_pointer_cast, std::dynamic_pointer_cast, std::make_optional, torch::make_optional,
@@ -169,12 +175,15 @@ functions:
   - {does: get-options, of: [tensor], names: [options]}
   - {does: is-defined, of: [tensor], names: [defined]}
   - {does: is-defined, of: [wrapper], names: [has_value]}
+  - {does: to-plain, of: [wrapper], names: [toInt, toDouble, toBool, toStringRef]}
   - {does: needs-grad, of: [tensor], names: [requires_grad]}
   - {does: set-option, of: [options], names: [dtype, device, requires_grad, layout, pinned_memory, memory_format]}
   - {does: set-option, names: [torch::dtype, torch::device, torch::requires_grad]}
   - {does: expose-data, of: [tensor], names: [data_ptr, mutable_data_ptr, const_data_ptr, accessor, packed_accessor32,
                                               packed_accessor64]}
-  - {does: set-data, of: [tensor], names: [set_data, set_, resize_, resize_as_]}
+  - {does: set-data, of: [tensor], names: [set_data]}
+  - {does: set-storage, of: [tensor], names: [set_, resize_as_]}
+  - {does: set-sizes, of: [tensor], names: [resize_]}
   - {does: load-file, names: [torch::load]}
   - {does: set-default-dtype, names: [torch::set_default_dtype]}
   - {does: get-default-dtype, names: [torch::get_default_dtype, torch::get_default_dtype_as_scalartype]}
@@ -182,7 +191,8 @@ functions:
   - {does: backward, of: [tensor], names: [backward]}
   - {does: backward, names: [torch::backward]}
   - {does: grad, names: [torch::grad]}
-  - {does: inspect-grad, of: [tensor], names: [grad, mutable_grad, retain_grad, register_hook, grad_fn]}
+  - {does: inspect-grad, of: [tensor], names: [grad, retain_grad, register_hook, grad_fn]}
+  - {does: change-grad, of: [tensor], names: [mutable_grad]}
   - {does: set-requires-grad, of: [tensor], names: [requires_grad_, set_requires_grad]}
   - {does: detach-in-place, of: [tensor], names: [detach_]}
   - {does: detach-in-place, names: [torch::detach_]}
@@ -194,19 +204,27 @@ functions:
   - {does: step, of: [optimizer], names: [step]}
   - {does: zero-grad, of: [optimizer, module], names: [zero_grad]}
 
-  - {does: set-mode, of: [module, script], names: [train, eval]}
+  - {does: set-mode, of: [module, script], names: [train]}
+  - {does: evaluate, of: [module, script], names: [eval]}
   - {does: get-mode, of: [module, script], names: [is_training]}
   - {does: forward, of: [module, script], names: [forward, "operator()", run_method]}
   - {does: move-module, of: [module, script], names: [to]}
   - {does: register-module, of: [module], names: [register_module, replace_module]}
   - {does: register-parameter, of: [module, script], names: [register_parameter]}
   - {does: register-buffer, of: [module], names: [register_buffer]}
-  - {does: add-child, of: [module], names: [push_back, extend, insert, update]}
+  - {does: add-child, of: [module], names: [push_back]}
+  - {does: add-children, of: [module], names: [extend, insert, update]}
   - {does: child, of: [module], names: ["operator[]", at, ptr, get]}
   - {does: children, of: [module], names: [begin, end, children, modules]}
   - {does: for-modules, of: [module], names: [apply]}
-  - {does: parameters, of: [module, script], names: [parameters, named_parameters]}
+  - {does: parameters, of: [module, script], names: [parameters]}
+  - {does: named-parameters, of: [module, script], names: [named_parameters]}
   - {does: load-script, names: [jit::load]}
   - {does: freeze-script, names: [jit::freeze, jit::optimize_for_inference]}
   - {does: map-dataset, of: [data], names: [map]}
   - {does: make-loader, names: [torch::make_data_loader]}
+
+# The tensors of one example of each of the library's datasets.
+datasets:
+  - names: [MNIST]
+    example: [{dtype: float32, sizes: [1, 28, 28]}, {dtype: int64, sizes: []}]

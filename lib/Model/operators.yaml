@@ -279,7 +279,7 @@ operators:
     layout: preserve
     examples: ["torch::$(g)", "d.t().$()", "(x > 0).$()"]
   - names: [exp, exp2, expm1, log, log2, log10, log1p, sqrt, rsqrt, reciprocal, sin, cos, tan, asin, acos, atan,
-            sinh, cosh, tanh, sigmoid, logit, erf, erfc, lgamma, digamma]
+            sinh, cosh, tanh, asinh, atanh, erfinv, sigmoid, logit, erf, erfc, lgamma, digamma]
     dtype: float
     shape: same
     layout: preserve
@@ -432,7 +432,7 @@ operators:
     examples: ["g.multinomial(1)", "torch::one_hot(labels, 6)"]
 
   # Copies and products.
-  - names: [cat, concat]
+  - names: [cat, concat, concatenate]
     dtype: promote
     shape: cat
     layout: preserve
@@ -460,11 +460,18 @@ operators:
     shape: gather
     layout: preserve
     examples: ["g.$(1, labels.unsqueeze(1))"]
-  - names: [repeat, tile, repeat_interleave, masked_select, take, diag, inverse]
+  - names: [repeat, tile, repeat_interleave, masked_select]
     dtype: same
-    examples: ["g.repeat({2, 1})", "d.tile({2})", "g.repeat_interleave(2)", "g.masked_select(x > 0)",
-               "g.take(labels)", "g.diag()",
-               "(g.slice(1, 0, 4) + 9 * torch::eye(4)).inverse()"]
+    layout: contiguous
+    examples: ["g.t().repeat({2, 1})", "d.t().tile({2})", "g.t().repeat_interleave(2)",
+               "g.t().repeat_interleave(2, 1)", "g.t().masked_select(x.t() > 0)"]
+  - names: [take, diag]
+    dtype: same
+    examples: ["g.take(labels)", "g.diag()"]
+  - names: [inverse, linalg_inv, linalg_cholesky]
+    dtype: same
+    shape: same
+    examples: ["torch::$(g.mm(g.t()) + torch::eye(4))"]
   - names: [trace]
     dtype: sum
     examples: ["d.$()", "x.to(torch::kInt).$()"]
@@ -503,7 +510,28 @@ operators:
                "torch::upsample_bilinear2d(image, {8, 8}, false)", "torch::upsample_bicubic2d(image, {8, 8}, false)",
                "torch::reflection_pad2d(image, {1, 1, 1, 1})", "torch::replication_pad2d(image, {1, 1, 1, 1})",
                "torch::scaled_dot_product_attention(image, image, image)"]
-  - names: [det, linalg_det, linalg_inv, linalg_cholesky, rot90]
+  - names: [grid_sample, grid_sampler, pixel_shuffle, avg_pool3d, max_pool3d, adaptive_avg_pool1d, upsample_linear1d,
+            upsample_nearest3d, reflection_pad1d, replication_pad1d]
+    dtype: same
+    examples: ["F::grid_sample(image, g.view({1, 3, 4, 2}), F::GridSampleFuncOptions().align_corners(true))",
+               "torch::grid_sampler(image, g.view({1, 3, 4, 2}), 0, 0, true)",
+               "torch::pixel_shuffle(g.view({1, 4, 2, 3}), 2)", "torch::avg_pool3d(image, 1)",
+               "torch::max_pool3d(image, 1)", "torch::adaptive_avg_pool1d(g, 2)",
+               "torch::upsample_linear1d(g.unsqueeze(0), {9}, false)",
+               "torch::upsample_nearest3d(image.unsqueeze(0), {2, 8, 8})", "torch::reflection_pad1d(g, {1, 1})",
+               "torch::replication_pad1d(d, {1, 1})"]
+  - names: [group_norm, prelu, threshold, hardshrink, softshrink, softmin, tanhshrink]
+    dtype: same
+    shape: same
+    examples: ["torch::group_norm(g, 2)", "torch::prelu(g, x[0])", "torch::threshold(g, 0.5, 0)",
+               "torch::hardshrink(d)", "torch::softshrink(g)", "F::softmin(g, 1)", "F::tanhshrink(g)"]
+  - names: [glu, cross, linalg_cross, baddbmm, linalg_norm, linalg_vector_norm, quantile, nanmean]
+    dtype: same
+    examples: ["torch::glu(g)", "torch::cross(g.view({8, 3}), x.view({8, 3}), 1)",
+               "torch::linalg_cross(g.view({8, 3}), x.view({8, 3}))",
+               "torch::baddbmm(x[0][0], g.unsqueeze(0), x.t().unsqueeze(0))", "torch::linalg_norm(d)",
+               "torch::linalg_vector_norm(g)", "torch::quantile(g, 0.5)", "torch::nanmean(g)"]
+  - names: [det, linalg_det, rot90]
     dtype: same
     examples: ["torch::$(g.mm(g.t()) + torch::eye(4))"]
   - names: [pad, constant_pad_nd]

@@ -38,6 +38,16 @@ traits:
             Transformer]
   # Optimizers that remember earlier steps. SGD does too, if it has momentum.
   - {is: stateful, names: [Adam, AdamW, Adagrad, RMSprop, LBFGS]}
+  # A guard whose argument says whether to turn grad mode off, and under which tensors get no autograd data at all.
+  - {is: inference, names: [InferenceMode]}
+  # Transforms of a dataset. They batch its examples, or change each with a function, or change only its first tensor.
+  - {is: stacks-examples, names: [Stack]}
+  - {is: maps-examples, names: [Lambda]}
+  - {is: maps-data, names: [TensorLambda]}
+  - {is: normalises, names: [Normalize]}
+  # Conversions that name their device.
+  - {is: to-host, names: [cpu]}
+  - {is: to-accelerator, names: [cuda]}
   # Types whose elements do not die with them.
   - is: borrows
     names: [std::span, std::initializer_list, std::basic_string_view, c10::basic_string_view, c10::ArrayRef,

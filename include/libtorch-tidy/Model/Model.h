@@ -143,6 +143,12 @@ struct Layer {
   bool Container = false;
 };
 
+struct ExampleTensor {
+  DType Type = DType::Unknown;
+  std::vector<int64_t> Sizes;
+};
+using Example = std::vector<ExampleTensor>;
+
 enum class Action : uint8_t {
 #define ACTION(Enumerator, Spelling) Enumerator,
 #include "libtorch-tidy/Model/Actions.def"
@@ -187,6 +193,7 @@ public:
   /// By function or module name.
   const Loss *loss(llvm::StringRef Name) const;
   const Layer *layer(llvm::StringRef Name) const;
+  const Example *dataset(llvm::StringRef Name) const;
   const IndexRule *indexRule(llvm::StringRef Name) const;
   /// `On` is the receiver's kind; `Kind::Void` for a free function.
   std::optional<Action> action(Kind On, llvm::StringRef Name) const;
@@ -197,6 +204,7 @@ private:
   llvm::StringMap<Operator> Operators;
   llvm::StringMap<Loss> Losses;
   llvm::StringMap<Layer> Layers;
+  llvm::StringMap<Example> Datasets;
   llvm::StringMap<Action> Actions[KindCount];
   llvm::StringMap<Kind> Kinds;
   llvm::StringMap<uint32_t> Traits;

@@ -40,9 +40,13 @@ constexpr llvm::StringLiteral CallUnsqueezeLast = ".unsqueeze(-1)";
 std::string callTo(llvm::StringRef Type);
 
 // Methods of modules and optimizers.
+constexpr llvm::StringLiteral Forward = "forward";
 constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
+
+/// An enumerator of `c10::DeviceType`.
+constexpr llvm::StringLiteral HostDevice = "CPU";
 
 /// It is in both `torch` and `at`.
 constexpr llvm::StringLiteral NoGradGuard = "NoGradGuard";
