@@ -82,6 +82,17 @@ std::string modernised(std::string Yaml) {
   return Yaml;
 }
 
+/// Such as ":12", for the first line that has `Word` outside a comment.
+std::string lineSuffix(StringRef Yaml, StringRef Word) {
+  unsigned Number = 0;
+  for (const StringRef Line : split(Yaml, '\n')) {
+    ++Number;
+    if (Line.split('#').first.contains(Word))
+      return ":" + utostr(Number);
+  }
+  return "";
+}
+
 } // namespace
 
 struct Configuration::Impl {
@@ -127,15 +138,16 @@ struct Configuration::Impl {
         });
     if (!Parsed)
       return {};
-    validate(*Parsed, Text.getBufferIdentifier());
+    validate(*Parsed, Text.getBufferIdentifier(), Yaml);
     return *Parsed;
   }
 
   /// A shared .clang-tidy names other programs' checks too; `--checks` does
   /// not.
-  void validate(const ClangTidyOptions &O, StringRef Source) {
-    const auto Complain = [&](const Twine &What) {
-      Problems.insert((Source + ": " + What).str());
+  void validate(const ClangTidyOptions &O, StringRef Source,
+                StringRef Yaml = {}) {
+    const auto Complain = [&](StringRef About, const Twine &What) {
+      Problems.insert((Source + lineSuffix(Yaml, About) + ": " + What).str());
     };
     SmallVector<StringRef> Globs;
     const std::string Checks = O.Checks.value_or("");
@@ -148,8 +160,8 @@ struct Configuration::Impl {
       if (Ours && none_of(allChecks(), [&](const Check &C) {
             return Pattern.contains(C.Name);
           }))
-        Complain("unknown check '" + Glob +
-                 "'; 'libtorch-tidy --list-checks' names them");
+        Complain(Glob, "unknown check '" + Glob +
+                           "'; 'libtorch-tidy --list-checks' names them");
     }
     for (const auto &[Key, Value] : O.CheckOptions) {
       const auto Names = [&Key = Key](const CheckOption &Known) {
@@ -157,16 +169,20 @@ struct Configuration::Impl {
       };
       uint64_t Number = 0;
       if (Key.starts_with("torch-") && none_of(allCheckOptions(), Names))
-        Complain("unknown option '" + Key + "'");
+        Complain(Key, "unknown option '" + Key + "'");
       else if (Key.starts_with("torch-") &&
                StringRef(Value.Value).getAsInteger(10, Number))
-        Complain("'" + Key + "' takes a whole number, not '" + Value.Value +
-                 "'");
+        Complain(Key, "'" + Key + "' takes a whole number, not '" +
+                          Value.Value + "'");
     }
-    for (const auto &Filter : {O.HeaderFilterRegex, O.ExcludeHeaderFilterRegex})
-      if (std::string Why;
-          Filter && !Filter->empty() && !Regex(*Filter).isValid(Why))
-        Complain("the header filter '" + *Filter + "' is not valid: " + Why);
+    for (const auto &[Filter, Flag] :
+         {std::pair(O.HeaderFilterRegex, Opts.HeaderFilter),
+          std::pair(O.ExcludeHeaderFilterRegex, Opts.ExcludeHeaderFilter)})
+      if (std::string Why; Filter && !Filter->empty() &&
+                           Flag.value_or(*Filter) == *Filter &&
+                           !Regex(*Filter).isValid(Why))
+        Complain(*Filter, "the header filter '" + *Filter +
+                              "' is not a POSIX regular expression: " + Why);
   }
 
   const ClangTidyOptions &optionsFor(StringRef File) {
