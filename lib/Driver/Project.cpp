@@ -1,6 +1,7 @@
 //===- Project.cpp - Deciding which files to parse, and how ---------------===//
 
 #include "Project.h"
+#include "BuildFiles.h"
 #include "Cuda.h"
 #include "ExtensionBuild.h"
 #include "libtorch-tidy/Support/Files.h"
@@ -8,7 +9,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using sys::path::parent_path;
@@ -136,22 +136,23 @@ std::string Project::inferInclude(Command &C,
   return Best.str();
 }
 
-/// The newest standard that the nearest build file mentions.
-unsigned Project::declaredStandard(StringRef File) {
-  const Regex Pattern(
-      "(CXX_STANDARD +|cxx_std_|std=[a-z]+\\+\\+)(1[147]|2[036])");
-  const std::string Top = projectRoot(File);
-  unsigned Newest = 0;
-  for (StringRef Dir = parent_path(File); !Newest && Dir.size() >= Top.size();
-       Dir = parent_path(Dir))
-    for (const char *Name : {"/CMakeLists.txt", "/setup.py", "/Makefile"}) {
-      const std::string Text = readFile(Dir + Name);
-      SmallVector<StringRef> Parts;
-      for (StringRef Rest = Text; Pattern.match(Rest, &Parts);
-           Rest = Rest.substr(Parts[0].end() - Rest.begin()))
-        Newest = std::max<unsigned>(Newest, std::stoi(Parts[2].str()));
-    }
-  return Newest;
+static bool hasMacro(const Command &C, StringRef Name) {
+  return any_of(C.Macros,
+                [&](StringRef Flag) { return macroName(Flag) == Name; });
+}
+
+/// A macro that none of the user's files mentions is left out, so that units
+/// still share a preamble.
+static void inferMacros(Command &C, const StringSet<> &Headers) {
+  for (std::string &Flag : declaredMacros(C.File)) {
+    const StringRef Name = macroName(Flag);
+    const auto Mentions = [&](StringRef File) {
+      return StringRef(readFile(File)).contains(Name);
+    };
+    if (!hasMacro(C, Name) &&
+        (Mentions(C.File) || any_of(Headers.keys(), Mentions)))
+      C.Macros.push_back(std::move(Flag));
+  }
 }
 
 Error Project::addFile(const std::string &File, const Database *DB,
@@ -211,11 +212,11 @@ Error Project::addFile(const std::string &File, const Database *DB,
             return Scanner.exists(Dir.Path + "/" + Header);
           }))
         inferInclude(C, {Header, true}, File);
-    if (none_of(C.Macros, [](StringRef Flag) {
-          return macroName(Flag) == "TORCH_EXTENSION_NAME";
-        }))
+    if (!hasMacro(C, "TORCH_EXTENSION_NAME"))
       C.Macros.emplace_back("-DTORCH_EXTENSION_NAME=extension");
   }
+  if (Infers && !Opts.Flags)
+    inferMacros(C, Reached.Headers);
   applyCuda(C, TorchInclude);
   if (!C.hasStandard())
     C.Language.push_back("-std=c++" + std::to_string(std::max(

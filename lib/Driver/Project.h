@@ -43,7 +43,6 @@ private:
   std::string inferInclude(Command &C, const IncludeScanner::Directive &D,
                            llvm::StringRef Includer);
   std::optional<std::string> systemFolder(llvm::StringRef Spelling);
-  unsigned declaredStandard(llvm::StringRef File);
 
   const Options &Opts;
   Configuration &Config;
