@@ -147,6 +147,12 @@ void Blobs::end(const Value &Place, DanglingBlob::Fate How, const Node &At,
     if (T.Borrows.empty())
       return std::nullopt;
     Tensor Dangling = T;
+    // An object is not used after its `close`, whatever order the made-up
+    // caller tries.
+    if (How == DanglingBlob::Freed)
+      erase_if(Dangling.Borrows, [&](const Borrow &B) {
+        return Ends(*B.Of) && B.Of->Born < I.CallStart;
+      });
     for (Borrow &B : Dangling.Borrows)
       if (!B.Ended && Ends(*B.Of))
         B.Ended = End;
@@ -227,7 +233,10 @@ void Blobs::use(const Value &V, const Node &At, ArrayRef<Operand> Others) {
   if (!Loans.empty())
     I.forEachTensor(V, [&](const Tensor &T) {
       for (const Borrow &B : T.Borrows)
-        B.Of->Used |= !report(B, I.site(At), Others) && B.Kept;
+        // A call may get an object and not touch a member that it has done
+        // with.
+        if (!(V.as<Pointer>() && B.Ended && B.Of->Used))
+          B.Of->Used |= !report(B, I.site(At), Others) && B.Kept;
     });
 }
 

@@ -65,6 +65,12 @@ static Id varyingIn(Interpreter &I, const Value &Index) {
 
 static Id pickedIn(Interpreter &I, const Call &C, const Operator &Rules,
                    ArrayRef<Value> Inputs) {
+  // A mask selects many elements at once.
+  if (Rules.Shape == ShapeRule::Index &&
+      any_of(drop_begin(C.tensors()), [](const Value &V) {
+        return V.as<Tensor>()->Type == DType::Bool;
+      }))
+    return 0;
   Id Picked = 0;
   // What takes real work to compute is worth its own transfer.
   if (Rules.Storage != StorageRule::Fresh ||
@@ -78,8 +84,24 @@ static Id pickedIn(Interpreter &I, const Call &C, const Operator &Rules,
   return std::max(Picked, Inputs[0].as<Tensor>()->Born < Loop ? Loop : 0);
 }
 
+static Made howMade(const Model &M, const Call &C, const Operator &Rules,
+                    ArrayRef<Value> Inputs) {
+  if (M.has(C.Name, Trait::Blank))
+    return Made::Blank;
+  if (M.has(C.Name, Trait::LooksUp) && C.integer("dim") == 0)
+    return Made::ByLookup;
+  const bool SameRows =
+      Rules.Shape == ShapeRule::Same || Rules.Shape == ShapeRule::Broadcast;
+  const Made First =
+      Inputs.empty() ? Made::Otherwise : Inputs[0].as<Tensor>()->How;
+  return SameRows && (Inputs.size() == 1 || First == Made::ByLayer)
+             ? First
+             : Made::Otherwise;
+}
+
 void inferContents(Interpreter &I, const Call &C, const Operator &Rules,
                    ArrayRef<Value> Inputs, Tensor &T) {
+  T.How = howMade(I.M, C, Rules, Inputs);
   if (Inputs.empty() || C.operand("fill_value"))
     T.Values = madeValues(C, Rules, T);
   if (!Inputs.empty()) {

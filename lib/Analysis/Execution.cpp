@@ -64,7 +64,7 @@ bool Execution::outlivesLoop(const Value &Place) const {
 void Observations::merge(Observations &&Other) {
   for (auto &[Where, Store] : Other.GraphStores) {
     GraphStore &Mine = GraphStores[Where];
-    Mine.Differentiated |= Store.Differentiated;
+    Mine.Differentiated.merge(Store.Differentiated);
     Mine.Escapes |= Store.Escapes;
     append_range(Mine.Growths, Store.Growths);
   }

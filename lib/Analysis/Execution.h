@@ -93,6 +93,8 @@ struct Execution {
   Id OnceIn = 0;
   /// When the last such condition was met.
   Id LastBranch = 0;
+  /// When the latest loop began.
+  Id LastLoop = 0;
   /// When the call from code that is not visible began.
   Id CallStart = 0;
   /// That caller's object has methods that are not visible.

@@ -93,7 +93,8 @@ void Forwards::returned(const ir::Symbol &F, const Value &Result,
       continue;
     if (Open)
       I.Seen.IdleForwards.excuse(P.Callers.empty() ? P.At : P.Callers.back());
-    if (At.Code != ir::Op::Function)
+    // A guard around a call that also trains would make it throw.
+    if (At.Code != ir::Op::Function && LastBackward < Start)
       P.Callers.push_back(I.site(At));
   }
 }

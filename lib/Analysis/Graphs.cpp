@@ -124,10 +124,30 @@ SmallVector<GraphNode *> Graphs::topHolds(const Tensor &T) {
   return Holds;
 }
 
+using Fields = SmallDenseMap<const Tensor *, std::optional<Key>>;
+
+/// The field in which each tensor of `V` is, unless it is in several.
+static Fields fieldsOf(const Execution &X, const Value &V) {
+  Fields Found;
+  X.Now.walk(V, X.Join, [&](const Value &Part) {
+    const auto *R = Part.as<Record>();
+    if (!R)
+      return;
+    for (const auto &[K, Slot] : R->Slots)
+      if (const auto *T = Slot.as<Tensor>()) {
+        const auto [It, New] = Found.try_emplace(T, K);
+        if (!New || (K.isElement() && R->Is != Kind::Tuple))
+          It->second.reset();
+      }
+  });
+  return Found;
+}
+
 Value Graphs::hold(const Value &V, const ir::Node &Store, Growth::Form How,
                    Id HolderBorn, SmallVectorImpl<GraphNode *> &Made) {
   const bool InLoop = any_of(X.Loops, [](const Loop &L) { return !L.IsCalls; });
   const Id Since = X.Loops.empty() ? HolderBorn : X.Loops.back().Iteration;
+  const Fields In = How == Growth::Collected ? fieldsOf(X, V) : Fields();
   return X.rewriteOwned(
       V, Since,
       [&](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
@@ -140,6 +160,7 @@ Value Graphs::hold(const Value &V, const ir::Node &Store, Growth::Form How,
         N->How = How;
         N->HolderBorn = HolderBorn;
         N->Value = Handle.From;
+        N->Field = In.lookup(&T);
         N->OwnsBuffer = T.OwnsBuffer;
         N->InLoop = InLoop;
         N->Reportable = X.Reports == Reporting::Everything;

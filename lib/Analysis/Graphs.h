@@ -46,6 +46,8 @@ struct GraphNode {
   Growth::Form How = Growth::Carried;
   Id HolderBorn = 0;
   const ir::Node *Value = nullptr;
+  /// Where it is in the stored struct or tuple.
+  std::optional<Key> Field;
   bool OwnsBuffer = false;
   /// The store ran inside a loop of the program's own.
   bool InLoop = false;

@@ -138,11 +138,17 @@ void Graphs::findCycles(const IdSet &Outputs, const Value &Saved) {
   });
 }
 
+static std::string fieldOf(const GraphNode &Hold) {
+  return Hold.Field ? (Hold.Field->Name + "#" + Twine(Hold.Field->Number)).str()
+                    : "";
+}
+
 void Graphs::finish() {
   for (const GraphNode &N : Nodes)
     if (N.Is == GraphNode::Hold && (N.Differentiated || N.Escaped)) {
       GraphStore &Store = X.Seen.GraphStores[keyOf(N.At)];
-      Store.Differentiated |= N.Differentiated;
+      if (N.Differentiated)
+        Store.Differentiated.insert(fieldOf(N));
       // A function with visible callers is judged by what they do.
       Store.Escapes |= N.Escaped && N.Reportable;
     }
@@ -151,6 +157,13 @@ void Graphs::finish() {
       G.NeededLater |= N.Is == GraphNode::Operation && N.Differentiated;
       return N.Is != GraphNode::Operation;
     });
+    bool Shared = !Hold->Field;
+    traverse(Hold->Inputs, [&](GraphNode &N) {
+      Shared |= N.Attached && N.Differentiated;
+      return !Shared;
+    });
+    if (!Shared)
+      G.Field = fieldOf(*Hold);
     X.Seen.GraphStores[keyOf(Hold->At)].Growths.push_back(std::move(G));
   }
 }

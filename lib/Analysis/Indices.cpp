@@ -85,8 +85,9 @@ static void examineNumber(Interpreter &I, const Call &C, StringRef Name,
 static void examineDimension(Interpreter &I, const Call &C, StringRef Name,
                              const Tensor &T, const Value &Dim, int64_t Extra) {
   const int64_t Rank = static_cast<int64_t>(T.Sizes->size()) + Extra;
+  // Behind a test, `empty({})` is a placeholder that does not get this far.
   if (Dim.constant() && !axis(T.Sizes, Dim.constant(), Extra) &&
-      !(Rank == 0 && Name != "size"))
+      (Rank || (Name == "size" && I.LastBranch < T.Born)))
     I.Seen.Ranges.add({{I.site(C.At)},
                        OutOfRange::Dimension,
                        Name,

@@ -50,6 +50,7 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
   const auto Output = [&](const Shape &Sizes) {
     Tensor T = I.newTensor();
     T.Sizes = Sizes;
+    T.How = Made::ByLayer;
     T.MayBeScalar = Input.MayBeScalar && Rules.Shape == ShapeRule::Same;
     T.Place = Input.Place;
     T.PlaceFrom = Input.PlaceFrom;

@@ -247,6 +247,7 @@ Geometry inferGeometry(const Operator &Rules, const Call &C,
   if (const auto *Self = Inputs.empty() ? nullptr : Inputs[0].as<Tensor>()) {
     G.Sizes = Self->Sizes;
     G.Born = Self->Born;
+    G.How = Self->How;
     G.Contiguous = Self->Contiguous;
     G.MayBeScalar = Self->MayBeScalar;
   }

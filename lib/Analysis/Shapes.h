@@ -12,6 +12,7 @@ struct Geometry {
   Shape Sizes;
   /// When the operand was made.
   Id Born = 0;
+  Made How = Made::Otherwise;
   Tri Contiguous = Tri::Maybe;
   Cut Covers;
   /// Whether indexing gives a view rather than a copy.

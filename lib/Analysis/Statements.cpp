@@ -101,7 +101,8 @@ void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
   const bool WasBrief = Brief;
   const int64_t Count =
       Brief ? 1 : std::min(Iterations, Trips.value_or(Iterations));
-  Loops.push_back({tick(), 0, 0, Trips, IsCalls});
+  LastLoop = tick();
+  Loops.push_back({LastLoop, 0, 0, Trips, IsCalls});
   Loops.back().Undecided = Undecided;
   for (int64_t I = 1; I <= Count && Now.Live; ++I) {
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());

@@ -130,6 +130,8 @@ Tensor Joiner::tensors(const Tensor &A, const Tensor &B) const {
   T.Permuted &= B.Permuted;
   if (A.Width != B.Width)
     T.Width = UnknownSize;
+  if (A.How != B.How)
+    T.How = Made::Otherwise;
   if (A.Values != B.Values)
     T.Values.reset();
   if (!B.Activated || A.BySigmoid != B.BySigmoid)

@@ -241,6 +241,17 @@ struct ViewRef {
   float Copies = 1;
 };
 
+/// What made a tensor, as far as that hints at sizes which are not known.
+enum class Made : uint8_t {
+  Otherwise,
+  /// Its first dimension is a batch.
+  ByLayer,
+  /// It is there to be filled.
+  Blank,
+  /// It is rows of a table, whose columns are few.
+  ByLookup,
+};
+
 /// One tensor, or any of several.
 struct Tensor {
   /// Which TensorImpl this may be, and of which it may be an autograd view.
@@ -274,6 +285,7 @@ struct Tensor {
   /// It began as one example made into a batch, and a loop may have added no
   /// more.
   bool MayBeOneRow = false;
+  Made How = Made::Otherwise;
   Tri Contiguous = Tri::Maybe;
   /// Not contiguous, but without gaps.
   bool Permuted = false;

@@ -15,6 +15,11 @@ static constexpr int64_t MaxSliverLength = 1024;
 /// One that ends this early takes fields, such as the rotation of a pose.
 static constexpr int64_t MaxFields = 7;
 
+/// A blank of this constant length, cut to a count, was made for the worst
+/// case.
+static constexpr int64_t MinCapacity = 1024;
+static constexpr float UsualFill = 0.125F;
+
 static int64_t extent(const Geometry &G, std::optional<int64_t> Dim) {
   const std::optional<size_t> At = axis(G.Sizes, Dim);
   return At ? (*G.Sizes)[*At] : UnknownSize;
@@ -65,16 +70,21 @@ static void select(Geometry &G, std::optional<int64_t> Dim,
   const float Before = G.Covers.Share;
   if (extent(G, Dim) == UnknownSize && Position > 0)
     G.Covers.Share /= static_cast<float>(Position) + 1;
-  restrict(G, Dim, 1, extent(G, Dim) == RuntimeSize || Position < 0);
+  const bool IsColumn = G.How == Made::ByLookup && Dim != 0 && Index.constant();
+  restrict(G, Dim, 1,
+           extent(G, Dim) == RuntimeSize || (Position < 0 && !IsColumn));
   if (const auto *N = Index.as<Number>(); N && N->Loop)
     G.Covers.Sweeps.emplace_back(N->Loop, G.Covers.Share / Before);
   dropAxis(G, Dim);
 }
 
-/// Notes a length such as `t.size(0) / 10`.
+/// Notes a length such as `t.size(0) / 10`, or the filled part of a buffer.
 static void takeFraction(Geometry &G, std::optional<int64_t> Dim,
-                         const Value &Length) {
+                         const Value &Start, const Value &Length) {
   const auto *N = Length.as<Number>();
+  if (G.How == Made::Blank && extent(G, Dim) >= MinCapacity && N && N->Symbol &&
+      Start.constant().value_or(Start.isEmpty() ? 0 : 1) == 0)
+    G.Covers.Share *= UsualFill;
   if (!N || extent(G, Dim) >= 0 ||
       (N->FractionOf != G.Born && extent(G, Dim) != RuntimeSize))
     return;
@@ -90,7 +100,8 @@ static void window(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
   const bool Moves = !Start.isEmpty() && Start.constant().value_or(-1) < 0;
   const bool Long =
       extent(G, Dim) == RuntimeSize ||
-      (Dim == 0 && Start.constant().value_or(0) + Length > MaxFields);
+      (Dim == 0 && (G.How == Made::ByLayer ||
+                    Start.constant().value_or(0) + Length > MaxFields));
   restrict(G, Dim, Length,
            Length >= 0 && (Moves || (Long && Length <= MaxSliverLength)));
 }
@@ -123,7 +134,7 @@ static void slice(Geometry &G, std::optional<int64_t> Dim, const Value &Start,
     Length = -First->Offset;
 
   if (Length < 0 && First && !First->Symbol && First->Offset >= 0)
-    takeFraction(G, Dim, End);
+    takeFraction(G, Dim, Start, End);
   if (Stride != 1)
     Length = Length >= 0 && Stride > 1 ? (Length + Stride - 1) / Stride
                                        : UnknownSize;
@@ -281,7 +292,7 @@ bool applyViewRule(Geometry &G, const Call &C, ShapeRule Rule) {
     select(G, C[1].constant(), C[2]);
     return true;
   case ShapeRule::Narrow:
-    takeFraction(G, C[1].constant(), C[3]);
+    takeFraction(G, C[1].constant(), C[2], C[3]);
     window(G, C[1].constant(), C[2], C[3].constant().value_or(UnknownSize));
     return true;
   case ShapeRule::Slice:

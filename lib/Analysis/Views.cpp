@@ -165,6 +165,7 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
         if (Collects && L.Start != X.OnceIn && Ref.Seen->Of->Born < L.Start &&
             L.Iteration < Ref.Seen->Born)
           Ref.Copies *= viewsTaken(L, *Ref.Seen);
+        Ref.Kept->PerIteration |= !L.IsCalls && L.Iteration < HolderBorn;
         Ref.Kept->Lingers |= !L.IsCalls && HolderBorn < L.Start &&
                              L.Iteration < Ref.Seen->Of->Born &&
                              L.Undecided < X.Undecided;
@@ -235,6 +236,8 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
     if (IsLocal &&
         !(WithLocals && !H.Attached && (Kept || S.ReleasedAt > Seen.Born) &&
           (S.Elements || S.WasReset || (Kept && Kept->Lingers))))
+      continue;
+    if (IsLocal && Kept && Kept->PerIteration && X.LastLoop < Kept->Born)
       continue;
     if ((H.Attached && !S.Elements) || (Kept && !Kept->Reportable))
       continue;

@@ -60,6 +60,8 @@ struct Keep {
   bool Reportable = false;
   /// A variable gets it in some iterations only, and has it during the rest.
   bool Lingers = false;
+  /// Its holder was made in this iteration of a loop.
+  bool PerIteration = false;
 };
 
 class Views {

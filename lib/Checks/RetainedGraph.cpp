@@ -15,8 +15,8 @@ static bool isFault(const Growth &G, const GraphStore &Store) {
     return true;
   // A graph that a pass kept may be meant for a second one, through the holder.
   if (G.Backward)
-    return !G.Retained || G.UsedThroughHolder || !Store.Differentiated;
-  return !Store.Differentiated && !Store.Escapes && !G.NeededLater;
+    return !G.Retained || G.UsedThroughHolder || !Store.isDifferentiated(G);
+  return !Store.isDifferentiated(G) && !Store.Escapes && !G.NeededLater;
 }
 
 static std::string message(const Growth &G) {
@@ -69,7 +69,7 @@ static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
 
 /// Whether no backward pass, seen or unseen, could miss the graph.
 static bool isSafe(const Growth &G, const GraphStore &Store) {
-  if (Store.Differentiated || G.How == Growth::Cycle || G.Retained ||
+  if (!Store.Differentiated.empty() || G.How == Growth::Cycle || G.Retained ||
       (G.Value && G.Value->Where.File == G.Store.span().File &&
        !G.Store.Statement->Where.contains(G.Value->Where)))
     return false;
@@ -101,7 +101,7 @@ void retainedGraph(Context &C) {
       Functions.insert(G.Store.In);
       Safe &= isSafe(G, Store);
       if (G.Store.In == Store.Growths.front().Store.In || ByValue.empty())
-        ByValue.insert({G.How == Growth::Carried && Store.Differentiated
+        ByValue.insert({G.How == Growth::Carried && Store.isDifferentiated(G)
                             ? G.Store.At
                             : G.Value,
                         &G});
@@ -110,7 +110,7 @@ void retainedGraph(Context &C) {
       continue;
     std::vector<Edit> Fix;
     for (const auto &[Value, G] : ByValue)
-      addEdits(Fix, edits(*G, Store.Differentiated));
+      addEdits(Fix, edits(*G, Store.isDifferentiated(*G)));
     if (!C.coversTemplate(Functions))
       Fix.clear();
 
@@ -126,12 +126,12 @@ void retainedGraph(Context &C) {
     else if (G.Backward)
       D.note(G.Backward,
              "its graph is already used here" +
-                 (Store.Differentiated
+                 (Store.isDifferentiated(G)
                       ? ""
                       : ", and " + Holder + " is never differentiated"));
     for (const Site &Origin : G.Origins)
       D.origin(Origin);
-    C.report(D.fix(std::move(Fix), Safe, advice(G, Store.Differentiated)));
+    C.report(D.fix(std::move(Fix), Safe, advice(G, Store.isDifferentiated(G))));
   }
 }
 

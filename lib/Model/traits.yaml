@@ -9,6 +9,10 @@ traits:
   # It picks elements, so a write to a copy that it returns was meant for the operand.
   - is: gathers
     names: [index, index_select, gather, masked_select, take]
+  # Along the first dimension, it takes records from a table.
+  - {is: looks-up, names: [index_select]}
+  # It makes room for values that are written later.
+  - {is: blank, names: [empty, zeros, full, new_empty, new_zeros, new_full]}
   # Each of the operand's values is in the result, and no other.
   - is: keeps-values
     names: [clone, detach, data, contiguous, to, toType, cpu, cuda, view, view_as, reshape, flatten, squeeze,

@@ -9,6 +9,7 @@
 #define LIBTORCH_TIDY_ANALYSIS_OBSERVATIONS_H
 
 #include "libtorch-tidy/Analysis/Facts.h"
+#include <set>
 
 namespace torchtidy::analysis {
 
@@ -37,16 +38,26 @@ struct Growth {
   bool UsedThroughHolder = false;
   /// The stored graph was needed later in any case.
   bool NeededLater = false;
+  /// The field of the stored struct or tuple that has it, if its graph shares
+  /// nothing with one that is differentiated.
+  std::string Field;
   std::vector<Site> Origins;
 };
 
 /// A statement that stores tensors which may have a graph.
 struct GraphStore {
-  /// A backward pass reached a graph through this store.
-  bool Differentiated = false;
+  /// The fields through which a backward pass reached a graph. An empty name
+  /// stands for the whole value.
+  std::set<std::string> Differentiated;
   /// What was stored here reaches code that is not visible.
   bool Escapes = false;
   std::vector<Growth> Growths;
+
+  bool isDifferentiated(const Growth &G) const {
+    return G.Field.empty()
+               ? !Differentiated.empty()
+               : Differentiated.count(G.Field) || Differentiated.count("");
+  }
 };
 
 /// A view that was the last holder of a much larger storage.

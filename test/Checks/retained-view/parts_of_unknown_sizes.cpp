@@ -38,3 +38,24 @@ void every_image(const torch::Tensor &raw, std::vector<torch::Tensor> &out) {
   for (int64_t image = 0; image < decoded.size(0); ++image)
     out.push_back(decoded[image]);
 }
+
+torch::Tensor destinations(const torch::Tensor &edges, const torch::Tensor &ids) {
+  return edges.index_select(0, ids).select(1, -1);
+}
+
+torch::Tensor read_points(std::istream &in) {
+  auto points = torch::empty({100000});
+  int64_t count = 0;
+  for (float x = 0; in >> x;)
+    points[count++] = x;
+  return points.narrow(0, 0, count); // BUG: retained-view
+}
+
+// The logits die with the iteration, before anything else is allocated.
+void generate(torch::nn::Linear &head, int steps) {
+  for (int step = 0; step < steps; ++step) {
+    auto logits = torch::randn({1, 1024, 5000});
+    logits = logits.select(1, -1);
+    std::cout << logits.argmax();
+  }
+}
