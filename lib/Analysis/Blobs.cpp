@@ -230,14 +230,22 @@ bool Blobs::report(const Borrow &B, const Site &Use, ArrayRef<Operand> Others) {
 }
 
 void Blobs::use(const Value &V, const Node &At, ArrayRef<Operand> Others) {
-  if (!Loans.empty())
-    I.forEachTensor(V, [&](const Tensor &T) {
-      for (const Borrow &B : T.Borrows)
-        // A call may get an object and not touch a member that it has done
-        // with.
-        if (!(V.as<Pointer>() && B.Ended && B.Of->Used))
-          B.Of->Used |= !report(B, I.site(At), Others) && B.Kept;
-    });
+  if (Loans.empty())
+    return;
+  SmallPtrSet<const Tensor *, 4> Direct;
+  rewriteTensors(V, [&](const Tensor &T, const Value &) {
+    Direct.insert(&T);
+    return std::nullopt;
+  });
+  const bool IsClosure = V.as<Record>() && V.as<Record>()->Is == Kind::Function;
+  I.forEachTensor(V, [&](const Tensor &T) {
+    for (const Borrow &B : T.Borrows)
+      // Code that can reach an object need not touch a member it has done with.
+      if (B.Ended && !Direct.contains(&T) && (IsClosure || B.Of->Used))
+        B.Of->Used = true;
+      else
+        B.Of->Used |= !report(B, I.site(At), Others) && B.Kept;
+  });
 }
 
 void Blobs::leave(const Tensor &T, const Value &Result) {

@@ -17,6 +17,7 @@ struct Loop {
   /// Stands for callers that are not visible.
   bool IsCalls = false;
   const ir::Node *At = nullptr;
+  const ir::Symbol *In = nullptr;
   /// It repeats the same work, rather than going through a list of settings.
   bool Counts = false;
   /// The counter's value in the last iteration, if that is sure to be reached.
@@ -93,8 +94,6 @@ struct Execution {
   Id OnceIn = 0;
   /// When the last such condition was met.
   Id LastBranch = 0;
-  /// When the latest loop began.
-  Id LastLoop = 0;
   /// When the call from code that is not visible began.
   Id CallStart = 0;
   /// That caller's object has methods that are not visible.

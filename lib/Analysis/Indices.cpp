@@ -87,7 +87,8 @@ static void examineDimension(Interpreter &I, const Call &C, StringRef Name,
   const int64_t Rank = static_cast<int64_t>(T.Sizes->size()) + Extra;
   // Behind a test, `empty({})` is a placeholder that does not get this far.
   if (Dim.constant() && !axis(T.Sizes, Dim.constant(), Extra) &&
-      (Rank || (Name == "size" && I.LastBranch < T.Born)))
+      (Rank || (Name == "size" &&
+                !(T.How == Made::Blank && I.LastBranch > I.CallStart))))
     I.Seen.Ranges.add({{I.site(C.At)},
                        OutOfRange::Dimension,
                        Name,

@@ -35,14 +35,14 @@ static Value spawn(Interpreter &I, const Call &C) {
   return Result ? *Result : I.opaque(C);
 }
 
-/// std::for_each, transform, copy and accumulate.
+/// std::for_each, transform, accumulate and the forms of copy.
 static Value overRange(Interpreter &I, const Call &C, Action Does) {
   const Operand *Callable = &C.Args.back();
-  if (Callable->kind() == Kind::Pointer ||
+  if (Callable->kind() == Kind::Pointer || Does == Action::CopySome ||
       (Does == Action::Fold && C.Args.size() < 4))
     Callable = nullptr;
   if (!C[0].as<Pointer>() || (Callable && !Callable->Val.as<Record>()) ||
-      C.Args.size() > 4)
+      (C.Args.size() > 4 && Does != Action::CopySome))
     return I.opaque(C);
   Value Total = C[2];
   I.iterate(std::nullopt, /*IsCalls=*/false, [&] {
@@ -57,7 +57,7 @@ static Value overRange(Interpreter &I, const Call &C, Action Does) {
       else if (Does == Action::Fold && Total.as<Tensor>())
         Result =
             applyOperator(I, {C.At, "add", {Args[0], Args[1]}}, *I.M.op("add"));
-      if (Does == Action::Transform && I.Now.Live)
+      if ((Does == Action::Transform || Does == Action::CopySome) && I.Now.Live)
         I.store(advance(I, C[2]), Result, C.At);
       Total = Result;
     });
@@ -77,6 +77,7 @@ static std::optional<Value> actOnCallable(Interpreter &I, const Call &C,
     return spawn(I, C);
   case Action::ForEach:
   case Action::Transform:
+  case Action::CopySome:
   case Action::Fold:
     return overRange(I, C, Does);
   default:
@@ -124,7 +125,7 @@ static void useOperands(Interpreter &I, const Call &C,
       C.At.Name.starts_with("std::") || C.At.On == Kind::List;
   if (!OnlyStores && (Does || C.At.On != Kind::Stream))
     I.Pointers.pass(C, Does == Action::ReadBytes || Does == Action::Transform ||
-                           (IsStandard && IsRange));
+                           Does == Action::CopySome || (IsStandard && IsRange));
 }
 
 static std::optional<Value> act(Interpreter &I, const Call &C, Action Does) {

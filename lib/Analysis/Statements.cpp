@@ -101,8 +101,7 @@ void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
   const bool WasBrief = Brief;
   const int64_t Count =
       Brief ? 1 : std::min(Iterations, Trips.value_or(Iterations));
-  LastLoop = tick();
-  Loops.push_back({LastLoop, 0, 0, Trips, IsCalls});
+  Loops.push_back({tick(), 0, 0, Trips, IsCalls});
   Loops.back().Undecided = Undecided;
   for (int64_t I = 1; I <= Count && Now.Live; ++I) {
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
@@ -203,6 +202,7 @@ void Interpreter::loop(const Node &L) {
   };
   iterate(Trips, /*IsCalls=*/false, [&] {
     Loops.back().At = &L;
+    Loops.back().In = Function;
     Loops.back().Counts = is_contained(
         {Kind::Other, Kind::Tensor, Kind::Tuple, Kind::List}, L.On);
     Loops.back().Last = Last;

@@ -165,7 +165,8 @@ Value Views::keep(const Value &V, PinnedView::Form How, const ir::Node &At,
         if (Collects && L.Start != X.OnceIn && Ref.Seen->Of->Born < L.Start &&
             L.Iteration < Ref.Seen->Born)
           Ref.Copies *= viewsTaken(L, *Ref.Seen);
-        Ref.Kept->PerIteration |= !L.IsCalls && L.Iteration < HolderBorn;
+        Ref.Kept->PerIteration |=
+            L.In == X.Function && L.Iteration < HolderBorn;
         Ref.Kept->Lingers |= !L.IsCalls && HolderBorn < L.Start &&
                              L.Iteration < Ref.Seen->Of->Born &&
                              L.Undecided < X.Undecided;
@@ -237,7 +238,7 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
         !(WithLocals && !H.Attached && (Kept || S.ReleasedAt > Seen.Born) &&
           (S.Elements || S.WasReset || (Kept && Kept->Lingers))))
       continue;
-    if (IsLocal && Kept && Kept->PerIteration && X.LastLoop < Kept->Born)
+    if (IsLocal && Kept && Kept->PerIteration)
       continue;
     if ((H.Attached && !S.Elements) || (Kept && !Kept->Reportable))
       continue;

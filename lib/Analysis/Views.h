@@ -60,7 +60,7 @@ struct Keep {
   bool Reportable = false;
   /// A variable gets it in some iterations only, and has it during the rest.
   bool Lingers = false;
-  /// Its holder was made in this iteration of a loop.
+  /// Its holder is declared in the body of a loop.
   bool PerIteration = false;
 };
 

@@ -130,6 +130,7 @@ functions:
   - {does: spawn, names: [std::async]}
   - {does: for-each, names: [std::for_each, std::any_of, std::all_of, std::none_of, std::count_if]}
   - {does: transform, names: [std::transform, std::copy, std::move]}
+  - {does: copy-some, names: [std::copy_if, std::remove_copy_if, std::reverse_copy, std::sample]}
   - {does: fold, names: [std::accumulate]}
 
   - {does: allocate, names: [malloc, calloc, aligned_alloc]}

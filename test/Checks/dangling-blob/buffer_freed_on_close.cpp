@@ -28,3 +28,22 @@ public:
 private:
   torch::Tensor values;
 };
+
+void wait_until(const std::function<bool()> &done);
+
+struct Writer {
+  void stop() {
+    wait_until([this] { return idle; });
+  }
+  torch::Tensor pending;
+  bool idle = false;
+};
+
+void flush() {
+  Writer writer;
+  void *memory = std::malloc(4096);
+  writer.pending = torch::from_blob(memory, {1024});
+  std::cout << writer.pending;
+  std::free(memory);
+  writer.stop();
+}

@@ -3,7 +3,7 @@
 
 bool partitioned();
 
-static int64_t partitions(const torch::Tensor &order) { return partitioned() ? order.size(0) : 1; }
+static int64_t partitions(const torch::Tensor &order) { return partitioned() ? order.to(torch::kLong).size(0) : 1; }
 
 int64_t whole_graph() { return partitions(torch::empty({})); }
 
