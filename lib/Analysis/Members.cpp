@@ -73,6 +73,17 @@ void Members::exempt(const Value &V, bool OnlyParts) {
   });
 }
 
+void Members::handOut(const Value &V, const Value &Owner) {
+  const IdSet Whole = modulesIn(Owner);
+  for (const Id Part : modulesIn(V))
+    if (!binary_search(Whole, Part) && isBuilt(Part) &&
+        any_of(Whole, [&](Id Parent) {
+          return isBuilt(Parent) &&
+                 binary_search(Modules[Parent].Children, Part);
+        }))
+      Exempt.insert(Part);
+}
+
 /// The member of a module that a store's target is, or is an element of.
 static const Node *memberOf(const Node &Store) {
   const Node *N = Store.size() ? Store.Children[0] : nullptr;
@@ -83,21 +94,28 @@ static const Node *memberOf(const Node &Store) {
   return N && N->Code == Op::Field && N->is(ir::OfModule) ? N : nullptr;
 }
 
-/// Whether `F` compares the device of `Field` with another, as code does that
-/// keeps a cache where its inputs are.
-static bool comparesDevice(const ir::Symbol &F, const Node &Field,
-                           const Model &M) {
-  bool Compares = false;
-  ir::walk(*F.Decl, [&](const Node &Test) {
-    if (Test.Code == Op::Binary)
-      for (const Node *Side : Test.Children)
-        ir::walk(*Side, [&](const Node &N) {
-          Compares |= N.Code == Op::Library &&
-                      M.action(N.On, N.Name) == Action::GetDevice &&
-                      memberOf(N) && memberOf(N)->Name == Field.Name;
+/// Whether `Store` is under a test of a member's device, as in code that keeps
+/// its caches where its inputs are.
+static bool followsDevice(const ir::Symbol &F, const Node &Store,
+                          const Model &M) {
+  const auto Asks = [&](const Node &Within, StringRef Only) {
+    bool Found = false;
+    ir::walk(Within, [&](const Node &Test) {
+      if (Test.Code == Op::Binary)
+        ir::walk(Test, [&](const Node &N) {
+          Found |= N.Code == Op::Library &&
+                   M.action(N.On, N.Name) == Action::GetDevice && memberOf(N) &&
+                   (Only.empty() || memberOf(N)->Name == Only);
         });
+    });
+    return Found;
+  };
+  bool Follows = Asks(*F.Decl, memberOf(Store)->Name);
+  ir::walk(*F.Decl, [&](const Node &Branch) {
+    if (Branch.Code == Op::If && Asks(Branch[0], {}))
+      ir::walk(Branch, [&](const Node &N) { Follows |= &N == &Store; });
   });
-  return Compares;
+  return Follows;
 }
 
 void Members::storedTensor(const Value &Old, const Value &New,
@@ -113,7 +131,7 @@ void Members::storedTensor(const Value &Old, const Value &New,
       (OfLayer && T.Attachment != Graph::None && T.Attachment != Graph::Leaf))
     return;
   if (!OfLayer && WasRegistered && Old.as<Tensor>()->Owners.empty() &&
-      comparesDevice(*I.Function, *memberOf(At), I.M))
+      followsDevice(*I.Function, At, I.M))
     return;
   const bool Converted =
       At.size() == 2 && At[1].Code == Op::Library && At[1].size() &&

@@ -27,6 +27,8 @@ public:
   /// `OnlyParts` leaves out the modules that `V` itself is.
   void exempt(const Value &V, bool OnlyParts = false);
   void exempt(const IdSet &Some) { Exempt.insert(Some.begin(), Some.end()); }
+  /// A caller that is not visible gets `V` from a method of `Owner`.
+  void handOut(const Value &V, const Value &Owner);
 
   /// `At` replaces `Old` with `New` at `Place`, or adds it to the container
   /// there.

@@ -313,11 +313,16 @@ std::optional<Value> actOnModule(Interpreter &I, const Call &C, Action Does) {
   switch (Does) {
   case Action::Forward: {
     const Call Inputs{C.At, C.Name, SmallVector<Operand, 4>(C.rest())};
-    return I.Passes.run(Inputs, Module, [&] {
+    Value Result = I.Passes.run(Inputs, Module, [&] {
       return forward(I, Inputs, Module,
                      C.Args[0].At->Code == ir::Op::Load ? C.Args[0].At->Name
                                                         : "");
     });
+    // One tensor stands for a tuple's elements, but not for a struct's fields.
+    if (C.At.Type != Kind::Record || !Result.as<Tensor>())
+      return Result;
+    I.escape(Result);
+    return Value();
   }
   case Action::SetMode:
   case Action::Evaluate: {

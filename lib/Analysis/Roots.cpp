@@ -54,6 +54,7 @@ public:
     I.Statement = I.Function->Decl;
     IsMain = I.Function == I.Function->Home->Main;
     I.Incomplete = G.Incomplete;
+    I.UnseenForwardDifferentiates = S.skippedForwardDifferentiates();
     I.UsesTorch = [this](const Symbol &F) {
       return !S.item(&F) || S.item(&F)->UsesTorch;
     };
@@ -164,6 +165,7 @@ private:
         Result = I.invoke(F, Self, Args, *F.Decl);
     });
     I.Kernels.endCall();
+    I.Registry.handOut(F.is(ir::IsPlace) ? I.read(Result) : Result, Self);
     I.Now.walk(Result, I.Join, [&](const Value &V) { leave(V, Result); });
     I.Storages.findPinned({}, Result);
   }

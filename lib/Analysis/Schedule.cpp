@@ -120,6 +120,8 @@ void Schedule::allowForSkipped(const ir::Program &P) {
            Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
         if (Mention->Label == "uses")
           Used.insert(Mention->Name);
+        else if (Mention->Label == "differentiates")
+          SkippedForwardDifferentiates = true;
         else if (Item *Callee = item(P.resolve(Mention->Name, Unit)))
           Callee->MayBeGuarded = true;
     }

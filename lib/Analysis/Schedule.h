@@ -45,6 +45,10 @@ public:
   /// A member or a global, by its key.
   const Variable *variable(llvm::StringRef Key) const;
   static llvm::DenseSet<const Item *> reachable(llvm::ArrayRef<Item *> From);
+  /// Whether a `forward` that was skipped takes a gradient itself.
+  bool skippedForwardDifferentiates() const {
+    return SkippedForwardDifferentiates;
+  }
 
 private:
   void scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
@@ -56,6 +60,7 @@ private:
   llvm::DenseMap<const ir::Node *, Item *> ByDecl;
   llvm::StringMap<Variable> Variables;
   std::vector<Item *> Order;
+  bool SkippedForwardDifferentiates = false;
 };
 
 } // namespace torchtidy::analysis

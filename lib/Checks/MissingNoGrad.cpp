@@ -40,8 +40,10 @@ void missingNoGrad(Context &C) {
     C.report(D.fix(
         C.ifShared(*F, insertBefore(Trains ? nullptr : F->At.Statement, Guard)),
         false,
-        "run it under a 'NoGradGuard', which also covers the rest of its "
-        "scope"));
+        Trains ? "run it in a block of its own under a 'NoGradGuard', since "
+                 "what follows may train"
+               : "run it under a 'NoGradGuard', which also covers the rest of "
+                 "its scope"));
   }
 }
 

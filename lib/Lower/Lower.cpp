@@ -2,6 +2,7 @@
 
 #include "FunctionLowering.h"
 #include "Syntax.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "clang/Index/USRGeneration.h"
 
 using namespace clang;
@@ -184,6 +185,11 @@ void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
       HasGuard |= qualifiedName(Callee) == "c10::GradMode::set_enabled";
       if (!Files.isLibrary(Callee))
         Callees.push_back(attribute("guards", keyOf(Callee)));
+      else if (!isa<CXXMethodDecl>(Callee) &&
+               M.action(Kind::Void, "torch::" + Callee->getNameAsString()) ==
+                   Action::Grad &&
+               F->getNameAsString() == names::Forward)
+        Uses.push_back(attribute("differentiates", names::Forward));
     }
     return true;
   });

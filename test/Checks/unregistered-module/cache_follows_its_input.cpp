@@ -11,6 +11,23 @@ struct Rotary : torch::nn::Module {
   torch::Tensor angles;
 };
 
+struct Paired : torch::nn::Module {
+  Paired() {
+    cosines = register_buffer("cosines", torch::ones({64}));
+    sines = register_buffer("sines", torch::zeros({64}));
+    seen = register_buffer("seen", torch::zeros({64}));
+  }
+  torch::Tensor forward(const torch::Tensor &x) {
+    if (cosines.device() != x.device()) {
+      cosines = torch::arange(64, x.options()).cos();
+      sines = torch::arange(64, x.options()).sin();
+    }
+    seen = seen + x.detach().mean(0); // BUG: unregistered-module
+    return x * cosines + sines;
+  }
+  torch::Tensor cosines, sines, seen;
+};
+
 struct Running : torch::nn::Module {
   Running() { mean = register_buffer("mean", torch::zeros({64})); }
   torch::Tensor forward(const torch::Tensor &x) {
