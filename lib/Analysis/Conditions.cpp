@@ -140,4 +140,45 @@ Id Interpreter::loopPickedBy(const Node &Condition, bool Outcome) {
   return Loop;
 }
 
+/// Whether `Condition` holds only while the local flag in `Slot` is not `Set`.
+static bool excludes(const Node &Condition, int64_t Slot, bool Set) {
+  if (Condition.Code == Op::And || Condition.Code == Op::Guard)
+    return any_of(Condition.Children,
+                  [&](const Node *Part) { return excludes(*Part, Slot, Set); });
+  if ((Condition.Code == Op::Not) != Set)
+    return false;
+  const Node &Flag = Set ? Condition[0] : Condition;
+  return Flag.Code == Op::Load && Flag[0].Code == Op::Local &&
+         Flag[0].Number == Slot;
+}
+
+bool Interpreter::runsOnce(const Node &Choice, unsigned Arm) const {
+  const Node &Body = Choice[Arm];
+  if (Loops.empty() || !Loops.back().At || Loops.back().In != Function ||
+      Body.Code != Op::Block || !Body.size())
+    return false;
+  const auto Count = [&](function_ref<bool(const Node &)> Matches) {
+    unsigned Found = 0;
+    ir::walk(*Loops.back().At, [&](const Node &N) { Found += Matches(N); });
+    return Found;
+  };
+  if (Body.Children.back()->Code == Op::Break)
+    return !Count([](const Node &N) {
+      return N.Code == Op::Switch || N.Code == Op::Continue;
+    });
+  return Arm == 1 && any_of(Body.Children, [&](const Node *S) {
+           const Node &Store = S->size() ? (*S)[0] : *S;
+           if (S->Code != Op::Statement || Store.Code != Op::Assign ||
+               Store[0].Code != Op::Local || Store[1].Code != Op::Int)
+             return false;
+           const int64_t Slot = Store[0].Number;
+           return excludes(Choice[0], Slot, Store[1].Number) &&
+                  Count([&](const Node &N) {
+                    return N.Code == Op::Assign &&
+                           is_contained({Op::Local, Op::Declare}, N[0].Code) &&
+                           N[0].Number == Slot;
+                  }) == 1;
+         });
+}
+
 } // namespace torchtidy::analysis

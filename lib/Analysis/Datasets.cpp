@@ -1,6 +1,7 @@
 //===- Datasets.cpp - Datasets, transforms and loaders --------------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -9,17 +10,36 @@ namespace torchtidy::analysis {
 /// The name of the dataset that a transform has been applied to.
 static constexpr StringLiteral Mapped = "$mapped";
 
+static Tensor makePart(Interpreter &I, const Call &C,
+                       const ExampleTensor &Part) {
+  Tensor T = I.newTensor();
+  T.Type = Part.Type;
+  T.TypeFrom = I.site(C.At);
+  T.Sizes = Dims(ArrayRef(Part.Sizes));
+  T.Place = Device::Host;
+  return T;
+}
+
 static Value makeExample(Interpreter &I, const Call &C, const Example &Row) {
   SmallVector<Value, 2> Parts;
-  for (const ExampleTensor &Part : Row) {
-    Tensor T = I.newTensor();
-    T.Type = Part.Type;
-    T.TypeFrom = I.site(C.At);
-    T.Sizes = Dims(ArrayRef(Part.Sizes));
-    T.Place = Device::Host;
-    Parts.push_back(Value::of(std::move(T)));
-  }
+  for (const ExampleTensor &Part : Row)
+    Parts.push_back(Value::of(makePart(I, C, Part)));
   return makeList(Parts, Kind::Tuple);
+}
+
+void loadDataset(Interpreter &I, const Call &C, Record &Dataset) {
+  const Example *Row = I.M.dataset(C.Name);
+  if (!Row)
+    return;
+  for (const ExampleTensor &Part : *Row) {
+    if (Part.All.empty())
+      continue;
+    Tensor T = makePart(I, C, Part);
+    T.Sizes->insert(T.Sizes->begin(), RuntimeSize);
+    T.Contiguous = Tri::Yes;
+    I.Storages.allocate(T, C.At);
+    Dataset.set(Key::field(Part.All), Value::of(std::move(T)));
+  }
 }
 
 /// A copy of each tensor in `Example`, changed by `Change`.
@@ -38,6 +58,23 @@ static Value copyTensors(Interpreter &I, const Call &C, const Value &Example,
     I.Storages.allocate(Copy, C.At);
     return std::optional(std::move(Copy));
   });
+}
+
+/// A transform of the user's changes the data alone, or the whole example.
+static Value applyOwnTransform(Interpreter &I, const Call &C,
+                               const Value &Transform, const Value &Example) {
+  const ir::Symbol &Class = *Transform.as<Record>()->Class;
+  const auto Run = [&](const ir::Symbol &Method, const Value &Given) {
+    return I.invoke(Method, I.temporary(Transform), Operand{nullptr, Given, {}},
+                    C.At);
+  };
+  if (const ir::Symbol *Whole = I.method(Class, names::Apply, 1))
+    return Run(*Whole, Example);
+  const ir::Symbol *OnData = I.method(Class, "operator()", 1);
+  if (!OnData || OnData->Decl->Type != Kind::Tensor)
+    return {};
+  return I.Join.update(Example, Key::index(0),
+                       [&](const Value &Data) { return Run(*OnData, Data); });
 }
 
 /// One example, or one batch once `Stacked` is set.
@@ -62,15 +99,18 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
   if (I.M.has(Name, Trait::StacksExamples)) {
     Stacked = true;
     // Whatever the examples are, their stack is new.
-    if (Example.isUnknown())
-      Example = makeList({I.unknown(Kind::Tensor, I.tick()),
-                          I.unknown(Kind::Tensor, I.tick())},
-                         Kind::Tuple);
+    for (const int64_t Index : {0, 1})
+      if (I.Join.part(Example, Key::index(Index)).isUnknown())
+        Example = I.Join.update(Example, Key::index(Index), [&](const Value &) {
+          return I.unknown(Kind::Tensor, I.tick());
+        });
     return copyTensors(I, C, Example, [](Tensor &T) {
       if (T.Sizes)
         T.Sizes->insert(T.Sizes->begin(), RuntimeSize);
     });
   }
+  if (Transform.as<Record>() && Transform.as<Record>()->Class)
+    return applyOwnTransform(I, C, Transform, Example);
   const Operand Callable{nullptr, I.Join.part(Transform, Key::index(0)), {}};
   if (I.M.has(Name, Trait::MapsExamples))
     return I.invoke(Callable, Operand{nullptr, Example, {}}, C.At)
@@ -93,6 +133,8 @@ std::optional<Value> actOnData(Interpreter &I, const Call &C, Action Does) {
     R.Name = Mapped;
     return Value::of(std::move(R));
   }
+  if (Does == Action::AllExamples)
+    return yieldPlace(I, C, step(I.placeOf(C.Args[0]), Key::field(C.Name)));
   if (Does == Action::MakeLoader)
     return Value::pointerTo(I.allocate(Object::Heap, C[0]));
   if (Does != Action::Iterate || C.At.On != Kind::Data)

@@ -173,6 +173,8 @@ private:
               llvm::function_ref<void()> Run);
   /// The loop in only one of whose iterations `Condition` is `Outcome`, if any.
   Id loopPickedBy(const ir::Node &Condition, bool Outcome);
+  /// Whether an arm of `Choice` keeps the innermost loop from running it again.
+  bool runsOnce(const ir::Node &Choice, unsigned Arm) const;
 
   // Arithmetic.cpp
   Value binary(const ir::Node &E);

@@ -226,6 +226,8 @@ Value makeObject(Interpreter &I, Call &C) {
     R.Name = C.Name;
     for (const auto [Index, Arg] : enumerate(C.Args))
       R.set(Key::index(Index), Interpreter::settle(Arg.Val));
+    if (C.At.Type == Kind::Data)
+      loadDataset(I, C, R);
     return Value::of(std::move(R));
   }
   case Kind::Pointer:

@@ -131,6 +131,8 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
 Value forwardUnseen(Interpreter &I, const Call &C, const Value &Module);
 
 // Datasets.cpp
+/// Gives a built-in dataset the tensors that it holds.
+void loadDataset(Interpreter &I, const Call &C, Record &Dataset);
 std::optional<Value> actOnData(Interpreter &I, const Call &C, Action Does);
 
 } // namespace torchtidy::analysis

@@ -147,7 +147,7 @@ void Interpreter::ifStatement(const Node &S) {
   for (const unsigned Arm : {1, 2}) {
     if (Arm == 2)
       std::swap(Now, Other);
-    const Id Loop = Picked[Arm - 1];
+    const Id Loop = runsOnce(S, Arm) ? Loops.back().Start : Picked[Arm - 1];
     const SaveAndRestore Once(OnceIn, Loop ? Loop : OnceIn);
     runArm(S, Arm, [&] { execute(S[Arm]); });
   }

@@ -227,6 +227,7 @@ template <> struct MappingTraits<ExampleTensor> {
   static void mapping(IO &IO, ExampleTensor &T) {
     IO.mapRequired("dtype", T.Type);
     IO.mapRequired("sizes", T.Sizes);
+    IO.mapOptional("all", T.All);
   }
 };
 

@@ -223,9 +223,10 @@ functions:
   - {does: load-script, names: [jit::load]}
   - {does: freeze-script, names: [jit::freeze, jit::optimize_for_inference]}
   - {does: map-dataset, of: [data], names: [map]}
+  - {does: all-examples, of: [data], names: [images, targets]}
   - {does: make-loader, names: [torch::make_data_loader]}
 
 # The tensors of one example of each of the library's datasets.
 datasets:
   - names: [MNIST]
-    example: [{dtype: float32, sizes: [1, 28, 28]}, {dtype: int64, sizes: []}]
+    example: [{dtype: float32, sizes: [1, 28, 28], all: images}, {dtype: int64, sizes: [], all: targets}]

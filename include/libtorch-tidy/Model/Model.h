@@ -146,6 +146,8 @@ struct Layer {
 struct ExampleTensor {
   DType Type = DType::Unknown;
   std::vector<int64_t> Sizes;
+  /// The dataset's method that gives this part of all its examples at once.
+  std::string All;
 };
 using Example = std::vector<ExampleTensor>;
 

@@ -45,6 +45,9 @@ constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
 
+/// The method of a transform that maps a whole example.
+constexpr llvm::StringLiteral Apply = "apply";
+
 /// An enumerator of `c10::DeviceType`.
 constexpr llvm::StringLiteral HostDevice = "CPU";
 
