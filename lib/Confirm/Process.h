@@ -39,9 +39,6 @@ struct Process {
   std::vector<Call> Calls;
 };
 
-/// `Path` as short as it can be said from the working directory.
-std::string displayPath(llvm::StringRef Path);
-
 } // namespace torchtidy::confirm
 
 #endif // LIBTORCH_TIDY_CONFIRM_PROCESS_H

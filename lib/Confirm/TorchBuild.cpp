@@ -2,6 +2,8 @@
 
 #include "TorchBuild.h"
 #include "Symbols.h"
+#include "libtorch-tidy/Model/Version.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -16,14 +18,9 @@ using namespace llvm;
 namespace torchtidy::confirm {
 namespace {
 
-constexpr std::pair<unsigned, unsigned> OldestVersion{2, 1};
+constexpr VersionTuple OldestVersion(2, 1);
 constexpr StringLiteral VersionHeader =
     "/include/torch/csrc/api/include/torch/version.h";
-
-std::string contentsOf(const Twine &Path) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
-}
 
 std::optional<unsigned> numberAfter(StringRef Pattern, StringRef Text) {
   SmallVector<StringRef, 2> Match;
@@ -82,25 +79,18 @@ Expected<TorchBuild> inspect(StringRef Prefix, StringRef Library) {
   TorchBuild Build;
   Build.Prefix = Prefix.str();
   Build.LibraryFolder = sys::path::parent_path(Library).str();
-  std::string Macros =
-      contentsOf(Prefix + VersionHeader) +
-      contentsOf(Prefix + "/include/torch/headeronly/version.h");
-  std::optional<unsigned> Major = numberAfter("TORCH_VERSION_MAJOR", Macros);
-  std::optional<unsigned> Minor = numberAfter("TORCH_VERSION_MINOR", Macros);
-  if (!Major || !Minor)
+  const VersionTuple Version = readTorchVersion(Prefix + "/include", readFile);
+  if (Version.empty())
     return createStringError("'" + Prefix + "' is not a LibTorch: it has no " +
                              VersionHeader.drop_front() + " with a version");
-  Build.Version = join_items(
-      '.', utostr(*Major), utostr(*Minor),
-      utostr(numberAfter("TORCH_VERSION_PATCH", Macros).value_or(0)));
-  if (std::pair(*Major, *Minor) < OldestVersion)
+  Build.Version = Version.getAsString();
+  if (Version < OldestVersion)
     return createStringError("the LibTorch in '" + Prefix + "' is " +
                              Build.Version + ", and 'run' needs " +
-                             Twine(OldestVersion.first) + "." +
-                             Twine(OldestVersion.second) + " or newer");
+                             OldestVersion.getAsString() + " or newer");
 
   Build.Standard =
-      numberAfter("#error C\\+\\+", contentsOf(Prefix + "/include/ATen/ATen.h"))
+      numberAfter("#error C\\+\\+", readFile(Prefix + "/include/ATen/ATen.h"))
           .value_or(Build.Standard);
   if (Error E = identityOf(Library).moveInto(Build.Identity))
     return E;

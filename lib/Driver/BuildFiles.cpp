@@ -44,10 +44,29 @@ unsigned declaredStandard(StringRef File) {
   return Newest;
 }
 
+static std::string withoutComments(StringRef Script) {
+  std::string Code;
+  for (bool Quoted = false; !Script.empty();) {
+    if (!Quoted && Script.consume_front("#[[")) {
+      Script = Script.split("]]").second;
+    } else if (!Quoted && Script.front() == '#') {
+      Script = Script.substr(Script.find('\n'));
+    } else {
+      Quoted ^= Script.front() == '"';
+      const StringRef Next = Script.take_front(Script.front() == '\\' ? 2 : 1);
+      Code += Next;
+      Script = Script.substr(Next.size());
+    }
+  }
+  return Code;
+}
+
 static void addMacros(StringRef Script, std::vector<std::string> &Flags) {
   static const Regex Command("^[ \t]*([a-z_]+)[ \t]*\\(([^)]*)",
                              Regex::IgnoreCase | Regex::Newline);
-  static const Regex Macro("^(-D)?([A-Za-z][A-Za-z0-9_]*(=[A-Za-z0-9_.]+)?)$");
+  // The macros that start with an underscore are the standard library's.
+  static const Regex Macro(
+      "^(-D)?([A-Za-z][A-Za-z0-9_]*(=-?[A-Za-z0-9_.]+)?)$");
   int Depth = 0;
   forEachMatch(Script, Command, [&](ArrayRef<StringRef> Parts) {
     const std::string Lower = Parts[1].lower();
@@ -55,18 +74,17 @@ static void addMacros(StringRef Script, std::vector<std::string> &Flags) {
     const bool Ends = Name.consume_front("end");
     if (is_contained({"if", "foreach", "while", "function", "macro"}, Name))
       Depth += Ends ? -1 : 1;
-    if (Depth ||
-        (Name != "add_definitions" && Name != "add_compile_definitions"))
+    const bool TakesFlags = Name == "add_definitions";
+    if (Depth || (!TakesFlags && Name != "add_compile_definitions"))
       return;
-    const StringRef Arguments =
-        Script.substr(Parts[2].begin() - Script.begin()).split(')').first;
-    for (const StringRef Line : split(Arguments, '\n')) {
-      SmallVector<StringRef> Words, Groups;
-      SplitString(Line.split('#').first, Words);
-      for (const StringRef Word : Words)
-        if (Macro.match(Word.trim('"'), &Groups))
-          Flags.push_back("-D" + Groups[2].str());
-    }
+    SmallVector<StringRef> Words, Groups;
+    SplitString(
+        Script.substr(Parts[2].begin() - Script.begin()).split(')').first,
+        Words);
+    for (const StringRef Word : Words)
+      if (Macro.match(Word.trim('"'), &Groups) &&
+          !(TakesFlags && Groups[1].empty()))
+        Flags.push_back("-D" + Groups[2].str());
   });
 }
 
@@ -74,7 +92,7 @@ std::vector<std::string> declaredMacros(StringRef File) {
   std::vector<std::string> Flags;
   const SmallVector<StringRef> Folders = foldersAbove(File);
   for (const StringRef Dir : reverse(Folders))
-    addMacros(readFile(Dir + "/CMakeLists.txt"), Flags);
+    addMacros(withoutComments(readFile(Dir + "/CMakeLists.txt")), Flags);
   return Flags;
 }
 

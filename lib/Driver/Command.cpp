@@ -5,6 +5,7 @@
 #include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"

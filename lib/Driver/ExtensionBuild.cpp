@@ -3,6 +3,7 @@
 #include "ExtensionBuild.h"
 #include "Tree.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"

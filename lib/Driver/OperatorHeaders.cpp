@@ -3,6 +3,7 @@
 #include "OperatorHeaders.h"
 #include "Includes.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 

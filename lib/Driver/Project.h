@@ -5,6 +5,7 @@
 
 #include "Configuration.h"
 #include "Database.h"
+#include "Inference.h"
 #include "Torch.h"
 #include "Tree.h"
 #include <map>
@@ -13,8 +14,7 @@ namespace torchtidy::driver {
 
 class Project {
 public:
-  Project(const Options &Opts, Configuration &Config)
-      : Opts(Opts), Config(Config) {}
+  Project(const Options &Opts, Configuration &Config);
 
   /// Fills `Commands`. An error means that nothing can be analysed.
   llvm::Error plan();
@@ -30,8 +30,8 @@ public:
   std::map<std::string, std::unique_ptr<Database>> Databases;
   /// By include folder.
   std::map<std::string, TorchInstall> Torches;
-  /// The includes that were found nowhere, with a file that has each.
-  std::map<std::string, std::string> MissingHeaders;
+  IncludeScanner Scanner;
+  Inference Inferred;
   unsigned InferredCount = 0;
 
 private:
@@ -40,13 +40,9 @@ private:
   llvm::Error addFolder(const std::string &Dir, const Database *DB);
   llvm::Expected<TorchInstall> torchFor(const Command &C, const Database *DB);
   const Tree &treeAt(const std::string &Dir);
-  std::string inferInclude(Command &C, const IncludeScanner::Directive &D,
-                           llvm::StringRef Includer);
-  std::optional<std::string> systemFolder(llvm::StringRef Spelling);
 
   const Options &Opts;
   Configuration &Config;
-  IncludeScanner Scanner;
   std::optional<TorchInstall> DefaultTorch;
   std::map<std::string, Tree> Trees;
   /// The folder that is being added, or the project of the file that is.
@@ -56,7 +52,6 @@ private:
   llvm::StringSet<> Included;
   /// `Included`, as the sources reach them.
   llvm::StringSet<> Headers;
-  llvm::StringMap<std::optional<std::string>> SystemFolders;
   std::vector<Command> Others;
 };
 

@@ -3,13 +3,14 @@
 #include "Torch.h"
 #include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Model/Version.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -21,15 +22,8 @@ static std::optional<TorchInstall> atInclude(const std::string &Include,
                                              StringRef Source) {
   if (!sys::fs::exists(Include + "/ATen/core/TensorBody.h"))
     return std::nullopt;
-  TorchInstall Found{Include, {}, Source.str()};
-  const std::string Headers =
-      readFile(Include + "/torch/headeronly/version.h") +
-      readFile(Include + ApiSuffix + "/torch/version.h");
-  SmallVector<StringRef> Parts;
-  if (Regex("TORCH_VERSION_MAJOR ([0-9]+).*define TORCH_VERSION_MINOR ([0-9]+)")
-          .match(Headers, &Parts))
-    (void)Found.Version.tryParse((Parts[1] + "." + Parts[2]).str());
-  return Found;
+  return TorchInstall{
+      Include, withoutPatch(readTorchVersion(Include, readFile)), Source.str()};
 }
 
 std::optional<TorchInstall> torchAt(StringRef Given, StringRef Source) {

@@ -11,10 +11,6 @@ using sys::fs::exists;
 
 namespace torchtidy::driver {
 
-std::string readFile(const Twine &Path) {
-  return expectedToOptional(readSource(Path)).value_or("");
-}
-
 static std::vector<std::string> entries(const Twine &Dir,
                                         std::error_code &Error) {
   std::vector<std::string> Paths;

@@ -10,8 +10,6 @@
 
 namespace torchtidy::driver {
 
-/// Empty if `readSource` fails.
-std::string readFile(const llvm::Twine &Path);
 /// Sorted.
 std::vector<std::string> subfolders(const llvm::Twine &Dir);
 

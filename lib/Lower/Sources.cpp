@@ -1,6 +1,7 @@
 //===- Sources.cpp - Files, spans and who owns them -----------------------===//
 
 #include "Sources.h"
+#include "libtorch-tidy/Model/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -81,23 +82,18 @@ StringRef Sources::text(SourceRange Range) const {
 
 std::string Sources::torchVersion(const Decl *Tensor) {
   // The version macros are not defined by every entry header, so read them.
-  const auto Part = [](StringRef Text, StringRef Macro) {
-    return Text.split(Macro).second.take_while(llvm::isDigit);
+  const auto Read = [&](const llvm::Twine &Path) {
+    const auto Buffer =
+        SM.getFileManager().getVirtualFileSystem().getBufferForFile(Path);
+    return Buffer ? (*Buffer)->getBuffer().str() : "";
   };
   const StringRef File =
       path(SM.getFileID(SM.getExpansionLoc(Tensor->getLocation())));
   for (StringRef Dir = parent_path(File); Dir.size() > 1;
        Dir = parent_path(Dir))
-    for (const char *Header : {"/torch/headeronly/version.h",
-                               "/torch/csrc/api/include/torch/version.h"}) {
-      const auto Buffer =
-          SM.getFileManager().getVirtualFileSystem().getBufferForFile(Dir +
-                                                                      Header);
-      const StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
-      if (const StringRef Major = Part(Text, "#define TORCH_VERSION_MAJOR ");
-          !Major.empty())
-        return (Major + "." + Part(Text, "#define TORCH_VERSION_MINOR ")).str();
-    }
+    if (const llvm::VersionTuple Found = readTorchVersion(Dir, Read);
+        !Found.empty())
+      return withoutPatch(Found).getAsString();
   return {};
 }
 

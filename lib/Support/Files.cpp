@@ -72,6 +72,10 @@ Expected<std::string> readSource(const Twine &Path) {
   return readWhole(Path, MaxSourceBytes, /*MayBePipe=*/false);
 }
 
+std::string readFile(const Twine &Path) {
+  return expectedToOptional(readSource(Path)).value_or("");
+}
+
 Expected<std::string> readInput(const Twine &Path) {
   Expected<std::string> Text =
       readWhole(Path, MaxInputBytes, /*MayBePipe=*/true);

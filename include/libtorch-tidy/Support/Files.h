@@ -28,6 +28,8 @@ llvm::Expected<std::string> readStart(const llvm::Twine &Path, uint64_t Limit);
 
 /// The exact bytes of a regular file of up to `MaxSourceBytes`.
 llvm::Expected<std::string> readSource(const llvm::Twine &Path);
+/// Empty if `readSource` fails.
+std::string readFile(const llvm::Twine &Path);
 
 /// A file or pipe that the user names, of up to `MaxInputBytes`. It loses its
 /// byte-order mark, and UTF-16 becomes UTF-8.

@@ -3,6 +3,7 @@
 #include "Driver/Fixer.h"
 #include "Driver/Cache.h"
 #include "Driver/Tree.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FileUtilities.h"
 #include "gtest/gtest.h"
 
