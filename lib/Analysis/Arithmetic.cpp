@@ -56,6 +56,7 @@ static Value arithmetic(StringRef Operator, Number A, Number B) {
 
 static Value quotient(Id Symbol, const Number &Dividend, int64_t Divisor) {
   Number Result{Symbol, 1};
+  Result.Dividend = Dividend.Dividend ? Dividend.Dividend : Dividend.Symbol;
   Result.Fraction = (Dividend.Fraction > 0 ? Dividend.Fraction : 1) *
                     static_cast<float>(Dividend.Scale) /
                     static_cast<float>(Divisor);

@@ -1,6 +1,7 @@
 //===- Blobs.cpp - Tensors that borrow a buffer ---------------------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -28,7 +29,8 @@ static bool holdsPixels(const Call &C, const Tensor &T) {
                       (T.Sizes->back() == 3 || T.Sizes->back() == 4);
   bool Counted = false, Divided = false;
   ir::walk(*C.Args[1].At, [&](const Node &N) {
-    Counted |= N.Code == Op::Library && N.On == Kind::List && N.Name == "size";
+    Counted |=
+        N.Code == Op::Library && N.On == Kind::List && N.Name == names::Size;
     Divided |= N.Code == Op::Binary;
   });
   return C.Args[0].At->On == Kind::List && (Shaped || (Counted && !Divided));

@@ -1,6 +1,7 @@
 //===- Buffers.cpp - Plain memory and OpenCV's images ---------------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -54,7 +55,7 @@ Value makeImage(Interpreter &I, const Call &C) {
   // A proxy for an argument, through which an output may get any depth.
   if (C.Args.empty() || C.Args[0].kind() != Kind::Image)
     return I.opaque(C);
-  if (!C.Name.contains("Output"))
+  if (!names::isImageOutput(C.Name))
     return C[0];
   const Value Place = I.placeOf(C.Args[0]);
   setDepth(I, C, Place, DType::Unknown);

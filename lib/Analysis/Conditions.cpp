@@ -172,12 +172,15 @@ bool Interpreter::runsOnce(const Node &Choice, unsigned Arm) const {
                Store[0].Code != Op::Local || Store[1].Code != Op::Int)
              return false;
            const int64_t Slot = Store[0].Number;
+           const auto IsFlag = [&](const Node &N) {
+             return is_contained({Op::Local, Op::Declare}, N.Code) &&
+                    N.Number == Slot;
+           };
+           const auto Reads = [&](const Node &N) {
+             return N.Code == Op::Load && !N.is(ir::Mutable) && IsFlag(N[0]);
+           };
            return excludes(Choice[0], Slot, Store[1].Number) &&
-                  Count([&](const Node &N) {
-                    return N.Code == Op::Assign &&
-                           is_contained({Op::Local, Op::Declare}, N[0].Code) &&
-                           N[0].Number == Slot;
-                  }) == 1;
+                  Count(IsFlag) == Count(Reads) + 1;
          });
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/ADT/Hashing.h"
 
 using namespace llvm;
@@ -161,7 +162,8 @@ static Value inserted(Interpreter &I, ArrayRef<Operand> Args) {
       Args[Args.size() - 2].kind() == Kind::Pointer)
     return I.read(step(containerOf(Args[Args.size() - 2].Val), {Key::Rest}));
   const bool IsBraced = Last.At->Code == ir::Op::Aggregate &&
-                        Last.At->Label != "__x" && Last.kind() == Kind::List;
+                        Last.At->Label != names::ElementParameter &&
+                        Last.kind() == Kind::List;
   return IsBraced ? I.Join.part(Last.Val, {Key::Rest}) : Last.Val;
 }
 
@@ -201,7 +203,7 @@ Value makeContainer(Interpreter &I, const Call &C) {
   if (Args[0].kind() == Kind::Pointer)
     return makeListOf(I.read(step(containerOf(Args[0].Val), {Key::Rest})));
   // An ArrayRef of one element, against a vector of a given length.
-  if (C.Name.ends_with("Ref"))
+  if (names::isArrayRef(C.Name))
     return Args[0].Val.isEmpty() || Args[0].kind() == Kind::Wrapper
                ? Args[0].Val
                : makeList(Args[0].Val);

@@ -82,7 +82,7 @@ static Value fetch(Interpreter &I, const Call &C, const Value &Dataset,
                    bool &Stacked) {
   const auto *R = Dataset.as<Record>();
   if (R && R->Class) {
-    const ir::Symbol *Get = I.method(*R->Class, "get", 1);
+    const ir::Symbol *Get = I.method(*R->Class, names::Get, 1);
     return Get ? I.invoke(*Get, I.temporary(Dataset),
                           Operand{nullptr, I.symbol(), {}}, C.At)
                : Value();

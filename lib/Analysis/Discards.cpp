@@ -37,7 +37,7 @@ void findDiscards(const ir::Symbol &F, const Model &M, Observations &Seen) {
   bool Timed = false;
   SmallPtrSet<const Node *, 2> Probes;
   ir::walk(*F.Decl, [&](const Node &N) {
-    Timed |= N.Code == Op::Library && N.Name.ends_with("::now");
+    Timed |= N.Code == Op::Library && names::readsClock(N.Name);
     // A statement alone in a `try` is there to see whether it throws.
     if (N.Code == Op::Try && N[0].size() <= 2)
       Probes.insert(N[0].Children.begin(), N[0].Children.end());

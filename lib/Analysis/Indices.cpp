@@ -3,6 +3,7 @@
 #include "Arguments.h"
 #include "Library.h"
 #include "Shapes.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -21,7 +22,7 @@ void examineIndices(Interpreter &I, const Call &C, StringRef Name,
                     const Value &Indices, int64_t Size, const Site &SizeFrom,
                     std::optional<int64_t> Ignored) {
   const auto *T = Indices.as<Tensor>();
-  if (!T || T->Type == DType::Unknown || hasGuessedType(*T))
+  if (!T || certainType(*T) == DType::Unknown)
     return;
   const IndexRule &Rule = *I.M.indexRule(Name);
   // An empty index is accepted in any dtype, and a 0-dim one as a number.
@@ -87,7 +88,7 @@ static void examineDimension(Interpreter &I, const Call &C, StringRef Name,
   const int64_t Rank = static_cast<int64_t>(T.Sizes->size()) + Extra;
   // Behind a test, `empty({})` is a placeholder that does not get this far.
   if (Dim.constant() && !axis(T.Sizes, Dim.constant(), Extra) &&
-      (Rank || (Name == "size" &&
+      (Rank || (Name == names::Size &&
                 !(T.How == Made::Blank && I.LastBranch > I.CallStart))))
     I.Seen.Ranges.add({{I.site(C.At)},
                        OutOfRange::Dimension,
@@ -118,7 +119,7 @@ void examinePositions(Interpreter &I, const Call &C, StringRef Name) {
     examineNumber(I, C, Name, *T, 0, C[1]);
   } else if (Rule == ShapeRule::Select && Dim) {
     examineNumber(I, C, Name, *T, *Dim, C[2]);
-  } else if (Rule == ShapeRule::Index || Name == "index_put") {
+  } else if (Rule == ShapeRule::Index || Name == names::IndexPut) {
     const auto Items = elementsOf(C[1]).value_or(SmallVector<Value, 4>());
     for (size_t N = 0;
          N < Items.size() && (Items[N].as<Number>() || Items[N].as<Record>());

@@ -113,9 +113,9 @@ void Launches::sawUnknownCall(const Call &C) {
     for (const LaunchFault &Checked : Unchecked)
       if (Checked.Launch->Where.File == C.At.Where.File)
         I.Seen.UncheckedLaunches.excuse(Checked.At);
-  I.Now.DeviceSet |= any_of(C.Args, [](const Operand &O) {
+  I.Now.DeviceSet |= any_of(C.Args, [&](const Operand &O) {
     return O.At && (O.kind() == Kind::Device ||
-                    is_contained({"get_device", "index"}, O.At->Name));
+                    I.M.has(O.At->Name, Trait::NumbersDevice));
   });
 }
 

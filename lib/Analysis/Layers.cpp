@@ -161,7 +161,7 @@ Value forward(Interpreter &I, const Call &C, const Value &Module,
       I.Passes.sawMode();
       return applyLayer(I, C, Module, Base);
     }
-    const ir::Symbol *Body = I.method(*Class, "forward", C.Args.size());
+    const ir::Symbol *Body = I.method(*Class, names::Forward, C.Args.size());
     return Body ? I.invoke(*Body, Module, C.Args, C.At)
                 : forwardUnseen(I, C, Module);
   }

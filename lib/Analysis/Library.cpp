@@ -52,6 +52,9 @@ static Value overRange(Interpreter &I, const Call &C, Action Does) {
       if (Does == Action::Fold)
         Args.insert(Args.begin(), {nullptr, Total, {}});
       Value Result = Args.back().Val;
+      if (const auto *Test = C.Args.back().Val.as<Record>();
+          Does == Action::CopySome && Test && Test->Class)
+        I.invoke(C.Args.back(), Args, C.At);
       if (Callable)
         Result = I.invoke(*Callable, Args, C.At).value_or(Value());
       else if (Does == Action::Fold && Total.as<Tensor>())
@@ -122,7 +125,7 @@ static void useOperands(Interpreter &I, const Call &C,
                          return O.Val.as<RawData>();
                        }) >= 2;
   const bool IsStandard =
-      C.At.Name.starts_with("std::") || C.At.On == Kind::List;
+      names::isInStandardLibrary(C.At.Name) || C.At.On == Kind::List;
   if (!OnlyStores && (Does || C.At.On != Kind::Stream))
     I.Pointers.pass(C, Does == Action::ReadBytes || Does == Action::Transform ||
                            Does == Action::CopySome || (IsStandard && IsRange));
@@ -144,8 +147,7 @@ Value callLibrary(Interpreter &I, Call &C) {
   const bool IsFree = C.At.On == Kind::Void;
   if (IsFree && !Plain.empty())
     C.Name = Plain;
-  const std::optional<Action> Does = I.M.action(
-      C.At.On, IsFree && InTorch ? "torch::" + Plain.str() : C.At.Name.str());
+  const std::optional<Action> Does = I.M.action(C.At.On, C.At.Name);
   if (std::optional<Value> Result =
           Does ? I.Pointers.act(C, *Does) : std::nullopt)
     return *Result;
@@ -176,8 +178,7 @@ Value callLibrary(Interpreter &I, Call &C) {
     if (std::optional<Value> Result = callOperator(I, C))
       return *Result;
 
-  if (mayKeep(C,
-              InTorch || is_contained({"std", "fmt"}, Scope) || Plain.empty()))
+  if (mayKeep(C, names::isForgetfulNamespace(Scope) || Plain.empty()))
     return I.opaque(C);
   // These may keep a tensor where the analysis does not see it.
   if (is_contained({Kind::Module, Kind::Script, Kind::Optimizer, Kind::Context},
@@ -231,9 +232,9 @@ Value makeObject(Interpreter &I, Call &C) {
     return Value::of(std::move(R));
   }
   case Kind::Pointer:
-    if (C.Name == "reference_wrapper")
+    if (names::isReferenceWrapper(C.Name))
       return I.placeOf(C.Args[0]);
-    if (C.Name.ends_with("Array"))
+    if (names::isImageParameter(C.Name))
       return makeImage(I, C);
     [[fallthrough]];
   case Kind::Wrapper:

@@ -94,8 +94,8 @@ static const Node *memberOf(const Node &Store) {
   return N && N->Code == Op::Field && N->is(ir::OfModule) ? N : nullptr;
 }
 
-/// Whether `Store` is under a test of a member's device, as in code that keeps
-/// its caches where its inputs are.
+/// Whether `F` tests the device of the member that `Store` sets, or of any
+/// member around `Store`, as code does that keeps caches where its inputs are.
 static bool followsDevice(const ir::Symbol &F, const Node &Store,
                           const Model &M) {
   const auto Asks = [&](const Node &Within, StringRef Only) {

@@ -3,6 +3,7 @@
 #include "Arguments.h"
 #include "Library.h"
 #include "Shapes.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -82,10 +83,9 @@ static DType resultType(Interpreter &I, const Call &C, DTypeRule Rule,
     return Type;
   }
   case DTypeRule::Data: {
-    // at::tensor keeps the C++ type; torch::tensor imitates Python.
     const DType Element =
         C.Args.empty() ? DType::Unknown : C.Args[0].At->Element;
-    return C.At.Name.starts_with("at::") || Element < DType::Int32
+    return names::isInATen(C.At.Name) || Element < DType::Int32
                ? Element
                : scalarType(Element, Default);
   }
@@ -137,7 +137,7 @@ static Tri aliases(const Call &C, const Operator &Rules, const Geometry &G,
 static Request conversionRequest(const Model &M, const Call &C) {
   Request Asked = requestOf(C.rest());
   if (const auto *Other = C[1].as<Tensor>()) {
-    Asked.Type = Other->Type;
+    Asked.Type = certainType(*Other);
     Asked.Place = Other->Place;
   } else if (M.has(C.Name, Trait::ToHost)) {
     Asked.Place = Device::Host;
@@ -223,6 +223,7 @@ static Tensor resultOf(Interpreter &I, const Call &C, const Operator &Rules,
       (!Self.Sizes || Self.Sizes->size() <= 1))
     I.Kernels.fetch(C, Self);
   T.Sizes = G.Sizes;
+  T.SizedBy = G.SizedBy;
   T.Contiguous = G.Contiguous;
   T.MayBeScalar = G.MayBeScalar;
   T.MayBeOneRow =

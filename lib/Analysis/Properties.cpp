@@ -186,8 +186,9 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
       return Value();
     return Value::of(Predicate{Predicate::IsContiguous, C.Args[0].Place});
   case Action::TestDType:
-    return Self.Type == DType::Unknown ? Value()
-                                       : Value::integer(isFloating(Self.Type));
+    return certainType(Self) == DType::Unknown
+               ? Value()
+               : Value::integer(isFloating(Self.Type));
   case Action::Item:
     I.Kernels.fetch(C, Self);
     return I.unknown(C.At.Type, I.tick());
@@ -206,14 +207,14 @@ std::optional<Value> actOnTensor(Interpreter &I, const Call &C, Action Does) {
     return Count;
   }
   case Action::GetDType:
-    return Value::of(TypeTag{Self.Type, C.Args[0].Place});
+    return Value::of(TypeTag{certainType(Self), C.Args[0].Place});
   case Action::NameDType:
     return Value::of(TypeTag{C.At.Element});
   case Action::GetDevice:
     return Value::of(DeviceTag{Self.Place, C.Args[0].Place});
   case Action::GetOptions: {
     Record R = defaultOptions();
-    R.set(Key::field("dtype"), Value::of(TypeTag{Self.Type}));
+    R.set(Key::field("dtype"), Value::of(TypeTag{certainType(Self)}));
     R.set(Key::field("device"), Value::device(Self.Place));
     return Value::of(std::move(R));
   }

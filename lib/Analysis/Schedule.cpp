@@ -1,6 +1,7 @@
 //===- Schedule.cpp - Who refers to whom in a program ---------------------===//
 
 #include "Schedule.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -44,7 +45,7 @@ void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
   // The library calls these on an object that it is given.
   const auto LinkCallbacks = [&](StringRef Class) {
     for (const ir::Symbol *F : P.methods(Class, *Copy.Home))
-      if (F && is_contained({"forward", "get"}, F->Decl->Label))
+      if (F && is_contained({names::Forward, names::Get}, F->Decl->Label))
         Link(F);
   };
   ir::walk(*Copy.Decl, [&](const Node &N) {
@@ -78,10 +79,7 @@ void Schedule::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
       break;
     }
     case Op::Library:
-      Into.SetsDefaultType |=
-          N.On == Kind::Void &&
-          M.action(N.On, "torch::" + N.Name.rsplit("::").second.str()) ==
-              Action::SetDefaultDType;
+      Into.SetsDefaultType |= M.action(N.On, N.Name) == Action::SetDefaultDType;
       break;
     default:
       break;

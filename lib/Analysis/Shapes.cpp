@@ -2,6 +2,7 @@
 
 #include "Shapes.h"
 #include "Views.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 
@@ -188,13 +189,17 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule,
     for (const StringRef Name : {"size", "sizes", "shape"})
       if (const Operand *Arg = C.operand(Name)) {
         G.Sizes = requestedShape(Arg->Val, G.Sizes);
+        if (const auto Items = elementsOf(Arg->Val))
+          for (const Value &Item : *Items)
+            if (const auto *N = Item.as<Number>(); N && N->Symbol)
+              unite(G.SizedBy, {N->Symbol});
         return;
       }
     G.Sizes.reset();
     break;
   case ShapeRule::Data:
     G.Sizes = literalShape(C[0]);
-    if (C.At.Name == "at::tensor" && G.Sizes == Dims())
+    if (names::isInATen(C.At.Name) && G.Sizes == Dims())
       G.Sizes = Dims{1};
     break;
   case ShapeRule::Range:
@@ -219,7 +224,7 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule,
     break;
   case ShapeRule::Matmul:
     G.Sizes = product(G.Sizes, Second);
-    G.MayBeScalar = !G.Sizes && C.Name == "dot";
+    G.MayBeScalar = !G.Sizes && C.Name == names::Dot;
     break;
   case ShapeRule::TopK:
     return resize(G, C.integer("dim"), requestedSize(C[1]));
@@ -247,6 +252,7 @@ Geometry inferGeometry(const Operator &Rules, const Call &C,
   if (const auto *Self = Inputs.empty() ? nullptr : Inputs[0].as<Tensor>()) {
     G.Sizes = Self->Sizes;
     G.Born = Self->Born;
+    G.SizedBy = Self->SizedBy;
     G.How = Self->How;
     G.Contiguous = Self->Contiguous;
     G.MayBeScalar = Self->MayBeScalar;

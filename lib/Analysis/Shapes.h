@@ -10,6 +10,7 @@ namespace torchtidy::analysis {
 
 struct Geometry {
   Shape Sizes;
+  IdSet SizedBy;
   /// When the operand was made.
   Id Born = 0;
   Made How = Made::Otherwise;

@@ -89,6 +89,10 @@ bool hasGuessedType(const Tensor &T) {
   return T.TypeFrom && T.TypeFrom.At->On == Kind::Script;
 }
 
+DType certainType(const Tensor &T) {
+  return hasGuessedType(T) ? DType::Unknown : T.Type;
+}
+
 bool mayShareBase(const Tensor &A, const Tensor &B) {
   return intersects(A.Bases, B.Bases) || intersects(A.Bases, B.Kin) ||
          intersects(A.Kin, B.Bases) || intersects(A.Kin, B.Kin);

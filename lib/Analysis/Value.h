@@ -122,8 +122,9 @@ struct Number {
   Id Loop = 0;
   /// The tensor of which the symbol is a size, if any.
   Id SizeOf = 0;
-  /// For the result of a division, the part of the dividend's symbol that this
-  /// one is, and the tensor of which that is a size.
+  /// For the result of a division, the dividend's symbol, the part of it that
+  /// this one is, and the tensor of which it is a size.
+  Id Dividend = 0;
   float Fraction = 0;
   Id FractionOf = 0;
 };
@@ -278,6 +279,8 @@ struct Tensor {
   Device Place = Device::Unknown;
   Site PlaceFrom;
   Shape Sizes;
+  /// The symbols in the sizes that the program asked for.
+  IdSet SizedBy;
   /// The last size, which a layer can fix even if the rank is unknown.
   int64_t Width = UnknownSize;
   /// The rank is unknown and could well be zero.
@@ -317,6 +320,8 @@ struct Tensor {
 /// Whether its dtype rests on a script returning the precision that it is
 /// given. It may as well return labels or indices.
 bool hasGuessedType(const Tensor &T);
+/// Unknown if it is guessed.
+DType certainType(const Tensor &T);
 
 /// Whether a change in place to one may show in the other.
 bool mayShareBase(const Tensor &A, const Tensor &B);

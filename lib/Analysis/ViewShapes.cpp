@@ -68,7 +68,7 @@ static void select(Geometry &G, std::optional<int64_t> Dim,
   // `out[0]` of unknown size is most often a batch of one, or one field of few.
   const int64_t Position = Index.constant().value_or(-1);
   const float Before = G.Covers.Share;
-  if (extent(G, Dim) == UnknownSize && Position > 0)
+  if (extent(G, Dim) == UnknownSize && Position > MaxFields)
     G.Covers.Share /= static_cast<float>(Position) + 1;
   const bool IsColumn = G.How == Made::ByLookup && Dim != 0 && Index.constant();
   restrict(G, Dim, 1,
@@ -82,11 +82,17 @@ static void select(Geometry &G, std::optional<int64_t> Dim,
 static void takeFraction(Geometry &G, std::optional<int64_t> Dim,
                          const Value &Start, const Value &Length) {
   const auto *N = Length.as<Number>();
-  if (G.How == Made::Blank && extent(G, Dim) >= MinCapacity && N && N->Symbol &&
+  if (!N)
+    return;
+  if (G.How == Made::Blank && extent(G, Dim) >= MinCapacity && N->Scale > 0 &&
+      N->Offset <= MaxFields &&
       Start.constant().value_or(Start.isEmpty() ? 0 : 1) == 0)
     G.Covers.Share *= UsualFill;
-  if (!N || extent(G, Dim) >= 0 ||
-      (N->FractionOf != G.Born && extent(G, Dim) != RuntimeSize))
+  const bool OfThisSize =
+      N->FractionOf == G.Born ||
+      (extent(G, Dim) == RuntimeSize &&
+       (N->FractionOf || is_contained(G.SizedBy, N->Dividend)));
+  if (extent(G, Dim) >= 0 || !OfThisSize)
     return;
   if (const float Part = N->Fraction * static_cast<float>(N->Scale);
       Part > 0 && Part < 1) {

@@ -234,9 +234,11 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
       continue;
     // Code narrows its own variables all the time, and they soon die.
     const bool IsLocal = !Kept || Kept->How == PinnedView::Local;
+    const bool Lingers = Kept && Kept->Lingers && !X.Loops.empty() &&
+                         S.Born < X.Loops.back().Iteration;
     if (IsLocal &&
         !(WithLocals && !H.Attached && (Kept || S.ReleasedAt > Seen.Born) &&
-          (S.Elements || S.WasReset || (Kept && Kept->Lingers))))
+          (S.Elements || S.WasReset || Lingers)))
       continue;
     if (IsLocal && Kept && Kept->PerIteration)
       continue;

@@ -115,7 +115,9 @@ void retainedGraph(Context &C) {
       Fix.clear();
 
     const Growth &G = *First;
-    const std::string Holder = quoted(G.Store.At->Text, "what is stored");
+    const std::string Holder =
+        (Store.Differentiated.empty() ? "" : "this part of ") +
+        quoted(G.Store.At->Text, "what is stored");
     Draft D(G.Store, G.Value, message(G));
     D.about(G.Store.At->Text);
     if (G.How != Growth::Cycle)

@@ -9,25 +9,6 @@ namespace torchtidy::lowering {
 
 using ir::Node;
 
-static std::string plainName(const FunctionDecl *F) {
-  if (const auto *Conversion = dyn_cast<CXXConversionDecl>(F))
-    return Conversion->getConversionType()->isBooleanType()
-               ? "has_value"
-               : "operator-conversion";
-  return F->getDeclName().getAsString();
-}
-
-/// How library.yaml spells a free or static function.
-static std::string freeName(const FunctionDecl *F) {
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
-    return Method->getParent()->getNameAsString() + "::" + plainName(F);
-  const std::string Qualified = qualifiedName(F);
-  if (StringRef(Qualified).starts_with("torch::jit::"))
-    return "jit::" + plainName(F);
-  const auto [Outermost, Rest] = StringRef(Qualified).split("::");
-  return Rest.empty() ? Qualified : (Outermost + "::" + plainName(F)).str();
-}
-
 static QualType templateArgument(const FunctionDecl *F) {
   const TemplateArgumentList *List = F->getTemplateSpecializationArgs();
   return List && List->size() > 0 &&

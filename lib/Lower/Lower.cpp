@@ -137,12 +137,18 @@ void UnitLowering::collect(const Decl *D) {
   }
 }
 
-static bool isBroken(const Stmt *Code) {
+static bool isBroken(const Stmt *Code, bool InTemplate = false) {
   bool Broken = false;
   forEachStmt(Code, [&](const Stmt *S) {
-    // Arguments for an object of a broken class are left without a type.
+    // Arguments for an object of a broken class are left without a type, and
+    // so are those that wait for a template's parameters.
     if (const auto *E = dyn_cast<Expr>(S))
-      Broken |= E->containsErrors() || E->getType().isNull();
+      Broken |= E->containsErrors() || (E->getType().isNull() && !InTemplate);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
+        Lambda && Lambda->isGenericLambda() && !InTemplate) {
+      Broken |= isBroken(Lambda, /*InTemplate=*/true);
+      return false;
+    }
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls())
         Broken |= D->isInvalidDecl();
@@ -185,9 +191,7 @@ void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
       HasGuard |= qualifiedName(Callee) == "c10::GradMode::set_enabled";
       if (!Files.isLibrary(Callee))
         Callees.push_back(attribute("guards", keyOf(Callee)));
-      else if (!isa<CXXMethodDecl>(Callee) &&
-               M.action(Kind::Void, "torch::" + Callee->getNameAsString()) ==
-                   Action::Grad &&
+      else if (M.action(Kind::Void, freeName(Callee)) == Action::Grad &&
                F->getNameAsString() == names::Forward)
         Uses.push_back(attribute("differentiates", names::Forward));
     }

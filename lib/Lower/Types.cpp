@@ -17,6 +17,24 @@ std::string qualifiedName(const NamedDecl *D) {
   return Name;
 }
 
+std::string plainName(const FunctionDecl *F) {
+  if (const auto *Conversion = dyn_cast<CXXConversionDecl>(F))
+    return Conversion->getConversionType()->isBooleanType()
+               ? "has_value"
+               : "operator-conversion";
+  return F->getDeclName().getAsString();
+}
+
+std::string freeName(const FunctionDecl *F) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    return Method->getParent()->getNameAsString() + "::" + plainName(F);
+  const std::string Qualified = qualifiedName(F);
+  if (StringRef(Qualified).starts_with("torch::jit::"))
+    return "jit::" + plainName(F);
+  const auto [Outermost, Rest] = StringRef(Qualified).split("::");
+  return Rest.empty() ? Qualified : (Outermost + "::" + plainName(F)).str();
+}
+
 const CXXRecordDecl *findBase(const CXXRecordDecl *Record, StringRef Name) {
   if (!Record)
     return nullptr;

@@ -9,6 +9,9 @@ namespace torchtidy::lowering {
 
 /// The name without template arguments and inline namespaces.
 std::string qualifiedName(const clang::NamedDecl *D);
+/// How library.yaml spells a method, and a free or static function.
+std::string plainName(const clang::FunctionDecl *F);
+std::string freeName(const clang::FunctionDecl *F);
 
 /// `Record` or its nearest base with this qualified name.
 const clang::CXXRecordDecl *findBase(const clang::CXXRecordDecl *Record,

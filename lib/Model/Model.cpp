@@ -1,6 +1,7 @@
 //===- Model.cpp - Reading the model's YAML -------------------------------===//
 
 #include "libtorch-tidy/Model/Model.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -410,7 +411,13 @@ const Example *Model::dataset(StringRef Name) const {
 }
 
 std::optional<Action> Model::action(Kind On, StringRef Name) const {
-  const Action *Found = findRow(Actions[static_cast<size_t>(On)], Name);
+  // One row serves all of LibTorch's namespaces.
+  const auto [Scope, Plain] = Name.rsplit("::");
+  const Action *Found =
+      findRow(Actions[static_cast<size_t>(On)],
+              On == Kind::Void && names::isTorchNamespace(Scope)
+                  ? "torch::" + Plain.str()
+                  : Name.str());
   return Found ? std::optional(*Found) : std::nullopt;
 }
 

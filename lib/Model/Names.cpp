@@ -17,6 +17,26 @@ bool isOperatorNamespace(StringRef Scope) {
 
 bool isOpenCVNamespace(StringRef Scope) { return Scope == "cv"; }
 
+bool isForgetfulNamespace(StringRef Scope) {
+  return isTorchNamespace(Scope) || Scope == "std" || Scope == "fmt";
+}
+
+bool isInStandardLibrary(StringRef Name) { return Name.starts_with("std::"); }
+
+bool readsClock(StringRef Name) { return Name.ends_with("::now"); }
+
+bool isInATen(StringRef Name) { return Name.starts_with("at::"); }
+
+bool isArrayRef(StringRef Class) { return Class.ends_with("Ref"); }
+
+bool isReferenceWrapper(StringRef Class) {
+  return Class == "reference_wrapper";
+}
+
+bool isImageParameter(StringRef Class) { return Class.ends_with("Array"); }
+
+bool isImageOutput(StringRef Class) { return Class.contains("Output"); }
+
 bool overwrites(StringRef Method) {
   return is_contained({"operator=", "fill_", "copy_"}, Method);
 }

@@ -52,6 +52,8 @@ traits:
   # Conversions that name their device.
   - {is: to-host, names: [cpu]}
   - {is: to-accelerator, names: [cuda]}
+  # It gives the number of a tensor's or a device's card.
+  - {is: numbers-device, names: [get_device, index]}
   # Types whose elements do not die with them.
   - is: borrows
     names: [std::span, std::initializer_list, std::basic_string_view, c10::basic_string_view, c10::ArrayRef,

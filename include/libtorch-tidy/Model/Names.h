@@ -16,6 +16,22 @@ bool isTorchNamespace(llvm::StringRef Scope);
 /// Whether it has the operators as free functions.
 bool isOperatorNamespace(llvm::StringRef Scope);
 bool isOpenCVNamespace(llvm::StringRef Scope);
+/// Whether its functions keep nothing that they are given, unless they return
+/// it.
+bool isForgetfulNamespace(llvm::StringRef Scope);
+/// These take a qualified name.
+bool isInStandardLibrary(llvm::StringRef Name);
+bool readsClock(llvm::StringRef Name);
+/// ATen's `tensor` keeps the C++ type and makes no scalars; the one in `torch`
+/// imitates Python.
+bool isInATen(llvm::StringRef Name);
+
+// These take a class's own name.
+bool isArrayRef(llvm::StringRef Class);
+bool isReferenceWrapper(llvm::StringRef Class);
+/// One of OpenCV's proxies for a parameter.
+bool isImageParameter(llvm::StringRef Class);
+bool isImageOutput(llvm::StringRef Class);
 
 /// Whether an in-place method replaces the elements with its one argument.
 bool overwrites(llvm::StringRef Method);
@@ -25,7 +41,10 @@ bool canZero(llvm::StringRef Method);
 // Methods of a tensor.
 constexpr llvm::StringLiteral Copy = "copy_";
 constexpr llvm::StringLiteral SetData = "set_data";
+constexpr llvm::StringLiteral Dot = "dot";
+constexpr llvm::StringLiteral Size = "size";
 constexpr llvm::StringLiteral Index = "index";
+constexpr llvm::StringLiteral IndexPut = "index_put";
 /// Turns `Index` into the method that writes.
 constexpr llvm::StringLiteral PutSuffix = "_put_";
 constexpr llvm::StringLiteral InPlaceSuffix = "_";
@@ -45,6 +64,11 @@ constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
 
+/// The parameter of the standard containers that is one element.
+constexpr llvm::StringLiteral ElementParameter = "__x";
+
+/// The method of a dataset that gives one example.
+constexpr llvm::StringLiteral Get = "get";
 /// The method of a transform that maps a whole example.
 constexpr llvm::StringLiteral Apply = "apply";
 

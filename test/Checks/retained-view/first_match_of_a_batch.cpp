@@ -61,3 +61,17 @@ void break_leaves_a_switch(Rows &out, int mode) {
       break;
     }
 }
+
+void drain(bool &full);
+
+void flag_is_handed_out(Rows &out) {
+  auto table = torch::randn({512, 4096});
+  bool full = false;
+  for (int row = 0; row < 512; ++row) {
+    if (!full) {
+      out.push_back(table[row]);
+      full = true;
+    }
+    drain(full);
+  }
+}
