@@ -21,6 +21,10 @@ static bool mayHoldTensor(Interpreter &I, const Call &C) {
   return May;
 }
 
+bool isChore(Interpreter &I, const Call &C) {
+  return C.At.On == Kind::Script && !mayHoldTensor(I, C);
+}
+
 Value Forwards::run(const Call &C, const Value &Module,
                     function_ref<Value()> Body) {
   // A module's own `forward` is a part of whatever pass its caller makes.
@@ -43,10 +47,8 @@ Value Forwards::run(const Call &C, const Value &Module,
                        New.Module > std::max(I.CallStart, LastBackward) &&
                        !New.InEval && I.Registry.isUntouched(New.Module);
   New.IsScript = C.At.On == Kind::Script;
-  // A script that gets only strings and numbers is a loader or a setter.
-  const bool IsChore = New.IsScript && !mayHoldTensor(I, C);
-  New.Reportable =
-      I.Reports == Reporting::Everything && !Continues && !IsTrial && !IsChore;
+  New.Reportable = I.Reports == Reporting::Everything && !Continues &&
+                   !IsTrial && !isChore(I, C);
 
   const SaveAndRestore Outermost(Inside, true);
   ModeMatters = false;

@@ -20,6 +20,9 @@ struct Switch {
   bool Reportable = false;
 };
 
+/// Whether a script is given no tensor, as a loader or a getter is.
+bool isChore(Interpreter &I, const Call &C);
+
 class Forwards {
 public:
   explicit Forwards(Interpreter &I) : I(I) {}

@@ -1,6 +1,7 @@
 //===- Launches.cpp - Kernel launches and waits for the device ------------===//
 
 #include "Library.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -28,8 +29,9 @@ void Launches::launch(const Call &C) {
     return;
   LaunchFault Fault{{{I.site(C.At)}, {}, {}, C.At.Text}, &C.At};
   Site Outer;
-  bool Visible = false;
+  bool Visible = false, InBackward = false;
   for (const auto &[F, CalledAt] : I.callStack()) {
+    InBackward |= F->is(ir::OfAutograd) && F->Decl->Label == names::Backward;
     if (takesTensor(F)) {
       Fault.Entry = F;
       Outer = {};
@@ -52,7 +54,8 @@ void Launches::launch(const Call &C) {
     Fault.Effect = Fault.At;
     Fault.At = Outer;
   }
-  if (Visible && (!I.Now.DeviceSet || Fault.Cause))
+  // Autograd's engine sets the gradient's device.
+  if (Visible && !InBackward && (!I.Now.DeviceSet || Fault.Cause))
     I.Seen.UnguardedLaunches.add(Fault);
 }
 

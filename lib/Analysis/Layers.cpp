@@ -86,7 +86,8 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
       if (T.Type < DType::Float32)
         T.Type = DType::Unknown;
     }
-    const bool Frozen = I.InFrozenModule || isFrozen(I, Module);
+    const bool Frozen =
+        I.InFrozenModule || isFrozen(I, Module) || isChore(I, C);
     I.Histories.derive(T, Inputs, C.At,
                        {!Rules.HasParameters ? Tri::No
                         : Frozen             ? Tri::Maybe

@@ -60,6 +60,7 @@ std::string callTo(llvm::StringRef Type);
 
 // Methods of modules and optimizers.
 constexpr llvm::StringLiteral Forward = "forward";
+constexpr llvm::StringLiteral Backward = "backward";
 constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
