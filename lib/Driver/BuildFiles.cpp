@@ -45,6 +45,7 @@ unsigned declaredStandard(StringRef File) {
 }
 
 static std::string withoutComments(StringRef Script) {
+  Script.consume_front("\xEF\xBB\xBF");
   std::string Code;
   for (bool Quoted = false; !Script.empty();) {
     if (!Quoted && Script.consume_front("#[[")) {
