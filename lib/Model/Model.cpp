@@ -412,12 +412,11 @@ const Example *Model::dataset(StringRef Name) const {
 
 std::optional<Action> Model::action(Kind On, StringRef Name) const {
   // One row serves all of LibTorch's namespaces.
-  const auto [Scope, Plain] = Name.rsplit("::");
-  const Action *Found =
-      findRow(Actions[static_cast<size_t>(On)],
-              On == Kind::Void && names::isTorchNamespace(Scope)
-                  ? "torch::" + Plain.str()
-                  : Name.str());
+  SmallString<64> Shared;
+  if (const auto [Scope, Plain] = Name.rsplit("::");
+      On == Kind::Void && names::isTorchNamespace(Scope))
+    Name = ("torch::" + Plain).toStringRef(Shared);
+  const Action *Found = findRow(Actions[static_cast<size_t>(On)], Name);
   return Found ? std::optional(*Found) : std::nullopt;
 }
 
