@@ -7,7 +7,6 @@
 #include "TorchBuild.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
-#include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

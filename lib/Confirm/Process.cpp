@@ -1,8 +1,8 @@
 //===- Process.cpp - A trace in terms of the source -----------------------===//
 
 #include "Process.h"
-#include "libtorch-tidy/Report/SourceFiles.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -63,6 +63,13 @@ std::string keyOf(const TraceSite &Site, ArrayRef<SourceFrame> Frames) {
 }
 
 } // namespace
+
+std::string displayPath(StringRef Path) {
+  SmallString<256> Here;
+  if (!sys::fs::real_path(".", Here) && Here != "/")
+    Path.consume_front((Here + "/").str());
+  return Path.str();
+}
 
 std::string Call::place() const {
   if (Frames.empty())

@@ -39,6 +39,10 @@ struct Process {
   std::vector<Call> Calls;
 };
 
+/// `Path` as short as it can be said from the working directory. The paths
+/// here have their links resolved, so unlike Report's this resolves that too.
+std::string displayPath(llvm::StringRef Path);
+
 } // namespace torchtidy::confirm
 
 #endif // LIBTORCH_TIDY_CONFIRM_PROCESS_H

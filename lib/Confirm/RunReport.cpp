@@ -2,7 +2,6 @@
 
 #include "RunReport.h"
 #include "libtorch-tidy/Report/Json.h"
-#include "libtorch-tidy/Report/SourceFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
