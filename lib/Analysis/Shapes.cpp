@@ -199,7 +199,7 @@ static void applyShapeRule(Geometry &G, const Call &C, ShapeRule Rule,
     break;
   case ShapeRule::Data:
     G.Sizes = literalShape(C[0]);
-    if (names::isInATen(C.At.Name) && G.Sizes == Dims())
+    if (C.At.Name == names::ATenTensor && G.Sizes == Dims())
       G.Sizes = Dims{1};
     break;
   case ShapeRule::Range:

@@ -22,8 +22,7 @@ bool isForgetfulNamespace(llvm::StringRef Scope);
 /// These take a qualified name.
 bool isInStandardLibrary(llvm::StringRef Name);
 bool readsClock(llvm::StringRef Name);
-/// ATen's `tensor` keeps the C++ type and makes no scalars; the one in `torch`
-/// imitates Python.
+/// ATen's `tensor` keeps the C++ type; the one in `torch` imitates Python.
 bool isInATen(llvm::StringRef Name);
 
 // These take a class's own name.
@@ -64,6 +63,9 @@ constexpr llvm::StringLiteral Backward = "backward";
 constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
+
+/// Unlike the one in `torch`, it makes a list of one from a number.
+constexpr llvm::StringLiteral ATenTensor = "at::tensor";
 
 /// The parameter of the standard containers that is one element.
 constexpr llvm::StringLiteral ElementParameter = "__x";
