@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -13,6 +14,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
 #include <set>
 
 using namespace llvm;
@@ -71,14 +73,25 @@ struct FileProvider : clang::tidy::FileOptionsProvider {
   }
 };
 
-/// Comments out what only older releases of clang-tidy take, and many projects
-/// still have.
-std::string modernised(std::string Yaml) {
-  for (const StringRef Pattern :
-       {"(^|\n)(CheckOptions:)([ \t\r]*(#[^\n]*)?(\n|$))+([A-Za-z.]|$)",
-        "(^|\n)(AnalyzeTemporaryDtors:)"})
-    if (SmallVector<StringRef> Groups; Regex(Pattern).match(Yaml, &Groups))
-      Yaml[Groups[2].data() - Yaml.data()] = '#';
+/// Comments out what only older or newer releases of clang-tidy take. None of
+/// it bears on these checks.
+std::string withoutForeignKeys(std::string Yaml) {
+  SmallVector<StringRef> Groups;
+  if (Regex("(^|\n)(CheckOptions:)([ \t\r]*(#[^\n]*)?(\n|$))+([A-Za-z.]|$)")
+          .match(Yaml, &Groups))
+    Yaml[Groups[2].data() - Yaml.data()] = '#';
+  bool Foreign = false;
+  for (const StringRef Line : split(Yaml, '\n')) {
+    if (Line.trim().empty() || Line.starts_with("#"))
+      continue;
+    // A key's value goes on over indented lines and the items of a list.
+    if (!isSpace(Line.front()) && !Line.starts_with("- "))
+      Foreign =
+          is_contained({"AnalyzeTemporaryDtors", "CustomChecks", "RemovedArgs"},
+                       Line.split(':').first.rtrim());
+    if (Foreign)
+      Yaml[Line.data() - Yaml.data()] = '#';
+  }
   return Yaml;
 }
 
@@ -104,7 +117,7 @@ struct Configuration::Impl {
     Overrides.WarningsAsErrors = Opts.WarningsAsErrors;
     Overrides.HeaderFilterRegex = Opts.HeaderFilter;
     Overrides.ExcludeHeaderFilterRegex = Opts.ExcludeHeaderFilter;
-    validate(Overrides, "the command line");
+    validate(Overrides, "the command line", Problems);
     if (!Opts.Config && !Opts.ConfigFile) {
       Provider = std::make_unique<FileProvider>(
           Defaults, Overrides,
@@ -128,8 +141,8 @@ struct Configuration::Impl {
   }
 
   ClangTidyOptions parse(MemoryBufferRef Text) {
-    const std::string Yaml = modernised(validUtf8(Text.getBuffer()));
-    const auto Parsed = clang::tidy::parseConfigurationWithDiags(
+    const std::string Yaml = withoutForeignKeys(validUtf8(Text.getBuffer()));
+    auto Parsed = clang::tidy::parseConfigurationWithDiags(
         {Yaml, Text.getBufferIdentifier()}, [&](const SMDiagnostic &D) {
           if (D.getKind() == SourceMgr::DK_Error)
             Problems.insert((D.getFilename() + ":" + Twine(D.getLineNo()) +
@@ -138,24 +151,28 @@ struct Configuration::Impl {
         });
     if (!Parsed)
       return {};
-    validate(*Parsed, Text.getBufferIdentifier(), Yaml);
+    validate(*Parsed, Text.getBufferIdentifier(), Warnings, Yaml);
+    // `clang-tidy --dump-config` writes this where there is no filter.
+    if (Parsed->HeaderFilterRegex == "")
+      Parsed->HeaderFilterRegex.reset();
     return *Parsed;
   }
 
-  /// A shared .clang-tidy names other programs' checks too; `--checks` does
-  /// not.
-  void validate(const ClangTidyOptions &O, StringRef Source,
-                StringRef Yaml = {}) {
+  /// Drops the filters that cannot be used, so that they hide nothing. A shared
+  /// .clang-tidy names other programs' checks too; `--checks` does not.
+  void validate(ClangTidyOptions &O, StringRef Source,
+                std::set<std::string> &Complaints, StringRef Yaml = {}) const {
     const auto Complain = [&](StringRef About, const Twine &What) {
-      Problems.insert((Source + lineSuffix(Yaml, About) + ": " + What).str());
+      Complaints.insert((Source + lineSuffix(Yaml, About) + ": " + What).str());
     };
+    const bool IsCommandLine = Yaml.empty();
     SmallVector<StringRef> Globs;
     const std::string Checks = O.Checks.value_or("");
     SplitString(Checks, Globs, ", \t\r\n");
     for (StringRef Glob : Globs) {
       const bool Removes = Glob.consume_front("-");
       const bool Ours =
-          Glob.starts_with("torch") || (!Removes && Checks == Opts.Checks);
+          Glob.starts_with("torch") || (!Removes && IsCommandLine);
       const GlobList Pattern(Glob);
       if (Ours && none_of(allChecks(), [&](const Check &C) {
             return Pattern.contains(C.Name);
@@ -175,14 +192,21 @@ struct Configuration::Impl {
         Complain(Key, "'" + Key + "' takes a whole number, not '" +
                           Value.Value + "'");
     }
-    for (const auto &[Filter, Flag] :
-         {std::pair(O.HeaderFilterRegex, Opts.HeaderFilter),
-          std::pair(O.ExcludeHeaderFilterRegex, Opts.ExcludeHeaderFilter)})
-      if (std::string Why; Filter && !Filter->empty() &&
-                           Flag.value_or(*Filter) == *Filter &&
-                           !Regex(*Filter).isValid(Why))
-        Complain(*Filter, "the header filter '" + *Filter +
-                              "' is not a POSIX regular expression: " + Why);
+    for (const auto &[Filter, Overridden] :
+         {std::pair(&O.HeaderFilterRegex, Opts.HeaderFilter.has_value()),
+          std::pair(&O.ExcludeHeaderFilterRegex,
+                    Opts.ExcludeHeaderFilter.has_value())}) {
+      const std::string Pattern = Filter->value_or("");
+      std::string Why;
+      if (Pattern.empty() || Regex(Pattern).isValid(Why))
+        continue;
+      if (IsCommandLine || !Overridden)
+        Complain(Pattern, "the header filter '" + Pattern +
+                              "' is not a POSIX regular expression" +
+                              (IsCommandLine ? "" : ", so it hides nothing") +
+                              ": " + Why);
+      Filter->reset();
+    }
   }
 
   const ClangTidyOptions &optionsFor(StringRef File) {
@@ -195,6 +219,7 @@ struct Configuration::Impl {
   const Options &Opts;
   SourceFiles &Sources;
   std::set<std::string> Problems;
+  std::set<std::string> Warnings;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
   StringMap<ClangTidyOptions> ByFolder;
   NoLint Comments;
@@ -218,6 +243,11 @@ bool Configuration::isEnabled(StringRef Check, StringRef File) {
   return GlobList(Self->optionsFor(File).Checks.value_or("")).contains(Check);
 }
 
+bool Configuration::isAnyEnabled(StringRef File) {
+  return any_of(allChecks(),
+                [&](const Check &C) { return isEnabled(C.Name, File); });
+}
+
 uint64_t Configuration::option(const CheckOption &Which, StringRef Unit) {
   const auto &Values = Self->optionsFor(Unit).CheckOptions;
   uint64_t Number = 0;
@@ -235,7 +265,9 @@ void Configuration::addModel(Model &M, StringRef Unit) {
       Self->Problems.insert(toString(std::move(E)));
 }
 
-bool Configuration::accept(Finding &F, StringRef Unit) {
+Configuration::Fate Configuration::judge(Finding &F, StringRef Unit) {
+  if (!isEnabled(F.Check, Unit))
+    return Fate::CheckOff;
   const ClangTidyOptions &O = Self->optionsFor(Unit);
   const auto Matches = [&](const std::string &Pattern) {
     return !Pattern.empty() && Regex(Pattern).match(F.Where.File);
@@ -243,10 +275,15 @@ bool Configuration::accept(Finding &F, StringRef Unit) {
   if (F.Where.File != Unit &&
       (!Matches(O.HeaderFilterRegex.value_or(".")) ||
        Matches(O.ExcludeHeaderFilterRegex.value_or(""))))
-    return false;
+    return Fate::HeaderFilter;
   F.IsError = GlobList(O.WarningsAsErrors.value_or("")).contains(F.Check);
-  return isEnabled(F.Check, Unit) &&
-         !Self->Comments.suppresses(F, Self->Sources);
+  return Self->Comments.suppresses(F, Self->Sources) ? Fate::NoLint
+                                                     : Fate::Shown;
+}
+
+void Configuration::printWarnings(raw_ostream &OS) {
+  for (const std::string &Warning : std::exchange(Self->Warnings, {}))
+    WithColor::warning(OS, "libtorch-tidy") << printable(Warning) << '\n';
 }
 
 Error Configuration::takeErrors() {

@@ -14,25 +14,32 @@
 
 namespace torchtidy::driver {
 
-class Configuration : public Preferences {
+class Configuration {
 public:
+  /// What becomes of a finding, from the most visible to the least.
+  enum class Fate : uint8_t { Shown, NoLint, HeaderFilter, CheckOff };
+
   struct Flags {
     std::vector<std::string> Before;
     std::vector<std::string> After;
   };
 
   Configuration(const Options &Opts, SourceFiles &Sources);
-  ~Configuration() override;
+  ~Configuration();
 
   Flags flagsFor(llvm::StringRef File);
   bool isEnabled(llvm::StringRef Check, llvm::StringRef File);
+  bool isAnyEnabled(llvm::StringRef File);
   /// Adds the model file that the configuration for `Unit` names, if any.
   void addModel(Model &M, llvm::StringRef Unit);
-  uint64_t option(const CheckOption &Which, llvm::StringRef Unit) override;
-  bool accept(Finding &F, llvm::StringRef Unit) override;
+  uint64_t option(const CheckOption &Which, llvm::StringRef Unit);
+  /// Under the configuration for `Unit`, which may make the finding an error.
+  Fate judge(Finding &F, llvm::StringRef Unit);
 
   /// What was wrong with the configuration read so far.
   llvm::Error takeErrors();
+  /// Prints what has been passed over in it, as clang-tidy would pass it over.
+  void printWarnings(llvm::raw_ostream &OS);
 
 private:
   struct Impl;

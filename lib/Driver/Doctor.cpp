@@ -100,6 +100,7 @@ void examineProject(const Options &Opts, Checklist &List) {
                               "pass --extra-arg=-IDIR");
   for (const std::string &Problem : Files.Problems)
     List.missing("sources", Problem);
+  Config.printWarnings(errs());
   if (Error E = Config.takeErrors())
     List.missing("configuration", toString(std::move(E)));
 }

@@ -21,6 +21,7 @@ static int listChecks(const Options &Opts, Configuration &Config) {
   for (const Check &C : allChecks())
     if (Config.isEnabled(C.Name, File))
       Enabled.push_back(C.Name);
+  Config.printWarnings(errs());
   if (Error E = Config.takeErrors())
     return fail(std::move(E));
   outs() << "Enabled checks:\n";
@@ -42,10 +43,9 @@ static StringSet<> undefinedCallees(const ir::Program &P) {
 
 static Error checkEnabled(const Project &Files, Configuration &Config) {
   const bool AnyEnabled = any_of(Files.Commands, [&](const Command &Unit) {
-    return any_of(allChecks(), [&](const Check &C) {
-      return Config.isEnabled(C.Name, Unit.File);
-    });
+    return Config.isAnyEnabled(Unit.File);
   });
+  Config.printWarnings(errs());
   if (Error E = Config.takeErrors())
     return E;
   if (Files.Commands.empty() && Files.Problems.empty())

@@ -4,6 +4,7 @@
 #include "Cuda.h"
 #include "Fixer.h"
 #include "Parse.h"
+#include "Review.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Report/Display.h"
@@ -48,8 +49,7 @@ ir::Program Session::program() const {
   return ir::Program(Units);
 }
 
-std::vector<FileReport>
-Session::coverage(const analysis::Observations &Seen) const {
+std::vector<FileReport> Session::coverage(const analysis::Observations &Seen) {
   std::vector<FileReport> Files;
   for (const Input &In : Inputs) {
     // Launches are checked in files that know nothing of LibTorch.
@@ -57,6 +57,11 @@ Session::coverage(const analysis::Observations &Seen) const {
       continue;
     const ir::Node &Root = *In.Unit->Root;
     FileReport &R = Files.emplace_back(FileReport{Root.Name.str()});
+    if (!Config.isAnyEnabled(Root.Name)) {
+      R.Covered = Coverage::Unchecked;
+      R.Reasons.emplace_back("no check is on for it");
+      continue;
+    }
     for (const ir::Node *Child : Root.Children)
       if (Child->Code == ir::Op::Attribute)
         R.Reasons.push_back(Child->Name.str());
@@ -118,11 +123,17 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
   };
   errs() << countOf(FilesThat(Coverage::Whole), "file") << " analysed, "
          << FilesThat(Coverage::Partial) << " partly analysed, "
-         << FilesThat(Coverage::Failed) + Problems.size() << " failed; "
-         << countOf(Findings.size(), "finding");
+         << FilesThat(Coverage::Failed) + Problems.size() << " failed";
+  if (const size_t Count = FilesThat(Coverage::Unchecked))
+    errs() << ", " << Count << " not checked";
+  errs() << "; " << countOf(Findings.size(), "finding");
   if (Opts.Fix)
     errs() << ", " << Fixed << " fixed";
   Wanted.summarise(errs());
+  if (All.Filtered)
+    errs() << ", " << All.Filtered << " more hidden by the header filter";
+  if (All.Silenced)
+    errs() << ", " << All.Silenced << " more hidden by NOLINT";
   errs() << '\n';
   for (const Check &C : allChecks())
     if (const auto Count = count_if(
@@ -137,50 +148,30 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
               "--fix-notes\n";
 }
 
-/// Gives a file that is reached through several links the first of its names,
-/// so that it is reported and fixed once.
-static void unifyPaths(std::vector<Finding> &Findings) {
-  StringMap<std::string> ByName, ByRealPath;
-  const auto Unify = [&](std::string &File) {
-    const auto [It, New] = ByName.try_emplace(File);
-    if (New)
-      It->second = ByRealPath.try_emplace(realPath(File), File).first->second;
-    File = It->second;
-  };
-  const auto UnifyWithFix = [&](auto &FindingOrNote) {
-    Unify(FindingOrNote.Where.File);
-    for (Edit &E : FindingOrNote.Fix)
-      Unify(E.File);
-  };
-  for (Finding &F : Findings) {
-    UnifyWithFix(F);
-    for_each(F.Notes, UnifyWithFix);
-  }
-}
-
-static std::vector<Finding> runChecks(const ir::Program &Linked,
-                                      const analysis::Observations &Seen,
-                                      Configuration &Config) {
-  std::vector<Finding> All, Distinct;
-  for (const Check &C : allChecks())
-    append_range(All, runCheck(C, Linked, Seen, Config));
-  unifyPaths(All);
-  std::map<std::pair<StringRef, unsigned>, std::vector<const Finding *>> ByLine;
-  for (const Finding &F : All) {
-    auto &Earlier = ByLine[{F.Where.File, F.Where.Line}];
-    if (any_of(Earlier, [&](const Finding *Old) { return repeats(F, *Old); }))
+static void nameWhatWasNotAnalysed(ArrayRef<FileReport> Files) {
+  std::string Unchecked;
+  for (const FileReport &R : Files) {
+    if (R.Covered == Coverage::Unchecked)
+      Unchecked += "  " + printable(displayPath(R.File)) + '\n';
+    if (!R.hasGap())
       continue;
-    Earlier.push_back(&F);
-    Distinct.push_back(F);
+    (R.Accepted ? WithColor::warning(errs(), "libtorch-tidy")
+                : WithColor::error(errs(), "libtorch-tidy"))
+        << printable(displayPath(R.File)) << ' ' << R.gap()
+        << (R.Accepted ? ", as the baseline records:\n" : ":\n");
+    for (const std::string &Reason : R.Reasons)
+      errs() << "  " << printable(Reason) << '\n';
   }
-  return Distinct;
+  if (!Unchecked.empty())
+    WithColor::warning(errs(), "libtorch-tidy")
+        << "no check is on for these files; to check them, add 'torch-*' to "
+           "Checks in their .clang-tidy:\n"
+        << Unchecked;
 }
 
 int Session::finish(json::Object Extra) {
   const ir::Program Linked = program();
-  Model M = Model::builtin();
-  for (const ir::UnitInfo &Unit : Linked.units())
-    Config.addModel(M, Unit.Root->Name);
+  const Model M = modelFor(Linked, Config);
   const analysis::Observations Seen =
       analysis::analyse(Linked, M, {Opts.Probe});
   for (const auto &[Where, Claim] : Seen.Claims)
@@ -188,7 +179,7 @@ int Session::finish(json::Object Extra) {
   Results All{{}, coverage(Seen), Problems};
   std::vector<Finding> &Findings = All.Findings;
   if (Opts.Probe.empty())
-    Findings = runChecks(Linked, Seen, Config);
+    review(Linked, Seen, Config, All);
   fingerprint(Findings, Sources);
   handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {
     All.Errors.push_back(E.message());
@@ -223,16 +214,8 @@ int Session::finish(json::Object Extra) {
   int Status = !All.isComplete()  ? Incomplete
                : Findings.empty() ? Clean
                                   : HasFindings;
-  for (const FileReport &R : All.Files) {
-    if (R.Covered == Coverage::Whole)
-      continue;
-    (R.Accepted ? WithColor::warning(errs(), "libtorch-tidy")
-                : WithColor::error(errs(), "libtorch-tidy"))
-        << printable(displayPath(R.File)) << ' ' << R.gap()
-        << (R.Accepted ? ", as the baseline records:\n" : ":\n");
-    for (const std::string &Reason : R.Reasons)
-      errs() << "  " << printable(Reason) << '\n';
-  }
+  Config.printWarnings(errs());
+  nameWhatWasNotAnalysed(All.Files);
   Wanted.warnOfStaleEntries(errs());
   if (Failures)
     Status = fail(std::move(Failures));

@@ -37,7 +37,7 @@ public:
   llvm::StringMap<uint64_t> HashWhenRead;
 
 private:
-  std::vector<FileReport> coverage(const analysis::Observations &Seen) const;
+  std::vector<FileReport> coverage(const analysis::Observations &Seen);
   void write(const Results &All, llvm::json::Object Extra);
   void summarise(const Results &All, unsigned Fixed) const;
 

@@ -15,12 +15,6 @@ void fingerprint(std::vector<Finding> &Findings, SourceFiles &Sources) {
   stable_sort(Findings, [&](const Finding &A, const Finding &B) {
     return Order(A) < Order(B);
   });
-  // A macro can put several stores in one place.
-  Findings.erase(std::unique(Findings.begin(), Findings.end(),
-                             [&](const Finding &A, const Finding &B) {
-                               return Order(A) == Order(B);
-                             }),
-                 Findings.end());
 
   // Baselines store these, so what goes into them must not change.
   StringMap<unsigned> Occurrences;

@@ -34,7 +34,7 @@ void writeGitHub(const Results &All, SourceFiles &Sources, raw_ostream &OS) {
   for (const std::string &Error : All.Errors)
     annotate(true, "", "libtorch-tidy", Error, OS);
   for (const FileReport &R : All.Files)
-    if (R.Covered != Coverage::Whole)
+    if (R.hasGap())
       annotate(!R.Accepted, InFile(R.File), "libtorch-tidy", describeGap(R),
                OS);
   for (const Finding &F : All.Findings) {

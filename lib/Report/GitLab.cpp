@@ -47,7 +47,7 @@ void writeGitLab(const Results &All, raw_ostream &OS) {
   for (const std::string &Error : All.Errors)
     AddGap(false, Error, Error, ".");
   for (const FileReport &R : All.Files)
-    if (R.Covered != Coverage::Whole)
+    if (R.hasGap())
       AddGap(R.Accepted, describeGap(R), checkoutPath(R.File),
              checkoutPath(R.File));
   for (const Finding &F : All.Findings)

@@ -96,6 +96,11 @@ private:
       OS << ", " << Hidden << " more in the baseline";
     if (const int64_t Hidden = Report.record("diff").number("hidden"))
       OS << ", " << Hidden << " more outside the change";
+    const Record Suppressed = Report.record("suppressed");
+    if (const int64_t Hidden = Suppressed.number("header_filter"))
+      OS << ", " << Hidden << " more hidden by the header filter";
+    if (const int64_t Hidden = Suppressed.number("nolint"))
+      OS << ", " << Hidden << " more hidden by NOLINT";
     OS << ".</p>\n";
   }
 
@@ -109,14 +114,19 @@ private:
   void gaps() {
     if (!Report.values("errors").empty())
       notice("The job was not done in full", Report.values("errors"));
+    std::vector<json::Value> Unchecked;
     for (const Record &File : Report.records("files"))
-      if (File.text("status") != "analysed")
+      if (File.text("status") == "unchecked")
+        Unchecked.emplace_back(checkoutPath(File.text("file")));
+      else if (File.text("status") != "analysed")
         notice(checkoutPath(File.text("file")) +
                    (File.text("status") == "failed"
                         ? " was not analysed"
                         : " was only partly analysed") +
                    (File.flag("accepted") ? ", as the baseline records" : ""),
                File.values("reasons"));
+    if (!Unchecked.empty())
+      notice("No check is on for these files", Unchecked);
     if (const int64_t Status = Report.number("exit_status"))
       notice("The program ended with status " + Twine(Status));
     for (const Record &Process : Report.records("processes"))

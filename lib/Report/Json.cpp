@@ -108,7 +108,8 @@ bool fromJSON(const json::Value &V, Finding &F, json::Path P) {
 json::Object toJSON(const Results &All) {
   json::Array Files;
   for (const FileReport &R : All.Files) {
-    static constexpr const char *Names[] = {"analysed", "partial", "failed"};
+    static constexpr const char *Names[] = {"analysed", "partial", "failed",
+                                            "unchecked"};
     json::Object File{{"file", jsonText(R.File)},
                       {"status", Names[static_cast<size_t>(R.Covered)]},
                       {"reasons", json::Array(map_range(R.Reasons, jsonText))}};
@@ -116,10 +117,13 @@ json::Object toJSON(const Results &All) {
       File["accepted"] = true;
     Files.push_back(std::move(File));
   }
-  return json::Object{{"version", FindingsFormatVersion},
-                      {"findings", json::Array(All.Findings)},
-                      {"files", std::move(Files)},
-                      {"errors", json::Array(map_range(All.Errors, jsonText))}};
+  return json::Object{
+      {"version", FindingsFormatVersion},
+      {"findings", json::Array(All.Findings)},
+      {"files", std::move(Files)},
+      {"errors", json::Array(map_range(All.Errors, jsonText))},
+      {"suppressed", json::Object{{"header_filter", All.Filtered},
+                                  {"nolint", All.Silenced}}}};
 }
 
 Expected<JsonFile> readVersioned(StringRef Path, int64_t Newest) {

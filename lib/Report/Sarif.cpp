@@ -76,7 +76,7 @@ json::Value rule(const Check &C) {
 Array notifications(const Results &All) {
   Array List;
   for (const FileReport &R : All.Files)
-    if (R.Covered != Coverage::Whole)
+    if (R.hasGap())
       List.push_back(Object{
           {"level", R.Accepted ? "warning" : "error"},
           {"message", message(describeGap(R))},

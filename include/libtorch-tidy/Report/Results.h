@@ -8,7 +8,13 @@
 
 namespace torchtidy {
 
-enum class Coverage : uint8_t { Whole, Partial, Failed };
+enum class Coverage : uint8_t {
+  Whole,
+  Partial,
+  Failed,
+  /// The configuration turns every check off for the file.
+  Unchecked,
+};
 
 struct FileReport {
   std::string File;
@@ -17,7 +23,11 @@ struct FileReport {
   /// A baseline knows that the file is only partly analysed.
   bool Accepted = false;
 
-  bool failsTheRun() const { return Covered != Coverage::Whole && !Accepted; }
+  /// Whether some of what the user wants checked was not.
+  bool hasGap() const {
+    return Covered == Coverage::Partial || Covered == Coverage::Failed;
+  }
+  bool failsTheRun() const { return hasGap() && !Accepted; }
   /// What follows the file's name in a sentence about a gap.
   const char *gap() const {
     return Covered == Coverage::Failed ? "was not analysed"
@@ -30,6 +40,9 @@ struct Results {
   std::vector<FileReport> Files;
   /// What stopped a part of the job, other than a file's own errors.
   std::vector<std::string> Errors;
+  /// How many findings the header filters hide, and how many NOLINT comments.
+  size_t Filtered = 0;
+  size_t Silenced = 0;
 
   bool isComplete() const {
     return Errors.empty() && llvm::none_of(Files, [](const FileReport &R) {

@@ -1,0 +1,105 @@
+//===- Review.cpp - The findings that a configuration lets through --------===//
+
+#include "Review.h"
+#include "libtorch-tidy/Support/Files.h"
+#include "llvm/ADT/SetVector.h"
+#include <map>
+
+using namespace llvm;
+
+namespace torchtidy::driver {
+namespace {
+
+using Fate = Configuration::Fate;
+
+/// A header's function is analysed once, with any one of the units that include
+/// it. Its finding is shown if the configuration of any of them wants it.
+class Filter : public Preferences {
+public:
+  Filter(const ir::Program &Linked, Configuration &Config) : Config(Config) {
+    for (const ir::UnitInfo &Unit : Linked.units())
+      for (const ir::Symbol *S : Unit.Symbols)
+        UnitsWith[S->Decl->Where.File].insert(Unit.Root->Name);
+  }
+
+  uint64_t option(const CheckOption &Which, StringRef Unit) override {
+    return Config.option(Which, Unit);
+  }
+
+  bool accept(Finding &F, StringRef Unit) override {
+    Fate Best = Config.judge(F, Unit);
+    for (const StringRef Other : UnitsWith[F.Where.File])
+      if (Best > Fate::NoLint)
+        Best = std::min(Best, Config.judge(F, Other));
+    if (Best == Fate::NoLint || Best == Fate::HeaderFilter)
+      Hidden[Best].push_back(F);
+    return Best == Fate::Shown;
+  }
+
+  std::map<Fate, std::vector<Finding>> Hidden;
+
+private:
+  Configuration &Config;
+  StringMap<SetVector<StringRef>> UnitsWith;
+};
+
+} // namespace
+
+/// Gives a file that is reached through several links the first of its names,
+/// so that it is reported and fixed once.
+static void unifyPaths(std::vector<Finding> &Findings) {
+  StringMap<std::string> ByName, ByRealPath;
+  const auto Unify = [&](std::string &File) {
+    const auto [It, New] = ByName.try_emplace(File);
+    if (New)
+      It->second = ByRealPath.try_emplace(realPath(File), File).first->second;
+    File = It->second;
+  };
+  const auto UnifyWithFix = [&](auto &FindingOrNote) {
+    Unify(FindingOrNote.Where.File);
+    for (Edit &E : FindingOrNote.Fix)
+      Unify(E.File);
+  };
+  for (Finding &F : Findings) {
+    UnifyWithFix(F);
+    for_each(F.Notes, UnifyWithFix);
+  }
+}
+
+static std::vector<Finding> distinct(std::vector<Finding> All) {
+  unifyPaths(All);
+  std::vector<Finding> Distinct;
+  std::map<std::pair<StringRef, unsigned>, std::vector<const Finding *>> ByLine;
+  for (const Finding &F : All) {
+    auto &Earlier = ByLine[{F.Where.File, F.Where.Line}];
+    // A macro can put several stores in one place.
+    if (any_of(Earlier, [&](const Finding *Old) {
+          return repeats(F, *Old) ||
+                 (F.Check == Old->Check && F.Where.Column == Old->Where.Column);
+        }))
+      continue;
+    Earlier.push_back(&F);
+    Distinct.push_back(F);
+  }
+  return Distinct;
+}
+
+Model modelFor(const ir::Program &Linked, Configuration &Config) {
+  Model M = Model::builtin();
+  for (const ir::UnitInfo &Unit : Linked.units())
+    Config.addModel(M, Unit.Root->Name);
+  return M;
+}
+
+void review(const ir::Program &Linked, const analysis::Observations &Seen,
+            Configuration &Config, Results &Into) {
+  Filter Wishes(Linked, Config);
+  std::vector<Finding> All;
+  for (const Check &C : allChecks())
+    append_range(All, runCheck(C, Linked, Seen, Wishes));
+  Into.Findings = distinct(std::move(All));
+  Into.Filtered = distinct(Wishes.Hidden[Fate::HeaderFilter]).size();
+  Into.Silenced = distinct(Wishes.Hidden[Fate::NoLint]).size();
+}
+
+} // namespace torchtidy::driver
