@@ -17,7 +17,7 @@ torchtidy_library(TorchTidyConfirm
   SourceText.cpp
   Symbols.cpp
   TorchBuild.cpp
-  Trace.cpp
+  Trace.cpp TraceFolder.cpp
   Verdicts.cpp
   DEPS TorchTidyReport Threads::Threads)
 add_dependencies(TorchTidyConfirm torch-tidy-stub torch-tidy-shim-sources)

@@ -5,14 +5,15 @@
 #include "Launch.h"
 #include "RunReport.h"
 #include "TorchBuild.h"
+#include "TraceFolder.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
+#include <climits>
 #include <cstring>
 #include <fcntl.h>
 #include <unistd.h>
@@ -24,9 +25,6 @@ namespace torchtidy {
 namespace {
 
 enum ExitStatus { Clean = 0, FoundFaults = 1, Failed = 2 };
-
-/// Runs that named no folder keep their traces in the cache for this long.
-constexpr std::chrono::hours TraceLifetime{7 * 24};
 
 constexpr StringLiteral RunUsage =
     R"(usage: libtorch-tidy run [options] -- PROGRAM [ARG...]
@@ -112,6 +110,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, bool IsRun) {
 struct Inputs {
   std::vector<Finding> Findings;
   std::vector<std::string> TracePaths;
+  /// What the run should have observed and did not.
+  std::vector<std::string> Losses;
 };
 
 Error addFindingsFile(StringRef Path, Inputs &Into) {
@@ -129,6 +129,9 @@ Error addEarlierReport(const JsonFile &Report, StringRef Path, Options &O,
   for (const json::Value &Entry : *Fields.getArray("processes"))
     if (const json::Object *Process = Entry.getAsObject())
       Into.TracePaths.push_back(Process->getString("trace").value_or("").str());
+  if (const json::Array *Errors = Fields.getArray("errors"))
+    for (const json::Value &Entry : *Errors)
+      Into.Losses.push_back(Entry.getAsString().value_or("").str());
   if (!Fields.getArray("findings") || !O.FindingsFile.empty())
     return Error::success();
   json::Path::Root Root;
@@ -178,6 +181,7 @@ Error addOperand(StringRef Path, Options &O, Inputs &Into) {
 Expected<int> report(const Options &O, const Inputs &In,
                      std::optional<int> ProgramStatus) {
   std::vector<Trace> Traces;
+  std::vector<std::string> Losses = In.Losses;
   std::set<std::string> Seen;
   for (const std::string &Path : In.TracePaths) {
     // A process that was killed as it started leaves an empty file.
@@ -187,6 +191,8 @@ Expected<int> report(const Options &O, const Inputs &In,
       continue;
     if (Error E = readTrace(Path).moveInto(Traces.emplace_back()))
       return E;
+    if (ProgramStatus && Traces.back().DamagedLine && Losses.empty())
+      Losses.push_back("a part of the trace '" + Path + "' was lost");
   }
 
   Symbols Names(O.Binaries.empty() ? std::vector<std::string>()
@@ -195,6 +201,7 @@ Expected<int> report(const Options &O, const Inputs &In,
   for (const std::string &Warning : Report.warnings())
     say("warning: " + Warning);
   json::Value Json = Report.toJSON();
+  (*Json.getAsObject())["errors"] = json::Array(map_range(Losses, jsonText));
   if (ProgramStatus)
     (*Json.getAsObject())["exit_status"] = *ProgramStatus;
   const std::string JsonText = formatv("{0:2}\n", Json);
@@ -205,58 +212,34 @@ Expected<int> report(const Options &O, const Inputs &In,
   else
     Report.printText(outs());
   outs().flush();
+  for (const std::string &Loss : Losses)
+    say("error: " + Loss + ", so the report is incomplete");
 
   if (!O.ReportFile.empty())
     if (Error E = writeFile(O.ReportFile, JsonText))
       return createStringError("cannot write the report '" + O.ReportFile +
                                "': " + toString(std::move(E)));
+  if (!Losses.empty())
+    return Failed;
   return Report.hasFaults() ? FoundFaults : Clean;
 }
 
-void removeOldTraces(StringRef Cache) {
-  std::error_code Failed;
-  for (sys::fs::directory_iterator It(Cache, Failed), End; !Failed && It != End;
-       It.increment(Failed)) {
-    // A long run keeps writing to its traces, though not to their folder.
-    std::vector<std::string> Paths = tracesIn(It->path());
-    Paths.push_back(It->path());
-    if (all_of(Paths, [](const std::string &Path) {
-          sys::fs::file_status Status;
-          return !sys::fs::status(Path, Status) &&
-                 Status.getLastModificationTime() + TraceLifetime <
-                     std::chrono::system_clock::now();
-        }))
-      std::ignore = sys::fs::remove_directories(It->path());
-  }
-}
-
-/// Each run gets a folder of its own, since ranks may be started with the same
-/// options, and earlier traces must not be taken for theirs.
-Expected<std::string> makeTraceFolder(const Options &O) {
-  std::string Parent = O.TraceFolder;
-  if (Parent.empty() && !O.ReportFile.empty() &&
-      (!sys::fs::exists(O.ReportFile) ||
-       sys::fs::is_regular_file(O.ReportFile))) {
-    // These belong to the report that is about to be replaced.
-    Parent = O.ReportFile + ".traces";
-    for (const std::string &Old : tracesIn(Parent)) {
-      std::ignore = sys::fs::remove(Old);
-      std::ignore = sys::fs::remove(sys::path::parent_path(Old));
+/// Takes the traces in `Folder`, and notes those that should have been there.
+void addTraces(const Outcome &Ended, StringRef Folder, Inputs &Into) {
+  Into.TracePaths = tracesIn(Folder);
+  for (const auto &[Path, LostRecords] : Ended.Traces) {
+    if (!isTrace(
+            expectedToOptional(readStart(Path, PATH_MAX * 8)).value_or(""))) {
+      Into.Losses.push_back("the trace '" + Path + "' was lost");
+      erase(Into.TracePaths, Path);
+      continue;
     }
+    if (LostRecords)
+      Into.Losses.push_back("a part of the trace '" + Path + "' was lost");
+    // A launcher may have chosen another folder.
+    if (!is_contained(Into.TracePaths, Path))
+      Into.TracePaths.push_back(Path);
   }
-  if (Parent.empty()) {
-    if (Error E = cacheFolder("traces").moveInto(Parent))
-      return E;
-    removeOldTraces(Parent);
-  }
-  std::string Folder =
-      formatv("{0}/{1:%Y%m%d-%H%M%S}-{2}", Parent,
-              sys::TimePoint<>(std::chrono::system_clock::now()),
-              sys::Process::getProcessId());
-  if (std::error_code Failed = sys::fs::create_directories(Folder))
-    return createStringError("cannot create '" + Folder +
-                             "': " + Failed.message());
-  return canonicalPath(Folder);
 }
 
 Expected<int> run(Options &O) {
@@ -273,9 +256,10 @@ Expected<int> run(Options &O) {
       (!ReportFolder.empty() && !sys::fs::is_directory(ReportFolder)))
     return createStringError("cannot write the report '" + O.ReportFile +
                              "': it must be a file in a folder that exists");
-  std::string Folder;
-  if (Error E = makeTraceFolder(O).moveInto(Folder))
+  std::unique_ptr<TraceFolder> Traces;
+  if (Error E = TraceFolder::make(O.TraceFolder, O.ReportFile).moveInto(Traces))
     return E;
+  const std::string &Folder = Traces->path();
 
   say("tracing into '" + displayPath(Folder) + "'");
   // What the program prints must not become a part of the page.
@@ -286,9 +270,6 @@ Expected<int> run(Options &O) {
   Expected<Outcome> Ended = launch(O.Operands, Folder, O.Torch);
   if (Page >= 0)
     dup2(Page, STDOUT_FILENO);
-  In.TracePaths = tracesIn(Folder);
-  if (In.TracePaths.empty())
-    std::ignore = sys::fs::remove(Folder);
   if (!Ended)
     return Ended.takeError();
   if (Ended->Refused)
@@ -299,12 +280,15 @@ Expected<int> run(Options &O) {
   else if (Ended->Status)
     say("the program exited with status " + Twine(Ended->Status));
 
+  addTraces(*Ended, Folder, In);
   Expected<int> Status =
-      In.TracePaths.empty()
+      In.TracePaths.empty() && In.Losses.empty()
           ? createStringError(
                 Twine("nothing was observed: no process of '") + O.Operands[0] +
                 "' linked LibTorch as a shared library, or opened it by a path")
           : report(O, In, Ended->Status);
+  if (Status)
+    Traces->removeSuperseded();
   if (!Ended->Status)
     return Status;
   if (!Status)
@@ -320,7 +304,7 @@ Expected<int> reportOnFiles(Options &O) {
   for (const char *Path : O.Operands)
     if (Error E = addOperand(Path, O, In))
       return E;
-  if (In.TracePaths.empty())
+  if (In.TracePaths.empty() && In.Losses.empty())
     return createStringError("none of the files is a trace; 'libtorch-tidy "
                              "run' says where it puts them");
   return report(O, In, std::nullopt);

@@ -147,7 +147,7 @@ Expected<Outcome> launch(ArrayRef<const char *> Command,
   }
   int Signal = WIFSIGNALED(Status) ? WTERMSIG(Status) : 0;
   return Outcome{Signal ? 128 + Signal : WEXITSTATUS(Status), Signal,
-                 Helper->refused()};
+                 Helper->refused(), Helper->traces()};
 }
 
 } // namespace torchtidy::confirm

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
+#include <map>
 #include <string>
 
 namespace torchtidy::confirm {
@@ -16,6 +17,8 @@ struct Outcome {
   int Signal = 0;
   /// A process was stopped because it could not be observed.
   bool Refused = false;
+  /// Each trace that a process started, and whether it lost a record.
+  std::map<std::string, bool> Traces;
 };
 
 /// Runs `Command` to its end, with the caller's terminal and streams. Its

@@ -80,6 +80,18 @@ Server::~Server() {
     std::ignore = sys::fs::remove_directories(Folder);
 }
 
+std::map<std::string, bool> Server::traces() {
+  // Requests are served in order, so this one ends after all the others.
+  if (const int Socket = protocol::sendRequest("\n", socketPath().c_str());
+      Socket >= 0) {
+    char End = 0;
+    std::ignore = TEMP_FAILURE_RETRY(read(Socket, &End, 1));
+    close(Socket);
+  }
+  const std::lock_guard<std::mutex> Lock(TracesMutex);
+  return Traces;
+}
+
 void Server::serve() {
   int Client = -1;
   while ((Client = TEMP_FAILURE_RETRY(
@@ -99,6 +111,11 @@ Expected<std::string> Server::answer(StringRef Request) {
   if (!to_integer(Digits, Number))
     return "";
 
+  if (Verb == protocol::StartedRequest || Verb == protocol::LostRequest) {
+    const std::lock_guard<std::mutex> Lock(TracesMutex);
+    Traces[Path.str()] |= Verb == protocol::LostRequest;
+    return "";
+  }
   if (Verb == protocol::FailedRequest) {
     Refused = true;
     return createStringError("the runtime '" + Path +

@@ -10,6 +10,8 @@
 #include "Symbols.h"
 
 #include <atomic>
+#include <map>
+#include <mutex>
 #include <thread>
 
 namespace torchtidy::confirm {
@@ -26,6 +28,9 @@ public:
   std::string socketPath() const { return Folder + "/socket"; }
   /// Whether a process was stopped because it could not be observed.
   bool refused() const { return Refused; }
+  /// Returns once every request that has been sent is served. Then gives each
+  /// trace that a process started, and whether it lost a record.
+  std::map<std::string, bool> traces();
 
 private:
   void serve();
@@ -38,6 +43,8 @@ private:
   std::atomic<bool> Refused{false};
   /// Answers, by request, so that ranks share one message of each kind.
   llvm::StringMap<std::string> Shims;
+  std::mutex TracesMutex;
+  std::map<std::string, bool> Traces;
   Symbols Names;
 };
 

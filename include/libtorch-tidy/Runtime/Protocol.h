@@ -35,11 +35,15 @@ constexpr const char *FailedRequest = "failed";
 constexpr const char *LocateRequest = "locate";
 /// Answers with the table of snapshot NUMBER of the trace at PATH.
 constexpr const char *TableRequest = "table";
+/// Tell the driver that there is a trace at PATH, and that a record could not
+/// be written to it. They have no answer.
+constexpr const char *StartedRequest = "started";
+constexpr const char *LostRequest = "lost";
 
 /// Returns a socket on which `Request` has been sent, or -1 if there is no
 /// driver.
-inline int sendRequest(const char *Request) {
-  const char *Path = std::getenv(SocketVariable);
+inline int sendRequest(const char *Request,
+                       const char *Path = std::getenv(SocketVariable)) {
   sockaddr_un Address{};
   Address.sun_family = AF_UNIX;
   if (!Path || std::strlen(Path) >= sizeof Address.sun_path)

@@ -18,11 +18,21 @@ struct TraceFile {
   std::string Path;
   std::chrono::steady_clock::time_point Start;
   std::atomic<bool> Broken{false};
+  /// A record is lost, and the driver has yet to hear of it.
+  std::atomic<bool> Untold{false};
 };
 
+bool tellDriver(const char *Verb, const std::string &Path) {
+  int Socket =
+      protocol::sendRequest((std::string(Verb) + " 0 " + Path + "\n").c_str());
+  return Socket >= 0 && close(Socket) == 0;
+}
+
 void giveUpOnTrace(const std::string &Path, const std::string &Why) {
-  if (!immortal<TraceFile>().Broken.exchange(true))
-    say("cannot write the trace '" + Path + "': " + Why);
+  if (immortal<TraceFile>().Broken.exchange(true))
+    return;
+  say("cannot write the trace '" + Path + "': " + Why);
+  immortal<TraceFile>().Untold = !tellDriver(protocol::LostRequest, Path);
 }
 
 std::string rankFromLauncher() {
@@ -63,12 +73,17 @@ void Record::quote(std::string_view String) {
 
 void Record::write() const {
   TraceFile &File = immortal<TraceFile>();
+  // It takes a descriptor, which the program may have had none of at the time.
+  if (File.Untold && tellDriver(protocol::LostRequest, File.Path))
+    File.Untold = false;
   if (File.Broken)
     return;
   // A descriptor kept open could be closed and reused by the program.
   int Out = open(File.Path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (Out < 0) {
-    if (errno != EMFILE && errno != ENFILE)
+    if (errno == EMFILE || errno == ENFILE)
+      File.Untold = true;
+    else
       giveUpOnTrace(File.Path, std::strerror(errno));
     return;
   }
@@ -114,6 +129,7 @@ void startTrace() {
                           std::to_string(TORCH_VERSION_MINOR) + "." +
                           std::to_string(TORCH_VERSION_PATCH))
       .write();
+  tellDriver(protocol::StartedRequest, File.Path);
 }
 
 const std::string &tracePath() { return immortal<TraceFile>().Path; }

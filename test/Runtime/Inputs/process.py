@@ -175,6 +175,14 @@ class Moments(Case):
         plain = subprocess.run([PROGRAM, "ask"], capture_output=True, text=True, check=True)
         self.assertIn("start the program with 'libtorch-tidy run'", plain.stdout)
 
+    def test_runs_that_share_a_report_keep_each_others_traces(self) -> None:
+        first, _ = self.start(PROGRAM, "block")
+        self.observe(PROGRAM, "ask")
+        second = self.trace()
+        first.terminate()
+        self.assertNotIn("lost", first.communicate()[1])
+        self.assertEqual(sorted(self.work.resolve().rglob("*.trace")), sorted([second, self.trace()]))
+
     def test_allocation_failure(self) -> None:
         done = self.observe(PROGRAM, "exhaust", status=3)
         self.assertRegex(done.stdout, rf"on cpu failed at \S*:{line_of('<< 58')}:")
@@ -196,6 +204,25 @@ class Afterwards(Case):
         self.observe(PROGRAM, "ask")
         self.observe(PROGRAM, "ask")
         self.assertEqual(list(self.work.resolve().rglob("*.trace")), [self.trace()])
+
+    def test_a_run_that_does_not_start_leaves_the_last_traces(self) -> None:
+        self.observe(PROGRAM, "ask")
+        self.observe("./absent", status=2)
+        self.tool("report", "report.json", status=0)
+
+    def test_a_lost_trace_fails_the_run_and_its_report(self) -> None:
+        ask = f"{PROGRAM} ask"
+        for script, message in (
+            (f'{ask}; rm "$LIBTORCH_TIDY_TRACE_DIR"/*.trace; {ask}', "error: the trace"),
+            (f"{ask}; LIBTORCH_TIDY_TRACE_DIR=/dev/null/traces {ask}", "error: the trace"),
+            (f"trap '' XFSZ; ulimit -f 1; {ask}", "error: a part of the trace"),
+        ):
+            with self.subTest(script):
+                self.assertIn(message, self.observe("sh", "-c", script, status=2).stderr)
+                self.assertEqual((len(self.report()["errors"]), len(self.report()["processes"])), (1, 1))
+                self.assertIn(message, self.tool("report", "report.json", status=2).stderr)
+        script = f'{ask}; rm -r "$LIBTORCH_TIDY_TRACE_DIR"'
+        self.assertIn("was lost", self.observe("sh", "-c", script, status=2).stderr)
 
     def test_truncated_trace(self) -> None:
         self.observe(PROGRAM, "killed", status=137)
