@@ -16,6 +16,7 @@ set(TORCH_PREFIX "" CACHE PATH "The LibTorch that the tests use")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
+include(CacheHashes)
 include(LocateClang)
 include(Sanitizer)
 include(TorchTidyTargets)

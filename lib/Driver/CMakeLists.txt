@@ -8,12 +8,7 @@ torchtidy_library(TorchTidyDriver
 set_source_files_properties(Resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "TORCHTIDY_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 
-# Cached results are valid only for the code that made them, whatever its version.
-torchtidy_source_hash(frontend Cache.cpp Frontend.cpp OperatorHeaders.cpp Preamble.cpp)
-torchtidy_source_hash(lowering Parse.cpp "${PROJECT_SOURCE_DIR}/lib/Lower/*.cpp"
-  "${PROJECT_SOURCE_DIR}/lib/IR/Text.cpp" "${PROJECT_SOURCE_DIR}/lib/Model/library.yaml"
-  "${PROJECT_SOURCE_DIR}/lib/Model/traits.yaml"
-  "${PROJECT_SOURCE_DIR}/include/libtorch-tidy/IR/IR.h")
+torchtidy_cache_hashes("${PROJECT_SOURCE_DIR}" frontend lowering)
 set_source_files_properties(Cache.cpp PROPERTIES
   COMPILE_DEFINITIONS "TORCHTIDY_FRONTEND_HASH=\"${frontend}\"")
 set_source_files_properties(Shards.cpp Workers.cpp PROPERTIES
