@@ -1,6 +1,7 @@
 //===- Cache.cpp - Parsed code, kept between runs -------------------------===//
 
 #include "Cache.h"
+#include "Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -26,7 +27,9 @@ static constexpr StringLiteral Nested = ".preamble";
 
 uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes) | 1; }
 
-static uint64_t hashFile(const Twine &Path) {
+uint64_t hashPath(StringRef Path) {
+  if (Path.ends_with("/") && sys::fs::is_directory(Path))
+    return hashContents(join(subfolders(Path), "\n"));
   // A pipe or a device may never end.
   if (!sys::fs::is_regular_file(Path))
     return sys::fs::exists(Path) ? 2 : 0;
@@ -137,7 +140,7 @@ std::string Cache::path(StringRef Name) const {
 
 Dependency Cache::snapshot(StringRef Path) const {
   const uint64_t Stamp = stampOf(path(Path));
-  return {Path.str(), hashFile(path(Path)), Stamp};
+  return {Path.str(), hashPath(path(Path)), Stamp};
 }
 
 bool Cache::isCurrent(const Dependency &D) {
@@ -149,7 +152,7 @@ bool Cache::isCurrent(const Dependency &D) {
     const std::optional<Entry> Inner = load(D.Path);
     Hash = Inner ? hashContents(Inner->Payload) : 0;
   } else {
-    Hash = D.Stamp && D.Stamp == stampOf(Path) ? D.Hash : hashFile(Path);
+    Hash = D.Stamp && D.Stamp == stampOf(Path) ? D.Hash : hashPath(Path);
     if (Path != D.Path)
       markUsed(Path);
   }

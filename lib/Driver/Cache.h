@@ -15,12 +15,15 @@
 namespace torchtidy::driver {
 
 uint64_t hashContents(llvm::StringRef Bytes);
+/// Of a file's contents, or of the folders in a folder whose name ends in `/`.
+/// Zero if there is nothing at `Path`.
+uint64_t hashPath(llvm::StringRef Path);
 
 /// A file that an entry was made from.
 struct Dependency {
   /// Relative for a file in the cache.
   std::string Path;
-  /// Of the contents; zero if the file must not exist.
+  /// Its `hashPath`, so zero if the file must not exist.
   uint64_t Hash = 0;
   /// Of the size and time, which spare reading a library's thousands of
   /// headers. Zero for the user's files, which are always read.

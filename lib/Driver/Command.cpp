@@ -3,56 +3,14 @@
 #include "Command.h"
 #include "Cuda.h"
 #include "Options.h"
-#include "Tree.h"
 #include "libtorch-tidy/Driver/Resources.h"
-#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace torchtidy::driver {
-
-/// Flags that both GCC and Clang take and that change what the code means.
-static bool isLanguageFlag(StringRef Flag) {
-  for (const StringRef Prefix :
-       {"-std=", "-stdlib=", "--sysroot=", "--target=", "--gcc-toolchain=",
-        "--gcc-install-dir=", "--cuda-path=", "-nostdinc", "-march=", "-mavx",
-        "-msse", "-mssse"})
-    if (Flag.starts_with(Prefix))
-      return true;
-  if (is_contained({"-m32", "-m64", "-mfma", "-mf16c", "-pthread"}, Flag))
-    return true;
-  return (Flag.consume_front("-fno-") || Flag.consume_front("-f")) &&
-         is_contained({"exceptions", "rtti", "signed-char", "unsigned-char",
-                       "char8_t", "ms-extensions", "access-control",
-                       "operator-names", "sized-deallocation", "declspec"},
-                      Flag);
-}
-
-/// Flags that change only the output, which would split preambles for nothing.
-static bool isOutputFlag(StringRef Flag) {
-  return any_of(std::initializer_list<StringRef>{"-W", "-O", "-g", "-M", "-l",
-                                                 "-L", "-fPI", "-fpi"},
-                [&](StringRef Prefix) { return Flag.starts_with(Prefix); }) ||
-         is_contained(
-             {"-c", "-w", "-S", "-E", "-pipe", "-pedantic", "-fsyntax-only"},
-             Flag);
-}
-
-/// nvcc's own flags, which only change the device code that it makes.
-static bool isNvccFlag(StringRef Flag) {
-  Flag = Flag.ltrim('-');
-  return any_of(
-      std::initializer_list<StringRef>{
-          "arch", "code", "expt-", "extended-lambda", "forward-unknown", "rdc",
-          "use_fast_math", "lineinfo", "Xcompiler", "Xptxas", "Xcudafe",
-          "Xfatbin", "compiler-", "ccbin", "threads", "maxrregcount", "diag-",
-          "default-stream"},
-      [&](StringRef Prefix) { return Flag.starts_with(Prefix); });
-}
 
 StringRef macroName(StringRef Flag) {
   return Flag.drop_front(2).take_until(
@@ -71,78 +29,20 @@ bool Command::hasStandard() const {
                 [](StringRef Flag) { return Flag.starts_with("-std="); });
 }
 
-void Command::add(ArrayRef<std::string> All, bool PassUnknown) {
-  // CMake wraps a precompiled header's flags in -Xclang.
-  SmallVector<std::pair<StringRef, bool>> Args;
-  for (size_t I = 0; I < All.size(); ++I) {
-    const bool Wrapped = All[I] == "-Xclang" && I + 1 < All.size();
-    Args.emplace_back(All[I += Wrapped], Wrapped);
-  }
-  for (size_t I = 0; I < Args.size(); ++I) {
-    StringRef Flag = Args[I].first;
-    StringRef Value;
-    const auto Takes = [&](StringRef Name, bool MayJoin) {
-      if (Flag == Name)
-        Value = I + 1 < Args.size() ? Args[++I].first : "";
-      else if (MayJoin && Flag.starts_with(Name))
-        Value = Flag.drop_front(Name.size()).ltrim('=');
-      else
-        return false;
-      Flag = Name;
-      return true;
-    };
-    const auto TakesAny = [&](std::initializer_list<StringRef> Names,
-                              bool MayJoin) {
-      return any_of(Names,
-                    [&](StringRef Name) { return Takes(Name, MayJoin); });
-    };
-    if (TakesAny({"-o", "-x", "-MF", "-MT", "-MQ", "-include-pch", "-arch",
-                  "-Xlinker", "--param", "-mllvm", "-Xptxas", "-Xcudafe",
-                  "-Xfatbin"},
-                 false))
-      continue;
-    if (Takes("--options-file", true) || Takes("-optf", true)) {
-      BumpPtrAllocator Memory;
-      StringSaver Saver(Memory);
-      SmallVector<const char *> Words;
-      cl::TokenizeGNUCommandLine(readFile(absolutePath(Value, Directory)),
-                                 Saver, Words);
-      erase_if(Words, [](StringRef Word) {
-        return Word.starts_with("--options-file") || Word.starts_with("-optf");
-      });
-      add(std::vector<std::string>(Words.begin(), Words.end()), PassUnknown);
-      continue;
-    }
-    if (Takes("--include-path", true) || Takes("--system-include", true)) {
-      addInclude(Flag == "--include-path" ? "-I" : "-isystem", Value);
-      continue;
-    }
-    if (Takes("--define-macro", true)) {
-      Macros.push_back(("-D" + Value).str());
-      continue;
-    }
-    if (TakesAny({"-I", "-isystem", "-iquote", "-idirafter"}, true)) {
-      addInclude(Flag, Value);
-    } else if (TakesAny({"-D", "-U"}, true)) {
-      Macros.push_back((Flag + Value).str());
-    } else if (TakesAny({"-include", "--include", "-imacros"}, false) ||
-               Takes("--include=", true)) {
-      const std::string Local = absolutePath(Value, Directory);
-      Forced.push_back(sys::fs::exists(Local) ? Local : Value.str());
-    } else if (TakesAny({"-isysroot", "--sysroot"}, false)) {
-      Language.push_back("--sysroot=" + absolutePath(Value, Directory));
-    } else if (Takes("-target", false)) {
-      Language.push_back("--target=" + Value.str());
-    } else if (TakesAny({"-std", "--std"}, false) || Takes("--std=", true)) {
-      Language.push_back("-std=" + Value.str());
-    } else if (isLanguageFlag(Flag) ||
-               (PassUnknown && Flag.starts_with("-") && !isOutputFlag(Flag) &&
-                !isNvccFlag(Flag))) {
-      if (Args[I].second)
-        Language.emplace_back("-Xclang");
-      Language.push_back(Flag.str());
-    }
-  }
+bool Command::isCuda() const { return CompiledAsCuda || isCudaFile(File); }
+
+void Command::prepend(const Command &Earlier) {
+  const auto Prepend = [&](auto Command::*List) {
+    (this->*List)
+        .insert((this->*List).begin(), (Earlier.*List).begin(),
+                (Earlier.*List).end());
+  };
+  Prepend(&Command::Language);
+  Prepend(&Command::Macros);
+  Prepend(&Command::Includes);
+  Prepend(&Command::Forced);
+  Prepend(&Command::Deferred);
+  Prepend(&Command::Unread);
 }
 
 std::vector<std::string> Command::arguments() const {
@@ -161,8 +61,28 @@ std::vector<std::string> Command::arguments() const {
   // Past the driver, which would look for a GCC precompiled header beside it.
   for (const std::string &Header : Forced)
     Args.insert(Args.end(), {"-Xclang", "-include", "-Xclang", Header});
-  Args.emplace_back(isCudaFile(File) ? "-xcuda" : "-xc++");
+  Args.emplace_back(isCuda() ? "-xcuda" : "-xc++");
   return Args;
+}
+
+std::vector<IncludeDir> Command::environmentIncludes() const {
+  std::vector<IncludeDir> Dirs;
+  for (const auto &[Variable, Flag] :
+       {std::pair("CPATH", "-I"), std::pair("CPLUS_INCLUDE_PATH", "-isystem")})
+    if (const std::string List = sys::Process::GetEnv(Variable).value_or("");
+        !List.empty())
+      // An empty element is the working directory.
+      for (const StringRef Dir : split(List, ':'))
+        Dirs.push_back(
+            {Flag, absolutePath(Dir.empty() ? "." : Dir, Directory)});
+  return Dirs;
+}
+
+std::vector<std::string> Command::identity() const {
+  std::vector<std::string> Parts = arguments();
+  for (const IncludeDir &Dir : environmentIncludes())
+    Parts.insert(Parts.end(), {Dir.Flag, Dir.Path});
+  return Parts;
 }
 
 } // namespace torchtidy::driver

@@ -26,6 +26,15 @@ struct IncludeDir {
   }
 };
 
+/// A flag such as `-O2`, which matters here only for the macros that it
+/// defines. Clang gets it only if the user's code names one of them, so that
+/// other files can still share a preamble.
+struct DeferredFlag {
+  std::string Flag;
+  /// How those macros' names begin.
+  std::vector<std::string> Macros;
+};
+
 struct Command {
   /// All paths are absolute.
   std::string File;
@@ -36,6 +45,11 @@ struct Command {
   std::vector<IncludeDir> Includes;
   /// The headers of `-include`.
   std::vector<std::string> Forced;
+  std::vector<DeferredFlag> Deferred;
+  /// The build says `-x cu`, whatever the file's name.
+  bool CompiledAsCuda = false;
+  /// Why some of its flags are unknown, such as a response file that is gone.
+  std::vector<std::string> Unread;
   /// The LibTorch headers that the file seems to include, as spelled.
   std::vector<std::string> TorchHeaders;
   /// It is parsed only for the functions that other files call.
@@ -43,14 +57,18 @@ struct Command {
   /// Why it cannot be parsed, if that is known beforehand.
   std::string Problem;
 
-  /// Adds a compiler's arguments. Flags that this does not know are dropped
-  /// unless `PassUnknown`: a build's may be for another compiler.
-  void add(llvm::ArrayRef<std::string> Args, bool PassUnknown);
+  /// Puts the flags of `Earlier` before its own.
+  void prepend(const Command &Earlier);
   void addInclude(llvm::StringRef Flag, llvm::StringRef Path);
   bool hasStandard() const;
+  bool isCuda() const;
 
   /// A Clang command line, up to but without the file.
   std::vector<std::string> arguments() const;
+  /// The folders that Clang takes from `CPATH` and `CPLUS_INCLUDE_PATH`.
+  std::vector<IncludeDir> environmentIncludes() const;
+  /// All that Clang is told, by its arguments or by the environment.
+  std::vector<std::string> identity() const;
 };
 
 /// The name in `-DNAME=value` or `-UNAME`.

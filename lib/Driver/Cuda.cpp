@@ -49,7 +49,7 @@ std::optional<std::string> cudaToolkitFor(const Command &C) {
 }
 
 void applyCuda(Command &C, StringRef TorchInclude) {
-  const bool IsCuda = isCudaFile(C.File);
+  const bool IsCuda = C.isCuda();
   if (!IsCuda && none_of(C.TorchHeaders, [](StringRef Header) {
         return Header.contains("/cuda/");
       }))
@@ -85,25 +85,6 @@ void applyCuda(Command &C, StringRef TorchInclude) {
     for (const StringRef Name : {"HALF_OPERATORS", "HALF_CONVERSIONS",
                                  "BFLOAT16_CONVERSIONS", "HALF2_OPERATORS"})
       C.Macros.insert(C.Macros.begin(), ("-D__CUDA_NO_" + Name + "__").str());
-}
-
-StringRef nvccHostOverloads() {
-  return R"(
-#ifndef LIBTORCH_TIDY_HOST_OVERLOADS
-#define LIBTORCH_TIDY_HOST_OVERLOADS
-#pragma clang system_header
-#define LIBTORCH_TIDY_PAIR(Narrow, Wide) \
-  Narrow min(Narrow, Narrow); Narrow max(Narrow, Narrow); \
-  Wide min(Wide, Wide); Wide max(Wide, Wide); \
-  Wide min(Narrow, Wide); Wide max(Narrow, Wide); \
-  Wide min(Wide, Narrow); Wide max(Wide, Narrow);
-LIBTORCH_TIDY_PAIR(int, unsigned)
-LIBTORCH_TIDY_PAIR(long, unsigned long)
-LIBTORCH_TIDY_PAIR(long long, unsigned long long)
-LIBTORCH_TIDY_PAIR(float, double)
-#undef LIBTORCH_TIDY_PAIR
-#endif
-)";
 }
 
 /// Where three `Mark`s with only blanks between them end, if they begin at

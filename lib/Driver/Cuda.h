@@ -24,10 +24,6 @@ void applyCuda(Command &C, llvm::StringRef TorchInclude);
 /// other byte stays where it is. Nothing if there is no such launch.
 std::optional<std::string> closeUpLaunches(llvm::StringRef Text);
 
-/// A header with the `min` and `max` that nvcc gives to host code, and Clang
-/// only to kernels.
-llvm::StringRef nvccHostOverloads();
-
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_CUDA_H

@@ -2,6 +2,7 @@
 
 #include "Database.h"
 #include "ExtensionBuild.h"
+#include "Flags.h"
 #include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Support/Files.h"
@@ -9,7 +10,6 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 using namespace clang::tooling;
@@ -43,13 +43,15 @@ std::vector<std::string> usualBuildDirs(StringRef Path) {
 namespace {
 
 /// Clang's reader has the same rules, but does not say which entry broke one.
-struct CheckedEntry {};
+struct CheckedEntry {
+  std::string Directory;
+};
 
-bool fromJSON(const json::Value &V, CheckedEntry &, json::Path P) {
+bool fromJSON(const json::Value &V, CheckedEntry &E, json::Path P) {
   json::ObjectMapper O(V, P);
   std::string Text, Line;
   std::vector<std::string> Words;
-  if (!O || !O.map("directory", Text) || !O.map("file", Text) ||
+  if (!O || !O.map("directory", E.Directory) || !O.map("file", Text) ||
       !O.mapOptional("output", Text) || !O.mapOptional("command", Line) ||
       !O.mapOptional("arguments", Words))
     return false;
@@ -67,12 +69,32 @@ bool fromJSON(const json::Value &V, CheckedEntry &, json::Path P) {
   return HasCommand;
 }
 
+/// A database with no flags. Clang's guess for an unlisted file rewrites the
+/// flags as if they were its own, so it is only asked which file to go by.
+class FileList : public CompilationDatabase {
+public:
+  explicit FileList(std::vector<std::string> Files) : Files(std::move(Files)) {}
+
+  std::vector<std::string> getAllFiles() const override { return Files; }
+  std::vector<CompileCommand>
+  getCompileCommands(StringRef File) const override {
+    if (!binary_search(Files, File))
+      return {};
+    return {CompileCommand("/", File, {"clang++", File.str()}, "")};
+  }
+
+private:
+  /// Sorted.
+  std::vector<std::string> Files;
+};
+
 } // namespace
 
 Database::Database() = default;
 Database::~Database() = default;
 
-Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
+Expected<std::unique_ptr<Database>> Database::load(StringRef Given,
+                                                   StringRef Subject) {
   std::unique_ptr<Database> DB(new Database);
   DB->Path = absolutePath(Given) +
              (sys::fs::is_directory(Given) ? "/compile_commands.json" : "");
@@ -91,51 +113,113 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given) {
   if (!Document)
     return Fail(toString(Document.takeError()));
   json::Path::Root Root;
-  if (std::vector<CheckedEntry> Entries;
-      !json::fromJSON(Document->Value, Entries, Root))
+  std::vector<CheckedEntry> Checked;
+  if (!json::fromJSON(Document->Value, Checked, Root))
     return Fail(toString(Document->explain(Root)));
+  DB->Machine.IsWindows =
+      !Checked.empty() && isWindowsPath(Checked.front().Directory);
   std::string Problem;
-  auto Loaded = JSONCompilationDatabase::loadFromBuffer(
-      Document->Text, Problem, JSONCommandLineSyntax::Gnu);
+  const auto Loaded = JSONCompilationDatabase::loadFromBuffer(
+      Document->Text, Problem,
+      DB->Machine.IsWindows ? JSONCommandLineSyntax::Windows
+                            : JSONCommandLineSyntax::Gnu);
   if (!Loaded)
     return Fail(Problem);
-  for (const std::string &File : Loaded->getAllFiles())
-    if (isSourceFile(File))
-      DB->Files.push_back(File);
-  sort(DB->Files);
-  for (const std::string &File : DB->Files)
-    DB->ByRealPath.try_emplace(realPath(File), File);
-  DB->Commands = inferMissingCompileCommands(
-      expandResponseFiles(std::move(Loaded), vfs::createPhysicalFileSystem()));
+  const std::vector<CompileCommand> Entries = Loaded->getAllCompileCommands();
+  DB->index(Entries);
+  DB->relocate(Entries, Subject);
   return DB;
 }
 
+void Database::index(ArrayRef<CompileCommand> Entries) {
+  ByRealPath.clear();
+  std::vector<std::string> All;
+  for (const CompileCommand &Entry : Entries) {
+    Compilation One{
+        Machine.locate(Entry.Directory, sys::path::parent_path(Path)),
+        Entry.CommandLine};
+    // To MSVC, a path such as /Users/a.cpp looks like a flag.
+    erase(One.Words, Entry.Filename);
+    All.push_back(Machine.locate(Entry.Filename, One.Directory));
+    ByRealPath[realPath(All.back())].push_back(std::move(One));
+  }
+  sort(All);
+  All.erase(llvm::unique(All), All.end());
+  Files.clear();
+  copy_if(All, std::back_inserter(Files), isSourceFile);
+  Similar = inferMissingCompileCommands(std::make_unique<FileList>(All));
+}
+
+void Database::relocate(ArrayRef<CompileCommand> Entries, StringRef Subject) {
+  const auto Exists = [](StringRef File) { return sys::fs::exists(File); };
+  const std::string Start = absolutePath(Subject.empty() ? "." : Subject);
+  const std::string Root = projectRoot(Start);
+  if (Subject.empty()
+          ? 2 * static_cast<size_t>(count_if(Files, Exists)) > Files.size()
+          : listsAnyBelow(Root))
+    return;
+  const StringRef Folder = sys::path::parent_path(Path);
+  std::vector<BuildMachine::Source> Sources;
+  for (const CompileCommand &Entry : Entries)
+    if (isSourceFile(Entry.Filename)) {
+      const std::string Directory = Machine.resolve(Entry.Directory, Folder);
+      Sources.push_back(
+          {Machine.resolve(Entry.Filename, Directory), Directory});
+    }
+  // What was built is around the subject, or around the database.
+  std::vector<std::string> Candidates;
+  for (StringRef Dir : {StringRef(Start), Folder})
+    for (; Dir.size() > 1; Dir = sys::path::parent_path(Dir))
+      if ((Subject.empty() || Dir == Root || isBelow(Dir, Root) ||
+           Dir == sys::path::parent_path(Folder)) &&
+          !is_contained(Candidates, Dir))
+        Candidates.push_back(Dir.str());
+  Machine.findMoves(Sources, Candidates, Folder);
+  if (!Machine.Moves.empty())
+    index(Entries);
+}
+
 bool Database::lists(StringRef File) const {
-  return ByRealPath.contains(realPath(File));
+  return isSourceFile(File) && ByRealPath.contains(realPath(File));
 }
 
 bool Database::listsAnyBelow(StringRef Dir) const {
-  const std::string Real = realPath(Dir);
-  return any_of(Files, [&](StringRef File) { return isBelow(File, Dir); }) ||
-         any_of(ByRealPath.keys(),
-                [&](StringRef File) { return isBelow(File, Real); });
+  const auto IsIn = [](StringRef Folder) {
+    return [Folder](StringRef File) {
+      return isBelow(File, Folder) && isSourceFile(File) &&
+             sys::fs::exists(File);
+    };
+  };
+  return any_of(Files, IsIn(Dir)) ||
+         any_of(ByRealPath.keys(), IsIn(realPath(Dir)));
 }
 
-std::optional<Command> Database::command(StringRef File,
-                                         IncludeScanner &Scanner) const {
-  const auto Listed = ByRealPath.find(realPath(File));
-  const std::vector<CompileCommand> Found = Commands->getCompileCommands(
-      Listed == ByRealPath.end() || binary_search(Files, File)
-          ? File
-          : Listed->second);
-  if (Found.empty())
-    return std::nullopt;
+std::vector<Command> Database::commands(StringRef File,
+                                        IncludeScanner &Scanner) const {
+  std::vector<Command> Commands;
+  if (const auto Own = ByRealPath.find(realPath(File));
+      Own != ByRealPath.end()) {
+    for (const Compilation &Entry : Own->second)
+      Commands.push_back(command(File, Entry, Scanner));
+    return Commands;
+  }
+  for (const CompileCommand &Guess : Similar->getCompileCommands(File)) {
+    StringRef Model = Guess.Heuristic;
+    Model.consume_front("inferred from ");
+    if (const auto It = ByRealPath.find(realPath(Model));
+        It != ByRealPath.end())
+      Commands.emplace_back(command(File, It->second.front(), Scanner))
+          .CompiledAsCuda = false;
+  }
+  return Commands;
+}
+
+Command Database::command(StringRef File, const Compilation &Entry,
+                          IncludeScanner &Scanner) const {
   Command C;
   C.File = File.str();
-  C.Directory = absolutePath(Found[0].Directory, sys::path::parent_path(Path));
-  // The compiler, a launcher before it and the file are no flags, so they drop
-  // out.
-  C.add(Found[0].CommandLine, /*PassUnknown=*/false);
+  C.Directory = Entry.Directory;
+  addBuildFlags(C, Entry.Words, Machine);
   erase_if(C.Language, [](StringRef Flag) {
     return Flag.starts_with("-std=") && !Flag.contains("++");
   });
@@ -148,7 +232,10 @@ std::optional<Command> Database::command(StringRef File,
       Forced.push_back(Header);
     else
       for (const IncludeScanner::Directive &D : Scanner.read(Header).Directives)
-        Forced.push_back(D.Spelling);
+        Forced.push_back(
+            !(isWindowsPath(D.Spelling) || sys::path::is_absolute(D.Spelling))
+                ? D.Spelling
+                : Machine.locate(D.Spelling, C.Directory));
   }
   C.Forced = std::move(Forced);
   return C;

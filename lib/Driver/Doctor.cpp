@@ -70,11 +70,20 @@ void examineProject(const Options &Opts, Checklist &List) {
   for (const auto &[Include, Torch] : Files.Torches)
     List.found("LibTorch", Torch.Version.getAsString() + " in " + Include +
                                ", from " + Torch.Source);
-  for (const auto &[Given, DB] : Files.Databases)
-    List.found("compile database", DB->path());
-  StringSet<> Shown;
+  for (const Database *DB : Files.Databases) {
+    std::string Text = DB->path();
+    for (const BuildMachine::Move &M : DB->machine().Moves)
+      Text += ", with " + M.From + "/ read as " + M.To + "/";
+    List.found("compile database", Text);
+  }
+  for (const std::string &Warning : Files.Warnings)
+    List.advise("project", Warning);
+  StringSet<> Shown, Analysed;
   for (const Command &C : Files.Commands) {
-    const bool IsCuda = isCudaFile(C.File);
+    if (C.Supporting)
+      continue;
+    Analysed.insert(C.File);
+    const bool IsCuda = C.isCuda();
     if (!C.Problem.empty()) {
       if (Shown.insert(C.Problem).second)
         List.missing(IsCuda && StringRef(C.Problem).contains("CUDA toolkit")
@@ -88,7 +97,7 @@ void examineProject(const Options &Opts, Checklist &List) {
   if (Files.Commands.empty())
     List.advise("sources", "no C++ file here uses LibTorch");
   else
-    List.found("sources", Twine(Files.Commands.size()) + " to analyse");
+    List.found("sources", Twine(Analysed.size()) + " to analyse");
   if (Files.InferredCount && !Opts.Flags)
     List.advise("compile database",
                 "flags are inferred for " + Twine(Files.InferredCount) +

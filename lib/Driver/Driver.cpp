@@ -6,6 +6,8 @@
 #include "Workers.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Report/Display.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -43,12 +45,13 @@ static StringSet<> undefinedCallees(const ir::Program &P) {
 
 static Error checkEnabled(const Project &Files, Configuration &Config) {
   const bool AnyEnabled = any_of(Files.Commands, [&](const Command &Unit) {
-    return Config.isAnyEnabled(Unit.File);
+    return !Unit.Supporting && Config.isAnyEnabled(Unit.File);
   });
   Config.printWarnings(errs());
   if (Error E = Config.takeErrors())
     return E;
-  if (Files.Commands.empty() && Files.Problems.empty())
+  if (Files.Commands.empty() && Files.Problems.empty() &&
+      Files.PassedOver.empty())
     return createStringError("found no C++ file that uses LibTorch");
   if (!Files.Commands.empty() && !AnyEnabled)
     return createStringError("no checks are enabled; add 'torch-*' to Checks "
@@ -70,6 +73,8 @@ int checkCommand(ArrayRef<const char *> Args) {
   Project Files(*Opts, S.Config);
   if (Error E = Files.plan())
     return fail(std::move(E));
+  for (const std::string &Warning : Files.Warnings)
+    WithColor::warning(errs(), "libtorch-tidy") << printable(Warning) << '\n';
   if (Error E = checkEnabled(Files, S.Config))
     return fail(std::move(E));
   // A database without paths stands for the project that its files are in.
@@ -80,6 +85,7 @@ int checkCommand(ArrayRef<const char *> Args) {
                        : Opts->Paths))
     return fail(std::move(E));
   S.Problems = Files.Problems;
+  S.PassedOver = Files.PassedOver;
   const size_t Total = Files.Commands.size();
   if (Opts->Shard)
     selectShard(Files.Commands, *Opts);
@@ -90,7 +96,7 @@ int checkCommand(ArrayRef<const char *> Args) {
   const auto Parse = [&](ArrayRef<Command> Commands) {
     for (const auto [C, Parsed] :
          zip(Commands, parseAll(Commands, *Opts, **Store)))
-      if (Error E = S.add(Parsed, C.Supporting))
+      if (Error E = S.add(Parsed, C.Supporting, flagSetOf(C)).takeError())
         S.Problems.push_back("cannot read the IR of '" + C.File +
                              "': " + toString(std::move(E)));
   };

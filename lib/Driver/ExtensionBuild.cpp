@@ -1,15 +1,13 @@
 //===- ExtensionBuild.cpp - The build.ninja of an extension ---------------===//
 
 #include "ExtensionBuild.h"
+#include "ResponseFiles.h"
 #include "Tree.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Allocator.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -39,14 +37,11 @@ std::optional<std::string> extensionCommands(StringRef Dir) {
     if (Rule != "compile" && Rule != "cuda_compile")
       continue;
     const std::string Prefix = Rule == "compile" ? "" : "cuda_";
-    BumpPtrAllocator Memory;
-    StringSaver Saver(Memory);
-    SmallVector<const char *> Words{"c++"};
-    cl::TokenizeGNUCommandLine(Variables[Prefix + "cflags"] + " " +
-                                   Variables[Prefix + "post_cflags"],
-                               Saver, Words);
-    const std::string File = unescape(Source.trim());
-    Words.push_back(File.c_str());
+    std::vector<std::string> Words = splitWords(
+        (Rule == "compile" ? "c++ " : "nvcc ") + Variables[Prefix + "cflags"] +
+            " " + Variables[Prefix + "post_cflags"],
+        /*AsWindows=*/false);
+    Words.push_back(unescape(Source.trim()));
     Commands.push_back(
         json::Object{{"directory", jsonText(Dir)},
                      {"file", jsonText(Words.back())},

@@ -2,6 +2,8 @@
 
 #include "Frontend.h"
 #include "Cuda.h"
+#include "SpareHeaders.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -99,33 +101,74 @@ void LibraryPruner::HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) {
 
 namespace {
 
-/// A header that appears where Clang once looked in vain changes the parse.
-class AbsenceRecorder : public llvm::vfs::ProxyFileSystem {
+/// A header that appears where Clang once looked in vain changes the parse. So
+/// does another GCC, among which Clang finds its standard library by listing.
+class SearchRecorder : public llvm::vfs::ProxyFileSystem {
 public:
-  AbsenceRecorder(IntrusiveRefCntPtr<FileSystem> Base,
-                  std::vector<std::string> &Absent)
-      : ProxyFileSystem(std::move(Base)), Absent(Absent) {}
+  SearchRecorder(IntrusiveRefCntPtr<FileSystem> Base,
+                 std::map<std::string, uint64_t> &Searched)
+      : ProxyFileSystem(std::move(Base)), Searched(Searched) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
-    return note(Path, ProxyFileSystem::status(Path));
+    return noteIfAbsent(Path, ProxyFileSystem::status(Path));
   }
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const Twine &Path) override {
-    return note(Path, ProxyFileSystem::openFileForRead(Path));
+    return noteIfAbsent(Path, ProxyFileSystem::openFileForRead(Path));
+  }
+
+  llvm::vfs::directory_iterator dir_begin(const Twine &Dir,
+                                          std::error_code &Failure) override {
+    const std::string Listing = whole(Dir) + "/";
+    Searched[Listing] = hashPath(Listing);
+    return ProxyFileSystem::dir_begin(Dir, Failure);
   }
 
 private:
-  template <class Result> Result note(const Twine &Path, Result Outcome) {
+  std::string whole(const Twine &Path) const {
     SmallString<256> Whole;
     Path.toVector(Whole);
-    if (Outcome.getError() == std::errc::no_such_file_or_directory &&
-        !makeAbsolute(Whole))
-      Absent.emplace_back(Whole);
+    (void)!makeAbsolute(Whole);
+    return Whole.str().str();
+  }
+
+  template <class Result>
+  Result noteIfAbsent(const Twine &Path, Result Outcome) {
+    if (Outcome.getError() == std::errc::no_such_file_or_directory ||
+        Outcome.getError() == std::errc::not_a_directory)
+      Searched[whole(Path)] = 0;
     return Outcome;
   }
 
-  std::vector<std::string> &Absent;
+  std::map<std::string, uint64_t> &Searched;
+};
+
+class TestRecorder : public PPCallbacks {
+public:
+  TestRecorder(const FileManager &Files, std::vector<Dependency> &Into)
+      : Files(Files), Into(Into) {}
+
+  void HasInclude(SourceLocation, StringRef, bool, OptionalFileEntryRef File,
+                  SrcMgr::CharacteristicKind) override {
+    note(File);
+  }
+  void HasEmbed(SourceLocation, StringRef, bool,
+                OptionalFileEntryRef File) override {
+    note(File);
+  }
+
+private:
+  void note(OptionalFileEntryRef File) {
+    if (!File || File->getName().starts_with(SpareHeaders))
+      return;
+    SmallString<256> Path(File->getName());
+    Files.makeAbsolutePath(Path);
+    Into.push_back({absolutePath(Path), hashPath(Path.str()), 0});
+  }
+
+  const FileManager &Files;
+  std::vector<Dependency> &Into;
 };
 
 class RewritingFileSystem : public llvm::vfs::ProxyFileSystem {
@@ -170,8 +213,6 @@ private:
 
 } // namespace
 
-static constexpr llvm::StringLiteral SpareHeaders = "/.libtorch-tidy/include";
-
 bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                      DiagnosticConsumer &Diagnostics) {
   const auto InMemory =
@@ -180,21 +221,16 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                     llvm::MemoryBuffer::getMemBuffer(PreambleText));
   InMemory->addFile(OperatorsSource, 0,
                     llvm::MemoryBuffer::getMemBuffer(OperatorsText));
+  addSpareHeaders(*InMemory);
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
-      llvm::makeIntrusiveRefCnt<AbsenceRecorder>(
-          llvm::vfs::createPhysicalFileSystem(), Absent);
+      llvm::makeIntrusiveRefCnt<SearchRecorder>(
+          llvm::vfs::createPhysicalFileSystem(), Searched);
   if (Rewrite)
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(Disk, Rewrite);
   std::vector<std::string> All = Arguments;
+  All.insert(All.end(), {"-idirafter", SpareHeaders.str()});
   if (llvm::is_contained(Arguments, "-xcuda")) {
-    // Older Clang includes this header, which CUDA 13 no longer has.
-    InMemory->addFile(SpareHeaders + "/texture_fetch_functions.h", 0,
-                      llvm::MemoryBuffer::getMemBuffer(""));
-    const std::string Overloads = SpareHeaders.str() + "/host_overloads.h";
-    InMemory->addFile(Overloads, 0,
-                      llvm::MemoryBuffer::getMemBuffer(nvccHostOverloads()));
-    All.insert(All.begin() + 1,
-               {"-idirafter", SpareHeaders.str(), "-include", Overloads});
+    All.insert(All.begin() + 1, {"-include", NvccOverloads.str()});
     // Shows Clang the launches that only nvcc accepts as ordinary ones.
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(
         Disk, [&](StringRef, StringRef Text) {
@@ -214,6 +250,18 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
   tooling::ToolInvocation Tool(All, std::move(Action), Files.get());
   Tool.setDiagnosticConsumer(&Diagnostics);
   return Tool.run();
+}
+
+std::vector<Dependency> Invocation::searches() const {
+  std::vector<Dependency> All;
+  All.reserve(Searched.size());
+  for (const auto &[Path, Hash] : Searched)
+    All.push_back({Path, Hash, 0});
+  return All;
+}
+
+void recordTestedFiles(Preprocessor &PP, std::vector<Dependency> &Into) {
+  PP.addPPCallbacks(std::make_unique<TestRecorder>(PP.getFileManager(), Into));
 }
 
 void forEachFileRead(SourceManager &SM,

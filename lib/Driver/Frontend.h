@@ -8,6 +8,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Sema/SemaConsumer.h"
+#include <map>
 
 namespace torchtidy::driver {
 
@@ -43,18 +44,24 @@ struct Invocation {
   std::string OperatorsText = "";
   /// Changes what Clang reads.
   Rewriter Rewrite = nullptr;
-  /// Filled with the paths that Clang looked for in vain.
-  std::vector<std::string> Absent = {};
+  /// Filled with the paths that Clang looked for in vain, and the folders that
+  /// it listed, each with its `hashPath`.
+  std::map<std::string, uint64_t> Searched = {};
   /// For a file that Clang saw changed, from that text's hash to the real one.
   llvm::DenseMap<uint64_t, uint64_t> Originals{0};
 
   bool run(std::unique_ptr<clang::FrontendAction> Action,
            clang::DiagnosticConsumer &Diagnostics);
+  /// `Searched`, for an entry of the cache.
+  std::vector<Dependency> searches() const;
 };
 
 /// These exist only in memory, so that a cache can move.
 constexpr llvm::StringLiteral PreambleSource = "/libtorch-tidy/preamble.h";
 constexpr llvm::StringLiteral OperatorsSource = "/libtorch-tidy/operators.h";
+
+/// Adds each file that `__has_include` finds, since it may never be read.
+void recordTestedFiles(clang::Preprocessor &PP, std::vector<Dependency> &Into);
 
 /// Calls `Visit` with the path and contents of each file that Clang has read.
 void forEachFileRead(

@@ -3,6 +3,7 @@
 #include "Includes.h"
 #include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Driver/Resources.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -32,7 +33,7 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
   erase(Contents, '\0');
   StringRef Text = Contents;
   Text = Text.ltrim("\xEF\xBB\xBF\xFE\xFF");
-  F.MentionsTorch = Text.contains("torch::") || Text.contains("at::Tensor");
+  F.Names = mentionsIn(Text);
   while (!Text.empty()) {
     StringRef Line = Text.take_front(Text.find_first_of("\r\n"));
     Text = Text.substr(Line.size() + 1);
@@ -45,6 +46,8 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
     if (Angled || Line.starts_with("\""))
       F.Directives.push_back(
           {Line.drop_front().split(Angled ? '>' : '"').first.str(), Angled});
+    else if (!Line.empty() && isAlpha(Line.front()))
+      F.IncludesByMacro = true;
   }
   return F;
 }
@@ -57,20 +60,20 @@ bool IncludeScanner::exists(const Twine &Path) {
   return It->second;
 }
 
-std::optional<std::string> IncludeScanner::locate(const Command &C,
-                                                  const Directive &D,
-                                                  StringRef Includer) {
+std::optional<IncludeScanner::Header>
+IncludeScanner::locate(ArrayRef<IncludeDir> Dirs, const Directive &D,
+                       StringRef Includer) {
   const StringRef Beside = sys::path::parent_path(Includer);
   if (sys::path::is_absolute(D.Spelling))
-    return exists(D.Spelling) ? std::optional(D.Spelling) : std::nullopt;
+    return exists(D.Spelling) ? std::optional(Header{D.Spelling})
+                              : std::nullopt;
   if (!D.Angled && exists(Beside + "/" + D.Spelling))
-    return absolutePath(D.Spelling, Beside);
-  for (const IncludeDir &Dir : C.Includes)
+    return Header{absolutePath(D.Spelling, Beside)};
+  for (const IncludeDir &Dir : Dirs)
     if ((!D.Angled || Dir.Flag != "-iquote") &&
         exists(Dir.Path + "/" + D.Spelling))
-      return Dir.Flag == "-I" || Dir.Flag == "-iquote"
-                 ? absolutePath(D.Spelling, Dir.Path)
-                 : "";
+      return Header{absolutePath(D.Spelling, Dir.Path),
+                    Dir.Flag != "-I" && Dir.Flag != "-iquote"};
   return std::nullopt;
 }
 
@@ -78,34 +81,38 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
                                                 Resolver Missing) {
   Closure Found;
   std::vector<std::string> Pending{C.File};
+  const std::vector<IncludeDir> FromEnvironment = C.environmentIncludes();
   const auto Follow = [&](const Directive &D, StringRef Includer) {
-    const std::optional<std::string> Located = locate(C, D, Includer);
+    std::optional<Header> Located = locate(C.Includes, D, Includer);
+    if (!Located)
+      Located = locate(FromEnvironment, D, Includer);
     // A project may keep headers of its own in a folder named torch.
-    const bool Own = Located && !Located->empty() &&
-                     !exists(StringRef(*Located).drop_back(D.Spelling.size()) +
-                             "ATen/ATen.h") &&
-                     !StringRef(*Located).contains("/torch/csrc/api/include/");
+    const bool Own =
+        Located && !Located->IsSystem &&
+        !exists(StringRef(Located->Path).drop_back(D.Spelling.size()) +
+                "ATen/ATen.h") &&
+        !StringRef(Located->Path).contains("/torch/csrc/api/include/");
     if (isTorchInclude(D.Spelling) && !Own) {
       if (!is_contained(Found.TorchHeaders, D.Spelling))
         Found.TorchHeaders.push_back(D.Spelling);
       return;
     }
-    const std::string Path = Located   ? *Located
-                             : Missing ? Missing(D, Includer)
-                                       : "";
+    if (Located ? Located->IsSystem : !Missing)
+      return;
+    const std::string Path = Located ? Located->Path : Missing(D, Includer);
     if (!Path.empty() && Found.Headers.insert(Path).second)
       Pending.push_back(Path);
   };
   // Clang reports such a header, but Clang 22 crashes on such a source.
   if (read(C.File).IsUtf16)
     Found.Problem = "it is in UTF-16; save it as UTF-8";
-  for (const std::string &Header : C.Forced)
-    Follow({Header, false}, C.File);
+  for (const std::string &Forced : C.Forced)
+    Follow({Forced, false}, C.File);
   for (size_t I = 0; I < Pending.size(); ++I) {
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it grows.
     const std::string Path = Pending[I];
     const File &F = read(Path);
-    Found.MentionsTorch |= F.MentionsTorch;
+    Found.MentionsTorch |= F.Names.Torch;
     // Clang would wait on a pipe, and fill the memory from a device.
     const bool MayNotEnd = !F.Unreadable.empty() && exists(Path) &&
                            !sys::fs::is_regular_file(Path);
@@ -117,6 +124,69 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
       Follow(D, Path);
   }
   return Found;
+}
+
+/// Where Clang looks by itself, apart from the C++ library's folders.
+static ArrayRef<IncludeDir> defaultFolders() {
+  static const std::vector<IncludeDir> Dirs = [] {
+    std::vector<IncludeDir> All{{"-isystem", clangResourceDir() + "/include"},
+                                {"-isystem", "/usr/local/include"},
+                                {"-isystem", "/usr/include"}};
+    for (const std::string &Sub : subfolders("/usr/include"))
+      if (StringRef(Sub).contains("-linux-"))
+        All.push_back({"-isystem", Sub});
+    return All;
+  }();
+  return Dirs;
+}
+
+IncludeScanner::Beyond IncludeScanner::beyond(const Command &C,
+                                              const Closure &Reached) {
+  std::vector<IncludeDir> Dirs = C.Includes;
+  append_range(Dirs, C.environmentIncludes());
+  append_range(Dirs, defaultFolders());
+  Beyond Found;
+  bool UsesTensor = false, DeclaresTensor = false;
+  std::vector<std::string> Pending{C.File};
+  StringSet<> Seen{C.File};
+  const auto Follow = [&](const Directive &D, StringRef Includer, bool Own) {
+    const std::optional<Header> Located = locate(Dirs, D, Includer);
+    Found.ReachesTorch |= !Own && isTorchInclude(D.Spelling);
+    if (Located && Seen.insert(Located->Path).second)
+      Pending.push_back(Located->Path);
+    // A name with no dot is the standard library's.
+    if (!Located && Own && Found.Missing.empty() &&
+        StringRef(D.Spelling).contains('.') && D.Spelling != "omp.h")
+      Found.Missing = D.Spelling;
+  };
+  for (const std::string &Forced : C.Forced)
+    Follow({Forced, false}, C.File, /*Own=*/true);
+  for (size_t I = 0; I < Pending.size() && !Found.ReachesTorch; ++I) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it grows.
+    const std::string Path = Pending[I];
+    const File &F = read(Path);
+    const bool Own = I == 0 || Reached.Headers.contains(Path);
+    Found.MayReachTorch |= Own && F.IncludesByMacro;
+    UsesTensor |= Own && F.Names.UsesTensor;
+    DeclaresTensor |= F.Names.DeclaresTensor;
+    for (const Directive &D : F.Directives)
+      Follow(D, Path, Own);
+  }
+  Found.MayReachTorch |=
+      UsesTensor && !DeclaresTensor && !Found.Missing.empty();
+  return Found;
+}
+
+bool IncludeScanner::mentions(const Command &C, const Closure &Reached,
+                              StringRef Text) {
+  StringMap<bool> &ByFile = Mentioned[Text];
+  const auto Has = [&](StringRef Path) {
+    const auto [It, New] = ByFile.try_emplace(Path);
+    if (New)
+      It->second = StringRef(readFile(Path)).contains(Text);
+    return It->second;
+  };
+  return Has(C.File) || any_of(Reached.Headers.keys(), Has);
 }
 
 } // namespace torchtidy::driver

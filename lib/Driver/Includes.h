@@ -10,6 +10,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_INCLUDES_H
 
 #include "Command.h"
+#include "Mentions.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -26,8 +27,9 @@ public:
   };
   struct File {
     std::vector<Directive> Directives;
-    /// It names something in LibTorch's namespaces.
-    bool MentionsTorch = false;
+    Mentions Names;
+    /// It has an `#include` whose header a macro names.
+    bool IncludesByMacro = false;
     /// Why it cannot be read.
     std::string Unreadable;
     /// Only its start was scanned.
@@ -42,6 +44,16 @@ public:
     /// Why one of the files must not be given to Clang.
     std::string Problem;
   };
+  /// What lies past a closure that has none of LibTorch's headers.
+  struct Beyond {
+    /// Another library's header includes one.
+    bool ReachesTorch = false;
+    /// A macro names an include, or a `Tensor` is used that only a missing
+    /// header can have declared.
+    bool MayReachTorch = false;
+    /// The first header that the user's files include and that is nowhere.
+    std::string Missing;
+  };
   /// May add a folder to the command, and returns the header's path if it is
   /// one of the user's.
   using Resolver = llvm::function_ref<std::string(const Directive &,
@@ -49,15 +61,24 @@ public:
 
   const File &read(llvm::StringRef Path);
   Closure closure(const Command &C, Resolver Missing = nullptr);
+  Beyond beyond(const Command &C, const Closure &Reached);
   bool exists(const llvm::Twine &Path);
+  /// Whether `Text` is anywhere in the file of `C` or in the headers reached.
+  bool mentions(const Command &C, const Closure &Reached, llvm::StringRef Text);
 
 private:
-  /// Empty for a system header, and nothing if there is none.
-  std::optional<std::string> locate(const Command &C, const Directive &D,
-                                    llvm::StringRef Includer);
+  struct Header {
+    std::string Path;
+    /// It is in a folder of libraries, not of the user's code.
+    bool IsSystem = false;
+  };
+  std::optional<Header> locate(llvm::ArrayRef<IncludeDir> Dirs,
+                               const Directive &D, llvm::StringRef Includer);
 
   llvm::StringMap<File> Files;
   llvm::StringMap<bool> Existing;
+  /// By text, and then by file.
+  llvm::StringMap<llvm::StringMap<bool>> Mentioned;
 };
 
 } // namespace torchtidy::driver

@@ -5,7 +5,6 @@
 #include "Cuda.h"
 #include "Torch.h"
 #include "Tree.h"
-#include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -19,7 +18,8 @@ std::optional<std::string> Inference::systemFolder(StringRef Spelling) {
   if (!New)
     return It->second;
   std::vector<std::string> Roots{"/usr/include", "/usr/local/include"};
-  const bool Standard = !Spelling.contains('.') && !Spelling.contains('/');
+  const bool Standard = Spelling == "omp.h" ||
+                        (!Spelling.contains('.') && !Spelling.contains('/'));
   if (Standard || any_of(Roots, [&](StringRef Dir) {
         return Scanner.exists(Dir + "/" + Spelling);
       }))
@@ -89,19 +89,11 @@ static bool hasMacro(const Command &C, StringRef Name) {
 
 /// A macro that none of the user's files mentions is left out, so that units
 /// still share a preamble.
-void Inference::macros(Command &C, const StringSet<> &Headers) {
-  for (std::string &Flag : declaredMacros(C.File)) {
-    const StringRef Name = macroName(Flag);
-    const auto Mentions = [&](StringRef File) {
-      const auto [It, New] = Mentioned[Name].try_emplace(File);
-      if (New)
-        It->second = StringRef(readFile(File)).contains(Name);
-      return It->second;
-    };
-    if (!hasMacro(C, Name) &&
-        (Mentions(C.File) || any_of(Headers.keys(), Mentions)))
+void Inference::macros(Command &C, const IncludeScanner::Closure &Reached) {
+  for (std::string &Flag : declaredMacros(C.File))
+    if (const StringRef Name = macroName(Flag);
+        !hasMacro(C, Name) && Scanner.mentions(C, Reached, Name))
       C.Macros.push_back(std::move(Flag));
-  }
 }
 
 void Inference::extension(Command &C, bool Listed) {

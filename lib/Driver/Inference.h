@@ -19,8 +19,8 @@ public:
   /// one of the user's.
   std::string include(Command &C, const IncludeScanner::Directive &D,
                       llvm::StringRef Includer);
-  /// Adds the build files' macros. `Headers` are those that the file reaches.
-  void macros(Command &C, const llvm::StringSet<> &Headers);
+  /// Adds the build files' macros. `Reached` is what the file includes.
+  void macros(Command &C, const IncludeScanner::Closure &Reached);
   /// Adds what PyTorch's builder gives to an extension. `Listed` says that a
   /// database has the file.
   void extension(Command &C, bool Listed);
@@ -34,8 +34,6 @@ private:
   IncludeScanner &Scanner;
   HeaderLister ProjectHeaders;
   llvm::StringMap<std::optional<std::string>> SystemFolders;
-  /// By macro, and then by file.
-  llvm::StringMap<llvm::StringMap<bool>> Mentioned;
 };
 
 } // namespace torchtidy::driver

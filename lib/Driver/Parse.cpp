@@ -190,6 +190,7 @@ private:
                                                  StringRef) override {
     CI.getPreprocessor().addPPCallbacks(
         std::make_unique<Watcher>(CI.getPreprocessor(), A));
+    recordTestedFiles(CI.getPreprocessor(), A.Result.Dependencies);
     return std::make_unique<Consumer>(A, Prunes);
   }
 
@@ -212,10 +213,7 @@ void attempt(const Command &C, const Preamble *Shared, StringRef Operators,
   for (Dependency &D : A.Result.Dependencies)
     if (const auto It = Run.Originals.find(D.Hash); It != Run.Originals.end())
       D.Hash = It->second;
-  llvm::sort(Run.Absent);
-  Run.Absent.erase(llvm::unique(Run.Absent), Run.Absent.end());
-  for (std::string &Path : Run.Absent)
-    A.Result.Dependencies.push_back({std::move(Path), 0, 0});
+  llvm::append_range(A.Result.Dependencies, Run.searches());
   if (Shared)
     A.Result.Dependencies.push_back(Shared->Manifest);
 }

@@ -33,6 +33,7 @@ private:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef File) override {
+    recordTestedFiles(CI.getPreprocessor(), Manifest.Dependencies);
     std::vector<std::unique_ptr<ASTConsumer>> Both;
     Both.push_back(GeneratePCHAction::CreateASTConsumer(CI, File));
     if (!Both.back())
@@ -102,7 +103,7 @@ static Command sharedPart(const Command &C) {
 }
 
 std::string Preamble::family(const Command &C) {
-  std::vector<std::string> Parts = sharedPart(C).arguments();
+  std::vector<std::string> Parts = sharedPart(C).identity();
   Parts.push_back(entryHeader(C).str());
   return Cache::nameFor(Parts, "");
 }
@@ -156,7 +157,8 @@ static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
   // that use this.
   uint64_t Digest = 0;
   for (const Dependency &D : Manifest.Dependencies)
-    Digest += D.Hash;
+    Digest += hashContents(D.Path + std::to_string(D.Hash));
+  llvm::append_range(Manifest.Dependencies, Run.searches());
   Manifest.Payload = std::to_string(Digest) + "\n" + llvm::join(Omitted, "\n");
   for (const char *Extension : {".pch", ".names"})
     Manifest.Dependencies.push_back(Store.snapshot(Name + Extension));
@@ -179,8 +181,9 @@ Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
   for (const EarlyMacro &Macro : Early)
     P.Text += "#undef " + Macro.Name + "\n";
 
-  Invocation Run{sharedPart(C).arguments(), C.Directory, P.Text};
-  std::vector<std::string> Parts = Run.Arguments;
+  const Command Shared = sharedPart(C);
+  Invocation Run{Shared.arguments(), C.Directory, P.Text};
+  std::vector<std::string> Parts = Shared.identity();
   Parts.push_back(P.Text);
   Run.Arguments.push_back(PreambleSource.str());
   const std::string Name = Cache::nameFor(Parts, "");

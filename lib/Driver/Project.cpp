@@ -4,10 +4,12 @@
 #include "BuildFiles.h"
 #include "Cuda.h"
 #include "ExtensionBuild.h"
+#include "Flags.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 using sys::path::parent_path;
@@ -26,30 +28,69 @@ const Tree &Project::treeAt(const std::string &Dir) {
   return It->second;
 }
 
+static void addOnce(std::vector<std::string> &Messages, std::string Message) {
+  if (!is_contained(Messages, Message))
+    Messages.push_back(std::move(Message));
+}
+
+/// Why a database is of no use for the project at `Root`.
+static std::string listsNothingIn(const Database &DB, StringRef Root) {
+  return "the compile database '" + DB.path() + "' lists " +
+         (DB.files().empty()
+              ? "no C++ file"
+              : "files such as '" + DB.files().front() +
+                    "', which match none in '" + Root.str() + "'");
+}
+
+Expected<const Database *> Project::databaseAt(const std::string &Where,
+                                               StringRef Path) {
+  std::unique_ptr<Database> &Known = Loaded[Where];
+  if (!Known)
+    if (Error E = Database::load(Where, Path).moveInto(Known))
+      return E;
+  return Known.get();
+}
+
+Expected<const Database *> Project::givenDatabase(StringRef Path) {
+  Expected<const Database *> DB = databaseAt(Opts.BuildPath, Path);
+  if (!DB)
+    return DB;
+  const std::string Top = projectRoot(absolutePath(Path.empty() ? "." : Path));
+  if (!(*DB)->files().empty() && !(*DB)->listsAnyBelow("/"))
+    return createStringError(listsNothingIn(**DB, Top) +
+                             "; write it again here, or leave out -p");
+  if (!Path.empty() && !(*DB)->listsAnyBelow(Top))
+    addOnce(Warnings, listsNothingIn(**DB, Top) + "; flags are guessed");
+  Databases.insert(*DB);
+  return DB;
+}
+
 Expected<const Database *> Project::databaseFor(StringRef Path) {
   if (Opts.Flags)
     return nullptr;
-  const auto Load = [&](StringRef Where) -> Expected<const Database *> {
-    std::unique_ptr<Database> &Known = Databases[Where.str()];
-    if (!Known)
-      if (Error E = Database::load(Where).moveInto(Known))
-        return E;
-    return Known.get();
-  };
   if (!Opts.BuildPath.empty())
-    return Load(Opts.BuildPath);
+    return givenDatabase(Path);
+  const StringRef Near = sys::fs::is_directory(Path) ? Path : parent_path(Path);
+  std::vector<const Database *> Unused;
   for (const std::string &Dir : usualBuildDirs(Path)) {
     if (!sys::fs::exists(Dir + "/compile_commands.json") &&
         !extensionCommands(Dir))
       continue;
-    // One that lists nothing here belongs to another project, or was moved.
-    Expected<const Database *> DB = Load(Dir);
-    const StringRef Near =
-        sys::fs::is_directory(Path) ? Path : parent_path(Path);
-    if (!DB || (*DB)->listsAnyBelow(Near))
+    Expected<const Database *> DB = databaseAt(Dir, Path);
+    if (!DB)
       return DB;
-    Databases.erase(Dir);
+    if ((*DB)->listsAnyBelow(Near)) {
+      Databases.insert(*DB);
+      return DB;
+    }
+    Unused.push_back(*DB);
   }
+  // One that only lacks this folder is as it should be.
+  const std::string Top = projectRoot(Path);
+  for (const Database *DB : Unused)
+    if (!DB->listsAnyBelow(Top))
+      addOnce(Warnings, listsNothingIn(*DB, Top) +
+                            "; it is not used, and flags are inferred");
   return nullptr;
 }
 
@@ -69,40 +110,63 @@ Expected<TorchInstall> Project::torchFor(const Command &C, const Database *DB) {
   return *DefaultTorch;
 }
 
-Error Project::addFile(const std::string &File, const Database *DB,
-                       bool Named) {
-  if (!Added.insert(realPath(File)).second)
-    return Error::success();
-  if (const std::string &Why = Scanner.read(File).Unreadable; !Why.empty()) {
-    Problems.push_back("cannot read '" + File + "': " + Why);
-    return Error::success();
-  }
-  Command Blank;
-  Blank.File = File;
-  Blank.Directory = absolutePath(".");
-  Command C = DB ? DB->command(File, Scanner).value_or(Blank) : Blank;
+std::vector<Command> Project::commandsFor(const std::string &File,
+                                          const Database *DB) {
+  std::vector<Command> All;
+  if (DB)
+    All = DB->commands(File, Scanner);
+  if (All.empty())
+    All.push_back({File, absolutePath(".")});
   const Configuration::Flags Extra = Config.flagsFor(File);
-  Blank.Directory = C.Directory;
-  Blank.add(Extra.Before, /*PassUnknown=*/true);
-  C.Language.insert(C.Language.begin(), Blank.Language.begin(),
-                    Blank.Language.end());
-  C.Macros.insert(C.Macros.begin(), Blank.Macros.begin(), Blank.Macros.end());
-  C.Includes.insert(C.Includes.begin(), Blank.Includes.begin(),
-                    Blank.Includes.end());
-  C.Forced.insert(C.Forced.begin(), Blank.Forced.begin(), Blank.Forced.end());
-  C.add(Opts.Flags.value_or(std::vector<std::string>()), /*PassUnknown=*/true);
-  C.add(Extra.After, /*PassUnknown=*/true);
+  for (Command &C : All) {
+    Command Before{File, C.Directory};
+    addUserFlags(Before, Extra.Before);
+    C.prepend(Before);
+    if (Opts.Flags)
+      addUserFlags(C, *Opts.Flags);
+    addUserFlags(C, Extra.After);
+  }
+  return All;
+}
 
-  const bool Infers = !(DB && DB->lists(File));
+/// Passes on the deferred flags whose macros the user's code names.
+static void settleDeferred(Command &C, const IncludeScanner::Closure &Reached,
+                           IncludeScanner &Scanner) {
+  Command Needed;
+  for (const DeferredFlag &D : std::exchange(C.Deferred, {}))
+    if (any_of(D.Macros, [&](StringRef Macro) {
+          return Scanner.mentions(C, Reached, Macro);
+        }))
+      (StringRef(D.Flag).starts_with("-D") ? Needed.Macros : Needed.Language)
+          .push_back(D.Flag);
+  C.prepend(Needed);
+}
+
+Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
+                                            bool Named) {
+  const bool Listed = DB && DB->lists(C.File);
+  // Another machine's folders for libraries need not be this one's.
+  const bool HasItsFolders =
+      Listed && !DB->machine().isElsewhere() && C.Unread.empty();
   const auto Infer = [&](const IncludeScanner::Directive &D,
                          StringRef Includer) {
-    return Infers ? Inferred.include(C, D, Includer) : "";
+    return HasItsFolders ? "" : Inferred.include(C, D, Includer);
   };
-  const IncludeScanner::Closure Reached = Scanner.closure(C, Infer);
-  C.TorchHeaders = Reached.TorchHeaders;
-  C.Problem = Reached.Problem;
-  const bool UsesTorch =
-      !C.TorchHeaders.empty() || (Reached.MentionsTorch && isSourceFile(File));
+  Survey S{Scanner.closure(C, Infer)};
+  C.TorchHeaders = S.Reached.TorchHeaders;
+  C.Problem = S.Reached.Problem;
+  bool UsesTorch = !C.TorchHeaders.empty() ||
+                   (S.Reached.MentionsTorch && (Named || isSourceFile(C.File)));
+  S.Relevant = UsesTorch;
+  // Passing over a file that the user asked for takes more care.
+  if (!UsesTorch && Named) {
+    const IncludeScanner::Beyond Rest = Scanner.beyond(C, S.Reached);
+    UsesTorch = Rest.ReachesTorch;
+    const bool Unscanned = !C.Problem.empty() && !Scanner.read(C.File).IsUtf16;
+    S.Relevant = UsesTorch || Rest.MayReachTorch || Unscanned;
+    S.Missing = Rest.Missing;
+  }
+
   unsigned Standard = 17;
   std::string TorchInclude;
   if (UsesTorch) {
@@ -114,24 +178,65 @@ Error Project::addFile(const std::string &File, const Database *DB,
     TorchInclude = Torch->Include;
     Torches.try_emplace(Torch->Include, *Torch);
   }
-  Inferred.extension(C, /*Listed=*/!Infers);
-  if (Infers && !Opts.Flags)
-    Inferred.macros(C, Reached.Headers);
+  Inferred.extension(C, Listed);
+  if (!Listed && !Opts.Flags)
+    Inferred.macros(C, S.Reached);
+  settleDeferred(C, S.Reached, Scanner);
   applyCuda(C, TorchInclude);
   if (!C.hasStandard())
     C.Language.push_back("-std=c++" + std::to_string(std::max(
-                                          Standard, declaredStandard(File))));
+                                          Standard, declaredStandard(C.File))));
+  return S;
+}
 
-  if (!UsesTorch && !Named) {
-    if (isSourceFile(File))
-      Others.push_back(std::move(C));
+Error Project::addFile(const std::string &File, const Database *DB,
+                       bool Named) {
+  if (!Added.insert(realPath(File)).second)
+    return Error::success();
+  if (const std::string &Why = Scanner.read(File).Unreadable; !Why.empty()) {
+    Problems.push_back("cannot read '" + File + "': " + Why);
     return Error::success();
   }
-  for (const StringRef Header : Reached.Headers.keys())
-    if (Headers.insert(Header).second)
-      Included.insert(realPath(Header));
-  InferredCount += Infers;
-  Commands.push_back(std::move(C));
+  std::vector<Command> Distinct;
+  std::vector<Survey> Surveys;
+  std::set<std::vector<std::string>> Seen;
+  for (Command &C : commandsFor(File, DB)) {
+    Expected<Survey> S = complete(C, DB, Named);
+    if (!S)
+      return S.takeError();
+    if (Seen.insert(C.arguments()).second) {
+      Distinct.push_back(std::move(C));
+      Surveys.push_back(std::move(*S));
+    }
+  }
+
+  if (none_of(Surveys, [](const Survey &S) { return S.Relevant; })) {
+    if (Named)
+      PassedOver.push_back(File);
+    if (const std::string &Missing = Surveys.front().Missing; !Missing.empty())
+      Warnings.push_back("'" + displayPath(File) +
+                         "' shows no use of LibTorch and is passed over, but "
+                         "its header '" +
+                         Missing + "' was not found");
+    for (Command &C : Distinct) {
+      C.Supporting = true;
+      // The gaps in a CUDA file are reported, so it must be needed.
+      if (isSourceFile(File))
+        (Named && !isCudaFile(File) ? Companions : Others)
+            .push_back(std::move(C));
+    }
+    return Error::success();
+  }
+  for (const Survey &S : Surveys)
+    for (const StringRef Header : S.Reached.Headers.keys())
+      if (Headers.insert(Header).second)
+        Included.insert(realPath(Header));
+  InferredCount += !(DB && DB->lists(File));
+  for (Command &C : Distinct) {
+    for (const std::string &Why : C.Unread)
+      addOnce(Problems, Why);
+    Commands.push_back(std::move(C));
+  }
   return Error::success();
 }
 
@@ -179,6 +284,8 @@ Error Project::plan() {
                            : addFile(Path, *DB, /*Named=*/true))
       return E;
   }
+  if (!Commands.empty())
+    append_range(Commands, Companions);
   return Error::success();
 }
 
@@ -200,7 +307,7 @@ std::vector<Command> Project::definers(const StringSet<> &Names) {
   erase_if(Others, [&](const Command &C) {
     if (Names.empty() || !seemsToDefine(readFile(C.File), Names))
       return false;
-    Found.emplace_back(C).Supporting = true;
+    Found.push_back(C);
     return true;
   });
   return Found;

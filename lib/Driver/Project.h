@@ -8,6 +8,7 @@
 #include "Inference.h"
 #include "Torch.h"
 #include "Tree.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace torchtidy::driver {
@@ -23,11 +24,16 @@ public:
   /// returned once.
   std::vector<Command> definers(const llvm::StringSet<> &Names);
 
+  /// A file has one for each distinct entry in its database.
   std::vector<Command> Commands;
+  /// The files that were named and have nothing to do with LibTorch.
+  std::vector<std::string> PassedOver;
+  /// What the user should know, though the run goes on.
+  std::vector<std::string> Warnings;
   /// Paths that were asked for and cannot be analysed, with the reason.
   std::vector<std::string> Problems;
-  /// By path.
-  std::map<std::string, std::unique_ptr<Database>> Databases;
+  /// Those that are used.
+  llvm::SetVector<const Database *> Databases;
   /// By include folder.
   std::map<std::string, TorchInstall> Torches;
   IncludeScanner Scanner;
@@ -35,7 +41,22 @@ public:
   unsigned InferredCount = 0;
 
 private:
+  /// What a file has to do with LibTorch, under one command.
+  struct Survey {
+    IncludeScanner::Closure Reached;
+    bool Relevant = false;
+    /// For a named file that is not, a header that might have shown otherwise.
+    std::string Missing;
+  };
+
+  llvm::Expected<const Database *> databaseAt(const std::string &Where,
+                                              llvm::StringRef Path);
+  llvm::Expected<const Database *> givenDatabase(llvm::StringRef Path);
   llvm::Expected<const Database *> databaseFor(llvm::StringRef Path);
+  /// With the flags of the database and of the user.
+  std::vector<Command> commandsFor(const std::string &File, const Database *DB);
+  /// Adds the flags that `C` still lacks.
+  llvm::Expected<Survey> complete(Command &C, const Database *DB, bool Named);
   llvm::Error addFile(const std::string &File, const Database *DB, bool Named);
   llvm::Error addFolder(const std::string &Dir, const Database *DB);
   llvm::Expected<TorchInstall> torchFor(const Command &C, const Database *DB);
@@ -45,6 +66,8 @@ private:
   Configuration &Config;
   std::optional<TorchInstall> DefaultTorch;
   std::map<std::string, Tree> Trees;
+  /// By the path that was given or searched.
+  std::map<std::string, std::unique_ptr<Database>> Loaded;
   /// The folder that is being added, or the project of the file that is.
   std::string Root;
   /// With their links resolved.
@@ -52,7 +75,9 @@ private:
   llvm::StringSet<> Included;
   /// `Included`, as the sources reach them.
   llvm::StringSet<> Headers;
-  std::vector<Command> Others;
+  /// Sources without LibTorch: those that `definers` may still return, and the
+  /// named ones, which are parsed along with any that has it.
+  std::vector<Command> Others, Companions;
 };
 
 } // namespace torchtidy::driver

@@ -91,15 +91,34 @@ Model modelFor(const ir::Program &Linked, Configuration &Config) {
   return M;
 }
 
-void review(const ir::Program &Linked, const analysis::Observations &Seen,
-            Configuration &Config, Results &Into) {
+void Review::add(const ir::Program &Linked,
+                 const analysis::Observations &Seen) {
   Filter Wishes(Linked, Config);
   std::vector<Finding> All;
   for (const Check &C : allChecks())
     append_range(All, runCheck(C, Linked, Seen, Wishes));
-  Into.Findings = distinct(std::move(All));
-  Into.Filtered = distinct(Wishes.Hidden[Fate::HeaderFilter]).size();
-  Into.Silenced = distinct(Wishes.Hidden[Fate::NoLint]).size();
+  ++Programs;
+  append_range(Shown, distinct(std::move(All)));
+  append_range(Filtered, Wishes.Hidden[Fate::HeaderFilter]);
+  append_range(Silenced, Wishes.Hidden[Fate::NoLint]);
+}
+
+void Review::finish(Results &Into) {
+  Into.Findings = distinct(Shown);
+  Into.Filtered = distinct(Filtered).size();
+  Into.Silenced = distinct(Silenced).size();
+  // A fix changes every build, so it is safe only if each of them says so.
+  for (Finding &F : Into.Findings) {
+    const auto HasThisFix = [&](const Finding &One) {
+      return One.Fix == F.Fix;
+    };
+    if (Programs > 1 && !F.Fix.empty() &&
+        static_cast<size_t>(count_if(Shown, HasThisFix)) < Programs)
+      F.Notes.push_back({F.Where,
+                         "the fix may not suit the compile database's other "
+                         "entries for this code",
+                         std::exchange(F.Fix, {})});
+  }
 }
 
 } // namespace torchtidy::driver

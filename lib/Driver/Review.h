@@ -12,9 +12,20 @@ namespace torchtidy::driver {
 /// The built-in model, and the model files that the configuration names.
 Model modelFor(const ir::Program &Linked, Configuration &Config);
 
-/// Runs every check, and fills in the findings and the counts of hidden ones.
-void review(const ir::Program &Linked, const analysis::Observations &Seen,
-            Configuration &Config, Results &Into);
+class Review {
+public:
+  explicit Review(Configuration &Config) : Config(Config) {}
+
+  /// Runs every check on one of the ways in which the project is built.
+  void add(const ir::Program &Linked, const analysis::Observations &Seen);
+  /// Fills in the findings of them all, and the counts of hidden ones.
+  void finish(Results &Into);
+
+private:
+  Configuration &Config;
+  size_t Programs = 0;
+  std::vector<Finding> Shown, Filtered, Silenced;
+};
 
 } // namespace torchtidy::driver
 

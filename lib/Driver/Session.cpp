@@ -12,6 +12,7 @@
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <set>
@@ -23,18 +24,23 @@ namespace torchtidy::driver {
 /// The first errors are the cause; the rest follow from them.
 static constexpr size_t MaxErrorsShown = 3;
 
-Error Session::add(const Entry &Parsed, bool Supporting) {
+Expected<const Session::Input &>
+Session::add(const Entry &Parsed, bool Supporting, ArrayRef<FlagSet> Commands) {
   Expected<std::unique_ptr<ir::Unit>> Unit = ir::parse(Parsed.Payload);
   if (!Unit)
     return Unit.takeError();
-  Inputs.push_back({std::move(*Unit), Supporting});
+  const uint64_t Hash = hashContents(Parsed.Payload);
+  auto Own = find_if(Inputs, [&](const Input &In) { return In.Hash == Hash; });
+  if (Own == Inputs.end())
+    Own = Inputs.insert(Own, {std::move(*Unit), Supporting, {}, Hash});
+  append_range(Own->Commands, Commands);
   for (const Dependency &D : Parsed.Dependencies) {
     // A header that changed between two parses matches neither.
     const auto [It, New] = HashWhenRead.try_emplace(D.Path, D.Hash);
     if (It->second != D.Hash)
       It->second = 0;
   }
-  return Error::success();
+  return *Own;
 }
 
 ir::Program Session::program() const {
@@ -49,30 +55,36 @@ ir::Program Session::program() const {
   return ir::Program(Units);
 }
 
-std::vector<FileReport> Session::coverage(const analysis::Observations &Seen) {
-  std::vector<FileReport> Files;
-  for (const Input &In : Inputs) {
+std::vector<FileReport> Session::coverage(ArrayRef<analysis::Skipped> Skipped) {
+  std::map<StringRef, std::vector<const ir::Node *>> ByFile;
+  for (const Input &In : Inputs)
     // Launches are checked in files that know nothing of LibTorch.
-    if (In.Supporting && !isCudaFile(In.Unit->Root->Name))
-      continue;
-    const ir::Node &Root = *In.Unit->Root;
-    FileReport &R = Files.emplace_back(FileReport{Root.Name.str()});
-    if (!Config.isAnyEnabled(Root.Name)) {
+    if (!In.Supporting || isCudaFile(In.Unit->Root->Name))
+      ByFile[In.Unit->Root->Name].push_back(In.Unit->Root);
+  std::vector<FileReport> Files;
+  for (const auto &[File, Roots] : ByFile) {
+    FileReport &R = Files.emplace_back(FileReport{File.str()});
+    if (!Config.isAnyEnabled(File)) {
       R.Covered = Coverage::Unchecked;
       R.Reasons.emplace_back("no check is on for it");
       continue;
     }
-    for (const ir::Node *Child : Root.Children)
-      if (Child->Code == ir::Op::Attribute)
-        R.Reasons.push_back(Child->Name.str());
+    bool Failed = false;
+    StringSet<> Told;
+    for (const ir::Node *Root : Roots) {
+      Failed |= !Root->attribute(FailureLabel).empty();
+      for (const ir::Node *Child : Root->Children)
+        if (Child->Code == ir::Op::Attribute && Told.insert(Child->Name).second)
+          R.Reasons.push_back(Child->Name.str());
+    }
     if (const size_t Count = R.Reasons.size(); Count > MaxErrorsShown + 1) {
       R.Reasons.resize(MaxErrorsShown);
       R.Reasons.push_back(
           formatv("and {0} more errors", Count - MaxErrorsShown));
     }
     std::map<StringRef, std::set<std::string>> SkippedByReason;
-    for (const analysis::Skipped &S : Seen.SkippedFunctions)
-      if (S.Unit == &Root)
+    for (const analysis::Skipped &S : Skipped)
+      if (is_contained(Roots, S.Unit))
         SkippedByReason[S.Why].insert(formatv("'{0}' ({1}:{2})", S.Function,
                                               displayPath(S.Where.File),
                                               S.Where.Line));
@@ -81,12 +93,8 @@ std::vector<FileReport> Session::coverage(const analysis::Observations &Seen) {
           formatv("skipped because {0}: {1:$[, ]}", Why,
                   make_range(Functions.begin(), Functions.end())));
     if (!R.Reasons.empty())
-      R.Covered = Root.attribute(FailureLabel).empty() ? Coverage::Partial
-                                                       : Coverage::Failed;
+      R.Covered = Failed ? Coverage::Failed : Coverage::Partial;
   }
-  sort(Files, [](const FileReport &A, const FileReport &B) {
-    return A.File < B.File;
-  });
   return Files;
 }
 
@@ -126,6 +134,12 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
          << FilesThat(Coverage::Failed) + Problems.size() << " failed";
   if (const size_t Count = FilesThat(Coverage::Unchecked))
     errs() << ", " << Count << " not checked";
+  // A launcher that is called is analysed after all.
+  if (const size_t Count = count_if(PassedOver, [&](StringRef File) {
+        return none_of(All.Files,
+                       [&](const FileReport &R) { return R.File == File; });
+      }))
+    errs() << ", " << Count << " passed over (no LibTorch)";
   errs() << "; " << countOf(Findings.size(), "finding");
   if (Opts.Fix)
     errs() << ", " << Fixed << " fixed";
@@ -169,22 +183,36 @@ static void nameWhatWasNotAnalysed(ArrayRef<FileReport> Files) {
         << Unchecked;
 }
 
+Results Session::examine() {
+  std::vector<Variant> Units;
+  Units.reserve(Inputs.size());
+  for (const Input &In : Inputs)
+    Units.push_back({In.Unit.get(), In.Commands});
+  const Model M = modelFor(program(), Config);
+  Review Checked(Config);
+  std::vector<analysis::Skipped> Skipped;
+  forEachProgram(std::move(Units), [&](const ir::Program &Linked) {
+    const analysis::Observations Seen =
+        analysis::analyse(Linked, M, {Opts.Probe});
+    for (const auto &[Where, Claim] : Seen.Claims)
+      outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
+    append_range(Skipped, Seen.SkippedFunctions);
+    if (Opts.Probe.empty())
+      Checked.add(Linked, Seen);
+  });
+  Results All{{}, coverage(Skipped), Problems};
+  Checked.finish(All);
+  return All;
+}
+
 int Session::finish(json::Object Extra) {
-  const ir::Program Linked = program();
-  const Model M = modelFor(Linked, Config);
-  const analysis::Observations Seen =
-      analysis::analyse(Linked, M, {Opts.Probe});
-  for (const auto &[Where, Claim] : Seen.Claims)
-    outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
-  Results All{{}, coverage(Seen), Problems};
+  Results All = examine();
   std::vector<Finding> &Findings = All.Findings;
-  if (Opts.Probe.empty())
-    review(Linked, Seen, Config, All);
   fingerprint(Findings, Sources);
   handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {
     All.Errors.push_back(E.message());
   });
-  Wanted.apply(All, Linked, Sources);
+  Wanted.apply(All, program(), Sources);
   write(All, std::move(Extra));
   outs().flush();
 

@@ -41,6 +41,7 @@ json::Object describeShard(const Session &S, const Options &Opts,
     ir::print(*In.Unit->Root, OS);
     // The IR's text is ASCII, and the entry adds a checksum.
     Units.push_back(json::Object{{"supporting", In.Supporting},
+                                 {"commands", In.Commands},
                                  {"ir", Packed.serialise()}});
   }
   json::Object Sources;
@@ -61,6 +62,7 @@ namespace {
 
 struct ShardUnit {
   bool Supporting = false;
+  std::vector<FlagSet> Commands;
   std::string IR;
 };
 
@@ -77,7 +79,8 @@ struct Shard {
 
 bool fromJSON(const json::Value &V, ShardUnit &U, json::Path P) {
   json::ObjectMapper O(V, P);
-  return O && O.map("supporting", U.Supporting) && O.map("ir", U.IR);
+  return O && O.map("supporting", U.Supporting) &&
+         O.mapOptional("commands", U.Commands) && O.map("ir", U.IR);
 }
 
 bool fromJSON(const json::Value &V, Shard &S, json::Path P) {
@@ -167,22 +170,20 @@ private:
       StringRef(Packed->Payload).split(Parts, "\"" + escapedFolder(Root));
       Packed->Payload = join(Parts, "\"" + escapedFolder(absolutePath(".")));
     }
-    if (Error E = Into.add(*Packed, U.Supporting))
-      return E;
-    const StringRef File = Into.Inputs.back().Unit->Root->Name;
+    Expected<const Session::Input &> In =
+        Into.add(*Packed, U.Supporting, U.Commands);
+    if (!In)
+      return In.takeError();
+    const StringRef File = In->Unit->Root->Name;
     if (!sys::fs::exists(File))
       return createStringError(
           "'" + File +
           "' is not there; merge in a checkout of the same sources");
-    // Several shards may need the same supporting file.
-    if (!Files.insert(File).second)
-      Into.Inputs.pop_back();
     return Error::success();
   }
 
   Session &Into;
   std::set<int64_t> Seen;
-  StringSet<> Files;
   int64_t Count = 0;
   int64_t Total = 0;
 };

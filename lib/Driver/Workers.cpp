@@ -60,7 +60,7 @@ private:
   };
 
   static std::string nameOf(const Command &C) {
-    std::vector<std::string> Parts = C.arguments();
+    std::vector<std::string> Parts = C.identity();
     Parts.insert(Parts.end(), {C.File, C.Directory, TORCHTIDY_LOWERING_HASH});
     return Cache::nameFor(Parts, ".unit");
   }

@@ -67,7 +67,7 @@ const Symbol *Program::resolve(StringRef Key, const UnitInfo &From) const {
   bool Tied = false;
   for (const Symbol *S : It->second) {
     // Two units with `main` never link together.
-    if (From.Main && S->Home->Main)
+    if ((From.Main && S->Home->Main) || From.Apart.contains(S->Home))
       continue;
     const int Score = closeness(From.Root->Name, S->Home->Root->Name);
     if (Score > BestScore) {

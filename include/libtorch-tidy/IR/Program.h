@@ -10,6 +10,7 @@
 #define LIBTORCH_TIDY_IR_PROGRAM_H
 
 #include "libtorch-tidy/IR/IR.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VersionTuple.h"
 #include <deque>
@@ -36,6 +37,8 @@ struct UnitInfo {
   /// In source order. A definition in a shared header appears in each unit.
   std::vector<const Symbol *> Symbols;
   llvm::StringMap<const Symbol *> ByKey;
+  /// The units that it is known not to be linked with.
+  llvm::DenseSet<const UnitInfo *> Apart;
 };
 
 class Program {
@@ -43,6 +46,11 @@ public:
   explicit Program(llvm::ArrayRef<const Unit *> Units);
 
   const std::deque<UnitInfo> &units() const { return Units; }
+
+  /// Hides the definitions in one of `units()` from another.
+  void keepApart(size_t Caller, size_t Callee) {
+    Units[Caller].Apart.insert(&Units[Callee]);
+  }
 
   /// The definition that `From` would link to. Null if there is none, or if it
   /// is unclear which of several is meant.

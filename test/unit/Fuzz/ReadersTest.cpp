@@ -99,7 +99,8 @@ TEST_F(Fuzz, Shard) {
   Opts.Config = "{}";
   Opts.Shard = Opts.ShardCount = 2;
   driver::Session Written(Opts);
-  cantFail(Written.add({{{"/a.cpp", 11, 0}}, IR}, /*Supporting=*/false));
+  cantFail(Written.add({{{"/a.cpp", 11, 0}}, IR}, /*Supporting=*/false,
+                       driver::FlagSet{1, 2}));
   const json::Value Shard =
       json::Object{{"version", 1},
                    {"errors", json::Array{"lost"}},
@@ -165,13 +166,15 @@ TEST_F(Fuzz, Baseline) {
 TEST_F(Fuzz, CompileDatabase) {
   mutate(R"([
 {"directory": "/b", "file": "../a.cpp", "command": "ccache c++ -DA=\"1 2\" -I i -std=c++17 -c ../a.cpp"},
-{"directory": "/b", "file": "k.cu", "arguments": ["nvcc", "-Xcompiler", "-fPIC", "-include", "p.h", "k.cu"]}
+{"directory": "/b", "file": "k.cu", "arguments": ["nvcc", "-Xcompiler", "-fPIC", "-include", "p.h", "k.cu"]},
+{"directory": "/b", "file": "w.cpp", "command": "cl.exe /DA#1 /I i /std:c++17 /clang:-Wp,-DB /c w.cpp"}
 ])",
          Path, [&](StringRef) -> Error {
-           auto DB = driver::Database::load(Path);
+           auto DB = driver::Database::load(Path, "");
            if (driver::IncludeScanner Scanner; DB)
-             for (const char *File : {"/a.cpp", "/b/k.cu", "/unlisted.cpp"})
-               (*DB)->command(File, Scanner);
+             for (const char *File :
+                  {"/a.cpp", "/b/k.cu", "/b/w.cpp", "/unlisted.cpp"})
+               (*DB)->commands(File, Scanner);
            return DB.takeError();
          });
 }

@@ -1,0 +1,39 @@
+//===- Variants.h - Files that a build compiles in several ways -*- C++ -*-===//
+//
+// A file's entries in a compile database may give different IR: its variants.
+// They define the same names, so each is analysed in a program of its own.
+//
+// A database does not say what is linked with what, so flags stand in for that.
+// If model.cpp is compiled with -DREAL=float and with -DREAL=double, and
+// main.cpp only with the latter, then main.cpp's calls go to the second
+// variant. In the program that has the first, they are unknown.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_VARIANTS_H
+#define LIBTORCH_TIDY_LIB_DRIVER_VARIANTS_H
+
+#include "Command.h"
+#include "libtorch-tidy/IR/Program.h"
+
+namespace torchtidy::driver {
+
+/// Hashes of a command's flags, sorted.
+using FlagSet = std::vector<uint64_t>;
+
+FlagSet flagSetOf(const Command &C);
+
+struct Variant {
+  const ir::Unit *Unit = nullptr;
+  /// Of each command that gave this IR.
+  llvm::ArrayRef<FlagSet> Commands;
+};
+
+/// Calls `Visit` with programs that have one variant of each file, until every
+/// variant has been in one. The order of `All` does not matter.
+void forEachProgram(std::vector<Variant> All,
+                    llvm::function_ref<void(const ir::Program &)> Visit);
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_VARIANTS_H
