@@ -132,7 +132,7 @@ struct Configuration::Impl {
   }
 
   ClangTidyOptions load(StringRef Path) {
-    Expected<std::string> Text = readInput(Path);
+    Expected<std::string> Text = readInput(Sources.locate(Path));
     if (Text)
       return parse(MemoryBufferRef(*Text, Path));
     Problems.insert("cannot read '" + Path.str() +
@@ -212,7 +212,7 @@ struct Configuration::Impl {
   const ClangTidyOptions &optionsFor(StringRef File) {
     const auto [It, New] = ByFolder.try_emplace(sys::path::parent_path(File));
     if (New)
-      It->second = Provider->getOptions(File);
+      It->second = Provider->getOptions(Sources.locate(File));
     return It->second;
   }
 
@@ -261,7 +261,9 @@ void Configuration::addModel(Model &M, StringRef Unit) {
   const std::string Path =
       Self->optionsFor(Unit).CheckOptions.lookup(ModelOption).Value;
   if (!Path.empty())
-    if (Error E = M.addFunctions(Path, Unit))
+    if (Error E = M.addFunctions(
+            sys::path::is_absolute(Path) ? Self->Sources.locate(Path) : Path,
+            Self->Sources.locate(Unit)))
       Self->Problems.insert(toString(std::move(E)));
 }
 

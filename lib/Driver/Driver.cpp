@@ -1,6 +1,5 @@
 //===- Driver.cpp - Checking files and folders ----------------------------===//
 
-#include "Cuda.h"
 #include "Project.h"
 #include "Shards.h"
 #include "Workers.h"
@@ -30,17 +29,6 @@ static int listChecks(const Options &Opts, Configuration &Config) {
   for (const StringRef Name : Enabled)
     outs() << "    " << Name << '\n';
   return Clean;
-}
-
-/// The plain names of the functions that are called and defined nowhere.
-static StringSet<> undefinedCallees(const ir::Program &P) {
-  StringSet<> Names;
-  for (const ir::UnitInfo &Unit : P.units())
-    ir::walk(*Unit.Root, [&](const ir::Node &N) {
-      if (N.Code == ir::Op::Call && !N.Name.empty() && !P.resolve(N.Name, Unit))
-        Names.insert(N.Text);
-    });
-  return Names;
 }
 
 static Error checkEnabled(const Project &Files, Configuration &Config) {
@@ -77,41 +65,33 @@ int checkCommand(ArrayRef<const char *> Args) {
     WithColor::warning(errs(), "libtorch-tidy") << printable(Warning) << '\n';
   if (Error E = checkEnabled(Files, S.Config))
     return fail(std::move(E));
-  // A database without paths stands for the project that its files are in.
-  const bool FromDatabase = Opts->Paths.empty() && !Opts->BuildPath.empty() &&
-                            !Files.Commands.empty();
-  if (Error E = S.Wanted.prepare(
-          FromDatabase ? std::vector{projectRoot(Files.Commands.front().File)}
-                       : Opts->Paths))
-    return fail(std::move(E));
-  S.Problems = Files.Problems;
-  S.PassedOver = Files.PassedOver;
-  const size_t Total = Files.Commands.size();
-  if (Opts->Shard)
-    selectShard(Files.Commands, *Opts);
-
   Expected<std::unique_ptr<Cache>> Store = Cache::open(*Opts);
   if (!Store)
     return fail(Store.takeError());
-  const auto Parse = [&](ArrayRef<Command> Commands) {
+  const size_t Total = Files.Commands.size();
+  // A database without paths stands for the project that its files are in.
+  const std::vector<std::string> Scope =
+      Opts->Paths.empty() && !Opts->BuildPath.empty() && Total
+          ? std::vector{projectRoot(Files.Commands.front().File)}
+          : Opts->Paths;
+  const FileFilter IsOwn = Opts->Shard ? selectShard(Files.Commands, *Opts)
+                                       : [](StringRef) { return true; };
+  if (Error E = S.Wanted.prepare(Scope, [&](const Snapshot &At) {
+        return parseBase(At, *Opts, S.Inputs, **Store, IsOwn);
+      }))
+    return fail(std::move(E));
+  S.Problems = Files.Problems;
+  S.PassedOver = Files.PassedOver;
+  parseProject(Files, S.Inputs, [&](ArrayRef<Command> Commands) {
     for (const auto [C, Parsed] :
          zip(Commands, parseAll(Commands, *Opts, **Store)))
-      if (Error E = S.add(Parsed, C.Supporting, flagSetOf(C)).takeError())
+      if (Error E = S.add(Parsed, C))
         S.Problems.push_back("cannot read the IR of '" + C.File +
                              "': " + toString(std::move(E)));
-  };
-  Parse(Files.Commands);
-  // A launcher may call another, in a third file.
-  while (true) {
-    const std::vector<Command> More =
-        Files.definers(undefinedCallees(S.program()));
-    Parse(More);
-    if (none_of(More, [](const Command &C) { return isCudaFile(C.File); }))
-      break;
-  }
+  });
 
   if (Opts->DumpIR) {
-    for (const Session::Input &In : S.Inputs)
+    for (const Input &In : S.Inputs)
       ir::print(*In.Unit->Root, outs());
     return Clean;
   }

@@ -103,9 +103,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
                          desc("Leave out the findings that this file records"));
   static String WriteBaseline("write-baseline", value_desc("file"),
                               desc("Record the findings in this file"));
-  static String Diff(
-      "diff", value_desc("rev"),
-      desc("Report only what has changed since this git revision"));
+  static String Diff("diff", value_desc("rev"),
+                     desc("Report only what the changes since this git "
+                          "revision cause or touch"));
   static String ExportFixes(
       "export-fixes", value_desc("file"),
       desc("Write fixes as YAML for clang-apply-replacements"));

@@ -52,6 +52,11 @@ struct Options {
 
   bool DumpIR = false;
   std::string Probe;
+
+  /// Whether the files to check are those that the compile database lists.
+  bool namesOnlyADatabase() const {
+    return Paths.empty() && !BuildPath.empty() && !Flags;
+  }
 };
 
 /// `--help` and `--version` print and exit.

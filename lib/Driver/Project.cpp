@@ -114,7 +114,7 @@ std::vector<Command> Project::commandsFor(const std::string &File,
                                           const Database *DB) {
   std::vector<Command> All;
   if (DB)
-    All = DB->commands(File, Scanner);
+    All = DB->commands(present(File), Scanner);
   if (All.empty())
     All.push_back({File, absolutePath(".")});
   const Configuration::Flags Extra = Config.flagsFor(File);
@@ -125,6 +125,9 @@ std::vector<Command> Project::commandsFor(const std::string &File,
     if (Opts.Flags)
       addUserFlags(C, *Opts.Flags);
     addUserFlags(C, Extra.After);
+    C.File = File;
+    if (Earlier)
+      Earlier->locate(C);
   }
   return All;
 }
@@ -144,7 +147,7 @@ static void settleDeferred(Command &C, const IncludeScanner::Closure &Reached,
 
 Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
                                             bool Named) {
-  const bool Listed = DB && DB->lists(C.File);
+  const bool Listed = DB && DB->lists(present(C.File));
   // Another machine's folders for libraries need not be this one's.
   const bool HasItsFolders =
       Listed && !DB->machine().isElsewhere() && C.Unread.empty();
@@ -261,14 +264,15 @@ Error Project::plan() {
     return createStringError(
         "--torch: there is no LibTorch in '" + Opts.Torch +
         "'; it should hold include/ATen and include/torch");
-  if (Opts.Paths.empty() && !Opts.BuildPath.empty() && !Opts.Flags) {
+  if (Opts.namesOnlyADatabase()) {
     Expected<const Database *> DB = databaseFor({});
     if (!DB)
       return DB.takeError();
     Root = parent_path((*DB)->path()).str();
     for (const std::string &File : (*DB)->files())
       if (!sys::path::filename(File).starts_with("cmake_pch"))
-        if (Error E = addFile(File, *DB, /*Named=*/false))
+        if (Error E = addFile(Earlier ? Earlier->before(File) : File, *DB,
+                              /*Named=*/false))
           return E;
     return Error::success();
   }
@@ -277,7 +281,7 @@ Error Project::plan() {
     const std::string Path = absolutePath(Given);
     const bool IsFolder = sys::fs::is_directory(Path);
     Root = IsFolder ? Path : projectRoot(Path);
-    Expected<const Database *> DB = databaseFor(Path);
+    Expected<const Database *> DB = databaseFor(present(Path));
     if (!DB)
       return DB.takeError();
     if (Error E = IsFolder ? addFolder(Path, *DB)

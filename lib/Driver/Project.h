@@ -6,6 +6,7 @@
 #include "Configuration.h"
 #include "Database.h"
 #include "Inference.h"
+#include "Snapshot.h"
 #include "Torch.h"
 #include "Tree.h"
 #include "llvm/ADT/SetVector.h"
@@ -23,6 +24,10 @@ public:
   /// The files without LibTorch that seem to define one of `Names`. Each is
   /// returned once.
   std::vector<Command> definers(const llvm::StringSet<> &Names);
+
+  /// Set to plan a run in a snapshot. Compile databases, and the user's flags,
+  /// go on naming the working tree.
+  const Snapshot *Earlier = nullptr;
 
   /// A file has one for each distinct entry in its database.
   std::vector<Command> Commands;
@@ -49,6 +54,10 @@ private:
     std::string Missing;
   };
 
+  /// The name that a compile database would have for `Path`.
+  std::string present(llvm::StringRef Path) const {
+    return Earlier ? Earlier->now(Path) : Path.str();
+  }
   llvm::Expected<const Database *> databaseAt(const std::string &Where,
                                               llvm::StringRef Path);
   llvm::Expected<const Database *> givenDatabase(llvm::StringRef Path);

@@ -1,6 +1,7 @@
 //===- Review.cpp - The findings that a configuration lets through --------===//
 
 #include "Review.h"
+#include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
@@ -41,6 +42,21 @@ public:
 private:
   Configuration &Config;
   StringMap<SetVector<StringRef>> UnitsWith;
+};
+
+class Review {
+public:
+  explicit Review(Configuration &Config) : Config(Config) {}
+
+  /// Runs every check on one of the ways in which the project is built.
+  void add(const ir::Program &Linked, const analysis::Observations &Seen);
+  /// Fills in the findings of them all, and the counts of hidden ones.
+  void finish(Results &Into);
+
+private:
+  Configuration &Config;
+  size_t Programs = 0;
+  std::vector<Finding> Shown, Filtered, Silenced;
 };
 
 } // namespace
@@ -84,7 +100,7 @@ static std::vector<Finding> distinct(std::vector<Finding> All) {
   return Distinct;
 }
 
-Model modelFor(const ir::Program &Linked, Configuration &Config) {
+static Model modelFor(const ir::Program &Linked, Configuration &Config) {
   Model M = Model::builtin();
   for (const ir::UnitInfo &Unit : Linked.units())
     Config.addModel(M, Unit.Root->Name);
@@ -119,6 +135,29 @@ void Review::finish(Results &Into) {
                          "entries for this code",
                          std::exchange(F.Fix, {})});
   }
+}
+
+std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,
+                                       Configuration &Config, Results &Into,
+                                       StringRef Probe) {
+  std::vector<Variant> Units;
+  Units.reserve(Inputs.size());
+  for (const Input &In : Inputs)
+    Units.push_back({In.Unit.get(), In.Commands});
+  const Model M = modelFor(link(Inputs), Config);
+  Review Checked(Config);
+  std::vector<analysis::Skipped> Skipped;
+  forEachProgram(std::move(Units), [&](const ir::Program &Linked) {
+    const analysis::Observations Seen =
+        analysis::analyse(Linked, M, {Probe.str()});
+    for (const auto &[Where, Claim] : Seen.Claims)
+      outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
+    append_range(Skipped, Seen.SkippedFunctions);
+    if (Probe.empty())
+      Checked.add(Linked, Seen);
+  });
+  Checked.finish(Into);
+  return Skipped;
 }
 
 } // namespace torchtidy::driver

@@ -17,7 +17,8 @@ static std::string folderOf(StringRef Path) {
       .str();
 }
 
-Error Selection::prepare(ArrayRef<std::string> Paths) {
+Error Selection::prepare(ArrayRef<std::string> Paths,
+                         Diff::BaseReader ReadBase) {
   for (const std::string &Path : Paths)
     Scope.push_back(absolutePath(Path));
   if (Scope.empty())
@@ -38,14 +39,16 @@ Error Selection::prepare(ArrayRef<std::string> Paths) {
   }
   if (!Opts.Diff.empty()) {
     const std::string Prefix = "--diff=" + Opts.Diff + ": ";
-    if (Error E = Changes::since(Opts.Diff, folderOf(Scope.front()))
-                      .moveInto(Changed))
-      return createStringError(Prefix + toString(std::move(E)));
+    Expected<Changes> Changed =
+        Changes::since(Opts.Diff, folderOf(Scope.front()));
+    if (!Changed)
+      return createStringError(Prefix + toString(Changed.takeError()));
     for (const std::string &Path : Scope)
       if (!Changed->covers(Path))
         return createStringError(Twine(Prefix) + "'" + Path +
                                  "' is in another repository than '" +
                                  Scope.front() + "'");
+    Change.emplace(Opts, std::move(*Changed), Scope, std::move(ReadBase));
   }
   return Error::success();
 }
@@ -70,10 +73,12 @@ void Selection::applyBaseline(Results &All, SourceFiles &Sources) {
       return true;
     const auto Own = Covered.find(File);
     // A header is analysed with the files that include it.
-    if (Own == Covered.end() ? AnyFailed : Own->second != Coverage::Whole)
+    if (Own == Covered.end() && AnyFailed)
       return false;
-    return !E.isFinding() || !findCheck(E.Check) ||
-           Config.isEnabled(E.Check, File);
+    if (Own != Covered.end() && Own->second != Coverage::Whole)
+      return Own->second == Coverage::Partial &&
+             E.Is == Baseline::Entry::OfSkippedCode;
+    return !findCheck(E.Check) || Config.isEnabled(E.Check, File);
   };
 
   if (!Opts.WriteBaseline.empty()) {
@@ -85,43 +90,21 @@ void Selection::applyBaseline(Results &All, SourceFiles &Sources) {
       return All.Errors.push_back(toString(std::move(E)));
   }
   const size_t Before = All.Findings.size();
-  Stale = Known->apply(All, InScope);
+  const std::optional<Changes> Since =
+      Known->hasWildcards() && !Opts.Baseline.empty()
+          ? Changes::sinceCommitOf(Opts.Baseline)
+          : std::nullopt;
+  IsDated = Since.has_value();
+  Stale = Known->apply(All, InScope, Since ? &*Since : nullptr);
   InBaseline = Before - All.Findings.size();
-}
-
-void Selection::applyDiff(Results &All, const ir::Program &Linked) {
-  // Removing a guard or a call makes a fault out of lines that did not change.
-  std::vector<LineRange> Shortened;
-  for (const ir::UnitInfo &Unit : Linked.units())
-    for (const ir::Symbol *S : Unit.Symbols)
-      if (LineRange Whole{S->Decl->Where.File.str(), S->Decl->Where.Line};
-          !S->Decl->attribute("last-line").getAsInteger(10, Whole.Last) &&
-          Changed->removedFrom(Whole))
-        Shortened.push_back(Whole);
-
-  const auto Touched = [&](const LineRange &Lines) {
-    return Changed->wrote(Lines) || any_of(Shortened, [&](const LineRange &F) {
-             return F.File == Lines.File && F.First <= Lines.First &&
-                    Lines.Last <= F.Last;
-           });
-  };
-  const auto TouchedAt = [&](const Position &Where) {
-    return Touched({Where.File, Where.Line, Where.Line});
-  };
-  const size_t Before = All.Findings.size();
-  erase_if(All.Findings, [&](const Finding &F) {
-    return !TouchedAt(F.Where) && none_of(F.Origins, Touched) &&
-           none_of(F.Notes, [&](const Note &N) { return TouchedAt(N.Where); });
-  });
-  Untouched = Before - All.Findings.size();
 }
 
 void Selection::apply(Results &All, const ir::Program &Linked,
                       SourceFiles &Sources) {
   if (Known)
     applyBaseline(All, Sources);
-  if (Changed)
-    applyDiff(All, Linked);
+  if (Change)
+    Change->apply(All, Linked);
 }
 
 void Selection::describe(json::Object &Report) const {
@@ -129,8 +112,9 @@ void Selection::describe(json::Object &Report) const {
     json::Array Entries;
     for (const Baseline::Entry &E : Stale) {
       json::Object Entry{{"file", E.File}};
-      if (E.isFinding()) {
+      if (E.Is == Baseline::Entry::OfFinding)
         Entry["check"] = E.Check;
+      if (E.Is != Baseline::Entry::OfFile) {
         Entry["function"] = E.Function;
         Entry["id"] = E.Id;
       }
@@ -139,18 +123,49 @@ void Selection::describe(json::Object &Report) const {
     Report["baseline"] =
         json::Object{{"hidden", InBaseline}, {"stale", std::move(Entries)}};
   }
-  if (Changed)
-    Report["diff"] =
-        json::Object{{"revision", jsonText(Opts.Diff)}, {"hidden", Untouched}};
+  if (Change) {
+    json::Array Unknown;
+    for (const auto &[File, Why] : Change->Doubts)
+      Unknown.push_back(
+          json::Object{{"file", jsonText(File)}, {"reason", jsonText(Why)}});
+    Report["diff"] = json::Object{{"revision", jsonText(Opts.Diff)},
+                                  {"hidden", Change->Hidden},
+                                  {"unknown", std::move(Unknown)}};
+  }
 }
 
-void Selection::warnOfStaleEntries(raw_ostream &OS) const {
+static std::string whatIsGone(const Baseline::Entry &E) {
+  if (E.Is == Baseline::Entry::OfFile)
+    return "is no longer partly analysed";
+  return "no longer has " +
+         (E.Is == Baseline::Entry::OfFinding ? E.Check
+                                             : "the same skipped code") +
+         " in '" + E.Function + "' (" + E.Id + ")";
+}
+
+void Selection::printWarnings(raw_ostream &OS) const {
+  if (Change && !Change->Doubts.empty()) {
+    WithColor::warning(OS, "libtorch-tidy")
+        << printable("some of these findings may be old, because not all is "
+                     "known of " +
+                     Opts.Diff)
+        << ":\n";
+    for (const auto &[File, Why] : Change->Doubts)
+      OS << "  "
+         << printable(File.empty() ? Why : displayPath(File) + ": " + Why)
+         << '\n';
+  }
+  if (Known && Known->hasWildcards())
+    WithColor::warning(OS, "libtorch-tidy")
+        << "the baseline does not say what is skipped in its partly analysed "
+           "files, so "
+        << (IsDated ? "only code that was written since its last commit counts "
+                      "as newly skipped"
+                    : "newly skipped code there does not fail the run")
+        << "; --write-baseline records it\n";
   for (const Baseline::Entry &E : Stale)
     WithColor::warning(OS, "libtorch-tidy")
-        << printable("stale baseline entry: " + E.File +
-                     (E.isFinding() ? " no longer has " + E.Check + " in '" +
-                                          E.Function + "' (" + E.Id + ")"
-                                    : " is no longer partly analysed"))
+        << printable("stale baseline entry: " + E.File + " " + whatIsGone(E))
         << '\n';
   if (!Stale.empty())
     WithColor::note(OS, "libtorch-tidy")
@@ -160,8 +175,8 @@ void Selection::warnOfStaleEntries(raw_ostream &OS) const {
 void Selection::summarise(raw_ostream &OS) const {
   if (Known)
     OS << ", " << InBaseline << " more in the baseline";
-  if (Changed)
-    OS << ", " << Untouched << " more outside the change";
+  if (Change)
+    OS << ", " << Change->Hidden << " more outside the change";
 }
 
 } // namespace torchtidy::driver

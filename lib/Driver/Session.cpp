@@ -5,8 +5,7 @@
 #include "Fixer.h"
 #include "Parse.h"
 #include "Review.h"
-#include "libtorch-tidy/Analysis/Analysis.h"
-#include "libtorch-tidy/IR/Text.h"
+#include "SkippedCode.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
@@ -24,35 +23,19 @@ namespace torchtidy::driver {
 /// The first errors are the cause; the rest follow from them.
 static constexpr size_t MaxErrorsShown = 3;
 
-Expected<const Session::Input &>
-Session::add(const Entry &Parsed, bool Supporting, ArrayRef<FlagSet> Commands) {
-  Expected<std::unique_ptr<ir::Unit>> Unit = ir::parse(Parsed.Payload);
-  if (!Unit)
-    return Unit.takeError();
-  const uint64_t Hash = hashContents(Parsed.Payload);
-  auto Own = find_if(Inputs, [&](const Input &In) { return In.Hash == Hash; });
-  if (Own == Inputs.end())
-    Own = Inputs.insert(Own, {std::move(*Unit), Supporting, {}, Hash});
-  append_range(Own->Commands, Commands);
+Error Session::add(const Entry &Parsed, const Command &C) {
+  Expected<Input> In = Input::from(Parsed);
+  if (!In)
+    return In.takeError();
+  In->describe(C);
+  addInput(Inputs, std::move(*In));
   for (const Dependency &D : Parsed.Dependencies) {
     // A header that changed between two parses matches neither.
     const auto [It, New] = HashWhenRead.try_emplace(D.Path, D.Hash);
     if (It->second != D.Hash)
       It->second = 0;
   }
-  return *Own;
-}
-
-ir::Program Session::program() const {
-  std::vector<const ir::Unit *> Units;
-  Units.reserve(Inputs.size());
-  for (const Input &In : Inputs)
-    Units.push_back(In.Unit.get());
-  // The order of the command line, or of shards, must not change the findings.
-  sort(Units, [](const ir::Unit *A, const ir::Unit *B) {
-    return A->Root->Name < B->Root->Name;
-  });
-  return ir::Program(Units);
+  return Error::success();
 }
 
 std::vector<FileReport> Session::coverage(ArrayRef<analysis::Skipped> Skipped) {
@@ -94,6 +77,10 @@ std::vector<FileReport> Session::coverage(ArrayRef<analysis::Skipped> Skipped) {
                   make_range(Functions.begin(), Functions.end())));
     if (!R.Reasons.empty())
       R.Covered = Failed ? Coverage::Failed : Coverage::Partial;
+    for (const Input &In : Inputs)
+      if (R.Covered == Coverage::Partial && Wanted.hasBaseline() &&
+          In.file() == File)
+        addSkippedCode(In, Skipped, Sources, R.Skipped);
   }
   return Files;
 }
@@ -183,36 +170,15 @@ static void nameWhatWasNotAnalysed(ArrayRef<FileReport> Files) {
         << Unchecked;
 }
 
-Results Session::examine() {
-  std::vector<Variant> Units;
-  Units.reserve(Inputs.size());
-  for (const Input &In : Inputs)
-    Units.push_back({In.Unit.get(), In.Commands});
-  const Model M = modelFor(program(), Config);
-  Review Checked(Config);
-  std::vector<analysis::Skipped> Skipped;
-  forEachProgram(std::move(Units), [&](const ir::Program &Linked) {
-    const analysis::Observations Seen =
-        analysis::analyse(Linked, M, {Opts.Probe});
-    for (const auto &[Where, Claim] : Seen.Claims)
-      outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
-    append_range(Skipped, Seen.SkippedFunctions);
-    if (Opts.Probe.empty())
-      Checked.add(Linked, Seen);
-  });
-  Results All{{}, coverage(Skipped), Problems};
-  Checked.finish(All);
-  return All;
-}
-
 int Session::finish(json::Object Extra) {
-  Results All = examine();
+  Results All{{}, {}, Problems};
+  All.Files = coverage(examine(Inputs, Config, All, Opts.Probe));
   std::vector<Finding> &Findings = All.Findings;
   fingerprint(Findings, Sources);
   handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {
     All.Errors.push_back(E.message());
   });
-  Wanted.apply(All, program(), Sources);
+  Wanted.apply(All, link(Inputs), Sources);
   write(All, std::move(Extra));
   outs().flush();
 
@@ -244,7 +210,7 @@ int Session::finish(json::Object Extra) {
                                   : HasFindings;
   Config.printWarnings(errs());
   nameWhatWasNotAnalysed(All.Files);
-  Wanted.warnOfStaleEntries(errs());
+  Wanted.printWarnings(errs());
   if (Failures)
     Status = fail(std::move(Failures));
   if (!Opts.Quiet)

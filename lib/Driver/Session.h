@@ -3,10 +3,9 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_SESSION_H
 #define LIBTORCH_TIDY_LIB_DRIVER_SESSION_H
 
-#include "Cache.h"
 #include "Configuration.h"
 #include "Selection.h"
-#include "Variants.h"
+#include "Units.h"
 #include "libtorch-tidy/Analysis/Observations.h"
 #include "llvm/Support/JSON.h"
 
@@ -14,24 +13,10 @@ namespace torchtidy::driver {
 
 class Session {
 public:
-  struct Input {
-    std::unique_ptr<ir::Unit> Unit;
-    /// It is here only for the functions that other files call.
-    bool Supporting = false;
-    /// Of the commands that gave this IR.
-    std::vector<FlagSet> Commands;
-    uint64_t Hash = 0;
-  };
-
   explicit Session(const Options &Opts)
       : Config(Opts, Sources), Wanted(Opts, Config), Opts(Opts) {}
 
-  /// `Commands` are those that gave the entry. One that repeats an input only
-  /// adds them to it.
-  llvm::Expected<const Input &> add(const Entry &Parsed, bool Supporting,
-                                    llvm::ArrayRef<FlagSet> Commands);
-  /// Links the inputs, with every variant of each file.
-  ir::Program program() const;
+  llvm::Error add(const Entry &Parsed, const Command &C);
   /// Analyses, reports and fixes. `Extra` is added to JSON output.
   int finish(llvm::json::Object Extra = {});
 
@@ -47,7 +32,6 @@ public:
   llvm::StringMap<uint64_t> HashWhenRead;
 
 private:
-  Results examine();
   std::vector<FileReport> coverage(llvm::ArrayRef<analysis::Skipped> Skipped);
   void write(const Results &All, llvm::json::Object Extra);
   void summarise(const Results &All, unsigned Fixed) const;

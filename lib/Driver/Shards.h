@@ -2,7 +2,8 @@
 //
 // Parsing is nearly all of the work, so a shard parses its part of the files
 // and puts their IR in its JSON output. Merging links all of it and analyses
-// again, which finds what only shows across files.
+// again, which finds what only shows across files. With --diff, a shard adds
+// its part of the base in the same way.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,16 +15,26 @@
 
 namespace torchtidy::driver {
 
-/// Leaves the commands that belong to this shard.
-void selectShard(std::vector<Command> &Commands, const Options &Opts);
+/// Leaves the commands that belong to this shard, and says which files do. The
+/// first shard has those that no command names.
+FileFilter selectShard(std::vector<Command> &Commands, const Options &Opts);
 
 /// The `shard` member of the JSON output. `Total` counts all shards' files.
-llvm::json::Object describeShard(const Session &S, const Options &Opts,
-                                 size_t Total);
+llvm::json::Object describeShard(Session &S, const Options &Opts, size_t Total);
+
+/// What the shards say about the base of a change.
+struct ShardedBase {
+  /// Set if they all have their part of the same commit.
+  std::string Commit;
+  BaseUnits Units;
+  /// What chose their files and flags.
+  Options Request;
+};
 
 /// Adds the units of the shards at `Paths`, and a problem for each shard that
 /// is not among them.
-llvm::Error readShards(llvm::ArrayRef<std::string> Paths, Session &Into);
+llvm::Error readShards(llvm::ArrayRef<std::string> Paths, Session &Into,
+                       ShardedBase &Base);
 
 } // namespace torchtidy::driver
 

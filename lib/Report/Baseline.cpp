@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -12,7 +13,7 @@ namespace torchtidy {
 
 using Entry = Baseline::Entry;
 
-static constexpr int BaselineFormatVersion = 1;
+static constexpr int BaselineFormatVersion = 2;
 
 static bool fromJSON(const json::Value &V, Entry &E, json::Path P) {
   json::ObjectMapper O(V, P);
@@ -22,7 +23,40 @@ static bool fromJSON(const json::Value &V, Entry &E, json::Path P) {
     return false;
   if (E.Check.empty())
     P.field("check").report("expected the name of a check");
-  return E.isFinding();
+  return !E.Check.empty();
+}
+
+namespace {
+
+struct SkippedEntry : Entry {};
+
+bool fromJSON(const json::Value &V, SkippedEntry &E, json::Path P) {
+  json::ObjectMapper O(V, P);
+  E.Is = Entry::OfSkippedCode;
+  return O && O.map("file", E.File) && O.map("id", E.Id) &&
+         O.mapOptional("function", E.Function);
+}
+
+} // namespace
+
+/// Equal for two entries that record the same thing.
+static std::string identity(const Entry &E) {
+  return utostr(E.Is) + E.Id +
+         (E.Is == Entry::OfFile || E.isWildcard() ? E.File : "");
+}
+
+static Entry fileEntry(std::string File) {
+  return {Entry::OfFile, std::move(File)};
+}
+
+static Entry skippedEntry(std::string File, std::string Function,
+                          std::string Id) {
+  return {Entry::OfSkippedCode, std::move(File), "", std::move(Function), "",
+          std::move(Id)};
+}
+
+static Entry wildcard(std::string File) {
+  return skippedEntry(std::move(File), "*", "*");
 }
 
 /// A path as it reads after a trip through JSON.
@@ -42,12 +76,23 @@ Expected<Baseline> Baseline::read(StringRef Path) {
   json::ObjectMapper O(Document->Value, Root);
   Baseline Read;
   std::vector<std::string> Partial;
-  if (!O.map("findings", Read.Entries) ||
-      !O.mapOptional("partly_analysed", Partial))
+  std::vector<SkippedEntry> Skipped;
+  int64_t Version = 0;
+  if (!O.map("version", Version) || !O.map("findings", Read.Entries) ||
+      !O.mapOptional("partly_analysed", Partial) ||
+      !O.mapOptional("skipped", Skipped))
     return Fail(Document->explain(Root));
-  for (std::string &File : Partial)
-    Read.Entries.push_back({std::move(File)});
+  append_range(Read.Entries, Skipped);
+  for (const std::string &File : Partial) {
+    Read.Entries.push_back(fileEntry(File));
+    if (Version < 2)
+      Read.Entries.push_back(wildcard(File));
+  }
   return Read;
+}
+
+bool Baseline::hasWildcards() const {
+  return any_of(Entries, [](const Entry &E) { return E.isWildcard(); });
 }
 
 Error Baseline::write(StringRef Path) const {
@@ -58,28 +103,32 @@ Error Baseline::write(StringRef Path) const {
     return std::tie(A.File, A.Function, A.Check, A.Code, A.Id) <
            std::tie(B.File, B.Function, B.Check, B.Code, B.Id);
   });
-  const auto List = [&](bool OfFindings, raw_ostream &OS) {
+  const auto List = [&](Entry::Kind Wanted, raw_ostream &OS) {
     OS << '[';
     bool Any = false;
     for (const Entry &E : Sorted) {
-      if (E.isFinding() != OfFindings)
+      if (E.Is != Wanted)
         continue;
       OS << (std::exchange(Any, true) ? ",\n    " : "\n    ");
-      if (!OfFindings)
+      if (E.Is == Entry::OfFile) {
         OS << jsonText(E.File);
-      else
-        OS << R"({"file": )" << jsonText(E.File) << R"(, "function": )"
-           << jsonText(E.Function) << R"(, "check": )" << jsonText(E.Check)
-           << R"(, "code": )" << jsonText(E.Code) << R"(, "id": )"
-           << jsonText(E.Id) << '}';
+        continue;
+      }
+      OS << R"({"file": )" << jsonText(E.File) << R"(, "function": )"
+         << jsonText(E.Function);
+      if (E.Is == Entry::OfFinding)
+        OS << R"(, "check": )" << jsonText(E.Check) << R"(, "code": )"
+           << jsonText(E.Code);
+      OS << R"(, "id": )" << jsonText(E.Id) << '}';
     }
     OS << (Any ? "\n  ]" : "]");
   };
   std::string Text;
   raw_string_ostream OS(Text);
   OS << "{\n  \"version\": " << BaselineFormatVersion;
-  List(true, OS << ",\n  \"findings\": ");
-  List(false, OS << ",\n  \"partly_analysed\": ");
+  List(Entry::OfFinding, OS << ",\n  \"findings\": ");
+  List(Entry::OfFile, OS << ",\n  \"partly_analysed\": ");
+  List(Entry::OfSkippedCode, OS << ",\n  \"skipped\": ");
   OS << "\n}\n";
   if (Error E = writeFile(Path, Text))
     return createStringError("cannot write the baseline '" + Path +
@@ -88,45 +137,68 @@ Error Baseline::write(StringRef Path) const {
 }
 
 void Baseline::update(const Results &All, Scope InScope, SourceFiles &Sources) {
-  StringSet<> Ids, Partial;
+  StringSet<> Replaced;
   std::vector<Entry> Fresh;
-  for (const Finding &F : All.Findings) {
-    Ids.insert(F.Id);
-    Fresh.push_back({storedPath(F.Where.File), F.Check, F.Function,
-                     Sources.line(F.Where.File, F.Where.Line).trim().str(),
-                     F.Id});
+  const auto Add = [&](Entry E) {
+    if (Replaced.insert(identity(E)).second)
+      Fresh.push_back(std::move(E));
+  };
+  for (const Finding &F : All.Findings)
+    Add({Entry::OfFinding, storedPath(F.Where.File), F.Check, F.Function,
+         Sources.line(F.Where.File, F.Where.Line).trim().str(), F.Id});
+  for (const FileReport &R : All.Files) {
+    if (R.Covered != Coverage::Partial)
+      continue;
+    Add(fileEntry(storedPath(R.File)));
+    Replaced.insert(identity(wildcard(storedPath(R.File))));
+    for (const SkippedCode &S : R.Skipped)
+      Add(skippedEntry(storedPath(S.Lines.File), S.Function, S.Id));
   }
-  for (const FileReport &R : All.Files)
-    if (R.Covered == Coverage::Partial &&
-        Partial.insert(storedPath(R.File)).second)
-      Fresh.push_back({storedPath(R.File)});
   erase_if(Entries, [&](const Entry &E) {
-    return (E.isFinding() ? Ids.contains(E.Id) : Partial.contains(E.File)) ||
-           InScope(E);
+    return Replaced.contains(identity(E)) || InScope(E);
   });
   append_range(Entries, Fresh);
 }
 
-std::vector<Entry> Baseline::apply(Results &All, Scope InScope) const {
-  // Each maps to whether it has matched.
-  StringMap<bool> Ids, Partial;
+std::vector<Entry> Baseline::apply(Results &All, Scope InScope,
+                                   const Changes *Since) const {
+  StringMap<bool> Matched;
   for (const Entry &E : Entries)
-    (E.isFinding() ? Ids[E.Id] : Partial[E.File]) = false;
-  const auto Match = [](StringMap<bool> &Known, StringRef Key) {
-    const auto It = Known.find(Key);
-    if (It == Known.end())
+    Matched[identity(E)] = false;
+  const auto Match = [&](const Entry &E) {
+    const auto It = Matched.find(identity(E));
+    if (It == Matched.end())
       return false;
     It->second = true;
     return true;
   };
-  erase_if(All.Findings, [&](const Finding &F) { return Match(Ids, F.Id); });
-  for (FileReport &R : All.Files)
-    R.Accepted =
-        R.Covered == Coverage::Partial && Match(Partial, storedPath(R.File));
+  erase_if(All.Findings, [&](const Finding &F) {
+    Entry E;
+    E.Id = F.Id;
+    return Match(E);
+  });
+  for (FileReport &R : All.Files) {
+    if (R.Covered != Coverage::Partial)
+      continue;
+    const bool Recorded = Match(fileEntry(storedPath(R.File)));
+    const bool Wild = Match(wildcard(storedPath(R.File)));
+    R.Accepted = Recorded;
+    for (const SkippedCode &S : R.Skipped) {
+      const bool Written =
+          Since && (Since->wrote(S.Lines) || Since->removedFrom(S.Lines));
+      if (Match(skippedEntry("", "", S.Id)) || (Wild && !Written) || !Recorded)
+        continue;
+      R.Accepted = false;
+      R.Reasons.push_back(formatv("'{0}' ({1}:{2}) is skipped, and is newer "
+                                  "than the baseline's record of this file",
+                                  S.Function, displayPath(S.Lines.File),
+                                  S.Lines.First));
+    }
+  }
 
   std::vector<Entry> Stale;
   for (const Entry &E : Entries)
-    if (!(E.isFinding() ? Ids[E.Id] : Partial[E.File]) && InScope(E))
+    if (!Matched[identity(E)] && !E.isWildcard() && InScope(E))
       Stale.push_back(E);
   return Stale;
 }

@@ -1,5 +1,5 @@
 torchtidy_library(TorchTidyReport
-  Baseline.cpp Changes.cpp Display.cpp Export.cpp Fingerprint.cpp GitHub.cpp GitLab.cpp Html.cpp
+  Baseline.cpp Changes.cpp Display.cpp Export.cpp Fingerprint.cpp Git.cpp GitHub.cpp GitLab.cpp Html.cpp
   HtmlMemory.cpp Json.cpp Pages.cpp Sarif.cpp SourceFiles.cpp Text.cpp
   DEPS TorchTidyChecks "${CLANG_CPP_LIBRARY}")
 # Clang warns about the insides of std::stable_sort in libstdc++ 12.

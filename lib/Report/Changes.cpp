@@ -1,43 +1,31 @@
-//===- Changes.cpp - The lines that a change touches ----------------------===//
+//===- Changes.cpp - How a working tree differs from a commit -------------===//
 
 #include "libtorch-tidy/Report/Changes.h"
+#include "Git.h"
+#include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace torchtidy {
 
-/// Returns what git prints; an error holds what it complained of.
-static Expected<std::string> git(StringRef Folder, ArrayRef<StringRef> Args) {
-  const ErrorOr<std::string> Program = sys::findProgramByName("git");
-  if (!Program)
-    return createStringError("git is not on the path");
-  SmallString<128> Paths[2];
-  FileRemover Removers[2];
-  for (const auto [Path, Remover] : zip(Paths, Removers)) {
-    if (const std::error_code Failed =
-            sys::fs::createTemporaryFile("libtorch-tidy-git", "", Path))
-      return createStringError("cannot create a temporary file: " +
-                               Failed.message());
-    Remover.setFile(Path);
-  }
-  SmallVector<StringRef> Command{"git", "-C", Folder};
-  append_range(Command, Args);
-  const int Status =
-      sys::ExecuteAndWait(*Program, Command, std::nullopt,
-                          {StringRef(), Paths[0].str(), Paths[1].str()});
-  const auto Printed = MemoryBuffer::getFile(Paths[Status != 0]);
-  if (!Printed)
-    return errorCodeToError(Printed.getError());
-  const StringRef Text = (*Printed)->getBuffer();
-  if (Status != 0)
-    return createStringError("git " + Args.front() + ": " + Text.trim());
-  return Text.str();
+// The modes of git's trees.
+static constexpr StringLiteral NoMode = "000000";
+static constexpr StringLiteral LinkMode = "120000";
+static constexpr StringLiteral SubmoduleMode = "160000";
+
+static std::string below(StringRef Folder, StringRef Path) {
+  return (Folder.rtrim('/') + "/" + Path).str();
+}
+
+/// Git ends each with a null character.
+static SmallVector<StringRef> records(StringRef Printed) {
+  SmallVector<StringRef> All;
+  Printed.split(All, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  return All;
 }
 
 /// Git writes an unusual path as a C string, and ends one that has a space
@@ -73,10 +61,11 @@ static std::pair<unsigned, unsigned> takeRange(StringRef &Header) {
   return {Start, Count};
 }
 
-void Changes::readDiff(StringRef Diff) {
+void Changes::readDiff(StringRef Diff, StringRef Folder) {
   FileChanges *Current = nullptr;
   // What is left of the hunk. Within it, a line of code can look like a header.
   unsigned Old = 0, New = 0, Line = 0;
+  int Shift = 0;
   for (StringRef Text : split(Diff, '\n')) {
     if (Text.starts_with("\\"))
       continue;
@@ -87,54 +76,162 @@ void Changes::readDiff(StringRef Diff) {
       Old -= Old && !Adds;
       New -= New && !Removes;
       Line += !Removes;
+      Current->Shifts[Line] = Shift += int{Removes} - int{Adds};
     } else if (Text.consume_front("+++ ")) {
-      Current = &Files[Root + StringRef(unquote(Text)).substr(2).str()];
+      Current = &Files[below(Folder, StringRef(unquote(Text)).substr(2))];
+      Shift = 0;
     } else if (Current && Text.consume_front("@@ ")) {
       Old = takeRange(Text).second;
       std::tie(Line, New) = takeRange(Text);
       // An empty range is named for the line before it.
+      Line += New == 0;
       if (Old > New)
-        Current->Removals.insert(Line + (New == 0));
+        Current->Removals.insert(Line);
     }
   }
 }
 
+/// `Raw` has `:MODE MODE ID ID STATUS` and a path for each file, the base's
+/// side first, and a second path for a file that was renamed.
+Error Changes::addReplaced(const Git &Repository, StringRef Raw) {
+  SmallVector<StringRef> Ids;
+  std::vector<std::string> Paths;
+  const SmallVector<StringRef> Records = records(Raw);
+  for (size_t I = 0; I + 1 < Records.size();) {
+    SmallVector<StringRef, 5> Fields;
+    Records[I++].drop_front().split(Fields, ' ');
+    const std::string Path = below(Repository.Folder, Records[I++]);
+    if (Fields.back().starts_with("R") && I < Records.size()) {
+      const std::string Renamed = below(Repository.Folder, Records[I++]);
+      Replaced.try_emplace(Renamed);
+      OldNames[Renamed] = Path;
+      NewNames[Path] = Renamed;
+    }
+    Earlier &Old = Replaced[Path];
+    if (Fields.size() < 3 || Fields[0] == NoMode || Fields[0] == SubmoduleMode)
+      continue;
+    Old.Was = Fields[0] == LinkMode ? Earlier::Link : Earlier::File;
+    Ids.push_back(Fields[2]);
+    Paths.push_back(Path);
+  }
+  std::vector<std::string> Objects;
+  if (Error E = Repository.read(Ids).moveInto(Objects))
+    return E;
+  // Without a refresh of its index, git also lists the files that were touched.
+  for (const auto [Path, Object] : zip(Paths, Objects))
+    if (const std::optional<std::string> Now =
+            expectedToOptional(readSource(Path));
+        Now == Object && !sys::fs::is_symlink_file(Path))
+      Replaced.erase(Path);
+    else
+      Replaced[Path].Contents = std::move(Object);
+  return Error::success();
+}
+
+Error Changes::addSubmodules(const Git &Repository, StringRef Base) {
+  // Each lists `MODE`, two more fields, a tab and a path.
+  std::string Then, Now;
+  if (Error E = Repository.run({"ls-tree", "-r", "-z", Base}).moveInto(Then))
+    return E;
+  if (Error E = Repository.run({"ls-files", "--stage", "-z"}).moveInto(Now))
+    return E;
+  std::map<std::string, StringRef> Commits;
+  for (const StringRef Record : records(Then)) {
+    const auto [Fields, Path] = Record.split('\t');
+    if (Fields.starts_with(SubmoduleMode))
+      Commits[below(Repository.Folder, Path)] = Fields.rsplit(' ').second;
+    else
+      InBase.insert(below(Repository.Folder, Path));
+  }
+  for (const StringRef Record : records(Now)) {
+    if (!Record.starts_with(SubmoduleMode))
+      continue;
+    const Git Inner{below(Repository.Folder, Record.split('\t').second),
+                    /*IsSubmodule=*/true};
+    const auto Known = Commits.extract(Inner.Folder);
+    if (!sys::fs::exists(Inner.Folder + "/.git"))
+      continue;
+    if (Known &&
+        expectedToOptional(Inner.run({"cat-file", "-e", Known.mapped()}))) {
+      if (Error E = add(Inner, Known.mapped()))
+        return E;
+      continue;
+    }
+    Untracked.insert(Inner.Folder);
+    if (Known)
+      LostSubmodules.push_back(Inner.Folder);
+  }
+  append_range(LostSubmodules, make_first_range(Commits));
+  return Error::success();
+}
+
+Error Changes::add(const Git &Repository, StringRef Base) {
+  // The flags undo whatever the user's configuration does to a diff.
+  std::string Diff, Raw, Others;
+  if (Error E = Repository
+                    .run({"diff", "--unified=0", "--inter-hunk-context=0",
+                          "--no-color", "--no-ext-diff", "--no-textconv",
+                          "--text", "--find-renames", "--ignore-cr-at-eol",
+                          "--ignore-submodules=all", "--src-prefix=a/",
+                          "--dst-prefix=b/", Base, "--"})
+                    .moveInto(Diff))
+    return E;
+  if (Error E =
+          Repository
+              .run({"diff", "--raw", "-z", "--no-abbrev", "--no-color",
+                    "--find-renames", "--ignore-submodules=all", Base, "--"})
+              .moveInto(Raw))
+    return E;
+  if (Error E =
+          Repository.run({"ls-files", "--others", "--exclude-standard", "-z"})
+              .moveInto(Others))
+    return E;
+  readDiff(Diff, Repository.Folder);
+  for (const StringRef File : records(Others))
+    Untracked.insert(below(Repository.Folder, File.rtrim('/')));
+  if (Error E = addReplaced(Repository, Raw))
+    return E;
+  return addSubmodules(Repository, Base);
+}
+
 Expected<Changes> Changes::since(StringRef Revision, StringRef Folder) {
   std::string Top;
-  if (Error E = git(Folder, {"rev-parse", "--show-toplevel"}).moveInto(Top))
+  if (Error E =
+          Git{Folder.str()}.run({"rev-parse", "--show-toplevel"}).moveInto(Top))
     return E;
-  Top = realPath(StringRef(Top).drop_back(!Top.empty()));
+  Changes Found;
+  Found.Root = realPath(StringRef(Top).drop_back(!Top.empty()));
+  const Git Repository{Found.Root};
   const std::optional<std::string> Named = expectedToOptional(
-      git(Top, {"rev-parse", "--verify", "--quiet", "--end-of-options",
-                (Revision + "^{commit}").str()}));
+      Repository.run({"rev-parse", "--verify", "--quiet", "--end-of-options",
+                      (Revision + "^{commit}").str()}));
   if (!Named)
-    return createStringError("there is no such commit in '" + Top +
+    return createStringError("there is no such commit in '" + Found.Root +
                              "'; a shallow clone must fetch it first");
   // What the other branch has done since is no part of this change. A shallow
   // clone may not reach back to where the two parted.
   const std::string Base =
       expectedToOptional(
-          git(Top, {"merge-base", StringRef(*Named).trim(), "HEAD"}))
+          Repository.run({"merge-base", StringRef(*Named).trim(), "HEAD"}))
           .value_or(*Named);
-
-  // The flags undo whatever the user's configuration does to a diff.
-  std::string Diff, Others;
-  if (Error E = git(Top, {"diff", "--unified=0", "--inter-hunk-context=0",
-                          "--no-color", "--no-ext-diff", "--no-textconv",
-                          "--text", "--find-renames", "--ignore-cr-at-eol",
-                          "--submodule=diff", "--src-prefix=a/",
-                          "--dst-prefix=b/", StringRef(Base).trim(), "--"})
-                    .moveInto(Diff))
+  Found.Commit = StringRef(Base).trim().str();
+  if (Error E = Found.add(Repository, Found.Commit))
     return E;
-  if (Error E = git(Top, {"ls-files", "--others", "--exclude-standard", "-z"})
-                    .moveInto(Others))
-    return E;
+  return Found;
+}
 
-  Changes Found;
-  Found.Root = Top + (Top == "/" ? "" : "/");
-  Found.readDiff(Diff);
-  for (const StringRef File : split(Others, '\0'))
-    Found.Untracked.insert(Found.Root + File.rtrim('/').str());
+std::optional<Changes> Changes::sinceCommitOf(StringRef File) {
+  const std::string Path = realPath(File);
+  const StringRef Folder = sys::path::parent_path(Path);
+  const std::string Last =
+      expectedToOptional(
+          Git{Folder.str()}.run({"rev-list", "-1", "HEAD", "--", Path}))
+          .value_or("");
+  std::optional<Changes> Found =
+      Last.empty() ? std::nullopt
+                   : expectedToOptional(since(StringRef(Last).trim(), Folder));
+  if (!Found || Found->wrote({Path, 1, std::numeric_limits<unsigned>::max()}))
+    return std::nullopt;
   return Found;
 }
 
@@ -166,7 +263,26 @@ bool Changes::removedFrom(const LineRange &Lines) const {
 }
 
 bool Changes::covers(StringRef File) const {
-  return StringRef(realPath(File) + "/").starts_with(Root);
+  return StringRef(resolvedPath(File) + "/").starts_with(below(Root, ""));
+}
+
+Position Changes::before(const Position &Now) const {
+  Position Then{nameBefore(realPath(Now.File)), Now.Line, Now.Column};
+  if (const FileChanges *In = find(Now.File))
+    if (const auto After = In->Shifts.upper_bound(Now.Line);
+        After != In->Shifts.begin())
+      Then.Line += std::prev(After)->second;
+  return Then;
+}
+
+std::string Changes::nameBefore(StringRef File) const {
+  const auto It = OldNames.find(resolvedPath(File));
+  return It == OldNames.end() ? File.str() : It->second;
+}
+
+std::string Changes::nameNow(StringRef File) const {
+  const auto It = NewNames.find(resolvedPath(File));
+  return It == NewNames.end() ? File.str() : It->second;
 }
 
 } // namespace torchtidy

@@ -127,6 +127,14 @@ private:
                File.values("reasons"));
     if (!Unchecked.empty())
       notice("No check is on for these files", Unchecked);
+    std::vector<json::Value> Unknown;
+    for (const Record &Doubt : Report.record("diff").records("unknown"))
+      Unknown.emplace_back((Doubt.text("file").empty()
+                                ? ""
+                                : checkoutPath(Doubt.text("file")) + ": ") +
+                           Doubt.text("reason").str());
+    if (!Unknown.empty())
+      notice("Some of these findings may be older than the change", Unknown);
     if (const int64_t Status = Report.number("exit_status"))
       notice("The program ended with status " + Twine(Status));
     for (const Record &Process : Report.records("processes"))

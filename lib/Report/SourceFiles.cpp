@@ -18,7 +18,7 @@ const SourceFiles::File &SourceFiles::load(StringRef Path) {
   if (!New)
     return F;
   F.Buffer = MemoryBuffer::getMemBufferCopy(
-      expectedToOptional(readSource(Path)).value_or(""));
+      expectedToOptional(readSource(locate(Path))).value_or(""));
   const StringRef Text = F.Buffer->getBuffer();
   F.LineStarts.push_back(0);
   for (unsigned I = 0; I < Text.size(); ++I)
@@ -93,6 +93,13 @@ std::vector<Rewrite> preview(ArrayRef<Edit> Fix, SourceFiles &Sources) {
         {Text.slice(Start, End), After + Text.slice(Done, End).str()});
   }
   return Rewrites;
+}
+
+std::string resolvedPath(StringRef Path) {
+  const StringRef Folder = sys::path::parent_path(Path);
+  if (Folder.size() <= 1 || sys::fs::exists(Path))
+    return realPath(Path);
+  return resolvedPath(Folder) + Path.substr(Folder.size()).str();
 }
 
 std::string displayPath(StringRef Path) {

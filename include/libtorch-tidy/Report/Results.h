@@ -16,12 +16,22 @@ enum class Coverage : uint8_t {
   Unchecked,
 };
 
+/// A function with tensor code that was not analysed.
+struct SkippedCode {
+  std::string Function;
+  LineRange Lines;
+  /// A fingerprint of its file, name and tokens.
+  std::string Id;
+};
+
 struct FileReport {
   std::string File;
   Coverage Covered = Coverage::Whole;
   std::vector<std::string> Reasons;
-  /// A baseline knows that the file is only partly analysed.
+  /// A baseline knows that the file is only partly analysed, and what of it.
   bool Accepted = false;
+  /// In the file or in its headers. Only a run with a baseline fills this in.
+  std::vector<SkippedCode> Skipped;
 
   /// Whether some of what the user wants checked was not.
   bool hasGap() const {

@@ -7,11 +7,21 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <functional>
 
 namespace torchtidy {
 
 class SourceFiles {
 public:
+  /// Says from where to read the file that a path names.
+  using Locator = std::function<std::string(llvm::StringRef)>;
+
+  SourceFiles() = default;
+  explicit SourceFiles(Locator Locate) : Locate(std::move(Locate)) {}
+
+  std::string locate(llvm::StringRef Path) const {
+    return Locate ? Locate(Path) : Path.str();
+  }
   /// Empty if the file cannot be read.
   llvm::StringRef contents(llvm::StringRef Path);
   /// Without its line break.
@@ -28,6 +38,7 @@ private:
   };
   const File &load(llvm::StringRef Path);
 
+  Locator Locate;
   llvm::StringMap<File> Files;
 };
 
@@ -39,6 +50,9 @@ struct Rewrite {
 
 /// Empty if the edits do not fit the files.
 std::vector<Rewrite> preview(llvm::ArrayRef<Edit> Fix, SourceFiles &Sources);
+
+/// With its links resolved as far as it exists.
+std::string resolvedPath(llvm::StringRef Path);
 
 /// Relative to the working directory if it is below that.
 std::string displayPath(llvm::StringRef Path);

@@ -99,15 +99,15 @@ TEST_F(Fuzz, Shard) {
   Opts.Config = "{}";
   Opts.Shard = Opts.ShardCount = 2;
   driver::Session Written(Opts);
-  cantFail(Written.add({{{"/a.cpp", 11, 0}}, IR}, /*Supporting=*/false,
-                       driver::FlagSet{1, 2}));
+  cantFail(Written.add({{{"/a.cpp", 11, 0}}, IR}, {"/a.cpp"}));
   const json::Value Shard =
       json::Object{{"version", 1},
                    {"errors", json::Array{"lost"}},
                    {"shard", describeShard(Written, Opts, 2)}};
   mutate(formatv("{0:2}", Shard).str(), Path, [&](StringRef) {
     driver::Session Merged(Opts);
-    return readShards({Path}, Merged);
+    driver::ShardedBase Base;
+    return readShards({Path}, Merged, Base);
   });
 }
 

@@ -1,0 +1,67 @@
+//===- Snapshot.h - The files as they were before a change ------*- C++ -*-===//
+//
+// A temporary folder stands for the root of the file system. The files that the
+// change altered are written into it from git, and all else is a symbolic link
+// to the real thing. So it is cheap, and what git does not know is there too:
+// build folders, generated headers, a LibTorch, and the folders around the
+// repository. With `src/a.cpp` changed in /p:
+//
+//   FOLDER/usr -> /usr            FOLDER/p/src/a.cpp, as it was
+//   FOLDER/p/build -> /p/build    FOLDER/p/src/b.cpp -> /p/src/b.cpp
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
+#define LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
+
+#include "Command.h"
+#include "Tree.h"
+#include "libtorch-tidy/Report/Changes.h"
+
+namespace torchtidy::driver {
+
+class Snapshot {
+public:
+  /// `Scope` holds the paths of the run, as it spells them.
+  static llvm::Expected<std::unique_ptr<Snapshot>>
+  take(const Changes &Changed, llvm::ArrayRef<std::string> Scope);
+  Snapshot(const Snapshot &) = delete;
+  Snapshot &operator=(const Snapshot &) = delete;
+  ~Snapshot();
+
+  /// The same path in the snapshot. One outside the repository stays as it is.
+  std::string locate(llvm::StringRef Path) const;
+  /// Undoes `locate` for each path in `Text`.
+  std::string restore(llvm::StringRef Text) const;
+  /// Like those two, but they follow a file that was renamed.
+  std::string before(llvm::StringRef Path) const;
+  std::string now(llvm::StringRef Path) const;
+  /// Applies `locate` or `restore` to the paths of a command.
+  void locate(Command &C) const;
+  void restore(Command &C) const;
+
+  /// Whether reading `Path` reads something that the change altered.
+  bool differs(llvm::StringRef Path) const;
+  bool differsBelow(llvm::StringRef Dir) const;
+
+  const Changes &Changed;
+  /// Of the working tree.
+  Tree Files;
+  std::string Folder;
+
+private:
+  explicit Snapshot(const Changes &Changed) : Changed(Changed) {}
+  void open(llvm::StringRef Path);
+  llvm::Error fill(const std::string &Dir, bool IsNew);
+
+  /// The paths that the change added, altered or removed.
+  llvm::StringSet<> Altered;
+  /// The folders that are made anew, with names that each must be asked for.
+  std::map<std::string, std::set<std::string>> Opened;
+  std::vector<std::string> Created;
+  mutable llvm::StringMap<bool> Differing;
+};
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H

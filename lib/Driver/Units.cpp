@@ -1,0 +1,119 @@
+//===- Units.cpp - The parsed files of a run ------------------------------===//
+
+#include "Units.h"
+#include "Cuda.h"
+#include "Parse.h"
+#include "Project.h"
+#include "libtorch-tidy/IR/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace torchtidy::driver {
+
+Expected<Input> Input::from(const Entry &Parsed) {
+  Expected<std::unique_ptr<ir::Unit>> Unit = ir::parse(Parsed.Payload);
+  if (!Unit)
+    return Unit.takeError();
+  Input In;
+  In.Unit = std::move(*Unit);
+  In.Hash = hashContents(Parsed.Payload);
+  for (const Dependency &D : Parsed.Dependencies)
+    if (sys::path::is_absolute(D.Path))
+      In.Reads.push_back(D.Path);
+  return In;
+}
+
+void Input::describe(const Command &C) {
+  Supporting = C.Supporting;
+  Commands = {flagSetOf(C)};
+  Keys = {keyOf(C)};
+}
+
+void addInput(std::vector<Input> &Inputs, Input In) {
+  const auto Same =
+      find_if(Inputs, [&](const Input &Old) { return Old.Hash == In.Hash; });
+  if (Same == Inputs.end())
+    return Inputs.push_back(std::move(In));
+  append_range(Same->Commands, In.Commands);
+  append_range(Same->Keys, In.Keys);
+  append_range(Same->Reads, In.Reads);
+}
+
+bool Input::failed() const {
+  return !Unit->Root->attribute(FailureLabel).empty();
+}
+
+std::string replaceAll(StringRef Text, StringRef From, StringRef To) {
+  if (From.empty())
+    return Text.str();
+  SmallVector<StringRef> Parts;
+  Text.split(Parts, From);
+  return join(Parts, To);
+}
+
+std::string keyOf(const Command &C) {
+  return utohexstr(hashContents(
+      replaceAll(C.File + '\n' + join(C.identity(), "\n"),
+                 checkoutRoot(sys::path::parent_path(C.File)), ".")));
+}
+
+std::optional<LineRange> linesOf(const ir::Node &Decl) {
+  LineRange Whole{Decl.Where.File.str(), Decl.Where.Line};
+  if (Decl.attribute("last-line").getAsInteger(10, Whole.Last))
+    return std::nullopt;
+  return Whole;
+}
+
+ir::Program link(ArrayRef<Input> Inputs) {
+  std::vector<const Input *> Sorted;
+  for (const Input &In : Inputs)
+    Sorted.push_back(&In);
+  // The order of the command line, or of shards, must not change the findings.
+  sort(Sorted, [](const Input *A, const Input *B) {
+    return std::pair(A->file(), A->Hash) < std::pair(B->file(), B->Hash);
+  });
+  return ir::Program(to_vector(
+      map_range(Sorted, [](const Input *In) { return In->Unit.get(); })));
+}
+
+/// The plain names of the functions that are called and defined nowhere.
+static StringSet<> undefinedCallees(const ir::Program &P) {
+  StringSet<> Names;
+  for (const ir::UnitInfo &Unit : P.units())
+    ir::walk(*Unit.Root, [&](const ir::Node &N) {
+      if (N.Code == ir::Op::Call && !N.Name.empty() && !P.resolve(N.Name, Unit))
+        Names.insert(N.Text);
+    });
+  return Names;
+}
+
+void parseProject(Project &Files, const std::vector<Input> &Parsed,
+                  function_ref<void(ArrayRef<Command>)> Parse) {
+  Parse(Files.Commands);
+  // A launcher may call another, in a third file.
+  while (true) {
+    const std::vector<Command> More =
+        Files.definers(undefinedCallees(link(Parsed)));
+    Parse(More);
+    if (none_of(More, [](const Command &C) { return isCudaFile(C.File); }))
+      break;
+  }
+}
+
+void moveFolder(Entry &Parsed, StringRef From, StringRef To) {
+  // A path opens one of the IR's strings.
+  const auto InText = [](StringRef Folder) {
+    std::string Text = "\"";
+    raw_string_ostream OS(Text);
+    printEscapedString((Folder + "/").str(), OS);
+    return Text;
+  };
+  Parsed.Payload = replaceAll(Parsed.Payload, InText(From), InText(To));
+  for (Dependency &D : Parsed.Dependencies)
+    if (isBelow(D.Path, From))
+      D.Path.replace(0, From.size(), To.str());
+}
+
+} // namespace torchtidy::driver

@@ -1,0 +1,62 @@
+//===- Units.h - The parsed files of a run ----------------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_UNITS_H
+#define LIBTORCH_TIDY_LIB_DRIVER_UNITS_H
+
+#include "Cache.h"
+#include "Variants.h"
+#include "libtorch-tidy/Finding.h"
+#include "libtorch-tidy/IR/Program.h"
+
+namespace torchtidy::driver {
+
+class Project;
+
+struct Input {
+  /// The IR is the entry's payload.
+  static llvm::Expected<Input> from(const Entry &Parsed);
+  /// Records that `C`, and no other command, gave it.
+  void describe(const Command &C);
+
+  llvm::StringRef file() const { return Unit->Root->Name; }
+  bool failed() const;
+
+  std::shared_ptr<const ir::Unit> Unit;
+  /// It is here only for the functions that other files call.
+  bool Supporting = false;
+  /// Of each command that gave this IR.
+  std::vector<FlagSet> Commands;
+  std::vector<std::string> Keys;
+  /// Of the IR's text.
+  uint64_t Hash = 0;
+  /// The files that the parse read, and those that it looked for in vain.
+  std::vector<std::string> Reads;
+};
+
+/// One that repeats an earlier input only adds to what is known of that.
+void addInput(std::vector<Input> &Inputs, Input In);
+
+/// A digest of a file's name and flags, the same wherever the checkout is.
+std::string keyOf(const Command &C);
+
+/// From a function's name to its last brace. Nothing for other declarations.
+std::optional<LineRange> linesOf(const ir::Node &Decl);
+
+/// With every variant of each file.
+ir::Program link(llvm::ArrayRef<Input> Inputs);
+
+/// Gives `Parse`, which adds to `Parsed`, the project's commands, and then
+/// those of the other files that define what these call.
+void parseProject(Project &Files, const std::vector<Input> &Parsed,
+                  llvm::function_ref<void(llvm::ArrayRef<Command>)> Parse);
+
+/// `Text` with `To` in the place of each `From`.
+std::string replaceAll(llvm::StringRef Text, llvm::StringRef From,
+                       llvm::StringRef To);
+
+/// Changes the folder `From` to `To` in the entry's paths and in its IR.
+void moveFolder(Entry &Parsed, llvm::StringRef From, llvm::StringRef To);
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_UNITS_H
