@@ -201,7 +201,7 @@ struct Configuration::Impl {
       if (Pattern.empty() || Regex(Pattern).isValid(Why))
         continue;
       if (IsCommandLine || !Overridden)
-        Complain(Pattern, "the header filter '" + Pattern +
+        Complain(Pattern, "the header filter '" + Twine(Pattern) +
                               "' is not a POSIX regular expression" +
                               (IsCommandLine ? "" : ", so it hides nothing") +
                               ": " + Why);

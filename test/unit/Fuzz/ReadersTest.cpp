@@ -154,7 +154,8 @@ TEST_F(Fuzz, Baseline) {
   "findings": [
     {"file": "a.cpp", "function": "f", "check": "torch-x", "code": "g();", "id": "0a"}
   ],
-  "partly_analysed": ["b.cpp"]})",
+  "partly_analysed": ["b.cpp"],
+  "skipped": [{"file": "b.cpp", "function": "h", "id": "1b"}]})",
          Path, [&](StringRef) -> Error {
            Expected<Baseline> Known = Baseline::read(Path);
            if (Results All; Known)
