@@ -14,7 +14,7 @@ static constexpr int64_t Largest = int64_t(1) << 40;
 
 bool isUnchanged(const Tensor &T) {
   return !T.Views.empty() && none_of(T.Views, [](const ViewRef &Ref) {
-    return Ref.Seen->Of->LastWrite || Ref.Seen->Of->Shared;
+    return Ref.Seen->Of->Written || Ref.Seen->Of->Shared;
   });
 }
 

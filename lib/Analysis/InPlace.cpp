@@ -12,7 +12,7 @@ Value writeInPlace(Interpreter &I, const Call &C) {
   const auto *Self = C[0].as<Tensor>();
   if (!Self)
     return yieldValue(I, C, I.unknown(Kind::Tensor, I.tick()));
-  I.Storages.written(*Self);
+  Views::written(*Self);
   examineWrite(I, C);
   if (Self->IsGradient && names::canZero(C.Name))
     I.Updates.mayClear();

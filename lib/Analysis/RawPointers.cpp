@@ -38,7 +38,7 @@ Value RawPointers::exposeData(const Call &C) {
   if (!T)
     return {};
   Last = I.tick();
-  I.Storages.written(*T);
+  Views::written(*T);
   // A temporary lasts until the end of its statement.
   I.placeOf(C.Args[0]);
   if (I.examinesValues())

@@ -74,7 +74,7 @@ Value Views::pick(const Value &V) {
 
 void Views::written(const Tensor &T) {
   for (const ViewRef &Ref : T.Views)
-    Ref.Seen->Of->LastWrite = X.tick();
+    Ref.Seen->Of->Written = true;
 }
 
 void Views::share(const Tensor &T) {
@@ -264,9 +264,6 @@ void Views::record(const Holders &All, float Covered, bool WithLocals) {
     }
     if (Seen.Elements && S.ElementBytes)
       P.ViewBytes = *Seen.Elements * S.ElementBytes;
-    P.AliasingMayMatter = H.Ref.Copies > 1 || any_of(All, [&](const Holder &O) {
-                            return O.Ref.Seen != &Seen;
-                          });
     Found.push_back({H, P});
   }
 }
@@ -321,11 +318,9 @@ void Views::findPinned(ArrayRef<const Object *> Dying, const Value &Extra) {
 
 void Views::finish() {
   for (auto &[By, What] : Found) {
-    const View &Seen = *By.Ref.Seen;
     if ((By.Ref.Kept && By.Ref.Kept->Superseded) ||
         (By.Attached && (By.History->Differentiated || By.History->Escaped)))
       continue;
-    What.AliasingMayMatter |= Seen.Of->LastWrite > Seen.Born;
     X.Seen.ViewKeeps[keyOf(What.Kept)].Views.push_back(What);
   }
 }

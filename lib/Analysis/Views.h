@@ -16,7 +16,7 @@ struct Storage {
   llvm::StringRef Name;
   /// Code that is not visible may hold it.
   bool Shared = false;
-  Id LastWrite = 0;
+  bool Written = false;
   /// Where a holder of most of it was last overwritten.
   Site Released;
   Id ReleasedAt = 0;
@@ -74,7 +74,7 @@ public:
   /// One element of a list of pieces.
   Value pick(const Value &V);
 
-  void written(const Tensor &T);
+  static void written(const Tensor &T);
   static void share(const Tensor &T);
   static void copied(const Tensor &T);
   static void name(const Value &V, llvm::StringRef Name);

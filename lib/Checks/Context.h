@@ -52,6 +52,17 @@ public:
   /// the call and `F` holds in every instantiation.
   std::vector<Edit> appendToArgument(const analysis::Fact &F,
                                      const llvm::Twine &Call) const;
+  /// Whether lowering has proved that the rewrite keeps the program's results.
+  /// No fix is safe without that, whatever the analysis saw.
+  bool permits(ir::Rewrite What, const ir::Node *Expression,
+               const Site &At) const {
+    return permit(What, Expression, At).has_value();
+  }
+  /// Whether an argument is proved always to have dtype `Type`, in a call whose
+  /// error nothing could catch.
+  bool alwaysHas(DType Type, const ir::Node *Argument, const Site &At) const {
+    return permit(ir::Rewrite::Convert, Argument, At) == Type;
+  }
   /// A name for a new variable in the function of `At`. Unless `PerLine`, each
   /// finding in the function gets the same one.
   std::string freshName(llvm::StringRef Stem, const Site &At,
@@ -64,6 +75,9 @@ public:
   std::vector<Finding> Findings;
 
 private:
+  std::optional<DType> permit(ir::Rewrite What, const ir::Node *Expression,
+                              const Site &At) const;
+
   const Check &Running;
   const ir::Program &P;
   Preferences &Wishes;

@@ -24,13 +24,13 @@ void danglingBlob(Context &C) {
                          ? Buffer + " lasts only until the end of this scope"
                          : Buffer + " is " + Fates[F->How] + " here");
     D.note(F->Used, "the tensor is used here");
-    // After a return, nothing can write to the buffer and expect it to show.
     const bool AtValue =
         F->Value && F->At.Statement->Where.contains(F->Value->Where);
     C.report(D.fix(
         C.ifShared(*F, appendCall(AtValue ? F->Value : F->Wrapped.At,
                                   names::CallClone)),
-        AtValue && F->Returned && F->How == analysis::DanglingBlob::Destroyed,
+        AtValue && F->Returned &&
+            C.permits(ir::Rewrite::Rescue, F->Value, F->At),
         "clone it; later writes to the buffer then no longer show in it"));
   }
 }

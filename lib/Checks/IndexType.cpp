@@ -18,7 +18,7 @@ void indexType(Context &C) {
     C.report(D.fix(
         C.appendToArgument(*F, names::callTo(constantFor(F->Wanted, F->At))),
         F->Wanted == DType::Int64 && isIntegral(F->Given) &&
-            F->Given > DType::UInt8,
+            F->Given > DType::UInt8 && C.alwaysHas(F->Given, F->Value, F->At),
         "convert it to " + dtypeName(F->Wanted) +
             ", if it holds whole numbers"));
   }

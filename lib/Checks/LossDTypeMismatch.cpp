@@ -98,13 +98,17 @@ void lossDTypeMismatch(Context &C) {
     for (const LossArgument *A : {&Reference, &Odd})
       D.noteDType(A->TypeFrom, "the " + A->Role, A->Type);
     // Only a call that throws has no results to change.
-    const bool Safe = M.Worst == Outcome::ThrowsForward &&
-                      all_of(M.Odd, AtCall) &&
-                      (Calls.size() == 1 || !OnePrecision) && M.Odd.size() == 1;
+    const bool Throws = M.Worst == Outcome::ThrowsForward;
+    const bool Safe =
+        Throws && M.Odd.size() == 1 && AtCall(&Odd) && AtCall(&Reference) &&
+        all_of(Call->Arguments, [&](const LossArgument &A) {
+          return !A.Value || C.alwaysHas(A.Type, A.Value, Call->Call);
+        });
     C.report(D.fix(std::move(Fix), Safe,
                    "convert the " + Odd.Role + " to " +
                        dtypeName(Reference.Type) +
-                       "; the loss is then rounded differently"));
+                       (Throws ? ", unless another caller's precision differs"
+                               : "; the loss is then rounded differently")));
   }
 }
 

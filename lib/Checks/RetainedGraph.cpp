@@ -38,6 +38,10 @@ static std::string message(const Growth &G) {
       .str();
 }
 
+static bool needsCopy(const Growth &G) {
+  return G.OwnsBuffer && G.How == Growth::Collected;
+}
+
 /// A state is cut after the pass that needs it; anything else as it is stored.
 static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
   const ir::Node &Store = *G.Store.At;
@@ -58,8 +62,7 @@ static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
                         G.Backward.span().End < G.Value->Where.Begin;
   if (G.Value &&
       (G.Store.Statement->Where.contains(G.Value->Where) || AfterUse)) {
-    const StringRef Copy =
-        G.OwnsBuffer && G.How == Growth::Collected ? names::CallClone : "";
+    const StringRef Copy = needsCopy(G) ? names::CallClone : "";
     return appendCall(G.Value, names::CallDetach + Copy);
   }
   return IsVariable && G.How == Growth::Carried
@@ -67,15 +70,12 @@ static std::vector<Edit> edits(const Growth &G, bool Differentiated) {
              : std::vector<Edit>();
 }
 
-/// Whether no backward pass, seen or unseen, could miss the graph.
-static bool isSafe(const Growth &G, const GraphStore &Store) {
-  if (!Store.Differentiated.empty() || G.How == Growth::Cycle || G.Retained ||
-      (G.Value && G.Value->Where.File == G.Store.span().File &&
-       !G.Store.Statement->Where.contains(G.Value->Where)))
-    return false;
-  // Other callers of a function in a header may pass it graphs that they need.
-  return (G.Backward && G.Backward.In == G.Store.In) ||
-         (!Store.Escapes && !G.Store.In->is(ir::InHeader));
+static bool isSafe(const Context &C, const Growth &G, bool Differentiated) {
+  return !Differentiated && G.Value &&
+         G.Store.Statement->Where.contains(G.Value->Where) &&
+         C.permits(needsCopy(G) ? ir::Rewrite::DetachAndClone
+                                : ir::Rewrite::Detach,
+                   G.Value, G.Store);
 }
 
 static StringRef advice(const Growth &G, bool Differentiated) {
@@ -99,7 +99,7 @@ void retainedGraph(Context &C) {
       if (!First || (G.Backward && !First->Backward))
         First = &G;
       Functions.insert(G.Store.In);
-      Safe &= isSafe(G, Store);
+      Safe &= isSafe(C, G, Store.isDifferentiated(G));
       if (G.Store.In == Store.Growths.front().Store.In || ByValue.empty())
         ByValue.insert({G.How == Growth::Carried && Store.isDifferentiated(G)
                             ? G.Store.At

@@ -55,7 +55,7 @@ void retainedView(Context &C) {
       const bool Here =
           V.Value && V.Kept.Statement->Where.contains(V.Value->Where);
       addEdits(Fix, appendCall(Here ? V.Value : V.Taken.At, names::CallClone));
-      Safe &= Here && !V.AliasingMayMatter;
+      Safe &= Here && C.permits(ir::Rewrite::Clone, V.Value, V.Kept);
     }
     if (!First)
       continue;

@@ -30,11 +30,6 @@ std::vector<std::string> subfolders(const Twine &Dir) {
   return Paths;
 }
 
-bool isSourceFile(StringRef Path) {
-  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"},
-                      sys::path::extension(Path));
-}
-
 bool isHeaderFile(StringRef Path) {
   return is_contained({".h", ".hpp", ".hh", ".hxx", ".h++", ".cuh"},
                       sys::path::extension(Path));

@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_TREE_H
 #define LIBTORCH_TIDY_LIB_DRIVER_TREE_H
 
+#include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include <string>
@@ -13,7 +14,6 @@ namespace torchtidy::driver {
 /// Sorted.
 std::vector<std::string> subfolders(const llvm::Twine &Dir);
 
-bool isSourceFile(llvm::StringRef Path);
 bool isHeaderFile(llvm::StringRef Path);
 bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
 

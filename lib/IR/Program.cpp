@@ -27,7 +27,9 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
     Info.Root = U->Root;
     (void)Info.TorchVersion.tryParse(U->Root->Text);
     for (const Node *Decl : U->Root->Children) {
-      if (Decl->Code == Op::Skipped || Decl->Code == Op::Attribute)
+      if (Decl->Code == Op::Permit)
+        Info.Permits.push_back(Decl);
+      if (is_contained({Op::Skipped, Op::Attribute, Op::Permit}, Decl->Code))
         continue;
       const Symbol *S = &Symbols.emplace_back(Symbol{Decl, &Info});
       Info.Symbols.push_back(S);

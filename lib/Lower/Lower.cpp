@@ -1,6 +1,7 @@
 //===- Lower.cpp - Choosing what to lower ---------------------------------===//
 
 #include "FunctionLowering.h"
+#include "Proof/Proof.h"
 #include "Syntax.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "clang/Index/USRGeneration.h"
@@ -171,6 +172,10 @@ bool UnitLowering::hasErrors(const FunctionDecl *F) {
   });
 }
 
+bool UnitLowering::hasErrors() const {
+  return !Errors.empty() || Context.getDiagnostics().hasErrorOccurred();
+}
+
 void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
   // What it calls must not be taken to run with grad mode on if it has a guard.
   SmallVector<Node *> Callees;
@@ -287,8 +292,8 @@ void UnitLowering::run() {
                                                  TU->noload_decls_end()))
     collect(D);
 
-  for (; !Queue.empty(); Queue.pop_front()) {
-    const NamedDecl *D = Queue.front();
+  for (size_t Next = 0; Next < Queue.size();) {
+    const NamedDecl *D = Queue[Next++];
     if (const auto *F = dyn_cast<FunctionDecl>(D))
       lowerFunction(F);
     else if (const auto *Record = dyn_cast<CXXRecordDecl>(D))
@@ -296,6 +301,8 @@ void UnitLowering::run() {
     else if (Node *N = FunctionLowering(*this).global(cast<VarDecl>(D)))
       Declarations.push_back(N);
   }
+  if (Tensor)
+    llvm::append_range(Declarations, proof::permits(*this, Queue));
 
   Node *Root = IR.make(Op::Unit, Declarations);
   Root->Name = Files.path(Context.getSourceManager().getMainFileID());

@@ -21,8 +21,10 @@ bool Sources::isTorchHeader(StringRef Path) const {
   return false;
 }
 
-bool Sources::isLibrary(const Decl *D) {
-  const SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
+bool Sources::isLibrary(const Decl *D) { return isLibrary(D->getLocation()); }
+
+bool Sources::isLibrary(SourceLocation Loc) {
+  Loc = SM.getExpansionLoc(Loc);
   if (Loc.isInvalid())
     return true;
   const FileID File = SM.getFileID(Loc);

@@ -16,6 +16,7 @@ public:
 
   /// Whether `D` is in a system header or in one of LibTorch's.
   bool isLibrary(const clang::Decl *D);
+  bool isLibrary(clang::SourceLocation Loc);
   bool inMainFile(const clang::Decl *D) const;
 
   llvm::StringRef path(clang::FileID File);

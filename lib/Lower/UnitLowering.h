@@ -5,7 +5,6 @@
 
 #include "Types.h"
 #include "llvm/ADT/StringSet.h"
-#include <deque>
 
 namespace torchtidy::lowering {
 
@@ -26,6 +25,9 @@ public:
 
   /// Whether a call to `F` could matter to the analysis.
   bool matters(const clang::FunctionDecl *F);
+  bool hasErrors(const clang::FunctionDecl *F);
+  /// Whether anything in the unit failed to compile, or to be included.
+  bool hasErrors() const;
 
   ir::Node *attribute(llvm::StringRef Key, llvm::StringRef Value);
   /// The flags that say where and how `D` is declared.
@@ -40,7 +42,6 @@ public:
 private:
   void collect(const clang::Decl *D);
   bool usesTorch(const clang::FunctionDecl *F);
-  bool hasErrors(const clang::FunctionDecl *F);
   void lowerFunction(const clang::FunctionDecl *F);
   void lowerClass(const clang::CXXRecordDecl *Record);
   void skip(const clang::FunctionDecl *F, llvm::StringRef Why);
@@ -51,7 +52,7 @@ private:
                           llvm::ArrayRef<clang::Token> Rest);
 
   llvm::ArrayRef<clang::SourceLocation> Errors;
-  std::deque<const clang::NamedDecl *> Queue;
+  std::vector<const clang::NamedDecl *> Queue;
   llvm::DenseSet<const clang::Decl *> Queued;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> Keys;
   llvm::StringSet<> UsedKeys;

@@ -15,6 +15,10 @@ bool isOperatorNamespace(StringRef Scope) {
   return Scope == "torch" || Scope == "at";
 }
 
+bool isFunctionalNamespace(StringRef Scope) {
+  return Scope == "torch::nn::functional";
+}
+
 bool isOpenCVNamespace(StringRef Scope) { return Scope == "cv"; }
 
 bool isForgetfulNamespace(StringRef Scope) {

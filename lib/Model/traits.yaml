@@ -60,6 +60,18 @@ traits:
             c10::OptionalArrayRef, c10::IListRef, c10::List, c10::intrusive_ptr, c10::IValue]
   # Types whose elements move when they grow.
   - {is: reallocates, names: [std::vector]}
+  # Containers whose memory is freed with them, and the allocator with which that is so.
+  - {is: owns-memory, names: [std::vector, std::array, std::allocator]}
+  # Types that do nothing to their tensors but copy them and hand them out, so a safe fix may rest on them.
+  - is: only-holds
+    names: [std::vector, std::deque, std::list, std::array, std::queue, std::stack, std::map, std::unordered_map,
+            std::pair, std::tuple, std::optional, std::initializer_list, std::span, c10::optional, c10::ArrayRef,
+            c10::IListRef, at::indexing::TensorIndex, torch::data::Example, __gnu_cxx::__normal_iterator,
+            std::__wrap_iter, std::reverse_iterator, std::_Deque_iterator, std::_List_iterator,
+            std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
+            std::__detail::_Node_iterator, std::__detail::_Node_const_iterator]
+  # Functions that only give an element or a position of such a type, or its size.
+  - {is: only-finds, names: [std::get, std::begin, std::end, std::next, std::prev, std::size, std::empty]}
 
 # `argument` is the parameter that holds the indices, and `dtypes` are those that some supported version takes.
 # `bound` is what they count: positions in `dim`, the `rows` of a table, `classes`, or a dimension from

@@ -173,6 +173,11 @@ Error writeFile(StringRef Path, StringRef Contents) {
       });
 }
 
+bool isSourceFile(StringRef Path) {
+  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"},
+                      sys::path::extension(Path));
+}
+
 std::string realPath(StringRef Path) {
   SmallString<256> Real;
   return (sys::fs::real_path(Path, Real) ? Path : Real.str()).str();

@@ -75,8 +75,6 @@ struct PinnedView {
   std::optional<int64_t> StorageBytes;
   /// The bytes that no kept view covers.
   std::optional<int64_t> WastedBytes;
-  /// A write might be meant to show through the aliasing.
-  bool AliasingMayMatter = false;
 };
 
 struct ViewKeep {

@@ -48,6 +48,12 @@ public:
   virtual uint64_t option(const CheckOption &Which, llvm::StringRef Unit) = 0;
   /// May change the finding; false drops it.
   virtual bool accept(Finding &F, llvm::StringRef Unit) { return true; }
+  /// Whether another file of the program might use the function or global
+  /// `Name`. `Unit` defines it, and needs nothing from other files itself.
+  virtual bool mayBeUsedElsewhere(llvm::StringRef Name,
+                                  const ir::UnitInfo &Unit) {
+    return !Unit.Main;
+  }
 };
 
 /// In order of position.

@@ -60,6 +60,17 @@ enum Flag : uint32_t {
   MayDeclare = 1U << 30,   ///< A declaration could precede this statement.
 };
 
+/// What a fix does to a tensor expression.
+enum class Rewrite : uint8_t {
+  Detach,
+  DetachAndClone,
+  Clone,
+  /// Clones a tensor whose buffer is about to die.
+  Rescue,
+  /// Converts an argument, of whose dtype a call complains.
+  Convert,
+};
+
 struct Span {
   llvm::StringRef File;
   unsigned Line = 0;

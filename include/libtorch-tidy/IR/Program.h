@@ -39,6 +39,7 @@ struct UnitInfo {
   llvm::StringMap<const Symbol *> ByKey;
   /// The units that it is known not to be linked with.
   llvm::DenseSet<const UnitInfo *> Apart;
+  std::vector<const Node *> Permits;
 };
 
 class Program {

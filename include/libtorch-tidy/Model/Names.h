@@ -15,6 +15,7 @@ namespace torchtidy::names {
 bool isTorchNamespace(llvm::StringRef Scope);
 /// Whether it has the operators as free functions.
 bool isOperatorNamespace(llvm::StringRef Scope);
+bool isFunctionalNamespace(llvm::StringRef Scope);
 bool isOpenCVNamespace(llvm::StringRef Scope);
 /// Whether its functions keep nothing that they are given, unless they return
 /// it.
@@ -36,6 +37,11 @@ bool isImageOutput(llvm::StringRef Class);
 bool overwrites(llvm::StringRef Method);
 /// Whether an in-place method can set every element to zero.
 bool canZero(llvm::StringRef Method);
+
+/// The class that has the methods which fixes append.
+constexpr llvm::StringLiteral TensorClass = "at::Tensor";
+/// One of the indices that `index` takes.
+constexpr llvm::StringLiteral IndexClass = "at::indexing::TensorIndex";
 
 // Methods of a tensor.
 constexpr llvm::StringLiteral Copy = "copy_";

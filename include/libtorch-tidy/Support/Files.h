@@ -45,6 +45,9 @@ llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Contents);
 /// and keeping its permissions. A pipe, a device or `-` is simply written to.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
+/// Whether it has the extension of a C++ or CUDA file that is compiled alone.
+bool isSourceFile(llvm::StringRef Path);
+
 /// With its links resolved, or as it is if it does not exist.
 std::string realPath(llvm::StringRef Path);
 
