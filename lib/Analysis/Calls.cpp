@@ -172,6 +172,7 @@ Value Interpreter::opaque(const Call &C) {
   if (C.At.Code == Op::Call && !C.At.size() && C.At.Type == Kind::Void)
     Updates.mayClear();
   for (const Operand &Arg : C.Args) {
+    expose(Arg);
     Borrowers.use(Arg.Val, C.At, C.Args);
     if (Arg.At && Arg.At->is(ir::Moved))
       Borrowers.moved(Arg.Place);
@@ -192,6 +193,8 @@ Value Interpreter::opaque(const Call &C) {
       escape(invoke(Arg, {}, C.At).value_or(Value()));
       Now.GradMode = NotCalled.GradMode;
       Now.absorb(std::move(NotCalled), Join);
+      if (C.At.Type == Kind::Other)
+        defer(Arg.Val);
     }
     // A raw pointer does not make its taker an owner.
     escape(Arg.kind() == Kind::Pointer && Arg.Val.as<Pointer>() ? read(Arg.Val)
@@ -208,6 +211,7 @@ Value Interpreter::opaque(const Call &C) {
              Arg.kind() != Kind::Optimizer)
       forget(Arg.Place);
   }
+  forgetExposed();
   if (C.At.is(ir::IsPlace))
     return Value::pointerTo(allocate(Object::Outside, {}));
   return unknown(C.At.Type, tick());

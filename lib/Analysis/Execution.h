@@ -24,6 +24,8 @@ struct Loop {
   std::optional<Number> Last;
   /// `Execution::Undecided` at its start.
   unsigned Undecided = 0;
+  /// It goes through states, and which of them come again is not known.
+  bool HasPhases = false;
 };
 
 /// Which observations a piece of code may make.

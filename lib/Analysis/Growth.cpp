@@ -84,8 +84,10 @@ void Graphs::examine(GraphNode &Hold, const Tensor &Carrier, const Loop &L) {
   G.AcrossCalls = L.IsCalls;
 
   // If only some paths run backward and some reset, they may be the same paths.
+  // Likewise the one phase that runs backward may be the last.
   if (Carrier.SpentBy && Carrier.SpentBy->Born > L.Start &&
-      (Carrier.Spent == Tri::Yes || (Carrier.Spent == Tri::Maybe && !Resets))) {
+      (Carrier.Spent == Tri::Yes ||
+       (Carrier.Spent == Tri::Maybe && !Resets && !L.HasPhases))) {
     G.Backward = Carrier.SpentBy->At;
     G.Retained = Carrier.SpentBy->Retains;
     G.UsedThroughHolder = Earlier->Differentiated;

@@ -73,6 +73,12 @@ public:
   /// Whether an object other than the one at `Place` has `T` or a view of it.
   bool isHeldElsewhere(const Tensor &T, const Value &Place) const;
 
+  // Unseen.cpp
+  /// Notes the numbers whose addresses code that is not followed gets.
+  void expose(const Operand &Arg);
+  /// Such code runs, and may write to them.
+  void forgetExposed();
+
   // Calls.cpp
   Value invoke(const ir::Symbol &F, const Value &This,
                llvm::ArrayRef<Operand> Args, const ir::Node &At);
@@ -126,6 +132,8 @@ private:
     /// Null for the scope of temporaries.
     const ir::Node *Block = nullptr;
     llvm::SmallVector<const Object *, 4> Objects;
+    /// A library's object that dies with the scope may call these then.
+    llvm::SmallVector<Value, 0> Callbacks = {};
   };
   /// Where a jump lands.
   struct Exit {
@@ -176,6 +184,13 @@ private:
   /// Whether an arm of `Choice` keeps the innermost loop from running it again.
   bool runsOnce(const ir::Node &Choice, unsigned Arm) const;
 
+  // Unseen.cpp
+  void defer(const Value &Callback);
+  bool hasTensorDestructor(const ir::Symbol &Class);
+  /// Only a local's own destructor is followed. Any other that works on tensors
+  /// is taken for unknown code.
+  void dies(const Value &V, bool DestructorRan = false);
+
   // Arithmetic.cpp
   Value binary(const ir::Node &E);
   Value negation(const ir::Node &E);
@@ -213,6 +228,8 @@ private:
   llvm::DenseMap<std::pair<Id, int64_t>, Id> SizeSymbols;
   std::map<const ir::Node *, ir::Liveness> Lives;
   llvm::DenseMap<const ir::Node *, bool> LeavesEarly;
+  std::vector<Address> Exposed;
+  llvm::DenseMap<const ir::Symbol *, bool> TensorDestructors;
   /// Inside an early iteration of an outer loop, where loops run only once.
   bool Brief = false;
   unsigned Splits = 0;

@@ -193,6 +193,15 @@ Value callLibrary(Interpreter &I, Call &C) {
          is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple},
                       Arg.kind())))
       I.forget(Arg.Place);
+  if (IsFree && !InTorch) {
+    for (const Operand &Arg : C.Args) {
+      I.expose(Arg);
+      if (Arg.At->is(ir::Mutable) && Arg.kind() == Kind::Pointer &&
+          Arg.At->Element == DType::Unknown)
+        I.forget(Arg.Val);
+    }
+    I.forgetExposed();
+  }
   return yieldValue(I, C, I.unknown(C.At.Type, I.tick()));
 }
 

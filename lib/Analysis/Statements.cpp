@@ -1,6 +1,6 @@
 //===- Statements.cpp - Interpreting statements ---------------------------===//
 
-#include "Interpreter.h"
+#include "Library.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -37,6 +37,8 @@ void Interpreter::unwind(size_t Depth, const Value &Leaving) {
   SmallVector<const Object *> Dying, Named;
   for (size_t I = Depth; I < Scopes.size(); ++I) {
     append_range(Dying, Scopes[I].Objects);
+    for (const Value &Callback : Scopes[I].Callbacks)
+      escape(Callback);
     if (Scopes[I].Block && Scopes[I].Block->Code == Op::Block)
       append_range(Named, Scopes[I].Objects);
   }
@@ -45,11 +47,15 @@ void Interpreter::unwind(size_t Depth, const Value &Leaving) {
   for (const Object *O : reverse(Dying)) {
     if (!Now.Live || !Now.find(O))
       continue;
-    if (O->Decl && O->Decl->Code == Op::Declare)
-      if (const ir::Symbol *Destructor = resolve(O->Decl->Name))
-        invoke(*Destructor, Value::pointerTo(O), {}, *O->Decl);
-    if (const Value *Contents = Now.find(O))
+    const ir::Symbol *Destructor = O->Decl && O->Decl->Code == Op::Declare
+                                       ? resolve(O->Decl->Name)
+                                       : nullptr;
+    if (Destructor)
+      invoke(*Destructor, Value::pointerTo(O), {}, *O->Decl);
+    if (const Value *Contents = Now.find(O)) {
+      dies(*Contents, Destructor);
       endGuards(*Contents);
+    }
     Now.erase(O);
   }
 }
@@ -69,20 +75,36 @@ void Interpreter::jump(Exit &To, const Value &Leaving) {
 void Interpreter::block(const Node &Block,
                         function_ref<void(const Node &)> OnCase) {
   Scopes.push_back({&Block, {}});
-  for (const Node *S : Block.Children) {
-    if (S->Code == Op::Case && OnCase)
-      OnCase(*S);
-    else if (S->Code == Op::Label)
-      Now.absorb(std::exchange(Frames.back().Labels[S->Name], {}), Join);
-    else
-      execute(*S);
-  }
+  // The labels that control has not come to.
+  SmallVector<const Node *, 0> Missed;
+  for (const Node *S : Block.Children)
+    if (S->Code == Op::Label)
+      Missed.push_back(S);
+  StringMap<State> &Labels = Frames.back().Labels;
+  State Ended;
+  do {
+    for (const Node *S : Block.Children) {
+      if (S->Code == Op::Case && OnCase) {
+        OnCase(*S);
+      } else if (S->Code == Op::Label) {
+        State Jumped = std::exchange(Labels[S->Name], {});
+        if (is_contained(Missed, S) || Now.Live)
+          Now.absorb(std::move(Jumped), Join);
+        if (Now.Live)
+          llvm::erase(Missed, S);
+      } else {
+        execute(*S);
+      }
+    }
+    OnCase = nullptr;
+    Ended.absorb(std::exchange(Now, {}), Join);
+  } while (any_of(Missed, [&](const Node *S) { return Labels[S->Name].Live; }));
+  Now = std::move(Ended);
   unwind(Scopes.size() - 1);
   Scopes.pop_back();
 }
 
-/// A jump backwards leads to code that has run once already, so it ends the
-/// path.
+/// A jump back to code that has run once already ends the path.
 void Interpreter::goTo(StringRef Label) {
   Frame &F = Frames.back();
   size_t Depth = Scopes.size();
@@ -96,6 +118,26 @@ void Interpreter::goTo(StringRef Label) {
   F.Labels[Label].absorb(std::exchange(Now, {}), Join);
 }
 
+/// `Now`, without the constants that have changed since `Before`.
+static Value withoutChanges(const Value &Now, const Value &Before,
+                            bool &Changed) {
+  if (Now.sameAs(Before))
+    return Now;
+  if (Now.constant() && Before.constant() &&
+      Now.constant() != Before.constant()) {
+    Changed = true;
+    return {};
+  }
+  const auto *R = Now.as<Record>(), *Old = Before.as<Record>();
+  if (!R || !Old || R->Is != Kind::Record)
+    return Now;
+  Record Kept = *R;
+  for (auto &[Name, Member] : Kept.Slots)
+    if (const Value *Was = Old->find(Name); Was && Name.Name != ModuleIdentity)
+      Member = withoutChanges(Member, *Was, Changed);
+  return Now.with(std::move(Kept));
+}
+
 void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
                           function_ref<bool()> Body) {
   const bool WasBrief = Brief;
@@ -107,8 +149,17 @@ void Interpreter::iterate(std::optional<int64_t> Trips, bool IsCalls,
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
     // Inner loops run in full only once, so that nesting costs linear time.
     Brief = WasBrief || I < Count;
+    // What is still changing, as the state of a machine is, may come to any
+    // value in the iterations that the last one stands for.
+    const bool Widens =
+        I == Iterations - 1 && Trips.value_or(Iterations + 1) > Iterations;
+    const State Before = Widens ? Now : State();
     if (!Body())
       break;
+    if (Widens)
+      Now.revise(Before, [&](const Value &V, const Value &Was) {
+        return withoutChanges(V, Was, Loops.back().HasPhases);
+      });
     if (I == Count && I > 1) {
       Histories.endLoop(Loop(Loops.back()));
       if (!IsCalls)
@@ -357,7 +408,8 @@ void Interpreter::execute(const Node &S) {
   case Op::Statement:
     return scoped([&] {
       for (const Node *E : S.Children)
-        evaluate(*E);
+        if (const Value Unused = evaluate(*E); Unused.as<Record>())
+          dies(Unused);
     });
   case Op::Case:
   case Op::Label:

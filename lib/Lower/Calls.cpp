@@ -166,8 +166,13 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
     });
     if (isa<CXXDefaultArgExpr>(Arg))
       N->Flags |= ir::Implicit;
-    if (!Callee || I >= Callee->getNumParams())
+    if (!Callee)
       continue;
+    if (I >= Callee->getNumParams()) {
+      if (Callee->isVariadic() && mayChange(Arg->getType()))
+        N->Flags |= ir::Mutable;
+      continue;
+    }
     N->Label = U.IR.save(Callee->getParamDecl(I)->getName());
     if (mayChange(Callee->getParamDecl(I)->getType()))
       N->Flags |= ir::Mutable;

@@ -114,6 +114,11 @@ Node *FunctionLowering::buildAt(Node *Target, QualType T, Arguments Args,
 Node *FunctionLowering::buildOwner(QualType T, Arguments Args) {
   const QualType Pointee = TypeOf.pointeeOf(T);
   const bool IsHolder = findBase(recordOf(T), "torch::nn::ModuleHolder");
+  if (!IsHolder && Args.size() > 1 &&
+      TypeOf.kindOf(Args[1]->getType()) == Kind::Function) {
+    Node *Deleter = make(Op::Make, {value(Args[1])});
+    return make(Op::Sequence, {Deleter, value(Args[0])});
+  }
   if (Args.empty() ? !IsHolder : Args[0]->getType()->isNullPtrType())
     return make(Op::Empty);
   const bool Shares =
