@@ -22,6 +22,24 @@ static bool mayChange(QualType Parameter) {
          !Parameter->getPointeeType().isConstQualified();
 }
 
+/// Whether it makes something like a `std::pair<int, Tensor &>`.
+static bool keepsReferences(const FunctionDecl *Callee) {
+  const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      isa<CXXConstructorDecl>(Callee) ? cast<CXXMethodDecl>(Callee)->getParent()
+                                      : recordOf(Callee->getReturnType()));
+  const auto IsReference = [](const TemplateArgument &A) {
+    return A.getKind() == TemplateArgument::Type &&
+           A.getAsType()->isReferenceType();
+  };
+  return Made && llvm::any_of(Made->getTemplateArgs().asArray(),
+                              [&](const TemplateArgument &A) {
+                                return A.getKind() == TemplateArgument::Pack
+                                           ? llvm::any_of(A.pack_elements(),
+                                                          IsReference)
+                                           : IsReference(A);
+                              });
+}
+
 Node *FunctionLowering::receiverPlace(const Expr *Object) {
   return Object->getType()->isPointerType() ? value(Object) : place(Object);
 }
@@ -115,6 +133,8 @@ void FunctionLowering::userArguments(const FunctionDecl *Callee, Arguments Args,
     Node *N = Out.emplace_back(value(Arg));
     if (P && mayChange(P->getType()))
       N->Flags |= ir::Mutable;
+    if (P && !takesTemporary(Callee, I))
+      N->Flags &= ~ir::Editable;
     if (P && P->getType()->isReferenceType() && N->Code == Op::Take) {
       N->Code = Op::Load;
       N->Flags |= N->Type == Kind::Tensor ? 0 : ir::Moved;
@@ -176,6 +196,8 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
     N->Label = U.IR.save(Callee->getParamDecl(I)->getName());
     if (mayChange(Callee->getParamDecl(I)->getType()))
       N->Flags |= ir::Mutable;
+    if (!takesTemporary(Callee, I) || keepsReferences(Callee))
+      N->Flags &= ~ir::Editable;
   }
 }
 

@@ -104,7 +104,10 @@ Node *FunctionLowering::describe(Node *N, const Expr *E) {
     return N;
   at(N, Written->getSourceRange());
   N->Flags &= ~(ir::Editable | ir::NeedsParens | ir::Moved);
-  if (TypeOf.kindOf(Written->getType()) == Kind::Tensor &&
+  // A conversion that is not written has the span of what it converts.
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(Written);
+  if (TypeOf.isFullTensor(Written->getType()) &&
+      !(Call && isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl())) &&
       !isa<InitListExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(Written) &&
       (!isa<CXXConstructExpr>(Written) ||
        isa<CXXTemporaryObjectExpr>(Written)) &&

@@ -83,6 +83,22 @@ bool needsParentheses(const Expr *E) {
       E);
 }
 
+bool takesTemporary(const FunctionDecl *Callee, unsigned Index) {
+  if (Index >= Callee->getNumParams())
+    return false;
+  const QualType T = Callee->getParamDecl(Index)->getType();
+  if (!T->isLValueReferenceType() || T->getPointeeType().isConstQualified())
+    return true;
+  const FunctionTemplateDecl *Template = Callee->getPrimaryTemplate();
+  if (!Template)
+    return false;
+  const FunctionDecl *Pattern = Template->getTemplatedDecl();
+  return Pattern->getParamDecl(std::min(Index, Pattern->getNumParams() - 1))
+      ->getType()
+      .getNonPackExpansionType()
+      ->isRValueReferenceType();
+}
+
 const Expr *changedOperand(const Stmt *S) {
   if (const auto *Unary = dyn_cast<UnaryOperator>(S);
       Unary && Unary->isIncrementDecrementOp())

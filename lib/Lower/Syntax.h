@@ -27,6 +27,9 @@ const clang::Expr *holderOf(const clang::Expr *E);
 /// Whether `.f()` after `E` would apply to only a part of it.
 bool needsParentheses(const clang::Expr *E);
 
+/// Whether a temporary could be passed for the parameter.
+bool takesTemporary(const clang::FunctionDecl *Callee, unsigned Index);
+
 /// What a built-in assignment, increment or decrement changes.
 const clang::Expr *changedOperand(const clang::Stmt *S);
 

@@ -1,6 +1,7 @@
 //===- Types.cpp - What C++ types mean to the analysis --------------------===//
 
 #include "Types.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace clang;
 
@@ -115,6 +116,10 @@ Kind Types::classify(const CXXRecordDecl *Record) {
       if (const Kind K = kindOf(Base.getType()); K != Kind::Other)
         return K;
   return Kind::Other;
+}
+
+bool Types::isFullTensor(QualType T) {
+  return kindOf(T) == Kind::Tensor && findBase(recordOf(T), names::TensorClass);
 }
 
 static bool inTorchNamespace(const Decl *D) {

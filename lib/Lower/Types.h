@@ -33,6 +33,9 @@ public:
   Kind kindOf(clang::QualType T);
   Kind kindOf(const clang::CXXRecordDecl *Record);
 
+  /// Whether it has the methods that fixes append, which its base lacks.
+  bool isFullTensor(clang::QualType T);
+
   /// Whether a value of this type can hold or lead to a LibTorch object.
   bool involvesTorch(clang::QualType T);
 

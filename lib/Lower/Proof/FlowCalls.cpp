@@ -85,29 +85,12 @@ Place *FlowBuilder::unknownCall(const Call &C) {
   return nullptr;
 }
 
-/// Whether the parameter would take a temporary as it takes an lvalue.
-static bool copiesArgument(const FunctionDecl *Callee, unsigned Index) {
-  if (Index >= Callee->getNumParams())
-    return false;
-  const QualType T = Callee->getParamDecl(Index)->getType();
-  if (!T->isLValueReferenceType() || T->getPointeeType().isConstQualified())
-    return true;
-  const FunctionTemplateDecl *Template = Callee->getPrimaryTemplate();
-  if (!Template)
-    return false;
-  const FunctionDecl *Pattern = Template->getTemplatedDecl();
-  return Pattern->getParamDecl(std::min(Index, Pattern->getNumParams() - 1))
-      ->getType()
-      .getNonPackExpansionType()
-      ->isRValueReferenceType();
-}
-
 void FlowBuilder::fill(Place *Container, QualType T, const FunctionDecl *Callee,
                        Arguments Args) {
   const bool Refers = holds(T) == Holds::References;
   for (const auto [I, Arg] : llvm::enumerate(Args)) {
     // A temporary would leave a container of references dangling.
-    const bool Copies = !Refers && copiesArgument(Callee, I);
+    const bool Copies = !Refers && takesTemporary(Callee, I);
     Place *Value = Copies ? use(Arg, Use::Kept) : evaluate(Arg);
     if (!Value) {
       // A callback gets the tensors, and a converter or an iterator gives more.

@@ -27,9 +27,7 @@ Place *FlowBuilder::use(const Expr *E, Use::Role As) {
       isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(E->IgnoreImplicit()))
     return Source;
   const Expr *Written = written(E);
-  const CXXRecordDecl *Class = recordOf(Written->getType());
-  if (!Class || TypeOf.kindOf(Class) != Kind::Tensor ||
-      qualifiedName(Class) != names::TensorClass ||
+  if (!TypeOf.isFullTensor(Written->getType()) ||
       holds(E->getType()) != Holds::Values)
     return Source;
   if (As == Use::Kept && Returning)
