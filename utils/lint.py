@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FAULTY = (
     "test/Harm/Inputs/",
     "test/Cuda/Inputs/",
+    "test/Fixes/",
     "test/Checks/",
     "test/Inputs/faults.cpp",
     "test/Integration/Inputs/",

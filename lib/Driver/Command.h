@@ -11,6 +11,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,6 +56,9 @@ struct Command {
   std::vector<std::string> TorchHeaders;
   /// It is parsed only for the functions that other files call.
   bool Supporting = false;
+  /// The contents to parse in place of those files'. The result is then only
+  /// good for its errors, which include those in the libraries' templates.
+  std::optional<std::map<std::string, std::string>> Unsaved;
   /// Why it cannot be parsed, if that is known beforehand.
   std::string Problem;
 

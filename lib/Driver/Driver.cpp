@@ -98,7 +98,7 @@ int checkCommand(ArrayRef<const char *> Args) {
   json::Object Extra;
   if (Opts->Shard)
     Extra["shard"] = describeShard(S, *Opts, Total);
-  return S.finish(std::move(Extra));
+  return S.finish(std::move(Extra), Store->get());
 }
 
 } // namespace torchtidy

@@ -3,55 +3,50 @@
 #include "Fixer.h"
 #include "Cache.h"
 #include "libtorch-tidy/Support/Files.h"
-#include <map>
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace torchtidy::driver {
+
+ArrayRef<Edit> fixOf(const Finding &F, bool WithNotes) {
+  ArrayRef<Edit> Fix = F.Fix;
+  for (const Note &N : F.Notes)
+    if (WithNotes && Fix.empty())
+      Fix = N.Fix;
+  return Fix;
+}
 
 /// Insertions at one offset compose, as in `.detach()` and `.clone()`.
 static bool overlap(const Edit &A, const Edit &B) {
   return A.Offset < B.Offset + B.Length && B.Offset < A.Offset + A.Length;
 }
 
-static Error rewrite(const std::string &Path, std::vector<Edit> &Edits,
-                     uint64_t Hash) {
-  Expected<std::string> Bytes = readSource(Path);
-  if (!Bytes)
-    return Bytes.takeError();
-  const StringRef Old = *Bytes;
-  if (hashContents(Old) != Hash)
-    return createStringError("it has changed since it was analysed");
-  stable_sort(Edits, [](const Edit &A, const Edit &B) {
+Expected<std::string> FilePlan::applyTo(StringRef Old) const {
+  std::vector<Edit> Sorted = Edits;
+  stable_sort(Sorted, [](const Edit &A, const Edit &B) {
     return std::tie(A.Offset, A.Length) < std::tie(B.Offset, B.Length);
   });
   std::string New;
   size_t Done = 0;
-  for (const Edit &E : Edits) {
+  for (const Edit &E : Sorted) {
     if (E.Offset < Done || size_t{E.Offset} + E.Length > Old.size())
       return createStringError("a fix has edits that do not fit together");
     New += Old.slice(Done, E.Offset).str() + E.Text;
     Done = E.Offset + E.Length;
   }
-  return writeFile(Path, New + Old.substr(Done).str());
+  return New + Old.substr(Done).str();
 }
 
-Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes,
-                 const StringMap<uint64_t> &HashWhenRead, unsigned &Applied) {
-  struct Plan {
-    std::vector<Edit> Edits;
-    unsigned Fixes = 0;
+std::map<std::string, FilePlan> planFixes(ArrayRef<ArrayRef<Edit>> Fixes) {
+  std::map<std::string, FilePlan> ByFile;
+  const auto Meets = [&](const Edit &E, auto Relation) {
+    const auto Planned = ByFile.find(E.File);
+    return Planned != ByFile.end() &&
+           any_of(Planned->second.Edits,
+                  [&](const Edit &Other) { return Relation(E, Other); });
   };
-  std::map<std::string, Plan> ByFile;
-  for (const Finding &F : Findings) {
-    ArrayRef<Edit> Fix = F.Fix;
-    for (const Note &N : F.Notes)
-      if (WithNotes && Fix.empty())
-        Fix = N.Fix;
-    const auto Meets = [&](const Edit &E, auto Relation) {
-      return any_of(ByFile[E.File].Edits,
-                    [&](const Edit &Other) { return Relation(E, Other); });
-    };
+  for (const ArrayRef<Edit> Fix : Fixes) {
     if (Fix.empty() ||
         any_of(Fix, [&](const Edit &E) { return Meets(E, overlap); }))
       continue;
@@ -64,12 +59,36 @@ Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes,
           ByFile[E.File].Edits.push_back(E);
     ++ByFile[Fix.front().File].Fixes;
   }
+  return ByFile;
+}
 
+/// A new file could take its name all the same, and root may write to any.
+static bool isReadOnly(const std::string &Path) {
+  const ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Path);
+  return !Mode || !(*Mode & sys::fs::all_write) || !sys::fs::can_write(Path);
+}
+
+static Error rewrite(const std::string &Path, const FilePlan &Wanted,
+                     uint64_t Hash) {
+  Expected<std::string> Text = readSource(Path);
+  if (!Text)
+    return Text.takeError();
+  if (hashContents(*Text) != Hash)
+    return createStringError("it has changed since it was analysed");
+  if (isReadOnly(Path))
+    return createStringError("it is read-only");
+  Text = Wanted.applyTo(*Text);
+  return Text ? writeFile(Path, *Text) : Text.takeError();
+}
+
+Error applyFixes(ArrayRef<Finding> Findings, bool WithNotes,
+                 const StringMap<uint64_t> &HashWhenRead, unsigned &Applied) {
+  std::vector<ArrayRef<Edit>> Fixes;
+  for (const Finding &F : Findings)
+    Fixes.push_back(fixOf(F, WithNotes));
   Error All = Error::success();
-  for (auto &[Path, Wanted] : ByFile) {
-    if (Wanted.Edits.empty())
-      continue;
-    if (Error E = rewrite(Path, Wanted.Edits, HashWhenRead.lookup(Path)))
+  for (const auto &[Path, Wanted] : planFixes(Fixes)) {
+    if (Error E = rewrite(Path, Wanted, HashWhenRead.lookup(Path)))
       All = joinErrors(std::move(All),
                        createStringError("'" + Path + "' was not fixed: " +
                                          toString(std::move(E))));

@@ -1,12 +1,14 @@
 //===- Parse.cpp - From one file to its IR --------------------------------===//
 
 #include "Parse.h"
+#include "Cuda.h"
 #include "Frontend.h"
 #include "Includes.h"
 #include "Preamble.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Lower/Lower.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 
@@ -177,12 +179,20 @@ private:
 
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(Attempt &A, bool Prunes) : A(A), Prunes(Prunes) {}
+  ParseAction(const Command &C, Attempt &A, bool Prunes)
+      : C(C), A(A), Prunes(Prunes) {}
 
 private:
   bool BeginInvocation(CompilerInstance &CI) override {
     CI.getFrontendOpts().SkipFunctionBodies = Prunes;
     CI.getFrontendOpts().DisableFree = true;
+    if (C.Unsaved)
+      for (const auto &[Path, Text] : *C.Unsaved)
+        CI.getPreprocessorOpts().addRemappedFile(
+            Path,
+            llvm::MemoryBuffer::getMemBufferCopy(
+                C.isCuda() ? closeUpLaunches(Text).value_or(Text) : Text, Path)
+                .release());
     return true;
   }
 
@@ -191,9 +201,10 @@ private:
     CI.getPreprocessor().addPPCallbacks(
         std::make_unique<Watcher>(CI.getPreprocessor(), A));
     recordTestedFiles(CI.getPreprocessor(), A.Result.Dependencies);
-    return std::make_unique<Consumer>(A, Prunes);
+    return std::make_unique<Consumer>(A, Prunes && !C.Unsaved);
   }
 
+  const Command &C;
   Attempt &A;
   bool Prunes;
 };
@@ -209,7 +220,7 @@ void attempt(const Command &C, const Preamble *Shared, StringRef Operators,
                           "-Xclang", "-fno-validate-pch", "-include",
                           OperatorsSource.str()});
   Run.Arguments.push_back(C.File);
-  Run.run(std::make_unique<ParseAction>(A, Prunes), A);
+  Run.run(std::make_unique<ParseAction>(C, A, Prunes), A);
   for (Dependency &D : A.Result.Dependencies)
     if (const auto It = Run.Originals.find(D.Hash); It != Run.Originals.end())
       D.Hash = It->second;

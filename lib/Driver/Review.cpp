@@ -1,6 +1,7 @@
 //===- Review.cpp - The findings that a configuration lets through --------===//
 
 #include "Review.h"
+#include "Neighbours.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/SetVector.h"
@@ -17,7 +18,8 @@ using Fate = Configuration::Fate;
 /// it. Its finding is shown if the configuration of any of them wants it.
 class Filter : public Preferences {
 public:
-  Filter(const ir::Program &Linked, Configuration &Config) : Config(Config) {
+  Filter(const ir::Program &Linked, Configuration &Config)
+      : Config(Config), Others(Linked) {
     for (const ir::UnitInfo &Unit : Linked.units())
       for (const ir::Symbol *S : Unit.Symbols)
         UnitsWith[S->Decl->Where.File].insert(Unit.Root->Name);
@@ -37,10 +39,15 @@ public:
     return Best == Fate::Shown;
   }
 
+  bool mayBeUsedElsewhere(StringRef Name, const ir::UnitInfo &Unit) override {
+    return Others.mayUse(Name, Unit);
+  }
+
   std::map<Fate, std::vector<Finding>> Hidden;
 
 private:
   Configuration &Config;
+  Neighbours Others;
   StringMap<SetVector<StringRef>> UnitsWith;
 };
 

@@ -20,6 +20,7 @@ public:
   llvm::Error prepare(llvm::ArrayRef<std::string> Paths,
                       Diff::BaseReader ReadBase);
 
+  llvm::ArrayRef<std::string> scope() const { return Scope; }
   bool hasBaseline() const { return Known.has_value(); }
 
   /// Writes the baseline if that was asked for, then narrows `All`.

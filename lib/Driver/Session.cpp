@@ -6,6 +6,7 @@
 #include "Parse.h"
 #include "Review.h"
 #include "SkippedCode.h"
+#include "Trial.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
@@ -170,7 +171,7 @@ static void nameWhatWasNotAnalysed(ArrayRef<FileReport> Files) {
         << Unchecked;
 }
 
-int Session::finish(json::Object Extra) {
+int Session::finish(json::Object Extra, Cache *Store) {
   Results All{{}, {}, Problems};
   All.Files = coverage(examine(Inputs, Config, All, Opts.Probe));
   std::vector<Finding> &Findings = All.Findings;
@@ -179,6 +180,11 @@ int Session::finish(json::Object Extra) {
     All.Errors.push_back(E.message());
   });
   Wanted.apply(All, link(Inputs), Sources);
+  if (const bool Exports = !Opts.ExportFixes.empty(); Exports || Opts.Fix) {
+    dropForeignFixes(Findings, Wanted.scope());
+    if (Store)
+      dropBrokenFixes(Findings, Exports || Opts.FixNotes, Inputs, Opts, *Store);
+  }
   write(All, std::move(Extra));
   outs().flush();
 

@@ -17,8 +17,9 @@ public:
       : Config(Opts, Sources), Wanted(Opts, Config), Opts(Opts) {}
 
   llvm::Error add(const Entry &Parsed, const Command &C);
-  /// Analyses, reports and fixes. `Extra` is added to JSON output.
-  int finish(llvm::json::Object Extra = {});
+  /// Analyses, reports and fixes. `Extra` is added to JSON output. Without a
+  /// `Store` to parse with, fixes are not tried.
+  int finish(llvm::json::Object Extra = {}, Cache *Store = nullptr);
 
   SourceFiles Sources;
   Configuration Config;

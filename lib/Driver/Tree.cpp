@@ -39,6 +39,11 @@ bool isBelow(StringRef Path, StringRef Dir) {
   return Path.consume_front(Dir.rtrim('/')) && Path.starts_with("/");
 }
 
+bool isProjectTop(StringRef Dir) {
+  return exists(Dir + "/.git") || exists(Dir + "/CMakeLists.txt") ||
+         exists(Dir + "/setup.py") || exists(Dir + "/Makefile");
+}
+
 std::string projectRoot(StringRef Path) {
   const StringRef Start =
       sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
@@ -51,8 +56,7 @@ std::string projectRoot(StringRef Path) {
     if (Dir != Start && exists(Dir + "/CMakeCache.txt") &&
         !exists(Dir + "/CMakeLists.txt"))
       break;
-    if (exists(Dir + "/CMakeLists.txt") || exists(Dir + "/setup.py") ||
-        exists(Dir + "/Makefile"))
+    if (isProjectTop(Dir))
       Root = Dir;
   }
   return Root.str();
@@ -63,17 +67,22 @@ static bool isTorchCopy(const std::string &Dir) {
          exists(Dir + "/aten/src/ATen/ATen.h");
 }
 
-static bool isBuildDir(const std::string &Dir) {
-  const StringRef Name = sys::path::filename(Dir);
-  // A build made in the source folder does not turn it into a build folder.
+bool isConfigured(const std::string &Dir) {
   return !exists(Dir + "/CMakeLists.txt") &&
-         (exists(Dir + "/CMakeCache.txt") || exists(Dir + "/build.ninja") ||
-          Name == "build" || Name == "CMakeFiles" || Name == "_deps" ||
-          Name.starts_with("cmake-build-"));
+         (exists(Dir + "/CMakeCache.txt") || exists(Dir + "/build.ninja"));
 }
 
-static bool isEnvironment(const std::string &Dir) {
-  return exists(Dir + "/pyvenv.cfg") || exists(Dir + "/conda-meta") ||
+bool isBuildDir(const std::string &Dir) {
+  const StringRef Name = sys::path::filename(Dir);
+  return isConfigured(Dir) ||
+         (!exists(Dir + "/CMakeLists.txt") &&
+          (Name == "build" || Name == "CMakeFiles" || Name == "_deps" ||
+           Name.starts_with("cmake-build-")));
+}
+
+bool isInstalled(const std::string &Dir) {
+  return isTorchCopy(Dir) || exists(Dir + "/pyvenv.cfg") ||
+         exists(Dir + "/conda-meta") ||
          is_contained({"site-packages", "node_modules"},
                       sys::path::filename(Dir));
 }
@@ -90,7 +99,7 @@ void Tree::scan(const std::string &Dir) {
     if (!sys::fs::is_directory(Path)) {
       if ((isSourceFile(Path) || isHeaderFile(Path)) && !isSidecar(Path))
         (isSourceFile(Path) ? Sources : Headers).push_back(Path);
-    } else if (isTorchCopy(Path) || isEnvironment(Path)) {
+    } else if (isInstalled(Path)) {
       TorchCopies.push_back(Path);
     } else if (isBuildDir(Path)) {
       BuildDirs.push_back(Path);

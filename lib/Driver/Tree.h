@@ -17,9 +17,17 @@ std::vector<std::string> subfolders(const llvm::Twine &Dir);
 bool isHeaderFile(llvm::StringRef Path);
 bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
 
+/// Whether it is a repository, or has a build file.
+bool isProjectTop(llvm::StringRef Dir);
 /// The folder that holds the project in which `Path` lies: the repository, or
 /// else the outermost of the enclosing folders that have a build file.
 std::string projectRoot(llvm::StringRef Path);
+
+/// A build made in the source folder does not turn that into either of these.
+bool isConfigured(const std::string &Dir);
+bool isBuildDir(const std::string &Dir);
+/// Whether it is a copy of LibTorch, or an environment of packages.
+bool isInstalled(const std::string &Dir);
 
 struct Tree {
   std::vector<std::string> Sources;

@@ -29,6 +29,7 @@ void Input::describe(const Command &C) {
   Supporting = C.Supporting;
   Commands = {flagSetOf(C)};
   Keys = {keyOf(C)};
+  Sources = {C};
 }
 
 void addInput(std::vector<Input> &Inputs, Input In) {
@@ -38,6 +39,7 @@ void addInput(std::vector<Input> &Inputs, Input In) {
     return Inputs.push_back(std::move(In));
   append_range(Same->Commands, In.Commands);
   append_range(Same->Keys, In.Keys);
+  append_range(Same->Sources, In.Sources);
   append_range(Same->Reads, In.Reads);
 }
 

@@ -27,6 +27,8 @@ struct Input {
   /// Of each command that gave this IR.
   std::vector<FlagSet> Commands;
   std::vector<std::string> Keys;
+  /// The commands themselves, if this run has parsed them.
+  std::vector<Command> Sources;
   /// Of the IR's text.
   uint64_t Hash = 0;
   /// The files that the parse read, and those that it looked for in vain.

@@ -32,7 +32,8 @@ public:
     std::vector<size_t> Queue, Later;
     StringSet<> Families;
     for (const auto [I, C] : enumerate(Commands)) {
-      if (std::optional<Entry> Known = Store.load(nameOf(C)))
+      if (std::optional<Entry> Known =
+              C.Unsaved ? std::nullopt : Store.load(nameOf(C)))
         Results[I] = std::move(*Known);
       else
         (Families.insert(Preamble::family(C)).second ? Queue : Later)
@@ -81,7 +82,7 @@ private:
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const Entry Result = parseFile(C, Opts.FullParse, Store);
     // A failure lists no files, so nothing would ever show it to be stale.
-    if (!Result.Dependencies.empty())
+    if (!Result.Dependencies.empty() && !C.Unsaved)
       Store.store(nameOf(C), Result);
     raw_fd_ostream(Channel, /*shouldClose=*/true) << Result.serialise();
     _exit(0);

@@ -45,7 +45,11 @@ findings = json.loads(driver("--format=json"))["findings"]
 assert [f["line"] for f in findings] == marked, f"expected lines {marked}:\n{driver()}"
 
 tidy = run("clang-tidy", f"--load={plugin}", f"--checks=-*,{check}", copy, "--", "-include-pch", pch, *flags)
-assert diagnostics(tidy) == diagnostics(driver()), f"the plugin says:\n{tidy}\nthe driver says:\n{driver()}"
+# Only the driver sees that no other file calls a function, so a fix that is safe for it may have a note in the plugin.
+safe = tuple(f"{copy}:{f['line']}:{f['column']}: note: " for f in findings if "fix" in f)
+own = diagnostics(driver())
+theirs = [line for line in diagnostics(tidy) if line in own or not line.startswith(safe)]
+assert theirs == own, f"the plugin says:\n{tidy}\nthe driver says:\n{driver()}"
 
 if any(map(has_fix, findings)):
     driver("--fix-notes")

@@ -72,7 +72,6 @@ Place *FlowBuilder::userCall(const Call &C) {
   }
   // What its other callers get is another tensor.
   link(Returned, Value, SameGraph | SameDType | SameLayout);
-  Value->Users.push_back(&routine(C.Callee));
   Value->Shared = Definition;
   return Value;
 }

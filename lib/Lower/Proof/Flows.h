@@ -81,7 +81,7 @@ struct Place {
   /// The hazards that it has if code outside the graph can name `Shared`.
   uint8_t IfNamed = 0;
   /// The function whose parameter or result it is, or else the global or the
-  /// member itself.
+  /// member itself. The proof rests on what that declaration says.
   const clang::NamedDecl *Shared = nullptr;
   /// The local variable or parameter that it is.
   const clang::ValueDecl *Local = nullptr;

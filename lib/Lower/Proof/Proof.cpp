@@ -141,32 +141,35 @@ private:
       return false;
     return llvm::all_of(Aliases, [&](const Place *P) {
       return llvm::all_of(P->Writes,
-                          [&](const Place::Write &W) { return isPast(W); });
+                          [&](const Place::Write &W) { return isPast(P, W); });
     });
   }
 
-  /// Whether the aliases all belong to one call of this function.
-  bool areLocal(Time BornSince = 1) const {
-    return llvm::all_of(Aliases, [&](const Place *P) {
+  /// Whether they all belong to one call of this function.
+  bool areLocal(const Places &Set, Time BornSince = 1) const {
+    return llvm::all_of(Set, [&](const Place *P) {
       return P->Born >= BornSince && P->Users.size() == 1 &&
              P->Users[0] == At.In;
     });
   }
 
-  /// A loop around both runs the write again, but on another tensor if all the
-  /// aliases are made in its body.
-  bool isPast(const Place::Write &W) {
+  /// A loop around both runs the write again, but on another tensor if its
+  /// target is made in the loop's body.
+  bool isPast(const Place *Target, const Place::Write &W) {
     Time Since = 1;
     for (const Loop &L : At.Loops)
       if (L.Start <= W.When)
         Since = L.BodyStart;
-    return W.In == At.In && W.When < At.When && areLocal(Since) &&
-           Names.isOrdered(*At.In);
+    Places Sources = only(Target);
+    return W.In == At.In && W.When < At.When &&
+           spread(Sources, {0, SameMemory}, Unknown) &&
+           areLocal(Sources, Since) && Names.isOrdered(*At.In);
   }
 
   /// A clone that is made under an inference guard cannot be used in training.
   bool staysInOneMode() const {
-    return !F.HasInferenceGuard || (!At.In->HasInferenceGuard && areLocal());
+    return !F.HasInferenceGuard ||
+           (!At.In->HasInferenceGuard && areLocal(Aliases));
   }
 
   static bool takesView(const Place *P) {
@@ -227,7 +230,7 @@ private:
     return (!MayCopy ||
             (spread(Aliases, {0, SameMemory}, Strided) &&
              spread(Aliases, {SameMemory, 0}, Escapes, At.Result))) &&
-           areLocal();
+           areLocal(Aliases);
   }
 
   bool hasOneDType() {

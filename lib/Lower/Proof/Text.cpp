@@ -172,6 +172,14 @@ const Text::Stretch &Text::mainFile() {
   return *Main;
 }
 
+bool Text::occursUnderConditional(StringRef Name) {
+  const FileID ID = SM.getMainFileID();
+  const File &F = scan(ID);
+  return !F.Conditionals.empty() && llvm::any_of(F.Words, [&](const Word &W) {
+    return W.Spelling == Name && isConditional(SM.getComposedLoc(ID, W.Offset));
+  });
+}
+
 bool Text::occursInHeader(StringRef Name) {
   scanHeaders();
   return HeaderWords.contains(Name);

@@ -38,6 +38,8 @@ public:
   const Stretch &around(const clang::FunctionDecl *Function);
   const Stretch &mainFile();
   bool occursInHeader(llvm::StringRef Name);
+  /// In the main file.
+  bool occursUnderConditional(llvm::StringRef Name);
   /// Whether `Loc` is under an `#if` other than an include guard.
   bool isConditional(clang::SourceLocation Loc);
 

@@ -98,13 +98,16 @@ bool Visibility::isFree(const Place &P, uint8_t Hazards, Assumptions &Needs) {
   if (!P.Shared)
     return true;
   if (const auto *Function = dyn_cast<FunctionDecl>(P.Shared);
-      Function && !isOnlyDefinition(Function))
+      Function &&
+      !(isOnlyDefinition(Function) &&
+        isKnown(*F.RoutineOf.lookup(Function->getCanonicalDecl()), Needs)))
     return false;
   // Braces fill an aggregate's members without naming them.
   if (const auto *Member = dyn_cast<FieldDecl>(P.Shared);
       Member && (Hazards & Foreign) &&
       cast<CXXRecordDecl>(Member->getParent())->isAggregate() &&
-      (isLent(Member, F) || Source.mainFile().HasConditional))
+      (isLent(Member, F) ||
+       Source.occursUnderConditional(Member->getParent()->getName())))
     return false;
   return !(P.IfNamed & Hazards) || isClosed(P.Shared, Needs);
 }

@@ -1,0 +1,85 @@
+// The plain cases are safe, in the driver and in the plugin.
+//
+// RUN: rm -rf %t && mkdir %t && cd %t && grep -v '^ *//' %s > driver.cpp && cp driver.cpp plugin.cpp
+// RUN: %status 1 %tidy --fix driver.cpp | grep '10 findings, 10 fixed'
+// RUN: FileCheck %s < driver.cpp
+// RUN: clang-tidy --load=%plugin --checks=-*,torch-* --fix plugin.cpp -- -include-pch %pch %torch_flags
+// RUN: diff driver.cpp plugin.cpp
+#include <iostream>
+#include <torch/torch.h>
+
+torch::Tensor first_row() {
+  auto table = torch::zeros({512, 512});
+  table.normal_();
+  // CHECK: return table[0].clone();
+  return table[0];
+}
+
+torch::Tensor ones() {
+  std::vector<float> buffer(16, 1.f);
+  // CHECK: return torch::from_blob(buffer.data(), {16}).clone();
+  return torch::from_blob(buffer.data(), {16});
+}
+
+struct Meter {
+  void add(const torch::Tensor &value) {
+    // CHECK: sum += value.detach();
+    sum += value;
+  }
+  torch::Tensor sum = torch::zeros({});
+};
+
+static torch::Tensor error(const torch::Tensor &output) { return output.square().mean(); }
+
+static void report(const std::vector<torch::Tensor> &history) {
+  for (const auto &one : history)
+    std::cout << one.item<float>() << '\n';
+}
+
+int main() {
+  torch::nn::Linear net(4, 1);
+  torch::nn::MSELoss criterion;
+  std::vector<torch::Tensor> history, errors, rows;
+  std::map<int, torch::Tensor> by_step;
+  auto total = torch::zeros({});
+  Meter meter;
+  for (int step = 0; step < 100; ++step) {
+    auto loss = error(net(torch::randn({8, 4})));
+    loss += net->weight.abs().sum();
+    loss.backward();
+    // CHECK: history.push_back(loss.detach());
+    history.push_back(loss);
+    // CHECK: total = total + loss.detach();
+    total = total + loss;
+    meter.add(loss);
+  }
+  for (int step = 0; step < 100; ++step) {
+#ifdef VERBOSE
+    std::cout << step << '\n';
+#endif
+    auto fit = criterion(net(torch::randn({8, 4})), torch::zeros({8, 1}));
+    fit.backward();
+    // CHECK: by_step[step] = fit.detach().clone();
+    by_step[step] = fit;
+    auto table = torch::rand({512, 512});
+    // CHECK: rows.push_back(table.narrow(0, 1, 2).clone());
+    rows.push_back(table.narrow(0, 1, 2));
+  }
+  for (int step = 0; step < 100; ++step) {
+    auto last = net(torch::randn({8, 4})).sum();
+    last.backward();
+    // CHECK: errors.emplace_back(last.detach());
+    errors.emplace_back(std::move(last));
+  }
+  report(history);
+  std::cout << (total / 100).item<float>() << meter.sum << by_step.at(3) << torch::stack(errors).mean()
+            << torch::cat(rows).sum() << first_row().sum() << ones();
+}
+
+void never_works() {
+  // CHECK: torch::zeros({2}, torch::kInt).to(torch::kLong)
+  std::cout << torch::one_hot(torch::zeros({2}, torch::kInt), 3);
+  auto target = torch::rand({4}, torch::kDouble);
+  // CHECK: target.to(torch::kFloat32)
+  std::cout << torch::binary_cross_entropy(torch::rand({4}).sigmoid(), target);
+}
