@@ -36,10 +36,24 @@ static void report(const std::vector<torch::Tensor> &history) {
     std::cout << one.item<float>() << '\n';
 }
 
+static void warm_up(torch::nn::Linear &net) {
+  std::vector<torch::Tensor> errors;
+  for (int step = 0; step < 100; ++step) {
+#ifdef VERBOSE
+    std::cout << step << '\n';
+#endif
+    auto last = net(torch::randn({8, 4})).sum();
+    last.backward();
+    // CHECK: errors.emplace_back(last.detach());
+    errors.emplace_back(std::move(last));
+  }
+  std::cout << torch::stack(errors).mean();
+}
+
 int main() {
   torch::nn::Linear net(4, 1);
   torch::nn::MSELoss criterion;
-  std::vector<torch::Tensor> history, errors, rows;
+  std::vector<torch::Tensor> history, rows;
   std::map<int, torch::Tensor> by_step;
   auto total = torch::zeros({});
   Meter meter;
@@ -54,9 +68,6 @@ int main() {
     meter.add(loss);
   }
   for (int step = 0; step < 100; ++step) {
-#ifdef VERBOSE
-    std::cout << step << '\n';
-#endif
     auto fit = criterion(net(torch::randn({8, 4})), torch::zeros({8, 1}));
     fit.backward();
     // CHECK: by_step[step] = fit.detach().clone();
@@ -65,15 +76,9 @@ int main() {
     // CHECK: rows.push_back(table.narrow(0, 1, 2).clone());
     rows.push_back(table.narrow(0, 1, 2));
   }
-  for (int step = 0; step < 100; ++step) {
-    auto last = net(torch::randn({8, 4})).sum();
-    last.backward();
-    // CHECK: errors.emplace_back(last.detach());
-    errors.emplace_back(std::move(last));
-  }
+  warm_up(net);
   report(history);
-  std::cout << (total / 100).item<float>() << meter.sum << by_step.at(3) << torch::stack(errors).mean()
-            << torch::cat(rows).sum() << first_row().sum() << ones();
+  std::cout << (total / 100).item<float>() << meter.sum << by_step.at(3) << torch::cat(rows).sum() << first_row().sum() << ones();
 }
 
 void never_works() {
