@@ -1,13 +1,14 @@
 //===- Flags.cpp - Reading a compiler's command line ----------------------===//
 
 #include "Flags.h"
+#include "CompilerCall.h"
 #include "Nvcc.h"
 #include "ResponseFiles.h"
+#include "libtorch-tidy/Report/SourceFiles.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #if LLVM_VERSION_MAJOR < 22
 #include "clang/Driver/Options.h"
@@ -31,6 +32,9 @@ enum class Syntax : unsigned {
   /// What `-Xclang` wraps.
   Frontend = CC1Option,
 };
+
+/// A later version makes Clang's omp.h rely on pragmas.
+constexpr StringLiteral GccOpenMP = "201511";
 
 /// Whether the option is one of these, or is in one of these groups.
 bool isAnyOf(const opt::Arg &A, std::initializer_list<ID> Options) {
@@ -97,15 +101,14 @@ public:
   Reader(Command &C, const BuildMachine &Machine, bool FromUser)
       : C(C), Machine(Machine), FromUser(FromUser) {}
 
-  /// `Compiler` is a program's plain name, or empty if it is not known.
-  void readAs(StringRef Compiler, ArrayRef<std::string> Given) {
-    const bool IsMsvc = isMsvc(Compiler);
+  void readAs(Dialect Compiler, ArrayRef<std::string> Given) {
+    const bool IsMsvc = Compiler == Dialect::Msvc;
     const std::vector<std::string> Words =
         ResponseFiles(C, Machine, IsMsvc || Machine.IsWindows).expand(Given);
     if (IsMsvc || is_contained(Words, "--driver-mode=cl")) {
       C.Language.emplace_back("-fdeclspec");
       read(Words, Syntax::Msvc);
-    } else if (Compiler == "nvcc" || any_of(Words, isOnlyForNvcc)) {
+    } else if (Compiler == Dialect::Nvcc || any_of(Words, isOnlyForNvcc)) {
       const NvccFlags Flags = readNvccFlags(Words, C, Machine);
       read(Flags.ForHost, Machine.IsWindows ? Syntax::Msvc : Syntax::Gnu);
       read(Flags.Translated, Syntax::Gnu);
@@ -114,11 +117,6 @@ public:
     } else {
       read(Words, Syntax::Gnu);
     }
-  }
-
-  static bool isMsvc(StringRef Compiler) {
-    return is_contained({"cl", "icl", "icx-cl"}, Compiler) ||
-           Compiler.starts_with("clang-cl");
   }
 
 private:
@@ -130,6 +128,10 @@ private:
     // Compilers pass these on after their own flags.
     std::vector<std::string> Wrapped, ForFrontend;
     for (unsigned Next = 0; Next < Words.size();) {
+      if (addVendorFlag(Words[Next])) {
+        ++Next;
+        continue;
+      }
       const unsigned First = Next;
       const Syntax In = syntaxOf(Words[First], Outer);
       const std::unique_ptr<opt::Arg> A = getDriverOptTable().ParseOneArg(
@@ -207,8 +209,7 @@ private:
       return true;
     case OPT_fopenmp:
     case OPT_fopenmp_EQ:
-      // GCC's version. A later one makes Clang's omp.h rely on pragmas.
-      setOpenMP("201511");
+      setOpenMP(GccOpenMP);
       return true;
     case OPT_fno_openmp:
       setOpenMP("");
@@ -228,6 +229,20 @@ private:
       C.Deferred.push_back({plainSpelling(A), std::move(Macros)});
     else if (isLanguageFlag(A))
       addLanguageFlag(plainSpelling(A), In);
+    else
+      return false;
+    return true;
+  }
+
+  /// Intel's, NVIDIA's and IBM's, which Clang's tables lack.
+  bool addVendorFlag(StringRef Word) {
+    if (is_contained({"-qopenmp", "-fiopenmp", "/Qopenmp", "/Qiopenmp",
+                      "-Qopenmp", "-Qiopenmp", "-mp"},
+                     Word.split('=').first) ||
+        Word == "-qsmp=omp")
+      setOpenMP(GccOpenMP);
+    else if (is_contained({"-qno-openmp", "-fno-iopenmp", "/Qopenmp-"}, Word))
+      setOpenMP("");
     else
       return false;
     return true;
@@ -319,26 +334,23 @@ private:
 
 void addBuildFlags(Command &C, ArrayRef<std::string> CommandLine,
                    const BuildMachine &Machine) {
-  // Launchers may come first, so each word up to a flag could be the compiler.
-  std::string Compiler;
-  for (const auto [I, Word] : enumerate(CommandLine)) {
-    if (StringRef(Word).starts_with("-"))
-      break;
-    const std::string File =
-        sys::path::filename(Word, sys::path::Style::windows).lower();
-    StringRef Name = File;
-    Name.consume_back(".exe");
-    if (Name == "nvcc" || Reader::isMsvc(Name)) {
-      Compiler = Name.str();
-      CommandLine = CommandLine.drop_front(I + 1);
-      break;
-    }
-  }
-  Reader(C, Machine, /*FromUser=*/false).readAs(Compiler, CommandLine);
+  const auto Fail = [&](const std::string &Why) {
+    C.Unread.push_back("cannot read the command for '" + displayPath(C.File) +
+                       "' in the compile database: " + Why);
+  };
+  const std::optional<CompilerCall> Call =
+      findCompilerCall(CommandLine, Machine.IsWindows);
+  if (!Call)
+    return Fail("no compiler was found in it");
+  if (!Call->Unexpanded.empty())
+    Fail("only a shell can expand '" + Call->Unexpanded + "'");
+  for (const std::string &Folder : Call->Folders)
+    C.Directory = Machine.locate(Folder, C.Directory);
+  Reader(C, Machine, /*FromUser=*/false).readAs(Call->Compiler, Call->Flags);
 }
 
 void addUserFlags(Command &C, ArrayRef<std::string> Flags) {
-  Reader(C, BuildMachine(), /*FromUser=*/true).readAs("", Flags);
+  Reader(C, BuildMachine(), /*FromUser=*/true).readAs(Dialect::Gnu, Flags);
 }
 
 } // namespace torchtidy::driver
