@@ -10,6 +10,7 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <filesystem>
 
 using namespace llvm;
 using namespace clang::tooling;
@@ -38,6 +39,21 @@ std::vector<std::string> usualBuildDirs(StringRef Path) {
     }
   }
   return Dirs;
+}
+
+std::string throughBrokenLink(const std::string &Path) {
+  if (sys::fs::exists(Path))
+    return Path;
+  std::error_code NoLink;
+  const std::string Target = std::filesystem::read_symlink(Path, NoLink);
+  const std::string Beside = sys::path::parent_path(Path).str();
+  for (size_t Cut = Target.find('/'); Cut != std::string::npos;
+       Cut = Target.find('/', Cut + 1))
+    for (const std::string &Dir : {Beside, projectRoot(Beside)})
+      if (const std::string Here = Dir + Target.substr(Cut);
+          sys::fs::is_regular_file(Here))
+        return absolutePath(Here);
+  return Path;
 }
 
 namespace {
@@ -96,8 +112,9 @@ Database::~Database() = default;
 Expected<std::unique_ptr<Database>> Database::load(StringRef Given,
                                                    StringRef Subject) {
   std::unique_ptr<Database> DB(new Database);
-  DB->Path = absolutePath(Given) +
-             (sys::fs::is_directory(Given) ? "/compile_commands.json" : "");
+  DB->Path = throughBrokenLink(
+      absolutePath(Given) +
+      (sys::fs::is_directory(Given) ? "/compile_commands.json" : ""));
   const auto Fail = [&](const Twine &Why) {
     return createStringError("cannot read the compile database '" + DB->Path +
                              "': " + Why);
@@ -131,6 +148,24 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given,
   return DB;
 }
 
+/// The sources that CMake joined in `File` for a unity build, or else `File`.
+static std::vector<std::string> sourcesIn(const std::string &File,
+                                          const BuildMachine &Machine) {
+  const StringRef Folder = sys::path::parent_path(File);
+  std::vector<std::string> Sources;
+  if (sys::path::filename(Folder) == "Unity" &&
+      sys::path::filename(File).starts_with("unity_")) {
+    IncludeScanner Scanner;
+    for (const IncludeScanner::Directive &D : Scanner.read(File).Directives)
+      if (std::string Source = Machine.locate(D.Spelling, Folder);
+          isSourceFile(Source) && sys::fs::exists(Source))
+        Sources.push_back(std::move(Source));
+  }
+  if (Sources.empty())
+    Sources.push_back(File);
+  return Sources;
+}
+
 void Database::index(ArrayRef<CompileCommand> Entries) {
   ByRealPath.clear();
   std::vector<std::string> All;
@@ -140,8 +175,11 @@ void Database::index(ArrayRef<CompileCommand> Entries) {
         Entry.CommandLine};
     // To MSVC, a path such as /Users/a.cpp looks like a flag.
     erase(One.Words, Entry.Filename);
-    All.push_back(Machine.locate(Entry.Filename, One.Directory));
-    ByRealPath[realPath(All.back())].push_back(std::move(One));
+    for (std::string &File :
+         sourcesIn(Machine.locate(Entry.Filename, One.Directory), Machine)) {
+      ByRealPath[realPath(File)].push_back(One);
+      All.push_back(std::move(File));
+    }
   }
   sort(All);
   All.erase(llvm::unique(All), All.end());
@@ -150,14 +188,33 @@ void Database::index(ArrayRef<CompileCommand> Entries) {
   Similar = inferMissingCompileCommands(std::make_unique<FileList>(All));
 }
 
-void Database::relocate(ArrayRef<CompileCommand> Entries, StringRef Subject) {
+bool Database::fits(StringRef Subject) const {
+  if (!Subject.empty())
+    return listsAnyBelow(projectRoot(absolutePath(Subject)));
   const auto Exists = [](StringRef File) { return sys::fs::exists(File); };
+  if (2 * static_cast<size_t>(count_if(Files, Exists)) <= Files.size())
+    return false;
+  // The files may be those of a checkout that this one was copied from. They
+  // are not if the database is where it was written,
+  const StringRef Folder = sys::path::parent_path(Path);
+  for (const auto &Listed : ByRealPath)
+    for (const Compilation &Entry : Listed.second)
+      if (Entry.Directory == Folder || isBelow(Entry.Directory, Folder) ||
+          (Entry.Directory == sys::path::parent_path(Folder) &&
+           !isProjectTop(Folder)))
+        return true;
+  // if it lists the project that it lies in, or if it lies outside the working
+  // directory's project and lists that.
+  const std::string Current = projectRoot(absolutePath("."));
+  return listsAnyBelow(projectRoot(Folder)) ||
+         (!isBelow(Folder, Current) && listsAnyBelow(Current));
+}
+
+void Database::relocate(ArrayRef<CompileCommand> Entries, StringRef Subject) {
+  if (fits(Subject))
+    return;
   const std::string Start = absolutePath(Subject.empty() ? "." : Subject);
   const std::string Root = projectRoot(Start);
-  if (Subject.empty()
-          ? 2 * static_cast<size_t>(count_if(Files, Exists)) > Files.size()
-          : listsAnyBelow(Root))
-    return;
   const StringRef Folder = sys::path::parent_path(Path);
   std::vector<BuildMachine::Source> Sources;
   for (const CompileCommand &Entry : Entries)

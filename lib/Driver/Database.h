@@ -19,6 +19,11 @@ namespace torchtidy::driver {
 /// first.
 std::vector<std::string> usualBuildDirs(llvm::StringRef Path);
 
+/// `Path`, unless it is a link to nowhere. Then it is the target as this
+/// checkout has it, if it does: a container's link to /srv/app/out/a.json leads
+/// to out/a.json.
+std::string throughBrokenLink(const std::string &Path);
+
 class Database {
 public:
   /// `Path` is the file, or the folder that holds it. `Subject` is the file or
@@ -30,7 +35,8 @@ public:
 
   const std::string &path() const { return Path; }
   const BuildMachine &machine() const { return Machine; }
-  /// The C++ and CUDA files, sorted.
+  /// The C++ and CUDA files, sorted. Those of a unity build stand in place of
+  /// the file that joins them.
   const std::vector<std::string> &files() const { return Files; }
   /// One for each of the file's entries. For a file that is not listed, that of
   /// the most similar one, if there is any.
@@ -50,6 +56,8 @@ private:
 
   Database();
   void index(llvm::ArrayRef<clang::tooling::CompileCommand> Entries);
+  /// Whether its paths are those of the code to be checked.
+  bool fits(llvm::StringRef Subject) const;
   void relocate(llvm::ArrayRef<clang::tooling::CompileCommand> Entries,
                 llvm::StringRef Subject);
   Command command(llvm::StringRef File, const Compilation &Entry,

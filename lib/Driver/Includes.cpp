@@ -146,13 +146,32 @@ IncludeScanner::Beyond IncludeScanner::beyond(const Command &C,
   append_range(Dirs, C.environmentIncludes());
   append_range(Dirs, defaultFolders());
   Beyond Found;
-  bool UsesTensor = false, DeclaresTensor = false;
   std::vector<std::string> Pending{C.File};
-  StringSet<> Seen{C.File};
+  for (const StringRef Header : Reached.Headers.keys())
+    Pending.push_back(Header.str());
+  std::sort(Pending.begin() + 1, Pending.end());
+  const size_t OwnCount = Pending.size();
+  StringSet<> Seen;
+  for (const std::string &Path : Pending) {
+    Seen.insert(Path);
+    const File &F = read(Path);
+    Found.IncludesByMacro |= F.IncludesByMacro;
+    Found.BareTensor |= F.Names.BareTensor;
+    Found.QualifiedTensor |= F.Names.QualifiedTensor;
+  }
+
+  // Most of a project's files include the same libraries.
+  std::string IncludePath;
+  for (const IncludeDir &Dir : Dirs)
+    IncludePath += Dir.Flag + Dir.Path + '\n';
+  StringSet<> &Cleared = WithoutTorch[IncludePath];
   const auto Follow = [&](const Directive &D, StringRef Includer, bool Own) {
     const std::optional<Header> Located = locate(Dirs, D, Includer);
     Found.ReachesTorch |= !Own && isTorchInclude(D.Spelling);
-    if (Located && Seen.insert(Located->Path).second)
+    if (Located &&
+        (Found.BareTensor || Found.QualifiedTensor ||
+         !Cleared.contains(Located->Path)) &&
+        Seen.insert(Located->Path).second)
       Pending.push_back(Located->Path);
     // A name with no dot is the standard library's.
     if (!Located && Own && Found.Missing.empty() &&
@@ -165,15 +184,14 @@ IncludeScanner::Beyond IncludeScanner::beyond(const Command &C,
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it grows.
     const std::string Path = Pending[I];
     const File &F = read(Path);
-    const bool Own = I == 0 || Reached.Headers.contains(Path);
-    Found.MayReachTorch |= Own && F.IncludesByMacro;
-    UsesTensor |= Own && F.Names.UsesTensor;
-    DeclaresTensor |= F.Names.DeclaresTensor;
+    Found.BareTensor &= !F.Names.DeclaresTensor;
+    Found.QualifiedTensor &= !F.Names.DefinesTensor;
     for (const Directive &D : F.Directives)
-      Follow(D, Path, Own);
+      Follow(D, Path, I < OwnCount);
   }
-  Found.MayReachTorch |=
-      UsesTensor && !DeclaresTensor && !Found.Missing.empty();
+  if (!Found.ReachesTorch)
+    for (const std::string &Path : drop_begin(Pending, OwnCount))
+      Cleared.insert(Path);
   return Found;
 }
 

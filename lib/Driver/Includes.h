@@ -48,9 +48,11 @@ public:
   struct Beyond {
     /// Another library's header includes one.
     bool ReachesTorch = false;
-    /// A macro names an include, or a `Tensor` is used that only a missing
-    /// header can have declared.
-    bool MayReachTorch = false;
+    /// A macro names one of the user's includes.
+    bool IncludesByMacro = false;
+    /// The user's files have a bare or a qualified `Tensor`, which no header
+    /// that was found explains.
+    bool BareTensor = false, QualifiedTensor = false;
     /// The first header that the user's files include and that is nowhere.
     std::string Missing;
   };
@@ -77,6 +79,8 @@ private:
 
   llvm::StringMap<File> Files;
   llvm::StringMap<bool> Existing;
+  /// By include path, the libraries' headers that lead to none of LibTorch's.
+  llvm::StringMap<llvm::StringSet<>> WithoutTorch;
   /// By text, and then by file.
   llvm::StringMap<llvm::StringMap<bool>> Mentioned;
 };

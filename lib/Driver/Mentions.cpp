@@ -2,6 +2,7 @@
 
 #include "Mentions.h"
 #include "clang/Lex/Lexer.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -11,6 +12,13 @@ static bool isTorchNamespace(StringRef Word) {
   return is_contained({"torch", "at", "c10"}, Word);
 }
 
+/// Libraries whose `Tensor` is never LibTorch's.
+static bool hasItsOwnTensor(StringRef Namespace) {
+  return is_contained({"tensorflow", "tf", "tflite", "onnx", "onnxruntime",
+                       "Ort", "ov", "paddle", "phi", "MNN", "mxnet", "tvm"},
+                      Namespace);
+}
+
 Mentions mentionsIn(StringRef Text) {
   clang::LangOptions Language;
   Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
@@ -18,6 +26,11 @@ Mentions mentionsIn(StringRef Text) {
   clang::Lexer Raw({}, Language, Text.begin(), Text.begin(), Text.end());
   Mentions Found;
   StringRef Last;
+  // The library of a qualified name: `tvm` in `tvm::te::Tensor`.
+  StringRef Owner;
+  // What `Last` sets, unless a template's arguments follow.
+  bool *Use = nullptr;
+  bool HasAlias = false;
   // Within `using namespace other;` or `namespace name = other;`.
   bool AfterNamespace = false;
   for (clang::Token T; Raw.LexFromRawLexer(T), T.isNot(clang::tok::eof);) {
@@ -31,13 +44,24 @@ Mentions mentionsIn(StringRef Text) {
     }
     AfterNamespace =
         Word == "namespace" || (AfterNamespace && Word != ";" && Word != "{");
-    Found.UsesTensor |= Word == "Tensor" && Last != "::";
-    Found.DeclaresTensor |=
-        (Word == "Tensor" &&
-         is_contained({"class", "struct", "using"}, Last)) ||
-        (Word == ";" && Last == "Tensor");
+    if (bool *Flag = std::exchange(Use, nullptr); Flag && Word != "<")
+      *Flag = true;
+    if (Word != "::" && (Last != "::" || hasItsOwnTensor(Word)))
+      Owner = Word;
+    if (Word == "Tensor") {
+      if (Last == "::" && !hasItsOwnTensor(Owner))
+        Use = &Found.QualifiedTensor;
+      else if (!is_contained({"::", ".", "->"}, Last))
+        Use = &Found.BareTensor;
+      Found.DefinesTensor |= Last == "class" || Last == "struct";
+    }
+    HasAlias |= (Word == "Tensor" && Last == "using") ||
+                (Word == ";" && Last == "Tensor");
+    Found.DeclaresTensor |= AfterNamespace && hasItsOwnTensor(Word);
     Last = Word;
   }
+  Found.DefinesTensor |= HasAlias && !Found.QualifiedTensor;
+  Found.DeclaresTensor |= HasAlias || Found.DefinesTensor;
   return Found;
 }
 

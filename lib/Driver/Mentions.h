@@ -11,10 +11,16 @@ namespace torchtidy::driver {
 struct Mentions {
   /// One of LibTorch's namespaces, or a macro such as `TORCH_CHECK`.
   bool Torch = false;
-  /// `Tensor`, with no namespace before it.
-  bool UsesTensor = false;
-  /// As in `class Tensor`, `using Tensor =` or `using other::Tensor;`.
+  /// `Tensor`, with no namespace before it. A template or a member of that name
+  /// is not LibTorch's, and does not count.
+  bool BareTensor = false;
+  /// As in `ml::Tensor`, unless that is a well-known library's own.
+  bool QualifiedTensor = false;
+  /// It gives a bare `Tensor` a meaning, as `using ml::Tensor;` and
+  /// `using namespace tensorflow;` do.
   bool DeclaresTensor = false;
+  /// It also says what that type is, as `class Tensor` does.
+  bool DefinesTensor = false;
 };
 
 /// `Text` must be followed by a null character.

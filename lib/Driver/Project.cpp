@@ -61,8 +61,22 @@ Expected<const Database *> Project::givenDatabase(StringRef Path) {
                              "; write it again here, or leave out -p");
   if (!Path.empty() && !(*DB)->listsAnyBelow(Top))
     addOnce(Warnings, listsNothingIn(**DB, Top) + "; flags are guessed");
+  if (Path.empty() && !(*DB)->files().empty() &&
+      sys::fs::exists(Top + "/.git") && !(*DB)->listsAnyBelow(Top))
+    addOnce(Warnings, listsNothingIn(**DB, Top) +
+                          "; those are analysed, since no path was given");
   Databases.insert(*DB);
   return DB;
+}
+
+/// The part of the repository `Top` that is built along with `Dir`: the
+/// outermost folder around it that has a build file, or else all of it.
+static StringRef builtWith(StringRef Dir, StringRef Top) {
+  StringRef Outermost = Top;
+  for (; Dir.size() >= Top.size(); Dir = parent_path(Dir))
+    if (hasBuildFile(Dir))
+      Outermost = Dir;
+  return Outermost;
 }
 
 Expected<const Database *> Project::databaseFor(StringRef Path) {
@@ -71,11 +85,15 @@ Expected<const Database *> Project::databaseFor(StringRef Path) {
   if (!Opts.BuildPath.empty())
     return givenDatabase(Path);
   const StringRef Near = sys::fs::is_directory(Path) ? Path : parent_path(Path);
-  std::vector<const Database *> Unused;
+  std::vector<const Database *> Farther;
+  std::vector<std::string> BrokenLinks;
   for (const std::string &Dir : usualBuildDirs(Path)) {
-    if (!sys::fs::exists(Dir + "/compile_commands.json") &&
-        !extensionCommands(Dir))
+    const std::string File = Dir + "/compile_commands.json";
+    if (!sys::fs::exists(throughBrokenLink(File)) && !extensionCommands(Dir)) {
+      if (sys::fs::is_symlink_file(File))
+        BrokenLinks.push_back(File);
       continue;
+    }
     Expected<const Database *> DB = databaseAt(Dir, Path);
     if (!DB)
       return DB;
@@ -83,14 +101,24 @@ Expected<const Database *> Project::databaseFor(StringRef Path) {
       Databases.insert(*DB);
       return DB;
     }
-    Unused.push_back(*DB);
+    Farther.push_back(*DB);
   }
-  // One that only lacks this folder is as it should be.
+  // A folder of headers, say, is compiled with the rest of its project.
   const std::string Top = projectRoot(Path);
-  for (const Database *DB : Unused)
+  for (const Database *DB : Farther)
+    if (DB->listsAnyBelow(builtWith(Near, Top))) {
+      Databases.insert(DB);
+      return DB;
+    }
+  // That of another project in the repository is as it should be.
+  for (const Database *DB : Farther)
     if (!DB->listsAnyBelow(Top))
       addOnce(Warnings, listsNothingIn(*DB, Top) +
                             "; it is not used, and flags are inferred");
+  for (const std::string &Link : BrokenLinks)
+    addOnce(Warnings, "the compile database '" + Link +
+                          "' is a link to a file that does not exist; flags "
+                          "are inferred");
   return nullptr;
 }
 
@@ -145,8 +173,7 @@ static void settleDeferred(Command &C, const IncludeScanner::Closure &Reached,
   C.prepend(Needed);
 }
 
-Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
-                                            bool Named) {
+Project::Survey Project::survey(Command &C, const Database *DB, bool Named) {
   const bool Listed = DB && DB->lists(present(C.File));
   // Another machine's folders for libraries need not be this one's.
   const bool HasItsFolders =
@@ -156,23 +183,47 @@ Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
     return HasItsFolders ? "" : Inferred.include(C, D, Includer);
   };
   Survey S{Scanner.closure(C, Infer)};
+  // A header that nobody asked for may rely on what its includers declare.
+  const bool StandsAlone = Named || isSourceFile(C.File);
+  S.Relevant = S.UsesTorch = !S.Reached.TorchHeaders.empty() ||
+                             (S.Reached.MentionsTorch && StandsAlone);
+  if (S.UsesTorch)
+    return S;
+
+  const IncludeScanner::Beyond Rest = Scanner.beyond(C, S.Reached);
+  S.UsesTorch = Rest.ReachesTorch;
+  S.Missing = Rest.Missing;
+  S.HasTensor = Rest.BareTensor || Rest.QualifiedTensor;
+  const bool LacksHeader = !Rest.Missing.empty();
+  // A folder may hold other libraries' code, so it takes a clearer sign there.
+  const bool Doubtful =
+      Named ? Rest.IncludesByMacro || (S.HasTensor && LacksHeader) ||
+                  (!S.Reached.Problem.empty() && !Scanner.read(C.File).IsUtf16)
+            : (Rest.IncludesByMacro && S.HasTensor) ||
+                  (Rest.BareTensor && LacksHeader);
+  S.Relevant = S.UsesTorch || (Doubtful && StandsAlone);
+  return S;
+}
+
+Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
+                                            bool Named) {
+  const bool Listed = DB && DB->lists(present(C.File));
+  // Another file's precompiled header is no reason to fail an unrelated one.
+  if (DB && !Listed && !C.Forced.empty()) {
+    Command Alone = C;
+    Alone.Forced.clear();
+    if (const Survey S = survey(Alone, DB, Named);
+        !S.Relevant && !S.HasTensor && !S.Missing.empty() &&
+        !S.Reached.MentionsTorch)
+      C.Forced.clear();
+  }
+  Survey S = survey(C, DB, Named);
   C.TorchHeaders = S.Reached.TorchHeaders;
   C.Problem = S.Reached.Problem;
-  bool UsesTorch = !C.TorchHeaders.empty() ||
-                   (S.Reached.MentionsTorch && (Named || isSourceFile(C.File)));
-  S.Relevant = UsesTorch;
-  // Passing over a file that the user asked for takes more care.
-  if (!UsesTorch && Named) {
-    const IncludeScanner::Beyond Rest = Scanner.beyond(C, S.Reached);
-    UsesTorch = Rest.ReachesTorch;
-    const bool Unscanned = !C.Problem.empty() && !Scanner.read(C.File).IsUtf16;
-    S.Relevant = UsesTorch || Rest.MayReachTorch || Unscanned;
-    S.Missing = Rest.Missing;
-  }
 
   unsigned Standard = 17;
   std::string TorchInclude;
-  if (UsesTorch) {
+  if (S.UsesTorch) {
     Expected<TorchInstall> Torch = torchFor(C, DB);
     if (!Torch)
       return Torch.takeError();
@@ -216,11 +267,12 @@ Error Project::addFile(const std::string &File, const Database *DB,
   if (none_of(Surveys, [](const Survey &S) { return S.Relevant; })) {
     if (Named)
       PassedOver.push_back(File);
-    if (const std::string &Missing = Surveys.front().Missing; !Missing.empty())
+    if (const Survey &S = Surveys.front();
+        !S.Missing.empty() && (Named || S.HasTensor))
       Warnings.push_back("'" + displayPath(File) +
                          "' shows no use of LibTorch and is passed over, but "
                          "its header '" +
-                         Missing + "' was not found");
+                         S.Missing + "' was not found");
     for (Command &C : Distinct) {
       C.Supporting = true;
       // The gaps in a CUDA file are reported, so it must be needed.

@@ -49,9 +49,14 @@ private:
   /// What a file has to do with LibTorch, under one command.
   struct Survey {
     IncludeScanner::Closure Reached;
+    /// It is parsed with LibTorch's headers.
+    bool UsesTorch = false;
+    /// It does, or only a parse can tell.
     bool Relevant = false;
-    /// For a named file that is not, a header that might have shown otherwise.
+    /// A header that was not found, and might have shown that it does.
     std::string Missing;
+    /// It has a `Tensor` that may come from that header.
+    bool HasTensor = false;
   };
 
   /// The name that a compile database would have for `Path`.
@@ -64,6 +69,8 @@ private:
   llvm::Expected<const Database *> databaseFor(llvm::StringRef Path);
   /// With the flags of the database and of the user.
   std::vector<Command> commandsFor(const std::string &File, const Database *DB);
+  /// Adds the folders of the headers that it finds by inference.
+  Survey survey(Command &C, const Database *DB, bool Named);
   /// Adds the flags that `C` still lacks.
   llvm::Expected<Survey> complete(Command &C, const Database *DB, bool Named);
   llvm::Error addFile(const std::string &File, const Database *DB, bool Named);

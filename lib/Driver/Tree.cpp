@@ -39,9 +39,13 @@ bool isBelow(StringRef Path, StringRef Dir) {
   return Path.consume_front(Dir.rtrim('/')) && Path.starts_with("/");
 }
 
+bool hasBuildFile(StringRef Dir) {
+  return exists(Dir + "/CMakeLists.txt") || exists(Dir + "/setup.py") ||
+         exists(Dir + "/Makefile");
+}
+
 bool isProjectTop(StringRef Dir) {
-  return exists(Dir + "/.git") || exists(Dir + "/CMakeLists.txt") ||
-         exists(Dir + "/setup.py") || exists(Dir + "/Makefile");
+  return exists(Dir + "/.git") || hasBuildFile(Dir);
 }
 
 std::string projectRoot(StringRef Path) {

@@ -17,6 +17,7 @@ std::vector<std::string> subfolders(const llvm::Twine &Dir);
 bool isHeaderFile(llvm::StringRef Path);
 bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
 
+bool hasBuildFile(llvm::StringRef Dir);
 /// Whether it is a repository, or has a build file.
 bool isProjectTop(llvm::StringRef Dir);
 /// The folder that holds the project in which `Path` lies: the repository, or
