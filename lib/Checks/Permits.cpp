@@ -24,6 +24,7 @@ std::optional<DType> Context::permit(ir::Rewrite What,
              N->Where.contains(Where) && Where.contains(N->Where);
     });
     if (Found == Unit.Permits.end() || (Type && Type != (*Found)->Element) ||
+        ((*Found)->is(ir::Internal) && Wishes.mayBeIncluded(Unit)) ||
         any_of(split((*Found)->Name, ' '), [&](StringRef Name) {
           return !Name.empty() && Wishes.mayBeUsedElsewhere(Name, Unit);
         }))

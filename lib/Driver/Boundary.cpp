@@ -11,11 +11,20 @@ using sys::path::parent_path;
 
 namespace torchtidy::driver {
 
+/// Wider than what a scan leaves out, since a missed edit costs little.
+static bool mayBeBuildDir(StringRef Dir) {
+  const StringRef Name = sys::path::filename(Dir);
+  return isBuildDir(Dir.str()) ||
+         (!isProjectTop(Dir) &&
+          (sys::fs::exists(Dir + "/compile_commands.json") || Name == "out" ||
+           Name == "_build" || Name.starts_with("build-")));
+}
+
 /// Looks at the folders between `Root` and `File`.
 static StringRef whyNotBelow(StringRef Root, StringRef File) {
   for (StringRef Dir = parent_path(File); isBelow(Dir, Root);
        Dir = parent_path(Dir)) {
-    if (isBuildDir(Dir.str()))
+    if (mayBeBuildDir(Dir))
       return "it is in a build folder";
     if (isInstalled(Dir.str()) || sys::fs::exists(Dir + "/.git"))
       return "it belongs to another project";

@@ -3,6 +3,7 @@
 #include "Neighbours.h"
 #include "Options.h"
 #include "Words.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,30 +22,44 @@ static std::string widestRoot(StringRef File) {
                                                                    : Root;
 }
 
-bool Neighbours::mayUse(StringRef Name, const ir::UnitInfo &Unit) {
+bool Neighbours::any(const ir::UnitInfo &Unit, StringRef Key, Test Passes) {
   const std::string Own = realPath(Unit.Root->Name);
-  const auto [Answer, New] = Known.try_emplace({Own, Name.str()}, true);
+  const auto [Answer, New] = Known.try_emplace({Own, Key.str()});
   if (!New)
     return Answer->second;
   const auto [Project, Unseen] = Projects.try_emplace(widestRoot(Own));
-  const std::string &Root = Project->first;
   Tree &Files = Project->second;
   if (Unseen)
-    Files.scan(Root);
-  const auto Uses = [&](const std::string &File) {
-    if (realPath(File) == Own)
-      return false;
-    const std::optional<std::string> Text = expectedToOptional(readInput(File));
-    return !Text || (StringRef(*Text).contains(Name) &&
-                     is_contained(wordsOf(*Text), Name) &&
-                     !(Unit.Main && isSourceFile(File) && definesMain(*Text)));
-  };
+    Files.scan(Project->first);
+  std::vector<StringRef> All;
+  append_range(All, concat<const std::string>(Files.Sources, Files.Headers,
+                                              Files.OtherCode));
+  for (const ir::UnitInfo &Other : Linked.units())
+    if (!isBelow(Other.Root->Name, Project->first))
+      All.push_back(Other.Root->Name);
   return Answer->second =
-             !Files.Unreadable.empty() || any_of(Files.Sources, Uses) ||
-             any_of(Files.Headers, Uses) ||
-             any_of(Linked.units(), [&](const ir::UnitInfo &U) {
-               return !isBelow(U.Root->Name, Root) && Uses(U.Root->Name.str());
+             !Files.Unreadable.empty() || any_of(All, [&](StringRef File) {
+               const std::optional<std::string> Text =
+                   expectedToOptional(readSource(File));
+               return (!Text || Passes(File, *Text)) && realPath(File) != Own;
              });
+}
+
+bool Neighbours::mayUse(StringRef Name, const ir::UnitInfo &Unit) {
+  return any(Unit, Name, [&](StringRef File, StringRef Text) {
+    return Text.contains(Name) && is_contained(wordsOf(Text), Name) &&
+           !(Unit.Main && isSourceFile(File) && definesMain(Text));
+  });
+}
+
+bool Neighbours::mayInclude(const ir::UnitInfo &Unit) {
+  const StringRef Name = sys::path::filename(Unit.Root->Name);
+  return any(Unit, "", [&](StringRef, StringRef Text) {
+    return Text.contains(Name) &&
+           any_of(split(Text, '\n'), [&](StringRef Line) {
+             return Line.contains(Name) && Line.contains('#');
+           });
+  });
 }
 
 } // namespace torchtidy::driver

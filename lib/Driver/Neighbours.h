@@ -20,8 +20,16 @@ public:
 
   /// Whether a file that may be linked with `Unit` has the word `Name`.
   bool mayUse(llvm::StringRef Name, const ir::UnitInfo &Unit);
+  bool mayInclude(const ir::UnitInfo &Unit);
 
 private:
+  using Test =
+      llvm::function_ref<bool(llvm::StringRef File, llvm::StringRef Text)>;
+
+  /// Whether another file passes the test, or cannot be read. The answer is
+  /// kept under `Key`.
+  bool any(const ir::UnitInfo &Unit, llvm::StringRef Key, Test Passes);
+
   const ir::Program &Linked;
   std::map<std::string, Tree> Projects;
   std::map<std::pair<std::string, std::string>, bool> Known;

@@ -43,6 +43,10 @@ public:
     return Others.mayUse(Name, Unit);
   }
 
+  bool mayBeIncluded(const ir::UnitInfo &Unit) override {
+    return Others.mayInclude(Unit);
+  }
+
   std::map<Fate, std::vector<Finding>> Hidden;
 
 private:

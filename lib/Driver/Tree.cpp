@@ -91,6 +91,13 @@ bool isInstalled(const std::string &Dir) {
                       sys::path::filename(Dir));
 }
 
+static bool isOtherCode(StringRef Path) {
+  return is_contained({".inl", ".ipp", ".tpp", ".tcc", ".inc", ".def", ".in",
+                       ".cppm", ".ixx", ".mm", ".hip", ".sycl", ".pyx", ".pxd",
+                       ".i"},
+                      sys::path::extension(Path));
+}
+
 /// Emacs's locks and macOS's attributes, which are named after their file.
 static bool isSidecar(StringRef Path) {
   const StringRef Name = sys::path::filename(Path);
@@ -103,6 +110,8 @@ void Tree::scan(const std::string &Dir) {
     if (!sys::fs::is_directory(Path)) {
       if ((isSourceFile(Path) || isHeaderFile(Path)) && !isSidecar(Path))
         (isSourceFile(Path) ? Sources : Headers).push_back(Path);
+      else if (isOtherCode(Path) && !isSidecar(Path))
+        OtherCode.push_back(Path);
     } else if (isInstalled(Path)) {
       TorchCopies.push_back(Path);
     } else if (isBuildDir(Path)) {

@@ -33,6 +33,8 @@ bool isInstalled(const std::string &Dir);
 struct Tree {
   std::vector<std::string> Sources;
   std::vector<std::string> Headers;
+  /// Files that are never parsed alone, but that can call C++ by name.
+  std::vector<std::string> OtherCode;
   // Folders that are not entered:
   std::vector<std::string> BuildDirs;
   std::vector<std::string> TorchCopies;

@@ -19,6 +19,10 @@ bool isFunctionalNamespace(StringRef Scope) {
   return Scope == "torch::nn::functional";
 }
 
+bool isInitialiserNamespace(StringRef Scope) {
+  return Scope == "torch::nn::init";
+}
+
 bool isOpenCVNamespace(StringRef Scope) { return Scope == "cv"; }
 
 bool isForgetfulNamespace(StringRef Scope) {

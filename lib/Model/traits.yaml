@@ -72,6 +72,12 @@ traits:
             std::__detail::_Node_iterator, std::__detail::_Node_const_iterator]
   # Functions that only give an element or a position of such a type, or its size.
   - {is: only-finds, names: [std::get, std::begin, std::end, std::next, std::prev, std::size, std::empty]}
+  # Algorithms that only show such a type's elements to a callback.
+  - is: only-visits
+    names: [std::for_each, std::accumulate, std::transform, std::min_element, std::max_element, std::any_of,
+            std::all_of, std::none_of, std::count_if, std::find_if]
+  # LibTorch's functions that only compare or print the values of their tensors.
+  - {is: only-reads, names: [equal, allclose, toString, str, torchCheckMsgImpl]}
 
 # `argument` is the parameter that holds the indices, and `dtypes` are those that some supported version takes.
 # `bound` is what they count: positions in `dim`, the `rows` of a table, `classes`, or a dimension from

@@ -1,7 +1,7 @@
 // The plain cases are safe, in the driver and in the plugin.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t && grep -v '^ *//' %s > driver.cpp && cp driver.cpp plugin.cpp
-// RUN: %status 1 %tidy --fix driver.cpp | grep '10 findings, 10 fixed'
+// RUN: %status 1 %tidy --fix driver.cpp | grep '12 findings, 12 fixed'
 // RUN: FileCheck %s < driver.cpp
 // RUN: clang-tidy --load=%plugin --checks=-*,torch-* --fix plugin.cpp -- -include-pch %pch %torch_flags
 // RUN: diff driver.cpp plugin.cpp
@@ -50,6 +50,40 @@ static void warm_up(torch::nn::Linear &net) {
   std::cout << torch::stack(errors).mean();
 }
 
+#ifdef VERBOSE
+#define LOG_STEP(step) std::cout << step
+#else
+#define LOG_STEP(step)
+#endif
+#ifndef BATCH
+#define BATCH 8
+#endif
+
+template <class Model> void train(Model &model) {
+  auto total = torch::zeros({});
+  for (int step = 0; step < 100; ++step) {
+    LOG_STEP(step);
+    auto miss = model(torch::randn({BATCH, 4})).sum();
+    miss.backward();
+    // CHECK: total += miss.detach();
+    total += miss;
+  }
+  TORCH_CHECK(total.item<float>() < 1e9, "diverged: ", total);
+}
+
+static double tune(torch::nn::Linear &net) {
+  std::vector<torch::Tensor> scores;
+  torch::Tensor score;
+  for (int step = 0; step < 100; ++step) {
+    score = net(torch::randn({BATCH, 4})).sum();
+    score.backward();
+    // CHECK: scores.push_back(score.detach());
+    scores.push_back(score);
+  }
+  return std::accumulate(scores.begin(), scores.end(), 0.0,
+                         [](double so_far, const torch::Tensor &one) { return so_far + one.item<double>(); });
+}
+
 int main() {
   torch::nn::Linear net(4, 1);
   torch::nn::MSELoss criterion;
@@ -77,6 +111,8 @@ int main() {
     rows.push_back(table.narrow(0, 1, 2));
   }
   warm_up(net);
+  train(net);
+  tune(net);
   report(history);
   std::cout << (total / 100).item<float>() << meter.sum << by_step.at(3) << torch::cat(rows).sum() << first_row().sum() << ones();
 }

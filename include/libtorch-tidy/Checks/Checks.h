@@ -54,6 +54,8 @@ public:
                                   const ir::UnitInfo &Unit) {
     return !Unit.Main;
   }
+  /// Whether another file might include the source file of `Unit`.
+  virtual bool mayBeIncluded(const ir::UnitInfo &Unit) { return false; }
 };
 
 /// In order of position.

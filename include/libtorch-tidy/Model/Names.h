@@ -16,6 +16,8 @@ bool isTorchNamespace(llvm::StringRef Scope);
 /// Whether it has the operators as free functions.
 bool isOperatorNamespace(llvm::StringRef Scope);
 bool isFunctionalNamespace(llvm::StringRef Scope);
+/// Whether its functions fill their first argument with values.
+bool isInitialiserNamespace(llvm::StringRef Scope);
 bool isOpenCVNamespace(llvm::StringRef Scope);
 /// Whether its functions keep nothing that they are given, unless they return
 /// it.
@@ -69,6 +71,8 @@ constexpr llvm::StringLiteral Backward = "backward";
 constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
+
+constexpr llvm::StringLiteral SetDefaultDType = "set_default_dtype";
 
 /// Unlike the one in `torch`, it makes a list of one from a number.
 constexpr llvm::StringLiteral ATenTensor = "at::tensor";

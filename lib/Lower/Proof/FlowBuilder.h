@@ -9,12 +9,14 @@
 
 #include "../UnitLowering.h"
 #include "Flows.h"
+#include "Text.h"
 
 namespace torchtidy::lowering::proof {
 
 class FlowBuilder {
 public:
-  FlowBuilder(UnitLowering &U, Flows &Out) : U(U), TypeOf(U.TypeOf), F(Out) {}
+  FlowBuilder(UnitLowering &U, Text &Source, Flows &Out)
+      : U(U), TypeOf(U.TypeOf), Source(Source), F(Out) {}
 
   // FlowStatements.cpp
   /// Adds the functions and globals among `Roots`, and all that they use.
@@ -73,6 +75,7 @@ private:
   // FlowStatements.cpp
   void function(Routine &R);
   void statement(const clang::Stmt *S);
+  void block(const clang::CompoundStmt *Block);
   void loop(llvm::ArrayRef<const clang::Stmt *> Head, const clang::Stmt *Body);
   void declare(const clang::VarDecl *Variable);
   void initialise(const clang::ValueDecl *D, const Expr *Init);
@@ -103,6 +106,7 @@ private:
             const clang::FunctionDecl *Callee, Arguments Args);
   Place *containerCall(const Call &C);
   std::optional<Place *> standardCall(const Call &C);
+  std::optional<Place *> algorithmCall(const Call &C);
   /// Takes a vector's mention in `Operand` to leave it its memory.
   void borrow(const Expr *Operand);
 
@@ -119,12 +123,15 @@ private:
   /// The dtype that options name, or nothing if they may say more than a dtype
   /// and a device.
   std::optional<DType> plainOptions(const Expr *E);
+  /// Nothing unless it has that value in every build.
+  std::optional<int64_t> constantOf(const Expr *E);
   bool keepsContiguous(const Call &C, const Operator &Row);
   const clang::VarDecl *wrappedBuffer(const Call &C);
   static Call describe(const clang::CallExpr *E);
 
   UnitLowering &U;
   Types &TypeOf;
+  Text &Source;
   Flows &F;
 
   llvm::DenseMap<const clang::Decl *, Place *> Places;
@@ -136,12 +143,17 @@ private:
   std::vector<Place *> Defaulted;
   bool SetsDefaultDType = false;
   llvm::DenseSet<const Expr *> Borrowed;
+  /// The arguments of calls that keep nothing of them.
+  llvm::DenseSet<const Expr *> Consumed;
   std::vector<Routine *> PendingFunctions;
   std::vector<std::pair<const clang::ValueDecl *, const Expr *>> PendingValues;
 
   Routine *Current = nullptr;
   Time Now = 1;
   llvm::SmallVector<Loop, 2> Loops;
+  /// The variables that the statements on every way here have assigned.
+  llvm::SmallVector<const Place *> Assigned;
+  bool UnderInferenceGuard = false;
   unsigned Tries = 0;
   unsigned Depth = 0;
   /// Nothing but copies lies between this expression and a `return`.

@@ -2,6 +2,7 @@
 
 #include "../Syntax.h"
 #include "FlowBuilder.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -59,6 +60,9 @@ Place *FlowBuilder::userCall(const Call &C) {
   if (!Returned)
     return nullptr;
   const FunctionDecl *Definition = routine(C.Callee).Decl;
+  if (Definition->getDeclaredReturnType()->getContainedAutoType() &&
+      !isLambdaCallOperator(Definition))
+    Current->Deduced.push_back(Definition);
   bool AlwaysNew = true;
   forEachStmt(Definition->getBody(), [&](const Stmt *S) {
     if (const auto *Return = dyn_cast<ReturnStmt>(S))
@@ -137,12 +141,13 @@ Place *FlowBuilder::construct(const CXXConstructExpr *E) {
     pass(Constructor, Args);
     return nullptr;
   }
-  lend(E->getType());
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+    lend(Instance->getTemplateArgs().asArray());
   if (const TemplateArgumentList *List =
           Constructor->getTemplateSpecializationArgs())
     lend(List->asArray());
   if (U.M.has(Class->getName(), Trait::Inference))
-    F.HasInferenceGuard = Current->HasInferenceGuard = true;
+    F.HasInferenceGuard = UnderInferenceGuard = true;
   if (holds(E->getType()) == Holds::Nothing)
     return opaque(E);
 
@@ -191,6 +196,45 @@ std::optional<Place *> FlowBuilder::standardCall(const Call &C) {
   return GivesTensors ? Found : nullptr;
 }
 
+/// The lambdas are open, so all that is left to say is that they get elements.
+std::optional<Place *> FlowBuilder::algorithmCall(const Call &C) {
+  if (!U.M.has(freeName(C.Callee), Trait::OnlyVisits))
+    return std::nullopt;
+  SmallVector<const FunctionDecl *> Bodies;
+  for (const Expr *Arg : C.Args) {
+    const Kind K = TypeOf.kindOf(Arg->getType());
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(written(Arg))) {
+      if (const FunctionTemplateDecl *Generic =
+              Lambda->getDependentCallOperator())
+        llvm::append_range(Bodies, Generic->specializations());
+      else
+        Bodies.push_back(Lambda->getCallOperator());
+    } else if (!isScalar(K) && K != Kind::Tensor &&
+               !(K == Kind::Pointer &&
+                 (holds(Arg->getType()) != Holds::Nothing ||
+                  !TypeOf.involvesTorch(Arg->getType())))) {
+      return std::nullopt;
+    }
+  }
+  if (Bodies.empty())
+    return std::nullopt;
+  Place *Elements = temporary(Undefined | Strided);
+  for (const Expr *Arg : C.Args)
+    if (Place *P = evaluate(Arg))
+      bind(P, Elements, Arg->getType());
+  for (const FunctionDecl *Body : Bodies) {
+    const llvm::SaveAndRestore Inside(Current, &routine(Body));
+    if (holds(Body->getReturnType()) != Holds::Nothing)
+      mark(Elements, Unknown);
+    for (const ParmVarDecl *Parameter : Body->parameters())
+      if (Place *P = variable(Parameter))
+        bind(Elements, P, Parameter->getType());
+      else if (!isScalar(TypeOf.kindOf(Parameter->getType())))
+        mark(Elements, Unknown);
+  }
+  return holds(C.At->getType()) == Holds::Nothing ? nullptr : Elements;
+}
+
 Place *FlowBuilder::call(const CallExpr *E) {
   const Call C = describe(E);
   const Expr *Callee = E->getCallee()->IgnoreParenImpCasts();
@@ -216,10 +260,20 @@ Place *FlowBuilder::call(const CallExpr *E) {
   if (C.Object && U.M.action(Kind::List, C.Name) != Action::Swap)
     borrow(C.Object);
 
+  if (const Kind K = TypeOf.kindOf(E->getType());
+      isScalar(K) || K == Kind::Stream || K == Kind::Tensor ||
+      (TypeOf.flagsOf(E->getType()) & ir::Reallocates))
+    for (const Expr *Arg :
+         llvm::concat<const Expr *const>(Arguments(C.Object), C.Args))
+      if (Arg && isa<CXXMemberCallExpr>(written(Arg)))
+        Consumed.insert(written(Arg));
+
   if (const std::optional<Place *> Result = standardCall(C))
     return *Result;
   const llvm::SaveAndRestore Indirect(Returning, false);
   if (const std::optional<Place *> Result = tensorCall(C))
+    return *Result;
+  if (const std::optional<Place *> Result = algorithmCall(C))
     return *Result;
   if (const std::optional<Place *> Result = moduleCall(C))
     return *Result;

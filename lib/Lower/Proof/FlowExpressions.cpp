@@ -22,23 +22,30 @@ Place *FlowBuilder::evaluate(const Expr *E) {
 }
 
 Place *FlowBuilder::use(const Expr *E, Use::Role As) {
-  Place *Source = evaluate(E);
-  if (!Source ||
-      isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(E->IgnoreImplicit()))
-    return Source;
+  Place *Value = evaluate(E);
+  if (!Value || isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(E->IgnoreImplicit()))
+    return Value;
   const Expr *Written = written(E);
   if (!TypeOf.isFullTensor(Written->getType()) ||
       holds(E->getType()) != Holds::Values)
-    return Source;
+    return Value;
   if (As == Use::Kept && Returning)
     As = Use::Returned;
   else if (qualifiedName(recordOf(E->getType())) == names::IndexClass)
     As = Use::Argument;
-  // `Source` is behind an implicit copy or conversion, which adds nothing.
+  // `Value` is behind an implicit copy or conversion, which adds nothing.
   Place *Result = temporary();
-  link(Source, Result, Copy);
-  F.Uses.push_back(
-      {As, Written, Source, Result, Current, Now, Loops, Tries > 0});
+  link(Value, Result, Copy);
+  F.Uses.push_back({As, Written, Value, Result, Current, Now, Loops, Tries > 0,
+                    UnderInferenceGuard});
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Written)) {
+    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+    const Place *P = Places.lookup(Name->getDecl()->getCanonicalDecl());
+    if (Variable && Variable->hasLocalStorage() && P && P->Born &&
+        !Variable->getType()->isReferenceType() && !P->In.empty() &&
+        llvm::is_contained(Assigned, P))
+      F.Uses.back().Replaced = P->In[0].Other;
+  }
   return Result;
 }
 
@@ -142,13 +149,12 @@ Place *FlowBuilder::list(const Expr *E, Arguments Elements) {
 /// A capture is taken for the variable itself, even if it is a copy.
 void FlowBuilder::lambda(const LambdaExpr *E) {
   const llvm::SaveAndRestore Indirect(Returning, false);
-  for (const auto [Capture, Init] :
-       llvm::zip(E->captures(), E->capture_inits())) {
-    read(Capture.getLocation());
+  for (const LambdaCapture &Capture : E->captures()) {
+    // An implicit one has the location of a mention, which is yet to be read.
+    if (Capture.isExplicit())
+      read(Capture.getLocation());
     if (E->isInitCapture(&Capture))
       declare(llvm::cast<VarDecl>(Capture.getCapturedVar()));
-    else
-      evaluate(Init);
   }
   const FunctionTemplateDecl *Generic = E->getDependentCallOperator();
   if (!Generic)

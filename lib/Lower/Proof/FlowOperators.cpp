@@ -10,12 +10,24 @@ namespace torchtidy::lowering::proof {
 
 static bool isDefault(const Expr *Arg) { return isa<CXXDefaultArgExpr>(Arg); }
 
-static std::optional<int64_t> constantOf(const Expr *E, ASTContext &Context) {
+std::optional<int64_t> FlowBuilder::constantOf(const Expr *E) {
   Expr::EvalResult Result;
   if (E->isValueDependent() || !E->getType()->isIntegralOrEnumerationType() ||
-      !E->EvaluateAsRValue(Result, Context) || !Result.Val.isInt())
+      !E->EvaluateAsRValue(Result, U.Context) || !Result.Val.isInt())
     return std::nullopt;
-  return Result.Val.getInt().tryExtValue();
+  bool Varies = false;
+  forEachStmt(E, [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    Varies |= S->getBeginLoc().isMacroID();
+    if (Name && !U.Files.isLibrary(Name->getDecl())) {
+      const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+      Varies |= !Variable || !Variable->hasInit() || Variable->getInit() == E ||
+                Source.isConditional(Variable->getLocation()) ||
+                !constantOf(Variable->getInit());
+    }
+    return !Varies;
+  });
+  return Varies ? std::nullopt : Result.Val.getInt().tryExtValue();
 }
 
 const Operator *FlowBuilder::rowFor(const Call &C, StringRef Name) {
@@ -62,7 +74,7 @@ std::optional<DType> FlowBuilder::plainOptions(const Expr *E) {
   if (K == Kind::Device)
     return DType::Unknown;
   if (K == Kind::DType) {
-    if (const std::optional<int64_t> Value = constantOf(E, U.Context))
+    if (const std::optional<int64_t> Value = constantOf(E))
       for (const EnumConstantDecl *Named :
            llvm::cast<EnumDecl>(E->getType()->getAsTagDecl())->enumerators())
         if (Named->getInitVal() == *Value)
@@ -78,6 +90,7 @@ std::optional<DType> FlowBuilder::plainOptions(const Expr *E) {
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
         Variable && Variable->getType().isConstQualified() &&
         !isa<ParmVarDecl>(Variable) && Variable->hasInit() &&
+        !Source.isConditional(Variable->getLocation()) &&
         Variable->getInit()->getEndLoc() < Name->getLocation())
       return plainOptions(Variable->getInit());
   const auto *At = dyn_cast<CallExpr>(E);
@@ -97,7 +110,7 @@ bool FlowBuilder::keepsContiguous(const Call &C, const Operator &Row) {
   // The tensor itself is the receiver or the first argument.
   const Arguments Args = C.Object ? C.Args : C.Args.drop_front();
   const auto Is = [&](size_t I, int64_t Value) {
-    return I < Args.size() && constantOf(Args[I], U.Context) == Value;
+    return I < Args.size() && constantOf(Args[I]) == Value;
   };
   const auto IsInteger = [](const Expr *E) {
     return written(E)->getType()->isIntegerType() &&
@@ -153,6 +166,19 @@ const VarDecl *FlowBuilder::wrappedBuffer(const Call &C) {
     return nullptr;
   if (Buffer->getType()->isArrayType())
     return Buffer;
+  // An empty vector that is never filled can only lend a tensor its shape.
+  if (const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Buffer->getInit());
+      Made && !Made->getNumArgs() &&
+      (TypeOf.flagsOf(Buffer->getType()) & ir::Reallocates)) {
+    unsigned Mentions = 0;
+    forEachStmt(Current->Decl->getBody(), [&](const Stmt *S) {
+      const auto *Other = dyn_cast<DeclRefExpr>(S);
+      Mentions += Other && Other->getDecl() == Buffer;
+      return true;
+    });
+    if (Mentions == 1)
+      return nullptr;
+  }
   // Another allocator may keep the memory when the container dies.
   const CXXRecordDecl *Class = recordOf(Buffer->getType());
   const CXXRecordDecl *Allocator = recordOf(typeArgument(Class, 1));
@@ -182,7 +208,7 @@ Place *FlowBuilder::applyOperator(const Call &C, const Operator &Row) {
   Result->MayCopy = !IsNew && Row.Storage != StorageRule::View &&
                     Row.Storage != StorageRule::Borrowed;
   if (TypeOf.kindOf(C.At->getType()) != Kind::Tensor)
-    Result->Hazards |= Undefined | Strided;
+    Result->Hazards |= Undefined | Strided | (IsNew ? 0 : Sensitive);
 
   SmallVector<const Expr *> Operands(C.Args);
   if (C.Object)
@@ -200,7 +226,7 @@ Place *FlowBuilder::applyOperator(const Call &C, const Operator &Row) {
     const QualType T = written(Operand)->getType();
     const Kind K = TypeOf.kindOf(T);
     if (isDefault(Operand) || K == Kind::Bool || K == Kind::Real ||
-        K == Kind::List || K == Kind::String ||
+        K == Kind::List || K == Kind::String || K == Kind::Pointer ||
         (K == Kind::Int && !T->isEnumeralType()) ||
         isa<InitListExpr>(written(Operand)))
       continue;
@@ -237,7 +263,9 @@ Place *FlowBuilder::applyOperator(const Call &C, const Operator &Row) {
              (Row.Layout == LayoutRule::Contiguous || (!IsNew && !Viewed)
                   ? 0
                   : SameLayout));
-    mark(P, ByKernel ? ChoosesKernel : 0);
+    // A view as another dtype needs an aligned address.
+    if (ByKernel || (NamesDType && Row.Storage == StorageRule::View))
+      mark(P, Sensitive);
   }
   return Result;
 }
@@ -256,7 +284,7 @@ Place *FlowBuilder::applyLoss(const Call &C) {
   for (const Expr *Operand : C.Args) {
     Place *P = use(Operand, Use::Argument);
     link(P, Result, SameGraph);
-    mark(P, ChoosesKernel);
+    mark(P, Sensitive);
   }
   return Result;
 }
@@ -266,11 +294,15 @@ std::optional<Place *> FlowBuilder::tensorCall(const Call &C) {
       C.Object &&
       TypeOf.kindOf(llvm::cast<CXXMethodDecl>(C.Callee)->getParent()) ==
           Kind::Tensor;
-  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(C.At);
-      Operator && !C.Object && Operator->getOperator() == OO_LessLess &&
-      TypeOf.kindOf(C.Args[0]->getType()) == Kind::Stream) {
-    for (const Expr *Printed : C.Args)
-      evaluate(Printed);
+  const auto *Infix = dyn_cast<CXXOperatorCallExpr>(C.At);
+  const std::string Qualified = qualifiedName(C.Callee);
+  if ((Infix && !C.Object && Infix->getOperator() == OO_LessLess &&
+       TypeOf.kindOf(C.Args[0]->getType()) == Kind::Stream) ||
+      (names::isTorchNamespace(StringRef(Qualified).split("::").first) &&
+       U.M.has(C.Name, Trait::OnlyReads))) {
+    evaluate(C.Object);
+    for (const Expr *Read : C.Args)
+      evaluate(Read);
     return nullptr;
   }
   if (const std::optional<Action> Does =
@@ -284,9 +316,12 @@ std::optional<Place *> FlowBuilder::tensorCall(const Call &C) {
              Action::GetOptions, Action::TestDType, Action::IsDefined,
              Action::IsHost, Action::IsAccelerator, Action::Reset},
             *Does)) {
-      mark(evaluate(C.Object), AsksAboutGraph           ? AsksGraph
-                               : *Does == Action::Reset ? Undefined
-                                                        : 0);
+      Place *Self = evaluate(C.Object);
+      mark(Self, AsksAboutGraph ? AsksGraph : 0);
+      mark(Self, *Does == Action::Reset ? Undefined : 0);
+      // The sizes live in the tensor, which a holder may be the last to have.
+      mark(Self,
+           *Does == Action::Sizes && !Consumed.contains(C.At) ? Escapes : 0);
       for (const Expr *Arg : C.Args)
         mark(evaluate(Arg), Unknown);
       return nullptr;
@@ -309,6 +344,8 @@ std::optional<Place *> FlowBuilder::tensorCall(const Call &C) {
     return Row->Storage == StorageRule::Unknown || C.At->isGLValue()
                ? std::nullopt
                : std::optional(applyOperator(C, *Row));
+  if (names::isInitialiserNamespace(StringRef(Qualified).rsplit("::").first))
+    return applyInPlace(C);
   // Only the in-place forms that leave the sizes and the strides alone.
   StringRef Base = C.Name;
   if (Base.consume_back(names::InPlaceSuffix) || Base.consume_back("="))

@@ -76,6 +76,9 @@ void FlowBuilder::lend(QualType T) {
     return;
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
     lend(Instance->getTemplateArgs().asArray());
+  // A guard inside another object may outlive its block.
+  F.LendsInferenceGuard |=
+      Record->getIdentifier() && U.M.has(Record->getName(), Trait::Inference);
   if (U.Files.isLibrary(Record))
     return;
   F.Lent.insert(Record->getCanonicalDecl());

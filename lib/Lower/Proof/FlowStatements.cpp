@@ -1,6 +1,8 @@
 //===- FlowStatements.cpp - The flows in functions and statements ---------===//
 
+#include "../Syntax.h"
 #include "FlowBuilder.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -33,7 +35,9 @@ void FlowBuilder::build(ArrayRef<const NamedDecl *> Roots) {
     }
   }
   settleMoves();
-  if (!SetsDefaultDType)
+  if (!SetsDefaultDType && !Defaulted.empty() &&
+      !Source.occursUnderConditional(names::SetDefaultDType) &&
+      !Source.occursInHeader(names::SetDefaultDType))
     for (Place *P : Defaulted)
       P->Type = DType::Float32;
 }
@@ -58,6 +62,7 @@ void FlowBuilder::function(Routine &R) {
       U.hasErrors(Function))
     return;
   R.Complete = true;
+  const llvm::SaveAndRestore Outside(UnderInferenceGuard);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *I : Constructor->inits()) {
       ++Now;
@@ -99,6 +104,21 @@ void FlowBuilder::declare(const VarDecl *Variable) {
   }
 }
 
+void FlowBuilder::block(const CompoundStmt *Block) {
+  const llvm::SaveAndRestore Scoped(UnderInferenceGuard);
+  const size_t Outer = Assigned.size();
+  for (const Stmt *S : Block->body()) {
+    statement(S);
+    const auto *E = dyn_cast<Expr>(S);
+    const auto *Store =
+        E ? dyn_cast<CXXOperatorCallExpr>(E->IgnoreImplicit()) : nullptr;
+    if (Store && Store->getOperator() == OO_Equal)
+      if (const auto *Name = dyn_cast<DeclRefExpr>(Store->getArg(0)))
+        Assigned.push_back(Places.lookup(Name->getDecl()->getCanonicalDecl()));
+  }
+  Assigned.truncate(Outer);
+}
+
 void FlowBuilder::loop(ArrayRef<const Stmt *> Head, const Stmt *Body) {
   Loops.push_back({++Now, ~Time()});
   for (const Stmt *Part : Head)
@@ -129,6 +149,8 @@ void FlowBuilder::statement(const Stmt *S) {
     const Expr *Value = Return->getRetValue();
     Place *P = Returning ? use(Value, Use::Returned) : evaluate(Value);
     bind(P, result(Current->Decl), T);
+  } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
+    block(Block);
   } else if (const auto *For = dyn_cast<ForStmt>(S)) {
     statement(For->getInit());
     loop({For->getConditionVariableDeclStmt(), For->getCond(), For->getInc()},
@@ -144,10 +166,12 @@ void FlowBuilder::statement(const Stmt *S) {
          While->getBody());
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
     loop({Do->getCond()}, Do->getBody());
-  } else if (isa<CompoundStmt, IfStmt, SwitchStmt, SwitchCase, LabelStmt,
-                 GotoStmt, IndirectGotoStmt, BreakStmt, ContinueStmt, NullStmt,
+  } else if (isa<IfStmt, SwitchStmt, SwitchCase, LabelStmt, GotoStmt,
+                 IndirectGotoStmt, BreakStmt, ContinueStmt, NullStmt,
                  AttributedStmt, CXXTryStmt, CXXCatchStmt>(S)) {
     Current->Jumps |= isa<LabelStmt>(S);
+    if (isa<SwitchCase>(S))
+      std::fill(Assigned.begin(), Assigned.end(), nullptr);
     if (const auto *Handler = dyn_cast<CXXCatchStmt>(S);
         Handler && Handler->getExceptionDecl()) {
       read(Handler->getExceptionDecl()->getLocation());

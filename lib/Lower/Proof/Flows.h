@@ -34,9 +34,9 @@ enum Hazard : uint8_t {
   Foreign = 1U << 1, ///< Unknown code gave them, and may still have them.
   Undefined = 1U << 2,
   AsksGraph = 1U << 3, ///< They are differentiated, or asked about their graph.
-  /// A kernel gets them that LibTorch may choose by their address or their
-  /// graph, so its rounding depends on more than their values.
-  ChoosesKernel = 1U << 4,
+  /// Whether a call on them throws, or how it rounds, may depend on their
+  /// address or their graph.
+  Sensitive = 1U << 4,
   Strided = 1U << 5,
   HasGraph = 1U << 6,
   Unknown = Escapes | Foreign,
@@ -62,8 +62,9 @@ struct Routine {
   /// All of its body is in the graph.
   bool Complete = false;
   bool Jumps = false;
-  bool HasInferenceGuard = false;
   bool AddressTaken = false;
+  /// The functions that it calls and whose bodies decide their result's type.
+  llvm::SmallVector<const clang::FunctionDecl *, 0> Deduced;
   llvm::SmallVector<Caller, 1> Callers;
 };
 
@@ -122,6 +123,9 @@ struct Use {
   /// Outermost first.
   llvm::SmallVector<Loop, 2> Loops;
   bool InTry = false;
+  bool MayBeInference = false;
+  /// A variable's first value, which an assignment has replaced by now.
+  const Place *Replaced = nullptr;
 };
 
 struct Flows {
@@ -138,6 +142,7 @@ struct Flows {
   /// The unit uses a function or a global that another one defines.
   bool Unresolved = false;
   bool HasInferenceGuard = false;
+  bool LendsInferenceGuard = false;
 };
 
 } // namespace torchtidy::lowering::proof

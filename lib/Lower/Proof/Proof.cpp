@@ -104,7 +104,7 @@ private:
                        });
     Claims = std::move(Before);
     if (Holds)
-      Needs.merge(More);
+      Needs.add(More);
     return Holds;
   }
 
@@ -112,7 +112,7 @@ private:
   bool graphIsUnused() {
     Places Tainted = only(At.Result);
     for (size_t Done = 0; Done < Tainted.size();) {
-      if (!spread(Tainted, {SameGraph, 0}, Escapes | AsksGraph | ChoosesKernel))
+      if (!spread(Tainted, {SameGraph, 0}, Escapes | AsksGraph | Sensitive))
         return false;
       // A write in place gives the graph to all that share the target.
       Places Written;
@@ -120,7 +120,7 @@ private:
         for (const Place::Edge &E : Tainted[Done]->Out)
           if (E.Links & InPlace)
             Written.insert(E.Other);
-      if (!addAliases(Written))
+      if (!addAliases(Written) || llvm::any_of(Written, keepsView))
         return false;
       Tainted.insert(Written.begin(), Written.end());
     }
@@ -133,7 +133,9 @@ private:
     Places Copies = only(At.Source);
     Holders = only(At.Result);
     Aliases = only(At.Source);
-    if (!spread(Copies, {0, SameTensor}, Undefined) ||
+    if (!spread(Copies, {0, SameTensor}, Undefined,
+                At.Replaced && Names.isOrdered(*At.In) ? At.Replaced
+                                                       : nullptr) ||
         !spread(Holders, {SameMemory, 0}, Escapes) ||
         llvm::any_of(Holders,
                      [](const Place *P) { return !P->Writes.empty(); }) ||
@@ -168,14 +170,21 @@ private:
 
   /// A clone that is made under an inference guard cannot be used in training.
   bool staysInOneMode() const {
-    return !F.HasInferenceGuard ||
-           (!At.In->HasInferenceGuard && areLocal(Aliases));
+    return !F.LendsInferenceGuard &&
+           (!F.HasInferenceGuard || (!At.MayBeInference && areLocal(Aliases)));
   }
 
   static bool takesView(const Place *P) {
     return llvm::any_of(P->In, [](const Place::Edge &E) {
       return (E.Links & SameMemory) && !(E.Links & SameTensor);
     });
+  }
+
+  /// A write with a graph to a view that was taken earlier may throw.
+  static bool keepsView(const Place *P) {
+    return takesView(P) && llvm::any_of(P->Out, [](const Place::Edge &E) {
+             return E.Links & SameTensor;
+           });
   }
 
   bool isView() {
@@ -194,7 +203,7 @@ private:
   }
 
   bool holdersIgnoreAddress() {
-    return spread(Holders, {SameMemory, 0}, ChoosesKernel);
+    return spread(Holders, {SameMemory, 0}, Sensitive);
   }
 
   /// With grad mode off, a view keeps the need for a gradient and a clone does
@@ -214,7 +223,7 @@ private:
   /// to observe.
   bool dangles() {
     Aliases = only(At.Source);
-    if (!spread(Aliases, {0, SameMemory}, Escapes | Undefined))
+    if (!spread(Aliases, {0, SameMemory}, Escapes | Undefined | HasGraph))
       return false;
     bool MayCopy = false;
     for (const Place *P : Aliases) {
@@ -266,8 +275,9 @@ private:
 std::vector<ir::Node *> permits(UnitLowering &U,
                                 ArrayRef<const NamedDecl *> Roots) {
   Flows F;
-  FlowBuilder(U, F).build(Roots);
-  Visibility Names(U, F);
+  Text Source(U.Context, U.Files, F.Read);
+  FlowBuilder(U, Source, F).build(Roots);
+  Visibility Names(U, F, Source);
 
   // One text serves all the instances of a template.
   llvm::MapVector<std::pair<SourceLocation, SourceLocation>,
@@ -289,7 +299,7 @@ std::vector<ir::Node *> permits(UnitLowering &U,
       if (!llvm::all_of(Uses, [&](const Use *At) {
             Attempt One(*At, F, Names);
             const bool Holds = One.proves(What);
-            Needs.merge(One.Needs);
+            Needs.add(One.Needs);
             return Holds &&
                    std::exchange(Type, One.Type).value_or(One.Type) == One.Type;
           }))
@@ -297,7 +307,8 @@ std::vector<ir::Node *> permits(UnitLowering &U,
       ir::Node *N = Permits.emplace_back(U.IR.make(ir::Op::Permit));
       N->Number = static_cast<int64_t>(What);
       N->Element = *Type;
-      N->Name = U.IR.save(llvm::join(Needs, " "));
+      N->Name = U.IR.save(llvm::join(Needs.Unnamed, " "));
+      N->Flags = Needs.NotIncluded ? ir::Internal : 0;
       N->Where = U.Files.span({Range.first, Range.second});
     }
   return Permits;

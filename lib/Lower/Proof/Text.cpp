@@ -1,6 +1,7 @@
 //===- Text.cpp - What the source says beyond the AST ---------------------===//
 
 #include "Text.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -8,70 +9,115 @@ namespace torchtidy::lowering::proof {
 
 static constexpr llvm::StringLiteral Bracket = "[";
 
-const Text::File &Text::scan(FileID ID) {
-  const auto [It, New] = Scanned.try_emplace(ID);
-  File &F = It->second;
-  const std::optional<llvm::MemoryBufferRef> Buffer = SM.getBufferOrNone(ID);
-  if (!New || !Buffer)
-    return F;
-  Lexer Tokens(ID, *Buffer, SM, Language);
-  SmallVector<unsigned> Open;
-  Token T;
-  const auto Offset = [&] { return SM.getFileOffset(T.getLocation()); };
-  const auto Spelling = [&] {
+class Text::Scanner {
+public:
+  Scanner(const Text &Owner, FileID ID, llvm::MemoryBufferRef Buffer, File &Out)
+      : SM(Owner.SM), ID(ID), Tokens(ID, Buffer, SM, Owner.Language), F(Out) {}
+
+  void run() {
+    for (next(); T.isNot(tok::eof);) {
+      EndsGuard = false;
+      if (T.is(tok::hash) && T.isAtStartOfLine())
+        directive();
+      else
+        code();
+    }
+    if (EndsGuard && ID != SM.getMainFileID())
+      F.Conditionals.pop_back();
+  }
+
+private:
+  void next() { Tokens.LexFromRawLexer(T); }
+  unsigned offset() const { return SM.getFileOffset(T.getLocation()); }
+  StringRef spelling() const {
     return T.is(tok::raw_identifier) ? T.getRawIdentifier() : "";
-  };
-  // An include guard is the first directive, and its `#endif` the last token.
-  std::optional<unsigned> Guard;
-  bool EndsGuard = false, AfterAuto = false, AtStart = true;
-  Tokens.LexFromRawLexer(T);
-  while (T.isNot(tok::eof)) {
-    EndsGuard = false;
-    if (T.isNot(tok::hash) || !T.isAtStartOfLine()) {
-      if (T.is(tok::raw_identifier) || (AfterAuto && T.is(tok::l_square)))
-        F.Words.push_back(
-            {Offset(), T.is(tok::l_square) ? StringRef(Bracket) : Spelling()});
-      AfterAuto = Spelling() == "auto" ||
-                  (AfterAuto &&
-                   (T.isOneOf(tok::amp, tok::ampamp) || Spelling() == "const"));
-      AtStart = false;
-      Tokens.LexFromRawLexer(T);
-      continue;
-    }
-    const unsigned Start = Offset();
+  }
+
+  void code() {
+    if (T.is(tok::raw_identifier) && BetweenStatements)
+      Unended.push_back(F.Words.size());
+    if (T.is(tok::raw_identifier))
+      F.Words.push_back({offset(), spelling()});
+    else if (AfterAuto && T.is(tok::l_square))
+      F.Words.push_back({offset(), Bracket});
+    AfterAuto = spelling() == "auto" ||
+                (AfterAuto &&
+                 (T.isOneOf(tok::amp, tok::ampamp) || spelling() == "const"));
+    Parentheses += int{T.is(tok::l_paren)} - int{T.is(tok::r_paren)};
+    BetweenStatements = Parentheses <= 0 && T.isOneOf(tok::semi, tok::l_brace,
+                                                      tok::r_brace, tok::colon);
+    if (T.isOneOf(tok::semi, tok::r_brace) && BetweenStatements)
+      for (const size_t Index : std::exchange(Unended, {}))
+        F.Words[Index].StatementEnd = offset();
+    AtStart = false;
+    next();
+  }
+
+  void directive() {
+    const unsigned Start = offset();
     SmallVector<Word> Line;
-    bool Pastes = false;
-    for (Tokens.LexFromRawLexer(T); T.isNot(tok::eof) && !T.isAtStartOfLine();
-         Tokens.LexFromRawLexer(T)) {
-      Pastes |= T.is(tok::hashhash);
+    Definition D{{}, Start};
+    for (next(); T.isNot(tok::eof) && !T.isAtStartOfLine(); next()) {
+      D.Pastes |= T.is(tok::hashhash);
+      D.IsLiteral &= Line.size() < 2 || T.isLiteral() ||
+                     T.isOneOf(tok::l_paren, tok::r_paren, tok::minus);
       if (T.is(tok::raw_identifier))
-        Line.push_back({Offset(), Spelling()});
+        Line.push_back({offset(), spelling()});
     }
-    const StringRef Directive = Line.empty() ? "" : Line[0].Spelling;
-    if (Directive.starts_with("if")) {
+    const StringRef Name = Line.empty() ? "" : Line[0].Spelling;
+    if (Name.starts_with("if") || Name.starts_with("el") || Name == "endif") {
+      conditional(Name, Start);
+    } else if (Name.starts_with("include")) {
+      F.Includes.push_back(Start);
+    } else if ((Name == "define" || Name == "undef") && Line.size() > 1) {
+      D.Name = Line[1].Spelling;
+      for (const Word &W : ArrayRef(Line).drop_front(2)) {
+        D.Body.push_back(W.Spelling);
+        F.Words.push_back(W);
+      }
+      F.Definitions.push_back(std::move(D));
+    }
+    AtStart &= Name == "pragma";
+  }
+
+  void conditional(StringRef Name, unsigned Start) {
+    if (!BetweenStatements)
+      F.Splits.push_back(Start);
+    if (Name.starts_with("if")) {
       Open.push_back(Start);
-      if (AtStart && Directive == "ifndef")
+      if (AtStart && Name == "ifndef")
         Guard = Start;
-    } else if (Directive.starts_with("el") && Open.size() == 1) {
-      Guard.reset();
-    } else if (Directive == "endif" && !Open.empty()) {
+    } else if (Name == "endif" && !Open.empty()) {
       EndsGuard = Open.back() == Guard;
       F.Conditionals.emplace_back(Open.pop_back_val(), Start);
-    } else if (Directive.starts_with("include")) {
-      F.Includes.push_back(Start);
-    } else if ((Directive == "define" || Directive == "undef") &&
-               Line.size() > 1) {
-      Definition &D = F.Definitions.emplace_back(
-          Definition{Line[1].Spelling, Start, {}, Pastes});
-      for (const Word &W : ArrayRef(Line).drop_front(2))
-        D.Body.push_back(W.Spelling);
-      llvm::append_range(F.Words, ArrayRef(Line).drop_front(2));
+    } else if (Open.size() == 1) {
+      Guard.reset();
     }
-    AtStart &= Directive == "pragma";
   }
-  if (EndsGuard && ID != SM.getMainFileID())
-    F.Conditionals.pop_back();
-  return F;
+
+  const SourceManager &SM;
+  FileID ID;
+  Lexer Tokens;
+  File &F;
+  Token T;
+  SmallVector<unsigned> Open;
+  /// The words that have begun a statement since the last one ended.
+  SmallVector<size_t> Unended;
+  int Parentheses = 0;
+  /// An include guard is the first directive, and its `#endif` the last token.
+  std::optional<unsigned> Guard;
+  bool EndsGuard = false;
+  bool AtStart = true;
+  bool AfterAuto = false;
+  bool BetweenStatements = true;
+};
+
+const Text::File &Text::scan(FileID ID) {
+  const auto [It, New] = Scanned.try_emplace(ID);
+  if (New)
+    if (const auto Buffer = SM.getBufferOrNone(ID))
+      Scanner(*this, ID, *Buffer, It->second).run();
+  return It->second;
 }
 
 bool Text::isConditional(SourceLocation Loc) {
@@ -102,12 +148,31 @@ void Text::scanHeaders() {
     for (const Definition &D : F.Definitions) {
       Macro &M = Macros[D.Name];
       llvm::append_range(M.Body, D.Body);
-      M.Varies |= D.Pastes || isConditional(Start.getLocWithOffset(D.Offset));
+      M.IsConditional |= isConditional(Start.getLocWithOffset(D.Offset));
+      M.IsLiteral &= D.IsLiteral;
+      M.Pastes |= D.Pastes;
     }
     if (ID != SM.getMainFileID())
       for (const Word &W : F.Words)
         HeaderWords.insert(W.Spelling);
   }
+}
+
+bool Text::expand(StringRef Name, Stretch &S) const {
+  bool Varies = false;
+  llvm::SmallSetVector<StringRef, 4> Names;
+  Names.insert(Name);
+  for (size_t I = 0; I < Names.size(); ++I) {
+    const auto Found = Macros.find(Names[I]);
+    if (Found == Macros.end())
+      continue;
+    const Macro &M = Found->second;
+    Varies |= M.IsConditional && !M.IsLiteral;
+    S.Varies |= M.Pastes;
+    Names.insert(M.Body.begin(), M.Body.end());
+    S.Unread.insert(M.Body.begin(), M.Body.end());
+  }
+  return Varies;
 }
 
 Text::Stretch Text::stretch(FileID ID, unsigned Begin, unsigned End) {
@@ -120,25 +185,20 @@ Text::Stretch Text::stretch(FileID ID, unsigned Begin, unsigned End) {
   S.HasConditional = llvm::any_of(F.Conditionals, [&](const auto &Range) {
     return Within(Range.first) || Within(Range.second);
   });
-  S.Varies = llvm::any_of(F.Includes, Within);
-  SmallVector<StringRef> Expanding;
-  llvm::StringSet<> Expanded;
+  S.Varies = llvm::any_of(F.Includes, Within) || llvm::any_of(F.Splits, Within);
+  // A macro such as a logger's makes a mystery only of the statement it begins.
+  unsigned UnreadUntil = 0;
   for (auto It = llvm::partition_point(
            F.Words, [&](const Word &W) { return W.Offset < Begin; });
        It != F.Words.end() && It->Offset <= End; ++It) {
-    if (!Read.contains(SM.getComposedLoc(ID, It->Offset)))
+    if (It->Offset < UnreadUntil ||
+        !Read.contains(SM.getComposedLoc(ID, It->Offset)))
       S.Unread.insert(It->Spelling);
-    Expanding.push_back(It->Spelling);
-  }
-  while (!Expanding.empty()) {
-    const auto Found = Macros.find(Expanding.pop_back_val());
-    if (Found == Macros.end() || !Expanded.insert(Found->first()).second)
+    if (!expand(It->Spelling, S))
       continue;
-    S.Varies |= Found->second.Varies;
-    for (const StringRef Name : Found->second.Body) {
-      S.Unread.insert(Name);
-      Expanding.push_back(Name);
-    }
+    S.HasConditional = true;
+    S.Varies |= It->Offset >= UnreadUntil && !It->StatementEnd;
+    UnreadUntil = std::max(UnreadUntil, It->StatementEnd);
   }
   S.HasUnreadBinding = S.Unread.contains(Bracket);
   return S;
@@ -177,6 +237,14 @@ bool Text::occursUnderConditional(StringRef Name) {
   const File &F = scan(ID);
   return !F.Conditionals.empty() && llvm::any_of(F.Words, [&](const Word &W) {
     return W.Spelling == Name && isConditional(SM.getComposedLoc(ID, W.Offset));
+  });
+}
+
+bool Text::mayIncludeAfter(SourceLocation Loc) {
+  const FileID ID = SM.getMainFileID();
+  return llvm::any_of(scan(ID).Includes, [&](unsigned Offset) {
+    return Offset > SM.getDecomposedExpansionLoc(Loc).second &&
+           isConditional(SM.getComposedLoc(ID, Offset));
   });
 }
 

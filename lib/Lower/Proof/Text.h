@@ -21,7 +21,7 @@ public:
   struct Stretch {
     /// The names that it has, or that its macros have, and that were not read.
     llvm::StringSet<> Unread;
-    /// It has an `#if`, so another build may have other control flow.
+    /// Another build may have other statements, and so other control flow.
     bool HasConditional = false;
     /// In another build, what was read may mean something else.
     bool Varies = false;
@@ -38,8 +38,10 @@ public:
   const Stretch &around(const clang::FunctionDecl *Function);
   const Stretch &mainFile();
   bool occursInHeader(llvm::StringRef Name);
-  /// In the main file.
+  // These two look at the main file.
   bool occursUnderConditional(llvm::StringRef Name);
+  /// Whether a file that may not have been read is included after `Loc`.
+  bool mayIncludeAfter(clang::SourceLocation Loc);
   /// Whether `Loc` is under an `#if` other than an include guard.
   bool isConditional(clang::SourceLocation Loc);
 
@@ -47,29 +49,41 @@ private:
   struct Word {
     unsigned Offset = 0;
     llvm::StringRef Spelling;
+    /// If it begins a statement, the offset at which that ends.
+    unsigned StatementEnd = 0;
   };
   struct Definition {
     llvm::StringRef Name;
     unsigned Offset = 0;
     llvm::SmallVector<llvm::StringRef, 0> Body;
     bool Pastes = false;
+    /// It has only numbers and strings, as a size or a path has.
+    bool IsLiteral = true;
   };
   struct File {
     /// In order. A structured binding's bracket counts as one.
     std::vector<Word> Words;
     /// From each `#if` to its `#endif`.
     std::vector<std::pair<unsigned, unsigned>> Conditionals;
+    /// The conditional directives that stand inside a statement.
+    std::vector<unsigned> Splits;
     std::vector<unsigned> Includes;
     std::vector<Definition> Definitions;
   };
   struct Macro {
     llvm::SmallVector<llvm::StringRef, 0> Body;
-    bool Varies = false;
+    bool IsConditional = false;
+    bool IsLiteral = true;
+    bool Pastes = false;
   };
+  class Scanner;
 
   const File &scan(clang::FileID ID);
   /// Reads the user's headers, and their macros and the main file's.
   void scanHeaders();
+  /// Adds to `S` the names that the macro `Name` may bring. Returns whether it
+  /// may stand for other code in another build.
+  bool expand(llvm::StringRef Name, Stretch &S) const;
   Stretch stretch(clang::FileID ID, unsigned Begin, unsigned End);
 
   const clang::SourceManager &SM;

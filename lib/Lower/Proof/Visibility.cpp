@@ -8,8 +8,8 @@ using namespace clang;
 
 namespace torchtidy::lowering::proof {
 
-Visibility::Visibility(UnitLowering &U, const Flows &F)
-    : U(U), F(F), Source(U.Context, U.Files, F.Read) {
+Visibility::Visibility(UnitLowering &U, const Flows &F, Text &Source)
+    : U(U), F(F), Source(Source) {
   for (const Routine &R : F.Routines)
     if (R.Decl && R.Decl->getIdentifier())
       Definitions[R.Decl->getName()].insert(R.Decl->getLocation());
@@ -21,15 +21,22 @@ static bool isLent(const NamedDecl *D, const Flows &F) {
   return Class && F.Lent.contains(Class->getCanonicalDecl());
 }
 
-bool Visibility::isClosed(const NamedDecl *D, Assumptions &Needs) {
+bool Visibility::isOwn(const NamedDecl *D, Assumptions &Needs) {
   const SourceManager &SM = U.Context.getSourceManager();
+  Needs.NotIncluded = true;
   // A header may be the main file here, and be included elsewhere.
-  if (!D->getIdentifier() || !isSourceFile(U.Files.path(SM.getMainFileID())) ||
-      D->hasAttr<UsedAttr>() || D->hasAttr<WeakAttr>() ||
-      D->hasAttr<VisibilityAttr>() || D->hasAttr<AsmLabelAttr>() ||
-      !llvm::all_of(D->redecls(),
-                    [&](const Decl *One) { return U.Files.inMainFile(One); }) ||
-      Source.mainFile().Unread.contains(D->getName()))
+  return D->getIdentifier() && isSourceFile(U.Files.path(SM.getMainFileID())) &&
+         llvm::all_of(D->redecls(),
+                      [&](const Decl *One) {
+                        return U.Files.inMainFile(One) &&
+                               !Source.mayIncludeAfter(One->getLocation());
+                      }) &&
+         !Source.mainFile().Unread.contains(D->getName());
+}
+
+bool Visibility::isClosed(const NamedDecl *D, Assumptions &Needs) {
+  if (!isOwn(D, Needs) || D->hasAttr<UsedAttr>() || D->hasAttr<WeakAttr>() ||
+      D->hasAttr<VisibilityAttr>() || D->hasAttr<AsmLabelAttr>())
     return false;
   if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
@@ -46,7 +53,7 @@ bool Visibility::isClosed(const NamedDecl *D, Assumptions &Needs) {
     return false;
   if (!D->isExternallyVisible())
     return true;
-  Needs.insert(D->getName());
+  Needs.Unnamed.insert(D->getName());
   return isSelfContained();
 }
 
@@ -63,15 +70,20 @@ bool Visibility::isOnlyDefinition(const FunctionDecl *Function) {
 bool Visibility::isKnown(const Routine &R, Assumptions &Needs) {
   if (!R.Complete || !R.Decl)
     return R.Complete;
-  if (Source.around(R.Decl).Varies)
+  if (Source.around(R.Decl).Varies ||
+      llvm::any_of(R.Deduced, [&](const FunctionDecl *Callee) {
+        return Source.around(Callee).HasConditional;
+      }))
     return false;
   // Other code may instantiate a template with types that do anything.
   for (const DeclContext *C = R.Decl; C; C = C->getParent()) {
     const auto *Function = dyn_cast<FunctionDecl>(C);
     if (Function && Function->isTemplateInstantiation() &&
-        !(isLambdaCallOperator(Function) && !Function->getPrimaryTemplate()) &&
-        (!F.RoutineOf.contains(Function->getCanonicalDecl()) ||
-         !isClosed(Function, Needs)))
+        (isLambdaCallOperator(Function)
+             ? Function->getPrimaryTemplate() &&
+                   (!Function->getParentFunctionOrMethod() ||
+                    Source.around(Function).HasConditional)
+             : !isOwn(Function, Needs)))
       return false;
   }
   return true;
@@ -97,11 +109,14 @@ bool Visibility::isFree(const Place &P, uint8_t Hazards, Assumptions &Needs) {
     return false;
   if (!P.Shared)
     return true;
-  if (const auto *Function = dyn_cast<FunctionDecl>(P.Shared);
-      Function &&
-      !(isOnlyDefinition(Function) &&
-        isKnown(*F.RoutineOf.lookup(Function->getCanonicalDecl()), Needs)))
-    return false;
+  if (const auto *Function = dyn_cast<FunctionDecl>(P.Shared)) {
+    // Another `return` would give a tensor from elsewhere.
+    const bool MayReturnOther = !P.Local && (Hazards & (Foreign | Undefined)) &&
+                                Source.around(Function).HasConditional;
+    if (MayReturnOther || !isOnlyDefinition(Function) ||
+        !isKnown(*F.RoutineOf.lookup(Function->getCanonicalDecl()), Needs))
+      return false;
+  }
   // Braces fill an aggregate's members without naming them.
   if (const auto *Member = dyn_cast<FieldDecl>(P.Shared);
       Member && (Hazards & Foreign) &&

@@ -15,13 +15,22 @@
 
 namespace torchtidy::lowering::proof {
 
-/// Names that have external linkage, and that no header of the unit has. A
-/// proof that rests on them holds if no other file of the program uses them.
-using Assumptions = std::set<llvm::StringRef>;
+/// What a proof takes for granted of the program's other files.
+struct Assumptions {
+  /// None of them includes this one.
+  bool NotIncluded = false;
+  /// None of them uses these names, which no header of the unit has.
+  std::set<llvm::StringRef> Unnamed;
+
+  void add(const Assumptions &More) {
+    NotIncluded |= More.NotIncluded;
+    Unnamed.insert(More.Unnamed.begin(), More.Unnamed.end());
+  }
+};
 
 class Visibility {
 public:
-  Visibility(UnitLowering &U, const Flows &F);
+  Visibility(UnitLowering &U, const Flows &F, Text &Source);
 
   /// Whether `P` is sure to have none of `Hazards`.
   bool isFree(const Place &P, uint8_t Hazards, Assumptions &Needs);
@@ -39,12 +48,14 @@ private:
   bool isKnown(const Routine &R, Assumptions &Needs);
   /// Whether a call by this name goes to this definition in every build.
   bool isOnlyDefinition(const clang::FunctionDecl *Function);
+  /// Whether only text that was read can name it, but for other units.
+  bool isOwn(const clang::NamedDecl *D, Assumptions &Needs);
   /// Whether the flows have every use of a function, a member or a global.
   bool isClosed(const clang::NamedDecl *D, Assumptions &Needs);
 
   UnitLowering &U;
   const Flows &F;
-  Text Source;
+  Text &Source;
   /// How many different functions have each name.
   llvm::StringMap<llvm::SmallDenseSet<clang::SourceLocation, 1>> Definitions;
 };
