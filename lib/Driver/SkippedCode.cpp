@@ -1,14 +1,15 @@
 //===- SkippedCode.cpp - The tensor code that a unit leaves out -----------===//
 //
-// Such code has no types to go by, so this reads its tokens, and errs towards
-// calling it tensor code.
+// After an error Clang may drop a whole class without a trace, so this starts
+// from the text and takes away what was analysed. The rest has no types to go
+// by, so this errs towards calling it tensor code.
 //
 //===----------------------------------------------------------------------===//
 
 #include "SkippedCode.h"
+#include "Outline.h"
 #include "Parse.h"
 #include "Words.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/Path.h"
@@ -19,174 +20,185 @@ using namespace llvm;
 namespace torchtidy::driver {
 namespace {
 
-struct Declaration {
-  SmallVector<StringRef> Tokens;
-  LineRange Lines;
-};
+/// By path.
+using Outlines = std::map<std::string, Outline>;
 
-/// From `Start` to the end of a function's body, or to a `;` that comes first.
-Declaration readDeclaration(const Position &Start, SourceFiles &Sources) {
-  const StringRef Text = Sources.contents(Start.File);
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 =
-      Language.LineComment = true;
-  Language.RawStringLiterals = true;
-  clang::Lexer Lexer({}, Language, Text.begin(),
-                     Text.begin() + Sources.offset(Start), Text.end());
-  Declaration D{{}, {Start.File, Start.Line, Start.Line}};
-  int Depth = 0;
-  for (clang::Token T; Lexer.LexFromRawLexer(T), !T.is(clang::tok::eof);) {
-    const StringRef Token(Lexer.getBufferLocation() - T.getLength(),
-                          T.getLength());
-    const StringRef Last = D.Tokens.empty() ? "" : D.Tokens.back();
-    // A member's initialiser and a `try` block end in a brace too.
-    if (Depth <= 0 &&
-        (Last == ";" ||
-         (Last == "}" && !is_contained({",", "{", "catch"}, Token))))
-      break;
-    Depth +=
-        int{Token == "{" || Token == "("} - int{Token == "}" || Token == ")"};
-    D.Tokens.push_back(Token);
-    D.Lines.Last =
-        Sources.position(Start.File, Token.end() - Text.begin()).Line;
-  }
-  return D;
-}
-
-/// The words that show a function to be tensor code, where its types are not
-/// known: LibTorch's names, the project's other names for those, and whatever
-/// the unit has that may hold or use a tensor.
+/// The words that show code to be tensor code, where its types are not known:
+/// LibTorch's names, and the project's for whatever may be or use a tensor.
 class TensorWords {
 public:
-  TensorWords(const Input &In, SourceFiles &Sources) {
-    StringSet<> Files{In.file()};
-    const std::string Root = checkoutRoot(sys::path::parent_path(In.file()));
-    for (const StringRef File : In.Reads)
-      if (File.starts_with(Root))
-        Files.insert(File);
-    StringSet<> Aliases;
-    for (const StringRef File : Files.keys())
-      for (const StringRef Line : split(Sources.contents(File), '\n'))
-        addAliases(wordsOf(Line), Aliases);
-    Words.insert(Aliases.keys().begin(), Aliases.keys().end());
-    for (const ir::Node *Decl : In.Unit->Root->Children)
+  TensorWords(const ir::Node &Root, const Outlines &Files) {
+    for (const ir::Node *Decl : Root.Children)
       if (Decl->is(ir::UsesTorch) || Decl->Code == ir::Op::Variable ||
           Decl->Code == ir::Op::Class)
         Words.insert(plainName(Decl->Text));
+    for (size_t Known = 0; std::exchange(Known, Words.size()) != Words.size();)
+      for (const auto &[Path, File] : Files)
+        addNames(File);
   }
 
-  bool anyIn(ArrayRef<StringRef> Tokens) const {
-    return Unqualified || any_of(Tokens, [&](StringRef Token) {
-             return Words.contains(Token);
-           });
+  bool anyIn(ArrayRef<TextToken> Tokens) const {
+    for (const auto [I, T] : enumerate(Tokens))
+      if (T == "at" ? I + 1 < Tokens.size() && Tokens[I + 1] == "::"
+                    : Words.contains(T.Text))
+        return true;
+    return Unqualified;
   }
 
 private:
-  void addAliases(ArrayRef<StringRef> Line, StringSet<> &Aliases) {
-    if (Line.size() < 2 || !anyIn(Line) ||
-        !is_contained({"using", "typedef", "namespace", "define", "template",
-                       "TORCH_MODULE"},
-                      Line[0]))
-      return;
-    Unqualified |= Line[0] == "using" && Line[1] == "namespace";
-    for (const StringRef Word : Line.drop_front())
-      if (Word != "std")
-        Aliases.insert(Word);
+  void addNames(const Outline &File) {
+    for (const ArrayRef<TextToken> Line : File.Directives)
+      if (Line[0] == "define" && Line.size() > 2 && anyIn(Line))
+        Words.insert(Line[1].Text);
+    for (const TextDeclaration &D : File.Declarations) {
+      const ArrayRef<TextToken> Head = D.head();
+      if (Head.size() < 3 || !anyIn(Head))
+        continue;
+      Unqualified |= Head[0] == "using" && Head[1] == "namespace";
+      if (Head[0] == "TORCH_MODULE")
+        Words.insert(Head[2].Text);
+      for (const StringRef Name : D.names())
+        if (Name != "operator")
+          Words.insert(Name);
+      if (!D.Class.empty())
+        Words.insert(D.Class);
+    }
   }
 
-  StringSet<> Words{"torch", "at", "c10", "Tensor", "TORCH_MODULE"};
+  StringSet<> Words{"torch", "c10", "Tensor", "TORCH_MODULE"};
   /// There is a `using namespace torch` or the like, so any name may be one.
   bool Unqualified = false;
 };
 
-/// Baselines store this, so what goes into it must not change.
-SkippedCode describe(StringRef Function, const Declaration &D) {
-  std::string Code = join(D.Tokens, "");
-  erase_if(Code, isSpace);
-  // A template's arguments may hold a lambda's position.
-  Function = Function.split('<').first;
-  const std::string Key =
-      join_items('\n', repositoryPath(D.Lines.File), Function, Code);
-  return {Function.str(), D.Lines,
-          MD5::hash(arrayRefFromStringRef(Key)).digest().substr(0, 16).str()};
-}
+/// What a unit has made of one file, by offsets into its text.
+struct Marks {
+  std::vector<unsigned> Errors;
+  /// The name of each skipped function, and whether it is known to use tensors
+  /// or members.
+  std::map<unsigned, bool> Skipped;
+  /// The name of each function or global that was lowered, and its last line.
+  std::map<unsigned, unsigned> Lowered;
+};
 
-/// The name of the function that `D` defines, if it does.
-std::string definedName(const Declaration &D) {
-  const auto *Parameters = find(D.Tokens, "(");
-  if (Parameters == D.Tokens.begin() || Parameters >= find(D.Tokens, "{") ||
-      D.Tokens.back() != "}" || D.Tokens.front() == "#")
-    return "";
-  const auto *First = Parameters - 1;
-  while (First - D.Tokens.begin() >= 2 && First[-1] == "::")
-    First -= 2;
-  return join(First, Parameters, "");
-}
-
-/// The start of the line of one of a unit's errors.
-std::optional<Position> lineOf(StringRef Message) {
-  static const Regex Pattern("^(/.*):([0-9]+):[0-9]+: error: ");
+std::optional<Position> positionOf(StringRef Error) {
+  static const Regex Pattern("^(/.*):([0-9]+):([0-9]+): error: ");
   SmallVector<StringRef> Groups;
-  unsigned Line = 0;
-  if (!Pattern.match(Message, &Groups) || Groups[2].getAsInteger(10, Line))
+  unsigned Line = 0, Column = 0;
+  if (!Pattern.match(Error, &Groups) || Groups[2].getAsInteger(10, Line) ||
+      Groups[3].getAsInteger(10, Column))
     return std::nullopt;
-  return Position{absolutePath(Groups[1]), Line, 1};
+  return Position{absolutePath(Groups[1]), Line, Column};
+}
+
+/// For the unit's own file, and its headers with errors or skipped functions.
+std::map<std::string, Marks> marksOf(const Input &In,
+                                     ArrayRef<analysis::Skipped> Skipped,
+                                     SourceFiles &Sources) {
+  const ir::Node &Root = *In.Unit->Root;
+  const auto Offset = [&](const ir::Span &S) {
+    return Sources.offset({S.File.str(), S.Line, S.Column});
+  };
+  std::map<std::string, Marks> ByFile{{absolutePath(In.file()), {}}};
+  for (const analysis::Skipped &S : Skipped)
+    if (S.Unit == &Root)
+      ByFile[absolutePath(S.Where.File)].Skipped[Offset(S.Where)] |=
+          any_of(Root.Children, [&](const ir::Node *Decl) {
+            return Decl->Text == S.Function &&
+                   (Decl->is(ir::UsesTorch) ||
+                    !Decl->attribute("uses").empty());
+          });
+  for (const ir::Node *N : Root.Children)
+    if (N->Code == ir::Op::Attribute && N->Label == ErrorLabel)
+      // A library's header is outside the checkout.
+      if (const std::optional<Position> At = positionOf(N->Name);
+          At && (ByFile.count(At->File) ||
+                 !sys::path::is_absolute(checkoutPath(At->File))))
+        ByFile[At->File].Errors.push_back(Sources.offset(*At));
+  for (const ir::Node *N : Root.Children) {
+    if (N->Code != ir::Op::Function && N->Code != ir::Op::Variable)
+      continue;
+    const auto File = ByFile.find(absolutePath(N->Where.File));
+    if (File == ByFile.end())
+      continue;
+    const std::optional<LineRange> Lines = linesOf(*N);
+    unsigned &Last = File->second.Lowered[Offset(N->Where)];
+    Last = std::max(Last, Lines ? Lines->Last : ~0U);
+  }
+  return ByFile;
+}
+
+/// Such code is never analysed, even in a file with no errors.
+bool runsOnlyOnDevice(const TextDeclaration &D) {
+  return is_contained(D.head(), "__global__") ||
+         (is_contained(D.head(), "__device__") &&
+          !is_contained(D.head(), "__host__"));
+}
+
+/// `D` spans the offsets from `Begin` to `End`, and ends in `LastLine`.
+bool isSkippedTensorCode(const TextDeclaration &D, unsigned Begin, unsigned End,
+                         unsigned LastLine, const Marks &M,
+                         const TensorWords &Signs) {
+  const auto Within = [&](const auto &ByOffset) {
+    return make_range(ByOffset.lower_bound(Begin), ByOffset.lower_bound(End));
+  };
+  if (!Within(M.Skipped).empty())
+    return is_contained(make_second_range(Within(M.Skipped)), true) ||
+           Signs.anyIn(D.Tokens);
+  if (!D.hasBody() || runsOnlyOnDevice(D))
+    return false;
+  const bool HasError =
+      any_of(M.Errors, [&](unsigned At) { return Begin <= At && At < End; });
+  // An error in the body would have had a function skipped.
+  if (any_of(make_second_range(Within(M.Lowered)), [&](unsigned Last) {
+        return Last == ~0U ? !HasError : Last >= LastLine;
+      }))
+    return false;
+  // Nothing is known of the members of a class that Clang never saw.
+  return Signs.anyIn(D.Tokens) ||
+         (HasError &&
+          StringRef(D.qualifiedName()).substr(D.Scope.size()).contains("::"));
+}
+
+/// Baselines store this, so what goes into it must not change.
+SkippedCode describe(const TextDeclaration &D, const LineRange &Lines) {
+  const std::string Name = D.qualifiedName();
+  std::string Code;
+  for (const TextToken &T : D.Tokens)
+    Code += T.Text;
+  erase_if(Code, isSpace);
+  const std::string Key =
+      join_items('\n', repositoryPath(Lines.File), Name, Code);
+  return {Name, Lines,
+          MD5::hash(arrayRefFromStringRef(Key)).digest().substr(0, 16).str()};
 }
 
 } // namespace
 
 void addSkippedCode(const Input &In, ArrayRef<analysis::Skipped> Skipped,
                     SourceFiles &Sources, std::vector<SkippedCode> &Found) {
-  const TensorWords Signs(In, Sources);
-  const ir::Node &Root = *In.Unit->Root;
-  const auto Add = [&](SkippedCode Code) {
-    if (none_of(Found,
-                [&](const SkippedCode &Other) { return Other.Id == Code.Id; }))
-      Found.push_back(std::move(Code));
-  };
-  std::vector<LineRange> Accounted;
-  for (const ir::Node *Decl : Root.Children)
-    if (const std::optional<LineRange> Lines = linesOf(*Decl))
-      Accounted.push_back(*Lines);
+  const std::map<std::string, Marks> ByFile = marksOf(In, Skipped, Sources);
+  Outlines Files;
+  for (const std::string &File : make_first_range(ByFile))
+    Files.try_emplace(File, Sources.contents(File));
+  const std::string Root = checkoutRoot(sys::path::parent_path(In.file()));
+  for (const std::string &File : In.Reads)
+    if (StringRef(File).starts_with(Root))
+      Files.try_emplace(File, Sources.contents(File));
+  const TensorWords Signs(*In.Unit->Root, Files);
 
-  for (const analysis::Skipped &S : Skipped) {
-    if (S.Unit != &Root)
-      continue;
-    const Declaration D = readDeclaration(
-        {S.Where.File.str(), S.Where.Line, S.Where.Column}, Sources);
-    Accounted.push_back(D.Lines);
-    const bool UsesMembers = any_of(Root.Children, [&](const ir::Node *Decl) {
-      return Decl->Code == ir::Op::Skipped && Decl->Text == S.Function &&
-             !Decl->attribute("uses").empty();
-    });
-    if (UsesMembers || Signs.anyIn(D.Tokens) ||
-        Signs.anyIn(wordsOf(S.Function)) ||
-        Signs.anyIn(wordsOf(Sources.line(S.Where.File, S.Where.Line))))
-      Add(describe(S.Function, D));
-  }
-
-  for (const ir::Node *Error : Root.Children) {
-    const std::optional<Position> Start =
-        Error->Code == ir::Op::Attribute && Error->Label == ErrorLabel
-            ? lineOf(Error->Name)
-            : std::nullopt;
-    // A library's header is outside the checkout.
-    if (!Start ||
-        (Start->File != In.file() &&
-         sys::path::is_absolute(checkoutPath(Start->File))) ||
-        any_of(Accounted, [&](const LineRange &R) {
-          return R.First <= Start->Line && Start->Line <= R.Last &&
-                 R.File == Start->File;
-        }))
-      continue;
-    const Declaration D = readDeclaration(*Start, Sources);
-    const std::string Name = definedName(D);
-    if (Name.empty())
-      continue;
-    Accounted.push_back(D.Lines);
-    // Nothing is known of the members that a method can use.
-    if (StringRef(Name).contains("::") || Signs.anyIn(D.Tokens))
-      Add(describe(Name, D));
+  for (const auto &[File, M] : ByFile) {
+    const char *Text = Sources.contents(File).begin();
+    for (const TextDeclaration &D : Files.at(File).Declarations) {
+      const unsigned Begin = D.Tokens.front().Text.begin() - Text,
+                     End = D.Tokens.back().Text.end() - Text;
+      const LineRange Lines{File, Sources.position(File, Begin).Line,
+                            Sources.position(File, End).Line};
+      if (!isSkippedTensorCode(D, Begin, End, Lines.Last, M, Signs))
+        continue;
+      SkippedCode Code = describe(D, Lines);
+      if (none_of(Found, [&](const SkippedCode &S) { return S.Id == Code.Id; }))
+        Found.push_back(std::move(Code));
+    }
   }
 }
 

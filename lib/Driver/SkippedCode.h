@@ -10,8 +10,8 @@
 
 namespace torchtidy::driver {
 
-/// Adds the functions that seem to use LibTorch, of those that were skipped and
-/// those that Clang dropped, as it does a method of a class that it never saw.
+/// Adds the declarations that seem to use LibTorch and hold code that was not
+/// analysed, in the unit's file and in its headers that have errors.
 void addSkippedCode(const Input &In, llvm::ArrayRef<analysis::Skipped> Skipped,
                     SourceFiles &Sources, std::vector<SkippedCode> &Found);
 

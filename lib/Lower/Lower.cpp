@@ -206,6 +206,8 @@ void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
     llvm::append_range(Uses, Callees);
   Node *N = Declarations.emplace_back(IR.make(Op::Skipped, Uses));
   N->Name = Why;
+  if (usesTorch(F))
+    N->Flags |= ir::UsesTorch;
   N->Text = IR.save(qualifiedName(F));
   N->Where = Files.span(F->getLocation());
 }

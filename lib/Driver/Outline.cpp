@@ -1,0 +1,188 @@
+//===- Outline.cpp - A file's declarations, from its tokens alone ---------===//
+
+#include "Outline.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace torchtidy::driver {
+namespace {
+
+/// Returns the tokens outside directives.
+std::vector<TextToken> lex(StringRef Text,
+                           std::vector<std::vector<TextToken>> &Directives) {
+  clang::LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 =
+      Language.LineComment = true;
+  Language.RawStringLiterals = true;
+  clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
+  std::vector<TextToken> Code;
+  unsigned Depth = 0;
+  // Each branch of a conditional may open the same brace.
+  SmallVector<unsigned> DepthAtIf;
+  bool InDirective = false, AfterHash = false;
+  for (clang::Token T; Lexer.LexFromRawLexer(T), !T.is(clang::tok::eof);) {
+    const StringRef Spelling(Lexer.getBufferLocation() - T.getLength(),
+                             T.getLength());
+    const bool IsWord = T.is(clang::tok::raw_identifier);
+    if (T.isAtStartOfLine()) {
+      InDirective = AfterHash = T.is(clang::tok::hash);
+      if (InDirective)
+        continue;
+    }
+    if (std::exchange(AfterHash, false)) {
+      Directives.emplace_back();
+      if (Spelling.starts_with("if"))
+        DepthAtIf.push_back(Depth);
+      else if (Spelling.starts_with("el") && !DepthAtIf.empty())
+        Depth = DepthAtIf.back();
+      else if (Spelling == "endif" && !DepthAtIf.empty())
+        DepthAtIf.pop_back();
+    }
+    if (InDirective) {
+      Directives.back().push_back({Spelling, 0, IsWord});
+      continue;
+    }
+    Depth -= Depth && T.isOneOf(clang::tok::r_brace, clang::tok::r_paren);
+    Code.push_back({Spelling, Depth, IsWord});
+    Depth += T.isOneOf(clang::tok::l_brace, clang::tok::l_paren);
+  }
+  return Code;
+}
+
+/// Without what is between brackets.
+SmallVector<TextToken> outermost(ArrayRef<TextToken> Tokens) {
+  SmallVector<TextToken> Outer;
+  for (const TextToken &T : Tokens)
+    if (T.Depth <= Tokens.front().Depth)
+      Outer.push_back(T);
+  return Outer;
+}
+
+struct Scope {
+  StringRef Name;
+  bool IsClass = false;
+};
+
+/// The namespace, class or `extern "C"` that a brace after `Head` opens.
+std::optional<Scope> scopeAfter(ArrayRef<TextToken> Head) {
+  const SmallVector<TextToken> Outer = outermost(Head);
+  if (Outer.size() >= 2 && Outer.end()[-2] == "extern")
+    return Scope{};
+  if (const auto *Key = find(Outer, "namespace"); Key != Outer.end())
+    return Scope{Key + 1 == Outer.end() ? "" : Key[1].Text};
+  const auto Key = find_if(reverse(Outer), [](const TextToken &T) {
+    return T == "class" || T == "struct" || T == "union";
+  });
+  if (Key == Outer.rend())
+    return std::nullopt;
+  Scope Class{"", /*IsClass=*/true};
+  bool InArguments = false;
+  for (const auto *T = Key.base(); T != Outer.end() && T->Text != ":"; ++T) {
+    // Only an attribute, as in `struct alignas(8) A`, has parentheses here.
+    if (*T == "=" || (*T == "(" && T != Key.base() + 1))
+      return std::nullopt;
+    InArguments |= *T == "<";
+    if (T->IsWord && !InArguments && T->Text != "final")
+      Class.Name = T->Text;
+  }
+  return Class;
+}
+
+/// Whether a declaration ends with the first of `Rest`, which is in no bracket.
+bool endsDeclaration(ArrayRef<TextToken> Before, ArrayRef<TextToken> Rest) {
+  // A member's initialiser, a `try` block and a lambda end in a brace too.
+  if (Rest[0] == "}")
+    return Rest.size() == 1 ||
+           !is_contained({",", "{", "catch", "(", ";"}, Rest[1].Text);
+  if (Rest[0] == ":")
+    return !Before.empty() &&
+           is_contained({"public", "protected", "private"}, Before.back().Text);
+  return Rest[0] == ";";
+}
+
+} // namespace
+
+Outline::Outline(StringRef Text) {
+  if (Text.empty())
+    return;
+  const std::vector<TextToken> Code = lex(Text, Directives);
+  SmallVector<Scope> Scopes;
+  std::vector<TextToken> Pending;
+  const auto Finish = [&] {
+    if (Pending.empty())
+      return;
+    TextDeclaration &D = Declarations.emplace_back();
+    D.Tokens = std::exchange(Pending, {});
+    for (const Scope &S : Scopes) {
+      D.Scope += S.Name.empty() ? "" : S.Name.str() + "::";
+      D.Class = S.IsClass ? S.Name : "";
+    }
+  };
+  for (ArrayRef<TextToken> Rest = Code; !Rest.empty();
+       Rest = Rest.drop_front()) {
+    const TextToken &T = Rest.front();
+    if (T.Depth < Scopes.size()) {
+      Finish();
+      Scopes.truncate(T.Depth);
+    }
+    const bool IsOuter = T.Depth == Scopes.size();
+    if (const std::optional<Scope> Opened =
+            IsOuter && T == "{" ? scopeAfter(Pending) : std::nullopt) {
+      Finish();
+      Scopes.push_back(*Opened);
+      continue;
+    }
+    const bool Ends = IsOuter && endsDeclaration(Pending, Rest);
+    Pending.push_back(T);
+    if (Ends)
+      Finish();
+  }
+  Finish();
+}
+
+ArrayRef<TextToken> TextDeclaration::head() const {
+  return ArrayRef(Tokens).take_until(
+      [](const TextToken &T) { return T == "{"; });
+}
+
+bool TextDeclaration::hasBody() const {
+  return (Tokens.back() == "}" && is_contained(head(), "(")) ||
+         is_contained(drop_end(Tokens), ";");
+}
+
+std::vector<StringRef> TextDeclaration::names() const {
+  const SmallVector<TextToken> Outer = outermost(Tokens);
+  std::vector<StringRef> Names;
+  int Angles = 0;
+  for (const auto &[T, Next] : zip(Outer, drop_begin(Outer))) {
+    if (T == "operator")
+      return {T.Text};
+    Angles += int{T == "<"} - int{T == ">"} - 2 * int{T == ">>"};
+    if (Angles > 0 || !T.IsWord ||
+        !is_contained({"(", "{", "[", "=", ",", ";"}, Next.Text) ||
+        is_contained({"decltype", "alignas", "__attribute__"}, T.Text))
+      continue;
+    Names.push_back(T.Text);
+    if (Next.Text != ",")
+      break;
+  }
+  return Names;
+}
+
+std::string TextDeclaration::qualifiedName() const {
+  const std::vector<StringRef> Names = names();
+  if (Names.empty())
+    return Scope + Tokens.front().Text.str();
+  std::string Name = Names[0].str();
+  for (auto At = find_if(Tokens,
+                         [&](const TextToken &T) {
+                           return T.Text.data() == Names[0].data();
+                         });
+       At - Tokens.begin() >= 2 && At[-1] == "::" && At[-2].IsWord; At -= 2)
+    Name.insert(0, At[-2].Text.str() + "::");
+  return Scope + Name;
+}
+
+} // namespace torchtidy::driver
