@@ -5,12 +5,43 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace torchtidy {
+
+static bool isInCheckout(StringRef Folder) {
+  const std::string Real = realPath(Folder);
+  for (StringRef Dir = Real; !Dir.empty(); Dir = sys::path::parent_path(Dir))
+    if (sys::fs::exists(Dir + "/.git"))
+      return true;
+  return false;
+}
+
+/// A hook's variables hold for the folder that it runs in, and git runs in
+/// another.
+static std::vector<std::string> environmentFor(const Git &Repository) {
+  std::vector<std::string> Entries;
+  for (char **Entry = environ; *Entry; ++Entry) {
+    const auto [Name, Value] = StringRef(*Entry).split('=');
+    if (Repository.IsSubmodule &&
+        is_contained({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                      "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"},
+                     Name))
+      continue;
+    // By itself it would make git take any folder for the top of the checkout.
+    if (Name == "GIT_DIR" && !std::getenv("GIT_WORK_TREE") &&
+        isInCheckout(Repository.Folder))
+      continue;
+    Entries.push_back(Name == "GIT_DIR" || Name == "GIT_WORK_TREE"
+                          ? (Name + "=" + realPath(Value)).str()
+                          : *Entry);
+  }
+  return Entries;
+}
 
 Expected<std::string> Git::run(ArrayRef<StringRef> Args,
                                StringRef Input) const {
@@ -34,13 +65,8 @@ Expected<std::string> Git::run(ArrayRef<StringRef> Args,
                                  "-c",  "diff.autoRefreshIndex=false",
                                  "-C",  Folder};
   append_range(Command, Args);
-  SmallVector<StringRef> Environment;
-  for (char **Entry = environ; *Entry; ++Entry)
-    if (!IsSubmodule ||
-        !is_contained({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
-                       "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"},
-                      StringRef(*Entry).split('=').first))
-      Environment.emplace_back(*Entry);
+  const std::vector<std::string> Entries = environmentFor(*this);
+  const SmallVector<StringRef> Environment(Entries.begin(), Entries.end());
   const int Status = sys::ExecuteAndWait(
       *Program, Command, ArrayRef(Environment),
       {Streams[0].str(), Streams[1].str(), Streams[2].str()});
