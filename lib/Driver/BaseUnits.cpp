@@ -81,7 +81,7 @@ Options optionsAtBase(Options Opts, const Snapshot &At, ArrayRef<Input> Now) {
 class BaseParser {
 public:
   BaseParser(const Snapshot &At, const Options &Opts, ArrayRef<Input> Now,
-             Cache &Store, const BuildChange &Build)
+             Cache &Store, BuildChange &Build)
       : At(At), Opts(Opts), Store(Store), Build(Build) {
     for (const Input &In : Now) {
       for (const std::string &Key : In.Keys)
@@ -154,7 +154,7 @@ private:
   const Snapshot &At;
   const Options &Opts;
   Cache &Store;
-  const BuildChange &Build;
+  BuildChange &Build;
   StringMap<const Input *> ByKey;
   StringMap<const Input *> ByFile;
 };
@@ -164,7 +164,7 @@ private:
 BaseUnits parseBase(const Snapshot &At, const Options &Opts,
                     ArrayRef<Input> Now, Cache &Store,
                     const FileFilter &IsOwn) {
-  const Options Then = optionsAtBase(Opts, At, Now);
+  const Options Then = optionsAtBase(At.withConfigFile(Opts), At, Now);
   SourceFiles Sources([&](StringRef Path) { return At.locate(Path); });
   Configuration Config(Then, Sources);
   Project Files(Then, Config);
@@ -181,7 +181,7 @@ BaseUnits parseBase(const Snapshot &At, const Options &Opts,
   std::vector<std::string> Paths;
   for (const Database *DB : Files.Databases)
     Paths.push_back(DB->path());
-  const BuildChange Build(At, std::move(Paths));
+  BuildChange Build(At, std::move(Paths));
   BaseParser Parser(At, Opts, Now, Store, Build);
   parseProject(Files, Parser.Base.Inputs,
                [&](ArrayRef<Command> Commands) { Parser.parse(Commands); });

@@ -1,8 +1,8 @@
 //===- BuildChange.cpp - What a change to the build may have done ---------===//
 
 #include "BuildChange.h"
-#include "Words.h"
-#include "libtorch-tidy/Report/SourceFiles.h"
+#include "BuildMacros.h"
+#include "BuildScript.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,66 +13,58 @@ using sys::path::filename;
 using sys::path::parent_path;
 
 namespace torchtidy::driver {
-namespace {
 
-bool isBuildFile(StringRef Path) {
-  return is_contained({"CMakeLists.txt", "CMakePresets.json", "Makefile",
-                       "makefile", "GNUmakefile", "setup.py", "setup.cfg",
-                       "pyproject.toml", "meson.build", "meson.options",
-                       "meson_options.txt", "BUILD", ".bazelrc", "xmake.lua",
-                       "SConstruct", "SConscript", "conanfile.py",
-                       "compile_commands.json"},
-                      filename(Path)) ||
-         is_contained({".cmake", ".mk", ".am", ".ac", ".bazel", ".bzl", ".gn",
-                       ".gni", ".pro", ".pri"},
-                      sys::path::extension(Path));
+static StringRef stemOf(StringRef Path) {
+  return filename(Path).split('.').first;
 }
 
-StringRef stemOf(StringRef Path) { return filename(Path).split('.').first; }
-
-struct BuildFile {
-  explicit BuildFile(StringRef Text) {
-    for (const StringRef Line : split(Text, '\n'))
-      for (const StringRef Word : wordsOf(Line.split('#').first, "./+-"))
-        if (isSourceFile(Word) || isHeaderFile(Word))
-          Places[filename(Word)].push_back(Settings.size());
-        else
-          Settings.push_back(Word.str());
-  }
-
-  /// The words that name no source.
-  std::vector<std::string> Settings;
-  /// For each source's name, how many settings precede each mention.
-  StringMap<std::vector<size_t>> Places;
-};
-
-} // namespace
-
 BuildChange::BuildChange(const Snapshot &At, std::vector<std::string> Databases)
-    : At(At), Databases(std::move(Databases)) {
+    : At(At), Databases(std::move(Databases)),
+      Sources([&At](StringRef Path) { return At.locate(Path); }) {
   for (const auto &[Path, Old] : At.Changed.Replaced) {
-    ByStem[stemOf(Path)] = Path.str();
+    if (isBuildFile(Path))
+      compare(Path, Old.Contents);
+    else if (Path.ends_with(".in"))
+      Template = Path.str();
+    if (!isSourceFile(Path))
+      ByStem[stemOf(Path)] = Path.str();
+  }
+  for (const StringRef Path : At.Changed.Untracked.keys())
+    if (filename(Path) == "CMakeLists.txt" && At.differs(Path))
+      compare(Path, "");
+  findInputs();
+}
+
+void BuildChange::compare(StringRef Path, StringRef Before) {
+  const auto IsInBoth = [&](StringRef File) {
+    return sys::fs::exists(At.locate(File)) == sys::fs::exists(File);
+  };
+  const std::string After = readFile(Path);
+  const BuildScript Then(Path, Before, After, IsInBoth),
+      Now(Path, After, Before, IsInBoth);
+  if (Then.Settings != Now.Settings)
+    Settings = Path.str();
+  for (const BuildScript *Version : {&Then, &Now})
+    for (const StringRef Name : Version->Places.keys()) {
+      if (Then.Places.lookup(Name) != Now.Places.lookup(Name))
+        Moved[Name] = Path.str();
+      if (Then.Places.contains(Name) != Now.Places.contains(Name))
+        ListedAnew.insert(Name);
+    }
+}
+
+/// Looks for changed files among those that the build reads or runs.
+void BuildChange::findInputs() {
+  for (const StringRef Path : At.Changed.InBase.keys()) {
     if (!isBuildFile(Path))
       continue;
-    const BuildFile Then(Old.Contents), Now(readFile(Path));
-    if (Then.Settings != Now.Settings)
-      Settings = Path.str();
-    for (const BuildFile *Version : {&Then, &Now})
-      for (const StringRef Name : Version->Places.keys()) {
-        if (Then.Places.lookup(Name) != Now.Places.lookup(Name))
-          Moved[Name] = Path.str();
-        if (Then.Places.contains(Name) != Now.Places.contains(Name))
-          ListedAnew.insert(Name);
-      }
-  }
-  if (!any())
-    return;
-  for (const StringRef Path : At.Changed.InBase.keys()) {
-    const std::string Text = isBuildFile(Path) ? readFile(At.locate(Path)) : "";
-    for (const StringRef Word : wordsOf(Text)) {
-      BuildWords.insert(Word);
-      // As in -DNAME.
-      BuildWords.insert(Word.drop_front(Word.starts_with("D")));
+    const StringRef Text = Sources.contents(Path);
+    const BuildScript Script(Path, Text, Text, [](StringRef) { return true; });
+    for (const StringRef Changed : At.Changed.Replaced.keys()) {
+      if (Script.Templates.contains(filename(Changed)))
+        Template = Changed.str();
+      if (Script.Inputs.contains(filename(Changed)) && !isBuildFile(Changed))
+        Settings = Changed.str();
     }
   }
 }
@@ -83,70 +75,82 @@ bool BuildChange::listsAnew(StringRef File) const {
 
 bool BuildChange::isGenerated(StringRef File) const {
   const auto Holds = [&](StringRef Dir) { return isBelow(File, Dir); };
-  if (At.Changed.InBase.contains(File) || any_of(At.Files.TorchCopies, Holds))
+  // The base looked in vain for a file that the change added.
+  if (At.Changed.InBase.contains(File) || At.differs(File) ||
+      any_of(At.Files.TorchCopies, Holds) || !sys::fs::is_regular_file(File))
     return false;
   return At.Changed.covers(File) || any_of(Databases, [&](StringRef Database) {
            return Holds(realPath(parent_path(Database)));
          });
 }
 
-/// One that the file uses and the flags define, or that it tests and a build
-/// file could have defined.
-std::string BuildChange::macroOfTheBuild(const Command &C,
-                                         StringRef File) const {
-  StringSet<> Defined;
-  for (const StringRef Flag : C.Macros)
-    Defined.insert(macroName(Flag));
-  // It only names the module.
-  Defined.erase("TORCH_EXTENSION_NAME");
-  const std::string Text = readFile(At.locate(File));
-  bool Tests = false;
-  for (const StringRef Line : split(Text, '\n')) {
-    SmallVector<StringRef> Words = wordsOf(Line.split("//").first);
-    if (Line.ltrim().starts_with("#") && !Words.empty()) {
-      Tests = Words[0].starts_with("if") || Words[0].starts_with("elif");
-      Words.erase(Words.begin());
-    }
-    for (const StringRef Word : Words)
-      if (Defined.contains(Word) ||
-          (Tests && !isDigit(Word[0]) && Word != "defined" &&
-           BuildWords.contains(Word)))
-        return Word.str();
-    Tests &= Line.rtrim().ends_with("\\");
-  }
-  return "";
+/// Whether a file of the repository is a copy of someone else's.
+static bool isLibrary(StringRef File, const Command &C, const Snapshot &At) {
+  const StringRef Inner = File.substr(At.Changed.Root.size());
+  return any_of(C.Includes,
+                [&](const IncludeDir &Dir) {
+                  const std::string Real = resolvedPath(At.restore(Dir.Path));
+                  return Dir.Flag == "-isystem" && isBelow(File, Real) &&
+                         !isBelow(At.restore(C.File), Real);
+                }) ||
+         any_of(make_range(sys::path::begin(Inner), sys::path::end(Inner)),
+                [&](StringRef Part) {
+                  return is_contained({"third_party", "third-party",
+                                       "thirdparty", "3rdparty", "vendor",
+                                       "extern", "external"},
+                                      Part.lower()) &&
+                         !isBelow(resolvedPath(At.restore(C.File)),
+                                  File.take_front(Part.end() - File.begin()));
+                });
 }
 
-std::string BuildChange::doubt(const Command &C, const Input &Parsed) const {
-  const std::string Flags = Databases.empty()  ? ""
-                            : Settings.empty() ? Moved.lookup(filename(C.File))
-                                               : Settings;
+std::string BuildChange::macroIn(const Command &C, const Input &Parsed) {
+  std::vector<const Outline *> Own, Others;
   for (const std::string &Read : Parsed.Reads) {
     const std::string File = resolvedPath(Read);
-    const auto Since = [&](StringRef Cause, const Twine &What) {
-      return formatv("'{0}' has changed, and {1}", displayPath(Cause),
-                     What.str())
-          .str();
-    };
-    if (isGenerated(File) && sys::fs::is_regular_file(File)) {
-      const std::string Template = ByStem.lookup(stemOf(File));
-      if (const StringRef Cause = Template.empty() ? Settings : Template;
-          !Cause.empty())
-        return Since(Cause,
-                     "'" + displayPath(File) + "' may be generated from it");
-    }
-    if (Flags.empty() || !At.Changed.InBase.contains(File))
-      continue;
-    if (const std::string Macro = macroOfTheBuild(C, File); !Macro.empty())
-      return Since(Flags,
-                   "the compile database may have had another '" + Macro + "'");
-    if (parent_path(Read) != parent_path(Parsed.file()) &&
+    const bool Tracked = At.Changed.InBase.contains(File);
+    if (Tracked || isGenerated(File))
+      (Tracked && !isLibrary(File, C, At) ? Own : Others)
+          .push_back(&Outlines.try_emplace(File, Sources.contents(File))
+                          .first->second);
+  }
+  return macroOfTheBuild(C, Own, Others);
+}
+
+std::string BuildChange::causeOfOtherFlags(const Command &C) const {
+  for (const std::string &File : C.FlagFiles)
+    if (At.differs(File))
+      return File;
+  if (Databases.empty())
+    return "";
+  return Settings.empty() ? Moved.lookup(filename(C.File)) : Settings;
+}
+
+std::string BuildChange::doubt(const Command &C, const Input &Parsed) {
+  const auto Since = [&](StringRef Cause, const Twine &What) {
+    return formatv("'{0}' has changed, and {1}", displayPath(Cause), What.str())
+        .str();
+  };
+  const std::string Flags = causeOfOtherFlags(C);
+  for (const std::string &Read : Parsed.Reads) {
+    const std::string File = resolvedPath(Read);
+    if (isGenerated(File))
+      for (const std::string &Cause :
+           {ByStem.lookup(stemOf(File)), Template, Settings})
+        if (!Cause.empty())
+          return Since(Cause,
+                       "'" + displayPath(File) + "' may be generated from it");
+    if (!Flags.empty() && At.Changed.InBase.contains(File) &&
+        parent_path(Read) != parent_path(Parsed.file()) &&
         count_if(At.Files.Headers, [&](StringRef Header) {
           return filename(Header) == filename(File);
         }) > 1)
-      return Since(Flags, "the compile database may have led to another '" +
+      return Since(Flags, "the flags may have led to another '" +
                               filename(File) + "'");
   }
+  if (const std::string Macro = Flags.empty() ? "" : macroIn(C, Parsed);
+      !Macro.empty())
+    return Since(Flags, "the flags may have given another '" + Macro + "'");
   return "";
 }
 

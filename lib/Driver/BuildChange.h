@@ -9,8 +9,10 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILDCHANGE_H
 #define LIBTORCH_TIDY_LIB_DRIVER_BUILDCHANGE_H
 
+#include "Outline.h"
 #include "Snapshot.h"
 #include "Units.h"
+#include "libtorch-tidy/Report/SourceFiles.h"
 
 namespace torchtidy::driver {
 
@@ -21,28 +23,34 @@ public:
 
   /// Why the base's own build might have given another unit than `Parsed`,
   /// which `C` made of the base's sources. Empty if it would not.
-  std::string doubt(const Command &C, const Input &Parsed) const;
+  std::string doubt(const Command &C, const Input &Parsed);
   /// Whether the change put a source into the build or took it out.
   bool listsAnew(llvm::StringRef File) const;
-  /// Whether a build file has changed in more than its comments.
+  /// Whether a build file has changed in a way that could affect flags.
   bool any() const { return !Settings.empty() || !Moved.empty(); }
 
 private:
+  void compare(llvm::StringRef Path, llvm::StringRef Before);
+  void findInputs();
   bool isGenerated(llvm::StringRef File) const;
-  std::string macroOfTheBuild(const Command &C, llvm::StringRef File) const;
+  std::string causeOfOtherFlags(const Command &C) const;
+  std::string macroIn(const Command &C, const Input &Parsed);
 
   const Snapshot &At;
   std::vector<std::string> Databases;
-  /// A build file that has changed in more than its comments and file names.
+  /// A changed file that could affect the flags of any source.
   std::string Settings;
   /// The names of sources that a build file has at another place, and which.
   llvm::StringMap<std::string> Moved;
   /// Those that it has only before the change, or only after.
   llvm::StringSet<> ListedAnew;
-  /// The words of the base's build files, if one has changed.
-  llvm::StringSet<> BuildWords;
+  /// A changed file from which any header could be generated.
+  std::string Template;
   /// The changed files, by their names up to the first dot.
   llvm::StringMap<std::string> ByStem;
+  /// Of the base.
+  SourceFiles Sources;
+  std::map<std::string, Outline> Outlines;
 };
 
 } // namespace torchtidy::driver

@@ -5,7 +5,7 @@ torchtidy_library(TorchTidyDriver
   Fixer.cpp Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Parse.cpp Preamble.cpp Project.cpp
   Resources.cpp Review.cpp Selection.cpp Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
   BaseUnits.cpp BuildChange.cpp Diff.cpp SkippedCode.cpp Snapshot.cpp Units.cpp
-  Outline.cpp
+  BuildMacros.cpp BuildScript.cpp Outline.cpp
   Boundary.cpp Neighbours.cpp Trial.cpp
   DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
   ${CMAKE_DL_LIBS})

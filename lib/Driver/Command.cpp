@@ -42,6 +42,7 @@ void Command::prepend(const Command &Earlier) {
   Prepend(&Command::Includes);
   Prepend(&Command::Forced);
   Prepend(&Command::Deferred);
+  Prepend(&Command::FlagFiles);
   Prepend(&Command::Unread);
 }
 

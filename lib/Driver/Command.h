@@ -50,6 +50,8 @@ struct Command {
   std::vector<DeferredFlag> Deferred;
   /// The build says `-x cu`, whatever the file's name.
   bool CompiledAsCuda = false;
+  /// The response files that its flags were read from.
+  std::vector<std::string> FlagFiles;
   /// Why some of its flags are unknown, such as a response file that is gone.
   std::vector<std::string> Unread;
   /// The LibTorch headers that the file seems to include, as spelled.

@@ -82,7 +82,8 @@ std::vector<Finding> Diff::findingsAtBase() {
   if (Base->Inputs.empty())
     return {};
   SourceFiles Sources([&](StringRef Path) { return At->locate(Path); });
-  Configuration Config(Opts, Sources);
+  const Options OptsThen = At->withConfigFile(Opts);
+  Configuration Config(OptsThen, Sources);
   Results Then;
   examine(Base->Inputs, Config, Then);
   if (Error E = Config.takeErrors()) {

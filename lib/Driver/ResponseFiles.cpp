@@ -32,6 +32,7 @@ void ResponseFiles::read(StringRef Name,
   Expected<std::string> Text = readInput(Path);
   if (!Text)
     return Fail(toString(Text.takeError()));
+  C.FlagFiles.push_back(Path);
   Open.push_back(Path);
   Use(splitWords(*Text, AsWindows));
   Open.pop_back();

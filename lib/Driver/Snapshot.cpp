@@ -146,7 +146,40 @@ static void forEachPath(Command &C, function_ref<void(std::string &)> Visit) {
       Visit(Header);
 }
 
+/// If the base has no `Dir`, the folder from which most of its files came.
+std::string Snapshot::folderBefore(StringRef Dir) const {
+  const std::string Real = resolvedPath(Dir);
+  if (!Opened.count(Real) || any_of(Changed.InBase.keys(), [&](StringRef File) {
+        return isBelow(File, Real);
+      }))
+    return Dir.str();
+  std::map<std::string, unsigned> Origins;
+  for (const StringRef File : Changed.Replaced.keys()) {
+    const std::string Before = Changed.nameBefore(File);
+    if (StringRef Origin = Before;
+        isBelow(File, Real) && Before != File &&
+        Origin.consume_back(File.substr(Real.size())))
+      ++Origins[Origin.str()];
+  }
+  return Origins.empty() ? Dir.str()
+                         : llvm::max_element(Origins, less_second())->first;
+}
+
+Options Snapshot::withConfigFile(Options Opts) const {
+  if (Opts.ConfigFile && differs(absolutePath(*Opts.ConfigFile))) {
+    Opts.ConfigFile = Changed.nameBefore(absolutePath(*Opts.ConfigFile));
+    if (!sys::fs::exists(locate(*Opts.ConfigFile)))
+      Opts.ConfigFile.reset();
+  }
+  return Opts;
+}
+
 void Snapshot::locate(Command &C) const {
+  for (IncludeDir &Dir : C.Includes)
+    Dir.Path = folderBefore(Dir.Path);
+  for (std::string &Header : C.Forced)
+    if (sys::path::is_absolute(Header))
+      Header = Changed.nameBefore(Header);
   forEachPath(C, [&](std::string &Path) { Path = locate(Path); });
 }
 

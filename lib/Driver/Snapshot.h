@@ -15,6 +15,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
 
 #include "Command.h"
+#include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Report/Changes.h"
 
@@ -36,9 +37,12 @@ public:
   /// Like those two, but they follow a file that was renamed.
   std::string before(llvm::StringRef Path) const;
   std::string now(llvm::StringRef Path) const;
-  /// Applies `locate` or `restore` to the paths of a command.
+  /// Applies `locate` or `restore` to the paths of a command. The first also
+  /// follows the headers and folders of headers that were renamed.
   void locate(Command &C) const;
   void restore(Command &C) const;
+  /// With `--config-file` by its earlier name, or unset if the base lacks it.
+  Options withConfigFile(Options Opts) const;
 
   /// Whether reading `Path` reads something that the change altered.
   bool differs(llvm::StringRef Path) const;
@@ -51,6 +55,7 @@ public:
 
 private:
   explicit Snapshot(const Changes &Changed) : Changed(Changed) {}
+  std::string folderBefore(llvm::StringRef Dir) const;
   void open(llvm::StringRef Path);
   llvm::Error fill(const std::string &Dir, bool IsNew);
 
