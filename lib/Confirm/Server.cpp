@@ -89,6 +89,9 @@ std::map<std::string, bool> Server::traces() {
     close(Socket);
   }
   const std::lock_guard<std::mutex> Lock(TracesMutex);
+  for (const auto &[Path, Written] : BytesWritten)
+    if (uint64_t Size = 0; !sys::fs::file_size(Path, Size) && Size < Written)
+      Traces[Path] = true;
   return Traces;
 }
 
@@ -114,6 +117,11 @@ Expected<std::string> Server::answer(StringRef Request) {
   if (Verb == protocol::StartedRequest || Verb == protocol::LostRequest) {
     const std::lock_guard<std::mutex> Lock(TracesMutex);
     Traces[Path.str()] |= Verb == protocol::LostRequest;
+    return "";
+  }
+  if (Verb == protocol::EndedRequest) {
+    const std::lock_guard<std::mutex> Lock(TracesMutex);
+    BytesWritten[Path.str()] = Number;
     return "";
   }
   if (Verb == protocol::FailedRequest) {

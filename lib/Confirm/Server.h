@@ -45,6 +45,8 @@ private:
   llvm::StringMap<std::string> Shims;
   std::mutex TracesMutex;
   std::map<std::string, bool> Traces;
+  /// How much each process that exited says that it wrote to its trace.
+  std::map<std::string, uint64_t> BytesWritten;
   Symbols Names;
 };
 

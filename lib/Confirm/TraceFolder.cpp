@@ -33,6 +33,15 @@ bool isInUse(StringRef Folder) {
   return Held;
 }
 
+bool isAnyInUse(StringRef Parent) {
+  std::error_code Failed;
+  for (sys::fs::directory_iterator It(Parent, Failed), End;
+       !Failed && It != End; It.increment(Failed))
+    if (isInUse(It->path()))
+      return true;
+  return false;
+}
+
 void removeOldTraces(StringRef Cache) {
   std::error_code Failed;
   for (sys::fs::directory_iterator It(Cache, Failed), End; !Failed && It != End;
@@ -58,10 +67,9 @@ Expected<std::unique_ptr<TraceFolder>> TraceFolder::make(std::string Parent,
   if (Parent.empty() && !ReportFile.empty() &&
       (!sys::fs::exists(ReportFile) || sys::fs::is_regular_file(ReportFile))) {
     Parent = (ReportFile + ".traces").str();
-    Own->Superseded = tracesIn(Parent);
-    erase_if(Own->Superseded, [](StringRef Trace) {
-      return isInUse(sys::path::parent_path(Trace));
-    });
+    // A run that is still going may have overlapped with any that has ended.
+    if (!isAnyInUse(Parent))
+      Own->Superseded = tracesIn(Parent);
   }
   if (Parent.empty()) {
     if (Error E = cacheFolder("traces").moveInto(Parent))

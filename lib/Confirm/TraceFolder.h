@@ -25,8 +25,8 @@ public:
   ~TraceFolder();
 
   const std::string &path() const { return Path; }
-  /// Once the report is replaced, removes the traces of the runs that shared it
-  /// and had ended before this one began.
+  /// Once the report is replaced, removes the traces of the runs that shared
+  /// it, if they had all ended before this one began.
   void removeSuperseded() const;
 
 private:

@@ -39,6 +39,9 @@ constexpr const char *TableRequest = "table";
 /// be written to it. They have no answer.
 constexpr const char *StartedRequest = "started";
 constexpr const char *LostRequest = "lost";
+/// Tells the driver that the process is exiting, and has written NUMBER bytes
+/// to the trace at PATH. It has no answer.
+constexpr const char *EndedRequest = "ended";
 
 /// Returns a socket on which `Request` has been sent, or -1 if there is no
 /// driver.

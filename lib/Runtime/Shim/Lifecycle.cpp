@@ -112,6 +112,7 @@ void finish() {
   } catch (const std::exception &Error) {
     say(std::string("the last snapshot failed: ") + Error.what());
   }
+  endTrace();
 }
 
 /// The main thread's thread_local objects are destroyed before any global, so

@@ -17,14 +17,16 @@ struct TraceFile {
   std::filesystem::path Folder;
   std::string Path;
   std::chrono::steady_clock::time_point Start;
+  std::atomic<int64_t> Bytes{0};
   std::atomic<bool> Broken{false};
   /// A record is lost, and the driver has yet to hear of it.
   std::atomic<bool> Untold{false};
 };
 
-bool tellDriver(const char *Verb, const std::string &Path) {
-  int Socket =
-      protocol::sendRequest((std::string(Verb) + " 0 " + Path + "\n").c_str());
+bool tellDriver(const char *Verb, const std::string &Path, int64_t Number = 0) {
+  int Socket = protocol::sendRequest(
+      (std::string(Verb) + " " + std::to_string(Number) + " " + Path + "\n")
+          .c_str());
   return Socket >= 0 && close(Socket) == 0;
 }
 
@@ -91,11 +93,14 @@ void Record::write() const {
   ssize_t Written = TEMP_FAILURE_RETRY(::write(Out, Line.data(), Line.size()));
   if (Written != static_cast<ssize_t>(Line.size()))
     giveUpOnTrace(File.Path, std::strerror(Written < 0 ? errno : ENOSPC));
+  else
+    File.Bytes += Written;
   close(Out);
 }
 
 void startTrace() {
   TraceFile &File = immortal<TraceFile>();
+  File.Bytes = 0;
   File.Start = std::chrono::steady_clock::now();
   std::error_code Error;
   if (File.Folder.empty()) {
@@ -130,6 +135,12 @@ void startTrace() {
                           std::to_string(TORCH_VERSION_PATCH))
       .write();
   tellDriver(protocol::StartedRequest, File.Path);
+}
+
+void endTrace() {
+  const TraceFile &File = immortal<TraceFile>();
+  if (!File.Broken && !File.Path.empty())
+    tellDriver(protocol::EndedRequest, File.Path, File.Bytes);
 }
 
 const std::string &tracePath() { return immortal<TraceFile>().Path; }

@@ -88,6 +88,8 @@ private:
 
 /// Creates this process's trace, or says why it cannot.
 void startTrace();
+/// Tells the driver how long the trace should be.
+void endTrace();
 const std::string &tracePath();
 
 /// Since the trace was started.

@@ -179,9 +179,11 @@ class Moments(Case):
         first, _ = self.start(PROGRAM, "block")
         self.observe(PROGRAM, "ask")
         second = self.trace()
+        self.observe(PROGRAM, "ask")
+        third = self.trace()
         first.terminate()
         self.assertNotIn("lost", first.communicate()[1])
-        self.assertEqual(sorted(self.work.resolve().rglob("*.trace")), sorted([second, self.trace()]))
+        self.assertEqual(sorted(self.work.resolve().rglob("*.trace")), sorted([second, third, self.trace()]))
 
     def test_allocation_failure(self) -> None:
         done = self.observe(PROGRAM, "exhaust", status=3)
@@ -215,6 +217,7 @@ class Afterwards(Case):
         for script, message in (
             (f'{ask}; rm "$LIBTORCH_TIDY_TRACE_DIR"/*.trace; {ask}', "error: the trace"),
             (f"{ask}; LIBTORCH_TIDY_TRACE_DIR=/dev/null/traces {ask}", "error: the trace"),
+            (f"{ask}; sed -i '$d' \"$LIBTORCH_TIDY_TRACE_DIR\"/*.trace", "error: a part of the trace"),
             (f"trap '' XFSZ; ulimit -f 1; {ask}", "error: a part of the trace"),
         ):
             with self.subTest(script):
