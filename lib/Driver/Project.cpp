@@ -205,6 +205,14 @@ Project::Survey Project::survey(Command &C, const Database *DB, bool Named) {
   return S;
 }
 
+/// `Standard` is 17 or later.
+static bool isOlderStandard(StringRef Flag, unsigned Standard) {
+  const StringRef Year =
+      Flag.starts_with("-std=") ? Flag.split("++").second : "";
+  return is_contained({"98", "03", "0x", "11", "1y", "14"}, Year) ||
+         (Standard > 17 && is_contained({"1z", "17"}, Year));
+}
+
 Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
                                             bool Named) {
   const bool Listed = DB && DB->lists(present(C.File));
@@ -229,6 +237,11 @@ Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
       return Torch.takeError();
     Torch->applyTo(C);
     Standard = Torch->languageStandard();
+    // The file whose flags it has borrowed may have nothing to do with
+    // LibTorch.
+    if (DB && !Listed)
+      erase_if(C.Language,
+               [&](StringRef Flag) { return isOlderStandard(Flag, Standard); });
     TorchInclude = Torch->Include;
     Torches.try_emplace(Torch->Include, *Torch);
   }
