@@ -61,7 +61,9 @@ def main() -> None:
             tally["fixed by --fix-notes"] += sum(a != b for a, b in zip(fixed, fix("--fix-notes"), strict=True))
             tally["changed by --fix-notes"] += sum(a != b for a, b in zip(before, outputs(), strict=True))
 
-    print(f"seed {options.seed}: {tally['changed']} of {options.count} functions changed; {dict(sorted(tally.items()))}")
+    print(
+        f"seed {options.seed}: {tally['changed']} of {options.count} functions changed; {dict(sorted(tally.items()))}"
+    )
     for kind in ("history", "total", "kept_row", "returned_row", "blob"):
         if tally[f"plain {kind} fixed"] * 2 < tally[f"plain {kind}"]:
             sys.exit(f"too few of the plain cases of {kind} were fixed")

@@ -105,7 +105,11 @@ ROUTES = [
     ("", "[&](const auto &any) { const Tensor &$ = any; % }(&&&);"),
     ("", "{ auto later = [$ = &&&, &w] { % }; later(); }"),
     ("", "{ std::vector<Tensor> one{&&&}; std::for_each(one.begin(), one.end(), [&](Tensor &$) { % }); }"),
-    ("", "{ std::vector<Tensor> one{&&&}; std::all_of(one.begin(), one.end(), [&](const auto &any) { const Tensor &$ = any; % return true; }); }"),
+    (
+        "",
+        "{ std::vector<Tensor> one{&&&}; std::all_of(one.begin(), one.end(), "
+        "[&](const auto &any) { const Tensor &$ = any; % return true; }); }",
+    ),
     ("static void act@(const Tensor &$, const Tensor &w) { % }", "act@(&&&, w);"),
     ("void act@(Tensor $, Tensor w) { % }", "{ void (*volatile call)(Tensor, Tensor) = act@; call(&&&, w); }"),
     ("template <class T> void act@(const T &any, const Tensor &w) { const Tensor &$ = any; % }", "act@(&&&, w);"),
@@ -162,8 +166,18 @@ HOLDERS = [
     ("", "std::<[deque|list]><Tensor> kept;", "kept.push_back(%);", "kept.front()"),
     ("", "std::vector<Tensor> kept(5);", "kept[i] = %;", "kept[2]"),
     ("", "std::map<int, Tensor> kept;", "kept[i] = %;", "kept.at(1)"),
-    ("", "std::vector<std::pair<int, Tensor>> kept;", "kept.<[push_back({i, %})|emplace_back(i, %)]>;", "kept[1].second"),
-    ("struct Entry@ { int step; Tensor value@; };", "std::vector<Entry@> kept;", "kept.push_back({i, %});", "kept[1].value@"),
+    (
+        "",
+        "std::vector<std::pair<int, Tensor>> kept;",
+        "kept.<[push_back({i, %})|emplace_back(i, %)]>;",
+        "kept[1].second",
+    ),
+    (
+        "struct Entry@ { int step; Tensor value@; };",
+        "std::vector<Entry@> kept;",
+        "kept.push_back({i, %});",
+        "kept[1].value@",
+    ),
     ("static std::vector<Tensor> kept@;", "", "kept@.push_back(%);", "kept@[1]"),
     (
         "struct Log@ { std::vector<Tensor> all@; void add@(const Tensor &t) { all@.push_back(t); } };",
