@@ -9,6 +9,10 @@ torchtidy_library(TorchTidyDriver
   Boundary.cpp Neighbours.cpp Trial.cpp
   DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
   ${CMAKE_DL_LIBS})
+target_include_directories(TorchTidyDriver PRIVATE .)
+foreach(part Absent Account Build StandIns)
+  include(${part}/CMakeLists.txt)
+endforeach()
 set_source_files_properties(Resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "TORCHTIDY_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 

@@ -5,6 +5,7 @@
 #include "Frontend.h"
 #include "Includes.h"
 #include "Preamble.h"
+#include "SpareHeaders.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Lower/Lower.h"
 #include "clang/Lex/Preprocessor.h"
@@ -29,28 +30,26 @@ struct Attempt : DiagnosticConsumer {
          {"redefinition", "redeclar", "ambiguous", "conflict"})
       Clashes |= Message.str().contains(Sign);
     Stopped |= Level == DiagnosticsEngine::Fatal;
-    const bool Located =
-        Info.hasSourceManager() && Info.getLocation().isValid();
-    error(Located ? &Info.getSourceManager() : nullptr, Info.getLocation(),
-          Message);
-  }
-
-  void error(const SourceManager *SM, SourceLocation Loc,
-             const Twine &Message) {
     std::string Where;
     if (const PresumedLoc P =
-            SM ? SM->getPresumedLoc(SM->getFileLoc(Loc), false) : PresumedLoc();
+            Info.hasSourceManager() && Info.getLocation().isValid()
+                ? Info.getSourceManager().getPresumedLoc(
+                      Info.getSourceManager().getFileLoc(Info.getLocation()),
+                      false)
+                : PresumedLoc();
         P.isValid()) {
       Where = (P.getFilename() + (":" + Twine(P.getLine())) + ":" +
                Twine(P.getColumn()) + ": ")
                   .str();
-      ErrorLocations.push_back(Loc);
+      ErrorLocations.push_back(Info.getLocation());
     }
-    Errors.push_back(Where + "error: " + Message.str());
+    Errors.push_back(Where + "error: " + Message.str().str());
+    Remarks.push_back({ErrorLabel, Errors.back(), Info.getLocation()});
   }
 
   std::vector<std::string> Errors;
   std::vector<SourceLocation> ErrorLocations;
+  std::vector<Remark> Remarks;
   bool Clashes = false;
   bool Stopped = false;
   bool LacksHeader = false;
@@ -72,17 +71,26 @@ public:
   bool FileNotFound(StringRef Name) override {
     A.LacksHeader = true;
     auto *Lexer = static_cast<clang::Lexer *>(PP.getCurrentLexer());
-    A.error(&SM,
-            Lexer ? Lexer->getSourceLocation().getLocWithOffset(-1)
-                  : SourceLocation(),
-            "'" + Name + "' file not found");
+    const SourceLocation Loc =
+        Lexer ? Lexer->getSourceLocation().getLocWithOffset(-1)
+              : SourceLocation();
+    A.ErrorLocations.push_back(Loc);
+    A.Remarks.push_back({AbsentLabel, Name.str(), Loc});
     return true;
   }
 
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!SM.isInSystemHeader(Range.getBegin()))
+      A.Remarks.push_back({InactiveLabel, "", Range});
+  }
+
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
-                          bool, CharSourceRange, OptionalFileEntryRef,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
+    if (File && File->getName().starts_with(SpareHeaders) &&
+        !SM.isInSystemHeader(Hash) && !SM.isWrittenInBuiltinFile(Hash))
+      A.Remarks.push_back({StandInLabel, Name.str(), Hash});
     if (A.ReachedTorch || !isTorchInclude(Name) || !SrcMgr::isSystem(Kind))
       return;
     for (; Hash.isValid(); Hash = SM.getIncludeLoc(SM.getFileID(Hash)))
@@ -155,17 +163,10 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    const Lowered L = lower(Context, Model::builtin(), A.ErrorLocations);
-    SmallVector<ir::Node *> Children(L.Unit->Root->Children);
-    for (const std::string &Message : A.Errors) {
-      Children.push_back(L.Unit->make(ir::Op::Attribute));
-      Children.back()->Label = ErrorLabel;
-      Children.back()->Name = Message;
-    }
-    ir::Node Root = *L.Unit->Root;
-    Root.Children = Children;
+    const Lowered L =
+        lower(Context, Model::builtin(), A.ErrorLocations, A.Remarks);
     llvm::raw_string_ostream OS(A.Result.Payload);
-    ir::print(Root, OS);
+    ir::print(*L.Unit->Root, OS);
     forEachFileRead(
         Context.getSourceManager(), [&](StringRef Path, StringRef Bytes) {
           A.Result.Dependencies.push_back({Path.str(), hashContents(Bytes), 0});

@@ -8,9 +8,17 @@
 
 namespace torchtidy::driver {
 
-/// The label of the unit's attributes that hold its compile errors.
+// The labels of a unit's attributes.
+
+/// A compile error, with its position in `Where` and ahead of its message.
 constexpr llvm::StringLiteral ErrorLabel = "error";
-/// The label of the attribute that a unit has when Clang could not parse it.
+/// An `#include` that found no header. The name is its spelling.
+constexpr llvm::StringLiteral AbsentLabel = "absent";
+/// One in the user's code that found only a header of ours.
+constexpr llvm::StringLiteral StandInLabel = "stand-in";
+/// A stretch of the user's code that a conditional leaves out.
+constexpr llvm::StringLiteral InactiveLabel = "inactive";
+/// Clang could not parse the unit.
 constexpr llvm::StringLiteral FailureLabel = "failure";
 
 /// The payload is the IR's text. Unless `FullParse`, LibTorch's headers come

@@ -58,7 +58,9 @@ std::vector<FileReport> Session::coverage(ArrayRef<analysis::Skipped> Skipped) {
     for (const ir::Node *Root : Roots) {
       Failed |= !Root->attribute(FailureLabel).empty();
       for (const ir::Node *Child : Root->Children)
-        if (Child->Code == ir::Op::Attribute && Told.insert(Child->Name).second)
+        if (is_contained({ErrorLabel, FailureLabel, AbsentLabel},
+                         Child->Label) &&
+            Told.insert(Child->Name).second)
           R.Reasons.push_back(Child->Name.str());
     }
     if (const size_t Count = R.Reasons.size(); Count > MaxErrorsShown + 1) {

@@ -113,7 +113,7 @@ private:
       return {toString(In.takeError())};
     Errors All;
     for (const ir::Node *N : In->Unit->Root->Children)
-      if (N->Code == ir::Op::Attribute)
+      if (is_contained({ErrorLabel, FailureLabel, AbsentLabel}, N->Label))
         All.emplace(N->Name.contains("error: ")
                         ? N->Name.split("error: ").second
                         : N->Name);

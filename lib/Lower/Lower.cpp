@@ -281,7 +281,7 @@ static const NamedDecl *lookUp(ASTContext &Context, const DeclContext *In,
   return Found.empty() ? nullptr : Found.front();
 }
 
-void UnitLowering::run() {
+void UnitLowering::run(ArrayRef<Remark> Remarks) {
   const TranslationUnitDecl *TU = Context.getTranslationUnitDecl();
   const auto Member = [&](StringRef Namespace, StringRef Name) {
     return lookUp(
@@ -306,6 +306,10 @@ void UnitLowering::run() {
   if (Tensor)
     llvm::append_range(Declarations, proof::permits(*this, Queue));
 
+  for (const Remark &R : Remarks)
+    Declarations.emplace_back(attribute(R.Label, IR.save(R.Text)))->Where =
+        Files.span(R.Where);
+
   Node *Root = IR.make(Op::Unit, Declarations);
   Root->Name = Files.path(Context.getSourceManager().getMainFileID());
   Root->Text = Tensor ? IR.save(Files.torchVersion(Tensor)) : "";
@@ -317,9 +321,9 @@ void UnitLowering::run() {
 } // namespace lowering
 
 Lowered lower(ASTContext &Context, const Model &M,
-              ArrayRef<SourceLocation> Errors) {
+              ArrayRef<SourceLocation> Errors, ArrayRef<Remark> Remarks) {
   Lowered Out{std::make_unique<ir::Unit>(), {}};
-  lowering::UnitLowering(Context, M, Out, Errors).run();
+  lowering::UnitLowering(Context, M, Out, Errors).run(Remarks);
   return Out;
 }
 

@@ -15,7 +15,7 @@ public:
       : Context(Context), M(M), IR(*Out.Unit), Files(Context, Out),
         TypeOf(Context, M, Files), Errors(Errors) {}
 
-  void run();
+  void run(llvm::ArrayRef<Remark> Remarks);
 
   /// The key of a function, class or global, which is queued for lowering.
   llvm::StringRef require(const clang::NamedDecl *D);

@@ -21,10 +21,18 @@ struct Lowered {
   llvm::StringMap<clang::FileID> Files;
 };
 
+/// What the parse has shown, to be kept as an attribute of the unit.
+struct Remark {
+  llvm::StringRef Label;
+  std::string Text;
+  clang::SourceRange Where;
+};
+
 /// Lowers the user's functions, never a library's. A function that contains
 /// one of `Errors`, or that the AST marks as broken, is recorded as skipped.
 Lowered lower(clang::ASTContext &Context, const Model &M,
-              llvm::ArrayRef<clang::SourceLocation> Errors = {});
+              llvm::ArrayRef<clang::SourceLocation> Errors = {},
+              llvm::ArrayRef<Remark> Remarks = {});
 
 } // namespace torchtidy
 

@@ -18,7 +18,7 @@ using namespace torchtidy;
 
 namespace {
 
-const std::string IR = R"(unit name=")" __FILE__ R"(" text="2.1"
+const std::string IR = R"(unit name=")" TORCHTIDY_SOURCE R"(" text="2.1"
  class name="B" file="/b \22\E9.h" at=7,1,7,0,1
   attribute label="base" name="A"
  function name="f" number=3 type=tensor flags=0x2004 file="/a.cpp" at=1,2,3,4,5
@@ -122,11 +122,11 @@ TEST_F(Fuzz, Trace) {
 }
 
 TEST_F(Fuzz, Findings) {
-  const Position Here{__FILE__, 3, 2};
+  const Position Here{TORCHTIDY_SOURCE, 3, 2};
   Finding F{"torch-retained-graph", Here, "kept", "f", "v", "0a"};
-  F.Fix = {{__FILE__, 100, 2, "("}, {__FILE__, 110, 0, ")"}};
+  F.Fix = {{TORCHTIDY_SOURCE, 100, 2, "("}, {TORCHTIDY_SOURCE, 110, 0, ")"}};
   F.Notes = {{Here, "made here", F.Fix}};
-  F.Origins = {{__FILE__, 3, 4}};
+  F.Origins = {{TORCHTIDY_SOURCE, 3, 4}};
   const json::Value Sample = toJSON(Results{{F}});
   mutate(formatv("{0:2}", Sample).str(), Path, [&](StringRef) -> Error {
     Expected<std::vector<Finding>> Read = readFindingsFile(Path);

@@ -1,0 +1,96 @@
+// A value of a type that no header declares. It accepts whatever is done to it.
+// Nothing that LibTorch's own headers include may include this, because its
+// members differ from file to file.
+#pragma once
+#pragma clang system_header
+#include <initializer_list>
+#include <type_traits>
+
+namespace at {
+class Tensor;
+}
+
+namespace libtorch_tidy {
+
+struct Unknown;
+
+template <bool B> using If = std::enable_if_t<B, int>;
+template <class T, class = void> constexpr bool tagged = false;
+template <class T> constexpr bool tagged<T, typename T::unknown_tag> = true;
+template <class T> constexpr bool unknown = tagged<std::decay_t<T>>;
+template <class T>
+constexpr bool tensor = std::is_same<std::decay_t<T>, at::Tensor>::value;
+template <class T, class = void> constexpr bool container = false;
+template <class T>
+constexpr bool container<T, std::void_t<typename T::allocator_type>> = true;
+template <class T, class = void> constexpr bool owner = false;
+template <class T>
+constexpr bool owner<T, std::void_t<typename T::element_type>> = true;
+// More targets would make more calls ambiguous.
+template <class T>
+constexpr bool target =
+    !unknown<T> && !std::is_same<T, char>::value &&
+    !std::is_same<T, const char *>::value &&
+    (std::is_arithmetic<T>::value || std::is_pointer<T>::value || tensor<T> ||
+     owner<T>);
+
+/// Takes a braced list, which a template's parameter cannot.
+struct Argument {
+  template <class... A> Argument(A &&...);
+};
+
+#define LIBTORCH_TIDY_FUNCTION(Before, Name, After)                            \
+  template <class... T, class... A>                                            \
+  Before ::libtorch_tidy::Unknown &Name(A &&...) After;                        \
+  template <auto V, auto... W, class... A>                                     \
+  Before ::libtorch_tidy::Unknown &Name(A &&...) After;                        \
+  template <class... T>                                                        \
+  Before ::libtorch_tidy::Unknown &Name(                                       \
+      ::libtorch_tidy::Argument, ::libtorch_tidy::Argument = {},               \
+      ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {},          \
+      ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {},          \
+      ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {}) After;
+
+struct Unknown {
+  using unknown_tag = void;
+  Unknown();
+  template <class... A> Unknown(A &&...);
+  template <class T, If<target<std::remove_cv_t<T>>> = 0> operator T() const;
+  template <class T, If<container<T>> = 0> operator T &() const;
+  operator long() const;
+  template <class T> Unknown &operator=(T &&) const;
+  Unknown *operator->() const;
+  Unknown &operator*() const;
+  Unknown &operator-() const;
+  Unknown &operator~() const;
+  bool operator!() const;
+  Unknown &operator++() const;
+  Unknown &operator++(int) const;
+  Unknown &operator--() const;
+  Unknown &operator--(int) const;
+  template <class T> Unknown &operator[](T &&) const;
+  LIBTORCH_TIDY_FUNCTION(, operator(), const)
+  LIBTORCH_TIDY_FUNCTION(, begin, const)
+  LIBTORCH_TIDY_FUNCTION(, end, const)
+#if __has_include("/libtorch-tidy/members.h")
+#include "/libtorch-tidy/members.h"
+#endif
+};
+
+#define LIBTORCH_TIDY_OPERATOR(Result, Sign)                                   \
+  template <class L, class R, If<unknown<L> || unknown<R>> = 0>                \
+  Result operator Sign(L &&, R &&);
+template <class L, class R>
+using Arithmetic =
+    std::conditional_t<tensor<L> || tensor<R>, at::Tensor, Unknown &>;
+#define LIBTORCH_TIDY_ARITHMETIC Arithmetic<L, R>
+LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, +)
+LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, -)
+LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, *)
+LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, /)
+LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, %)
+LIBTORCH_TIDY_OPERATOR(bool, ==)
+LIBTORCH_TIDY_OPERATOR(bool, !=)
+LIBTORCH_TIDY_OPERATOR(L &, <<)
+
+} // namespace libtorch_tidy
