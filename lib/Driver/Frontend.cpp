@@ -137,7 +137,8 @@ private:
   Result noteIfAbsent(const Twine &Path, Result Outcome) {
     if (Outcome.getError() == std::errc::no_such_file_or_directory ||
         Outcome.getError() == std::errc::not_a_directory)
-      Searched[whole(Path)] = 0;
+      if (std::string Whole = whole(Path); !isInMemory(Whole))
+        Searched[std::move(Whole)] = 0;
     return Outcome;
   }
 
@@ -160,7 +161,7 @@ public:
 
 private:
   void note(OptionalFileEntryRef File) {
-    if (!File || File->getName().starts_with(SpareHeaders))
+    if (!File || isInMemory(File->getName()))
       return;
     SmallString<256> Path(File->getName());
     Files.makeAbsolutePath(Path);
@@ -217,11 +218,8 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
                      DiagnosticConsumer &Diagnostics) {
   const auto InMemory =
       llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  InMemory->addFile(PreambleSource, 0,
-                    llvm::MemoryBuffer::getMemBuffer(PreambleText));
-  InMemory->addFile(OperatorsSource, 0,
-                    llvm::MemoryBuffer::getMemBuffer(OperatorsText));
-  addSpareHeaders(*InMemory);
+  for (const auto &[Path, Text] : MemoryFiles)
+    InMemory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       llvm::makeIntrusiveRefCnt<SearchRecorder>(
           llvm::vfs::createPhysicalFileSystem(), Searched);
@@ -242,6 +240,7 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
   }
   const auto Overlay =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Disk);
+  Overlay->pushOverlay(spareHeaders());
   Overlay->pushOverlay(InMemory);
   // Every path is absolute, so a build folder that is gone does not matter.
   (void)!Overlay->setCurrentWorkingDirectory(Directory);
@@ -260,6 +259,10 @@ std::vector<Dependency> Invocation::searches() const {
   return All;
 }
 
+bool isInMemory(StringRef Path) {
+  return Path.starts_with(MemoryFolder) || Path.starts_with(SpareHeaders);
+}
+
 void recordTestedFiles(Preprocessor &PP, std::vector<Dependency> &Into) {
   PP.addPPCallbacks(std::make_unique<TestRecorder>(PP.getFileManager(), Into));
 }
@@ -271,8 +274,7 @@ void forEachFileRead(SourceManager &SM,
     SmallString<256> Path(File.getName());
     SM.getFileManager().makeAbsolutePath(Path);
     if (const auto Bytes = Contents->getBufferDataIfLoaded();
-        Bytes && Path != PreambleSource && Path != OperatorsSource &&
-        !Path.starts_with(SpareHeaders))
+        Bytes && !isInMemory(Path))
       Visit(absolutePath(Path), *Bytes);
   }
 }

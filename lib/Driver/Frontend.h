@@ -38,10 +38,9 @@ using Rewriter =
 struct Invocation {
   std::vector<std::string> Arguments;
   std::string Directory;
-  /// The text of the file at `PreambleSource`.
-  std::string PreambleText;
-  /// The text of the file at `OperatorsSource`.
-  std::string OperatorsText = "";
+  /// The text of each file that exists only in memory, by its path, which is
+  /// below `MemoryFolder`.
+  std::map<std::string, std::string> MemoryFiles = {};
   /// Changes what Clang reads.
   Rewriter Rewrite = nullptr;
   /// Filled with the paths that Clang looked for in vain, and the folders that
@@ -56,9 +55,14 @@ struct Invocation {
   std::vector<Dependency> searches() const;
 };
 
-/// These exist only in memory, so that a cache can move.
+/// Its files exist only in memory, so that a cache can move.
+constexpr llvm::StringLiteral MemoryFolder = "/libtorch-tidy/";
 constexpr llvm::StringLiteral PreambleSource = "/libtorch-tidy/preamble.h";
 constexpr llvm::StringLiteral OperatorsSource = "/libtorch-tidy/operators.h";
+
+/// Whether `Path` is a stand-in or is below `MemoryFolder`. No result lists
+/// such a file as a dependency.
+bool isInMemory(llvm::StringRef Path);
 
 /// Adds each file that `__has_include` finds, since it may never be read.
 void recordTestedFiles(clang::Preprocessor &PP, std::vector<Dependency> &Into);

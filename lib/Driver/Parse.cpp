@@ -212,8 +212,10 @@ private:
 
 void attempt(const Command &C, const Preamble *Shared, StringRef Operators,
              bool Prunes, Attempt &A) {
-  Invocation Run{C.arguments(), C.Directory, Shared ? Shared->Text : "",
-                 Operators.str()};
+  Invocation Run{C.arguments(),
+                 C.Directory,
+                 {{PreambleSource.str(), Shared ? Shared->Text : ""},
+                  {OperatorsSource.str(), Operators.str()}}};
   // The cache has checked the preamble, and by contents rather than by times.
   if (Shared)
     Run.Arguments.insert(Run.Arguments.begin() + 1,

@@ -182,7 +182,8 @@ Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
     P.Text += "#undef " + Macro.Name + "\n";
 
   const Command Shared = sharedPart(C);
-  Invocation Run{Shared.arguments(), C.Directory, P.Text};
+  Invocation Run{
+      Shared.arguments(), C.Directory, {{PreambleSource.str(), P.Text}}};
   std::vector<std::string> Parts = Shared.identity();
   Parts.push_back(P.Text);
   Run.Arguments.push_back(PreambleSource.str());

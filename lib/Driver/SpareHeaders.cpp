@@ -1,76 +1,85 @@
-//===- SpareHeaders.cpp - What other compilers bring with them ------------===//
+//===- SpareHeaders.cpp - Our stand-ins for absent headers ----------------===//
 
 #include "SpareHeaders.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include <optional>
 
 using namespace llvm;
 
 namespace torchtidy::driver {
+namespace {
 
-static constexpr StringLiteral OverloadsText = R"(
-#ifndef LIBTORCH_TIDY_HOST_OVERLOADS
-#define LIBTORCH_TIDY_HOST_OVERLOADS
-#pragma clang system_header
-#define LIBTORCH_TIDY_PAIR(Narrow, Wide) \
-  Narrow min(Narrow, Narrow); Narrow max(Narrow, Narrow); \
-  Wide min(Wide, Wide); Wide max(Wide, Wide); \
-  Wide min(Narrow, Wide); Wide max(Narrow, Wide); \
-  Wide min(Wide, Narrow); Wide max(Wide, Narrow);
-LIBTORCH_TIDY_PAIR(int, unsigned)
-LIBTORCH_TIDY_PAIR(long, unsigned long)
-LIBTORCH_TIDY_PAIR(long long, unsigned long long)
-LIBTORCH_TIDY_PAIR(float, double)
-#undef LIBTORCH_TIDY_PAIR
-#endif
-)";
+struct Embedded {
+  StringLiteral Spelling, Text;
+};
 
-/// The host's routines of OpenMP 4.5. Clang's own omp.h is a separate package.
-static constexpr StringLiteral OpenMPText = R"(
-#ifndef LIBTORCH_TIDY_OMP_H
-#define LIBTORCH_TIDY_OMP_H
-typedef struct omp_lock_t { void *opaque; } omp_lock_t;
-typedef struct omp_nest_lock_t { void *opaque; } omp_nest_lock_t;
-typedef enum omp_sched_t {
-  omp_sched_static = 1, omp_sched_dynamic, omp_sched_guided, omp_sched_auto
-} omp_sched_t;
-typedef enum omp_proc_bind_t {
-  omp_proc_bind_false, omp_proc_bind_true, omp_proc_bind_master,
-  omp_proc_bind_close, omp_proc_bind_spread
-} omp_proc_bind_t;
-extern "C" {
-void omp_set_num_threads(int), omp_set_dynamic(int), omp_set_nested(int),
-    omp_set_max_active_levels(int), omp_set_default_device(int),
-    omp_set_schedule(omp_sched_t, int), omp_get_schedule(omp_sched_t *, int *),
-    omp_get_place_proc_ids(int, int *), omp_get_partition_place_nums(int *);
-int omp_get_num_threads(), omp_get_max_threads(), omp_get_thread_num(),
-    omp_get_num_procs(), omp_in_parallel(), omp_in_final(), omp_get_dynamic(),
-    omp_get_nested(), omp_get_cancellation(), omp_get_thread_limit(),
-    omp_get_max_active_levels(), omp_get_level(), omp_get_active_level(),
-    omp_get_ancestor_thread_num(int), omp_get_team_size(int),
-    omp_get_num_places(), omp_get_place_num(), omp_get_place_num_procs(int),
-    omp_get_partition_num_places(), omp_get_default_device(),
-    omp_get_num_devices(), omp_get_num_teams(), omp_get_team_num(),
-    omp_is_initial_device(), omp_get_initial_device(),
-    omp_get_max_task_priority();
-omp_proc_bind_t omp_get_proc_bind();
-double omp_get_wtime(), omp_get_wtick();
-void omp_init_lock(omp_lock_t *), omp_destroy_lock(omp_lock_t *),
-    omp_set_lock(omp_lock_t *), omp_unset_lock(omp_lock_t *),
-    omp_init_nest_lock(omp_nest_lock_t *),
-    omp_destroy_nest_lock(omp_nest_lock_t *),
-    omp_set_nest_lock(omp_nest_lock_t *), omp_unset_nest_lock(omp_nest_lock_t *);
-int omp_test_lock(omp_lock_t *), omp_test_nest_lock(omp_nest_lock_t *);
+constexpr Embedded Headers[] = {
+#include "stand-ins.inc"
+};
+
+constexpr StringLiteral Aliases =
+#include "aliases.inc"
+    ;
+
+/// A `*` in `Pattern` stands for any text. It has at most one.
+bool matches(StringRef Pattern, StringRef Spelling) {
+  const auto [Head, Tail] = Pattern.split('*');
+  return Head == Pattern
+             ? Pattern == Spelling
+             : Spelling.consume_front(Head) && Spelling.ends_with(Tail);
 }
-#endif
-)";
 
-void addSpareHeaders(vfs::InMemoryFileSystem &Files) {
-  const auto Add = [&](const Twine &Path, StringRef Text) {
-    Files.addFile(Path, 0, MemoryBuffer::getMemBuffer(Text));
-  };
-  Add(NvccOverloads, OverloadsText);
-  Add(SpareHeaders + "/omp.h", OpenMPText);
-  // Older Clang includes this header, which CUDA 13 no longer has.
-  Add(SpareHeaders + "/texture_fetch_functions.h", "");
+std::optional<std::string> textOf(StringRef Spelling) {
+  for (const Embedded &Header : Headers)
+    if (Header.Spelling == Spelling)
+      return Header.Text.str();
+  for (const StringRef Line : split(Aliases, '\n')) {
+    if (Line.starts_with("#"))
+      continue;
+    const auto [Target, Patterns] = Line.split(": ");
+    for (const StringRef Pattern : split(Patterns, ' '))
+      if (!Pattern.empty() && matches(Pattern, Spelling))
+        return ("#include <" + Target + ">\n").str();
+  }
+  return std::nullopt;
+}
+
+/// Makes each file when Clang first asks for it, since a pattern stands for
+/// any number of them.
+class StandInFileSystem : public vfs::InMemoryFileSystem {
+public:
+  ErrorOr<vfs::Status> status(const Twine &Path) override {
+    provide(Path);
+    return InMemoryFileSystem::status(Path);
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    provide(Path);
+    return InMemoryFileSystem::openFileForRead(Path);
+  }
+
+private:
+  void provide(const Twine &Path) {
+    SmallString<256> Buffer;
+    StringRef Spelling = Path.toStringRef(Buffer);
+    if (!Spelling.consume_front(SpareHeaders) || Spelling.contains(".."))
+      return;
+    if (const std::optional<std::string> Text = textOf(Spelling.ltrim('/')))
+      addFile(Path, 0, MemoryBuffer::getMemBufferCopy(*Text));
+    // Clang looks for a header's folder before the header.
+    else if (!sys::path::has_extension(Spelling))
+      addFile(Path + "/.folder", 0, MemoryBuffer::getMemBuffer(""));
+  }
+};
+
+} // namespace
+
+bool hasStandIn(StringRef Spelling) { return textOf(Spelling).has_value(); }
+
+IntrusiveRefCntPtr<vfs::FileSystem> spareHeaders() {
+  return makeIntrusiveRefCnt<StandInFileSystem>();
 }
 
 } // namespace torchtidy::driver

@@ -1,4 +1,9 @@
-//===- SpareHeaders.h - What other compilers bring with them ----*- C++ -*-===//
+//===- SpareHeaders.h - Our stand-ins for absent headers --------*- C++ -*-===//
+//
+// The files of StandIns/include are part of the program. Clang searches them
+// last, so a real header always wins.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_SPAREHEADERS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_SPAREHEADERS_H
@@ -11,9 +16,13 @@ namespace torchtidy::driver {
 constexpr llvm::StringLiteral SpareHeaders = "/.libtorch-tidy/include";
 /// The `min` and `max` that nvcc gives to host code, and Clang only to kernels.
 constexpr llvm::StringLiteral NvccOverloads =
-    "/.libtorch-tidy/include/host_overloads.h";
+    "/.libtorch-tidy/include/libtorch-tidy/host_overloads.h";
 
-void addSpareHeaders(llvm::vfs::InMemoryFileSystem &Files);
+/// Whether an `#include` of `Spelling` would find one of ours.
+bool hasStandIn(llvm::StringRef Spelling);
+
+/// A file system that holds only `SpareHeaders`.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> spareHeaders();
 
 } // namespace torchtidy::driver
 

@@ -1,1 +1,15 @@
-target_sources(TorchTidyDriver PRIVATE)
+# Each file of include/ becomes a row {"spelling", "text"} of stand-ins.inc.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_LIST_DIR}/include"
+  "${CMAKE_CURRENT_LIST_DIR}/include/*")
+list(FILTER headers EXCLUDE REGEX "(^|/)[.#][^/]*$|~$")
+set(rows "")
+foreach(header IN LISTS headers)
+  set(path "${CMAKE_CURRENT_LIST_DIR}/include/${header}")
+  file(READ "${path}" text)
+  string(APPEND rows "{\"${header}\", R\"embedded(${text})embedded\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+endforeach()
+set(table "${CMAKE_CURRENT_BINARY_DIR}/stand-ins.inc")
+file(WRITE "${table}.new" "${rows}")
+configure_file("${table}.new" "${table}" COPYONLY)
+torchtidy_embed(TorchTidyDriver "${CMAKE_CURRENT_LIST_DIR}/aliases.txt" aliases)

@@ -1,0 +1,1 @@
+// Older Clang includes this header, which CUDA 13 no longer has.
