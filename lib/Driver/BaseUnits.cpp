@@ -38,17 +38,26 @@ std::vector<std::string> deletedSources(const Snapshot &At) {
   return Files;
 }
 
-/// The last error of `Then` that mentions `Text`, if `Now` has fewer of them.
-StringRef extraError(const Input &Then, const Input &Now, StringRef Text = {}) {
-  const auto ErrorsIn = [&](const Input &In) {
-    return to_vector(
-        make_filter_range(In.Unit->Root->Children, [&](const ir::Node *N) {
-          return N->Code == ir::Op::Attribute && N->Label == ErrorLabel &&
-                 N->Name.contains(Text);
-        }));
+/// The last error of `Then`, if `Now` has fewer.
+StringRef extraError(const Input &Then, const Input &Now) {
+  const auto Errors = Then.remarks(ErrorLabel);
+  return Errors.size() > Now.remarks(ErrorLabel).size() ? Errors.back()->Name
+                                                        : "";
+}
+
+/// A header that `Then` lacks, if `Now` lacks fewer.
+StringRef extraAbsence(const Input &Then, const Input &Now) {
+  const auto Lacking = [](const Input &In) {
+    std::set<StringRef> Names;
+    for (const StringRef Label : {AbsentLabel, StandInLabel})
+      for (const ir::Node *N : In.remarks(Label))
+        Names.insert(N->Name);
+    return Names;
   };
-  const auto Errors = ErrorsIn(Then);
-  return Errors.size() > ErrorsIn(Now).size() ? Errors.back()->Name : "";
+  const std::set<StringRef> Before = Lacking(Then), After = Lacking(Now);
+  if (Before.size() <= After.size())
+    return "";
+  return *find_if(Before, [&](StringRef Name) { return !After.count(Name); });
 }
 
 /// A folder of libraries that has another path would need its own preamble.
@@ -142,9 +151,9 @@ private:
                       Base);
     if (Present) {
       // A missing header's macros may have changed code that has no error.
-      if (const StringRef Why = extraError(In, *Present, "file not found");
-          !Why.empty())
-        return leaveOut(In, "it lacked a header: " + Why, At, Base);
+      if (const StringRef Why = extraAbsence(In, *Present); !Why.empty())
+        return leaveOut(In, "it lacked a header: '" + Why + "' file not found",
+                        At, Base);
       if (const StringRef Why = extraError(In, *Present); !Why.empty())
         Base.doubt(In.file(), "it had more errors: " + Why);
     }

@@ -4,7 +4,7 @@ torchtidy_library(TorchTidyDriver
   BuildMachine.cpp Flags.cpp CompilerCall.cpp Mentions.cpp Nvcc.cpp ResponseFiles.cpp SpareHeaders.cpp Variants.cpp
   Fixer.cpp Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Parse.cpp Preamble.cpp Project.cpp
   Resources.cpp Review.cpp Selection.cpp Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
-  BaseUnits.cpp BuildChange.cpp Diff.cpp SkippedCode.cpp Snapshot.cpp Units.cpp
+  BaseUnits.cpp BuildChange.cpp Diff.cpp Snapshot.cpp Units.cpp
   BuildMacros.cpp BuildScript.cpp Outline.cpp
   Boundary.cpp Neighbours.cpp Trial.cpp
   DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"

@@ -63,6 +63,17 @@ struct Command {
   std::optional<std::map<std::string, std::string>> Unsaved;
   /// Why it cannot be parsed, if that is known beforehand.
   std::string Problem;
+  /// The flags are those of a compile database, or those after `--`.
+  bool Exact = false;
+  /// The project's headers that it includes, under any condition.
+  std::vector<std::string> Headers;
+  /// The last of `Macros`, which no build gave: they turn a conditional.
+  std::vector<std::string> Assumed;
+  /// The names of the configurations that call for `Assumed`.
+  std::vector<std::string> Configurations;
+  /// The file and offset of each arm of a conditional that it reaches, and that
+  /// no configuration was left for.
+  std::vector<std::pair<std::string, unsigned>> Untried;
 
   /// Puts the flags of `Earlier` before its own.
   void prepend(const Command &Earlier);

@@ -63,6 +63,7 @@ SmallVector<TextToken> outermost(ArrayRef<TextToken> Tokens) {
 struct Scope {
   StringRef Name;
   bool IsClass = false;
+  unsigned Head = 0;
 };
 
 /// The namespace, class or `extern "C"` that a brace after `Head` opens.
@@ -118,6 +119,8 @@ Outline::Outline(StringRef Text) {
     for (const Scope &S : Scopes) {
       D.Scope += S.Name.empty() ? "" : S.Name.str() + "::";
       D.Class = S.IsClass ? S.Name : "";
+      if (S.IsClass)
+        D.Owners.push_back(S.Head);
     }
   };
   for (ArrayRef<TextToken> Rest = Code; !Rest.empty();
@@ -132,6 +135,7 @@ Outline::Outline(StringRef Text) {
             IsOuter && T == "{" ? scopeAfter(Pending) : std::nullopt) {
       Finish();
       Scopes.push_back(*Opened);
+      Scopes.back().Head = Declarations.size() - 1;
       continue;
     }
     const bool Ends = IsOuter && endsDeclaration(Pending, Rest);
@@ -139,6 +143,7 @@ Outline::Outline(StringRef Text) {
     if (Ends)
       Finish();
   }
+  IsOpen = !Code.empty() && (Code.back().Depth > 0 || Code.back() == "{");
   Finish();
 }
 

@@ -9,6 +9,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_OUTLINE_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct TextDeclaration {
   std::string Scope;
   /// The class that it is directly in, if any.
   llvm::StringRef Class;
+  /// The indices of the heads of the classes around it.
+  llvm::SmallVector<unsigned, 2> Owners;
 };
 
 struct Outline {
@@ -51,6 +54,8 @@ struct Outline {
   std::vector<TextDeclaration> Declarations;
   /// Each without its `#`, and none empty.
   std::vector<std::vector<TextToken>> Directives;
+  /// The text ends within a declaration, a class or a namespace.
+  bool IsOpen = false;
 };
 
 } // namespace torchtidy::driver

@@ -21,7 +21,6 @@ public:
                       Diff::BaseReader ReadBase);
 
   llvm::ArrayRef<std::string> scope() const { return Scope; }
-  bool hasBaseline() const { return Known.has_value(); }
 
   /// Writes the baseline if that was asked for, then narrows `All`.
   void apply(Results &All, const ir::Program &Linked, SourceFiles &Sources);

@@ -1,28 +1,20 @@
 //===- Session.cpp - From parsed units to the exit status -----------------===//
 
 #include "Session.h"
-#include "Cuda.h"
+#include "Account/Account.h"
 #include "Fixer.h"
-#include "Parse.h"
 #include "Review.h"
-#include "SkippedCode.h"
 #include "Trial.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/WithColor.h"
-#include <set>
 
 using namespace llvm;
 
 namespace torchtidy::driver {
-
-/// The first errors are the cause; the rest follow from them.
-static constexpr size_t MaxErrorsShown = 3;
 
 Error Session::add(const Entry &Parsed, const Command &C) {
   Expected<Input> In = Input::from(Parsed);
@@ -39,53 +31,12 @@ Error Session::add(const Entry &Parsed, const Command &C) {
   return Error::success();
 }
 
-std::vector<FileReport> Session::coverage(ArrayRef<analysis::Skipped> Skipped) {
-  std::map<StringRef, std::vector<const ir::Node *>> ByFile;
-  for (const Input &In : Inputs)
-    // Launches are checked in files that know nothing of LibTorch.
-    if (!In.Supporting || isCudaFile(In.Unit->Root->Name))
-      ByFile[In.Unit->Root->Name].push_back(In.Unit->Root);
-  std::vector<FileReport> Files;
-  for (const auto &[File, Roots] : ByFile) {
-    FileReport &R = Files.emplace_back(FileReport{File.str()});
-    if (!Config.isAnyEnabled(File)) {
-      R.Covered = Coverage::Unchecked;
-      R.Reasons.emplace_back("no check is on for it");
-      continue;
-    }
-    bool Failed = false;
-    StringSet<> Told;
-    for (const ir::Node *Root : Roots) {
-      Failed |= !Root->attribute(FailureLabel).empty();
-      for (const ir::Node *Child : Root->Children)
-        if (is_contained({ErrorLabel, FailureLabel, AbsentLabel},
-                         Child->Label) &&
-            Told.insert(Child->Name).second)
-          R.Reasons.push_back(Child->Name.str());
-    }
-    if (const size_t Count = R.Reasons.size(); Count > MaxErrorsShown + 1) {
-      R.Reasons.resize(MaxErrorsShown);
-      R.Reasons.push_back(
-          formatv("and {0} more errors", Count - MaxErrorsShown));
-    }
-    std::map<StringRef, std::set<std::string>> SkippedByReason;
-    for (const analysis::Skipped &S : Skipped)
-      if (is_contained(Roots, S.Unit))
-        SkippedByReason[S.Why].insert(formatv("'{0}' ({1}:{2})", S.Function,
-                                              displayPath(S.Where.File),
-                                              S.Where.Line));
-    for (const auto &[Why, Functions] : SkippedByReason)
-      R.Reasons.push_back(
-          formatv("skipped because {0}: {1:$[, ]}", Why,
-                  make_range(Functions.begin(), Functions.end())));
-    if (!R.Reasons.empty())
-      R.Covered = Failed ? Coverage::Failed : Coverage::Partial;
-    for (const Input &In : Inputs)
-      if (R.Covered == Coverage::Partial && Wanted.hasBaseline() &&
-          In.file() == File)
-        addSkippedCode(In, Skipped, Sources, R.Skipped);
-  }
-  return Files;
+Results Session::review() {
+  Results All{{}, {}, Problems};
+  const std::vector<analysis::Skipped> Skipped =
+      examine(Inputs, Config, All, Opts.Probe);
+  takeAccount(Inputs, Skipped, Config, Text, All);
+  return All;
 }
 
 void Session::write(const Results &All, json::Object Extra) {
@@ -150,32 +101,11 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
     errs() << countOf(OnNotes, "more fix")
            << " might change results; read the notes, then apply with "
               "--fix-notes\n";
-}
-
-static void nameWhatWasNotAnalysed(ArrayRef<FileReport> Files) {
-  std::string Unchecked;
-  for (const FileReport &R : Files) {
-    if (R.Covered == Coverage::Unchecked)
-      Unchecked += "  " + printable(displayPath(R.File)) + '\n';
-    if (!R.hasGap())
-      continue;
-    (R.Accepted ? WithColor::warning(errs(), "libtorch-tidy")
-                : WithColor::error(errs(), "libtorch-tidy"))
-        << printable(displayPath(R.File)) << ' ' << R.gap()
-        << (R.Accepted ? ", as the baseline records:\n" : ":\n");
-    for (const std::string &Reason : R.Reasons)
-      errs() << "  " << printable(Reason) << '\n';
-  }
-  if (!Unchecked.empty())
-    WithColor::warning(errs(), "libtorch-tidy")
-        << "no check is on for these files; to check them, add 'torch-*' to "
-           "Checks in their .clang-tidy:\n"
-        << Unchecked;
+  printAccount(All.Tensors, errs());
 }
 
 int Session::finish(json::Object Extra, Cache *Store) {
-  Results All{{}, {}, Problems};
-  All.Files = coverage(examine(Inputs, Config, All, Opts.Probe));
+  Results All = review();
   std::vector<Finding> &Findings = All.Findings;
   fingerprint(Findings, Sources);
   handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {
@@ -217,7 +147,7 @@ int Session::finish(json::Object Extra, Cache *Store) {
                : Findings.empty() ? Clean
                                   : HasFindings;
   Config.printWarnings(errs());
-  nameWhatWasNotAnalysed(All.Files);
+  printGaps(All.Files, errs());
   Wanted.printWarnings(errs());
   if (Failures)
     Status = fail(std::move(Failures));

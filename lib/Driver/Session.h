@@ -3,10 +3,10 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_SESSION_H
 #define LIBTORCH_TIDY_LIB_DRIVER_SESSION_H
 
+#include "Account/ProjectText.h"
 #include "Configuration.h"
 #include "Selection.h"
 #include "Units.h"
-#include "libtorch-tidy/Analysis/Observations.h"
 #include "llvm/Support/JSON.h"
 
 namespace torchtidy::driver {
@@ -17,11 +17,14 @@ public:
       : Config(Opts, Sources), Wanted(Opts, Config), Opts(Opts) {}
 
   llvm::Error add(const Entry &Parsed, const Command &C);
+  /// Analyses the inputs, and says what of them was read.
+  Results review();
   /// Analyses, reports and fixes. `Extra` is added to JSON output. Without a
   /// `Store` to parse with, fixes are not tried.
   int finish(llvm::json::Object Extra = {}, Cache *Store = nullptr);
 
   SourceFiles Sources;
+  ProjectText Text{Sources};
   Configuration Config;
   Selection Wanted;
   std::vector<Input> Inputs;
@@ -33,7 +36,6 @@ public:
   llvm::StringMap<uint64_t> HashWhenRead;
 
 private:
-  std::vector<FileReport> coverage(llvm::ArrayRef<analysis::Skipped> Skipped);
   void write(const Results &All, llvm::json::Object Extra);
   void summarise(const Results &All, unsigned Fixed) const;
 

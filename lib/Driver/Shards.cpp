@@ -1,6 +1,7 @@
 //===- Shards.cpp - Splitting the work across machines --------------------===//
 
 #include "Shards.h"
+#include "Account/ProjectText.h"
 #include "Project.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
@@ -48,16 +49,32 @@ static json::Object describeUnit(const Input &In) {
   Entry Packed;
   raw_string_ostream OS(Packed.Payload);
   ir::print(*In.Unit->Root, OS);
-  // Only the repository's files can be a part of a change.
+  // Only the project's files can be a part of a change, or of the account.
   const std::string Root = checkoutRoot(sys::path::parent_path(In.file()));
   const std::string RealRoot = realPath(Root);
+  const OwnFiles IsOwn(In.file());
   const auto Reads = make_filter_range(In.Reads, [&](StringRef Path) {
-    return isBelow(Path, Root) || isBelow(resolvedPath(Path), RealRoot);
+    return isBelow(Path, Root) || isBelow(resolvedPath(Path), RealRoot) ||
+           IsOwn(Path);
   });
+  json::Array Assumptions;
+  for (const Assumption &A : In.Assumptions)
+    Assumptions.push_back(
+        json::Object{{"base", A.Base},
+                     {"flags", texts(A.Flags)},
+                     {"configurations", texts(A.Configurations)}});
+  json::Object Untried;
+  for (const auto &[File, Offset] : In.Untried)
+    Untried.try_emplace(validUtf8(File), json::Array())
+        .first->second.getAsArray()
+        ->push_back(Offset);
   // The IR's text is ASCII, and the entry adds a checksum.
   return json::Object{{"supporting", In.Supporting},
                       {"commands", In.Commands},
+                      {"assumptions", std::move(Assumptions)},
                       {"keys", In.Keys},
+                      {"headers", texts(In.Headers)},
+                      {"untried", std::move(Untried)},
                       {"reads", texts(Reads)},
                       {"ir", Packed.serialise()}};
 }
@@ -134,6 +151,12 @@ json::Object describeShard(Session &S, const Options &Opts, size_t Total) {
   return Shard;
 }
 
+static bool fromJSON(const json::Value &V, Assumption &A, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && O.map("base", A.Base) && O.map("flags", A.Flags) &&
+         O.map("configurations", A.Configurations);
+}
+
 namespace {
 
 struct ShardUnit {
@@ -142,6 +165,9 @@ struct ShardUnit {
   std::vector<std::string> Keys;
   std::vector<std::string> Reads;
   std::string IR;
+  std::vector<Assumption> Assumptions;
+  std::vector<std::string> Headers;
+  std::map<std::string, std::vector<uint64_t>> Untried;
 };
 
 struct ShardBase {
@@ -177,7 +203,10 @@ bool fromJSON(const json::Value &V, ShardUnit &U, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("supporting", U.Supporting) && O.map("ir", U.IR) &&
          O.mapOptional("commands", U.Commands) &&
-         O.mapOptional("keys", U.Keys) && O.mapOptional("reads", U.Reads);
+         O.mapOptional("keys", U.Keys) && O.mapOptional("reads", U.Reads) &&
+         O.mapOptional("assumptions", U.Assumptions) &&
+         O.mapOptional("headers", U.Headers) &&
+         O.mapOptional("untried", U.Untried);
 }
 
 bool fromJSON(const json::Value &V, ShardBase &B, json::Path P) {
@@ -207,7 +236,13 @@ Expected<Input> unpack(const ShardUnit &U, const Shard &S) {
     return In;
   In->Supporting = U.Supporting;
   In->Commands = U.Commands;
+  In->Assumptions = U.Assumptions;
   In->Keys = U.Keys;
+  for (const std::string &Path : U.Headers)
+    In->Headers.push_back(S.here(Path));
+  for (const auto &[Path, Offsets] : U.Untried)
+    for (const uint64_t Offset : Offsets)
+      In->Untried.emplace_back(S.here(Path), Offset);
   for (const std::string &Path : U.Reads)
     In->Reads.push_back(S.here(Path));
   return In;

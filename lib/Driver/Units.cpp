@@ -1,6 +1,7 @@
 //===- Units.cpp - The parsed files of a run ------------------------------===//
 
 #include "Units.h"
+#include "Account/ProjectText.h"
 #include "Cuda.h"
 #include "Parse.h"
 #include "Project.h"
@@ -27,7 +28,16 @@ Expected<Input> Input::from(const Entry &Parsed) {
 
 void Input::describe(const Command &C) {
   Supporting = C.Supporting;
-  Commands = {flagSetOf(C)};
+  Command Base = C;
+  Base.Macros.resize(C.Macros.size() - C.Assumed.size());
+  Commands.clear();
+  Assumptions.clear();
+  if (C.Assumed.empty())
+    Commands.push_back(flagSetOf(Base));
+  else
+    Assumptions.push_back({flagSetOf(Base), C.Assumed, C.Configurations});
+  Headers = C.Headers;
+  Untried = C.Untried;
   Keys = {keyOf(C)};
   Sources = {C};
 }
@@ -38,6 +48,9 @@ void addInput(std::vector<Input> &Inputs, Input In) {
   if (Same == Inputs.end())
     return Inputs.push_back(std::move(In));
   append_range(Same->Commands, In.Commands);
+  append_range(Same->Assumptions, In.Assumptions);
+  append_range(Same->Headers, In.Headers);
+  append_range(Same->Untried, In.Untried);
   append_range(Same->Keys, In.Keys);
   append_range(Same->Sources, In.Sources);
   append_range(Same->Reads, In.Reads);
@@ -45,6 +58,18 @@ void addInput(std::vector<Input> &Inputs, Input In) {
 
 bool Input::failed() const {
   return !Unit->Root->attribute(FailureLabel).empty();
+}
+
+std::vector<const ir::Node *> Input::remarks(StringRef Label) const {
+  std::vector<const ir::Node *> Found;
+  for (const ir::Node *N : Unit->Root->Children)
+    if (N->Code == ir::Op::Attribute && N->Label == Label)
+      Found.push_back(N);
+  return Found;
+}
+
+bool Input::hasAllHeaders() const {
+  return remarks(AbsentLabel).empty() && remarks(StandInLabel).empty();
 }
 
 std::string replaceAll(StringRef Text, StringRef From, StringRef To) {
@@ -91,8 +116,23 @@ static StringSet<> undefinedCallees(const ir::Program &P) {
   return Names;
 }
 
-void parseProject(Project &Files, const std::vector<Input> &Parsed,
+static void findHeaders(Command &C, Project &Files) {
+  const auto Plain = [&](StringRef Path) {
+    return Files.Earlier ? Files.Earlier->restore(Path) : Path.str();
+  };
+  const OwnFiles IsOwn(Plain(C.File));
+  const IncludeScanner::Closure Reached = Files.Scanner.closure(C);
+  C.Headers.clear();
+  for (const StringRef Header : Reached.Headers.keys())
+    if (std::string Path = Plain(Header); IsOwn(Path))
+      C.Headers.push_back(std::move(Path));
+  sort(C.Headers);
+}
+
+void parseProject(Project &Files, std::vector<Input> &Parsed,
                   function_ref<void(ArrayRef<Command>)> Parse) {
+  for (Command &C : Files.Commands)
+    findHeaders(C, Files);
   Parse(Files.Commands);
   // A launcher may call another, in a third file.
   while (true) {

@@ -12,6 +12,14 @@ namespace torchtidy::driver {
 
 class Project;
 
+/// Macros that no build gave, on top of a command that one did.
+struct Assumption {
+  FlagSet Base;
+  /// As in `Command`.
+  std::vector<std::string> Flags;
+  std::vector<std::string> Configurations;
+};
+
 struct Input {
   /// The IR is the entry's payload.
   static llvm::Expected<Input> from(const Entry &Parsed);
@@ -20,12 +28,20 @@ struct Input {
 
   llvm::StringRef file() const { return Unit->Root->Name; }
   bool failed() const;
+  /// Whether only assumed macros give it.
+  bool isAssumed() const { return Commands.empty() && !Assumptions.empty(); }
+  /// Its attributes that have this label.
+  std::vector<const ir::Node *> remarks(llvm::StringRef Label) const;
+  /// No header is absent, or stood in for.
+  bool hasAllHeaders() const;
 
   std::shared_ptr<const ir::Unit> Unit;
   /// It is here only for the functions that other files call.
   bool Supporting = false;
-  /// Of each command that gave this IR.
+  /// Of each command that gave this IR with nothing assumed.
   std::vector<FlagSet> Commands;
+  std::vector<Assumption> Assumptions;
+  /// Of each command of either kind.
   std::vector<std::string> Keys;
   /// The commands themselves, if this run has parsed them.
   std::vector<Command> Sources;
@@ -33,6 +49,9 @@ struct Input {
   uint64_t Hash = 0;
   /// The files that the parse read, and those that it looked for in vain.
   std::vector<std::string> Reads;
+  // As in `Command`.
+  std::vector<std::string> Headers;
+  std::vector<std::pair<std::string, unsigned>> Untried;
 };
 
 /// One that repeats an earlier input only adds to what is known of that.
@@ -49,7 +68,7 @@ ir::Program link(llvm::ArrayRef<Input> Inputs);
 
 /// Gives `Parse`, which adds to `Parsed`, the project's commands, and then
 /// those of the other files that define what these call.
-void parseProject(Project &Files, const std::vector<Input> &Parsed,
+void parseProject(Project &Files, std::vector<Input> &Parsed,
                   llvm::function_ref<void(llvm::ArrayRef<Command>)> Parse);
 
 /// `Text` with `To` in the place of each `From`.

@@ -105,6 +105,46 @@ bool fromJSON(const json::Value &V, Finding &F, json::Path P) {
   return Read;
 }
 
+static json::Array texts(ArrayRef<std::string> Strings) {
+  return json::Array(map_range(Strings, jsonText));
+}
+
+static json::Object codeToJSON(StringRef Function, const LineRange &Lines,
+                               StringRef Reason) {
+  return json::Object{{"function", jsonText(Function)},
+                      {"file", jsonText(Lines.File)},
+                      {"first_line", Lines.First},
+                      {"last_line", Lines.Last},
+                      {"reason", jsonText(Reason)}};
+}
+
+static json::Value toJSON(const SkippedCode &S) {
+  return codeToJSON(S.Function, S.Lines, S.Reason);
+}
+
+static json::Value toJSON(const InactiveCode &C) {
+  json::Object O = codeToJSON(C.Function, C.Lines, C.Reason);
+  O["condition"] = jsonText(C.Condition);
+  return O;
+}
+
+static json::Value toJSON(const AbsentLibrary &L) {
+  return json::Object{{"library", jsonText(L.Name)},
+                      {"headers", texts(L.Headers)},
+                      {"files", texts(L.Files)},
+                      {"stand_in", L.HasStandIns}};
+}
+
+static json::Value toJSON(const Account &A) {
+  return json::Object{{"tensor_functions", A.Read + A.Unread.size()},
+                      {"read", A.Read},
+                      {"unread", A.Unread},
+                      {"inactive", A.Inactive},
+                      {"absent", A.Absent},
+                      {"configurations", texts(A.Configurations)},
+                      {"advice", jsonText(A.Advice)}};
+}
+
 json::Object toJSON(const Results &All) {
   json::Array Files;
   for (const FileReport &R : All.Files) {
@@ -112,7 +152,8 @@ json::Object toJSON(const Results &All) {
                                             "unchecked"};
     json::Object File{{"file", jsonText(R.File)},
                       {"status", Names[static_cast<size_t>(R.Covered)]},
-                      {"reasons", json::Array(map_range(R.Reasons, jsonText))}};
+                      {"reasons", texts(R.Reasons)},
+                      {"notes", texts(R.Notes)}};
     if (R.Accepted)
       File["accepted"] = true;
     Files.push_back(std::move(File));
@@ -121,7 +162,8 @@ json::Object toJSON(const Results &All) {
       {"version", FindingsFormatVersion},
       {"findings", json::Array(All.Findings)},
       {"files", std::move(Files)},
-      {"errors", json::Array(map_range(All.Errors, jsonText))},
+      {"errors", texts(All.Errors)},
+      {"coverage", toJSON(All.Tensors)},
       {"suppressed", json::Object{{"header_filter", All.Filtered},
                                   {"nolint", All.Silenced}}}};
 }

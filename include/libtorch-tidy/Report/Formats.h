@@ -23,6 +23,12 @@ void writeGitLab(const Results &All, llvm::raw_ostream &OS);
 /// Says that a file was not analysed in full, with a line for each reason.
 std::string describeGap(const FileReport &R);
 
+/// Names the first few files that were not analysed in full, with their first
+/// reasons.
+void printGaps(llvm::ArrayRef<FileReport> Files, llvm::raw_ostream &OS);
+/// A few lines, however large the project.
+void printAccount(const Account &Tensors, llvm::raw_ostream &OS);
+
 /// The YAML that clang-apply-replacements reads.
 void exportFixes(llvm::ArrayRef<Finding> Findings, llvm::StringRef MainFile,
                  SourceFiles &Sources, llvm::raw_ostream &OS);

@@ -1,1 +1,2 @@
-target_sources(TorchTidyDriver PRIVATE)
+target_sources(TorchTidyDriver PRIVATE
+  Account/Account.cpp Account/Ledger.cpp Account/ProjectText.cpp Account/Readings.cpp Account/TensorWords.cpp)

@@ -1,0 +1,236 @@
+//===- Account.cpp - Saying what a run has read ---------------------------===//
+
+#include "Account.h"
+#include "Cuda.h"
+#include "Ledger.h"
+#include "Parse.h"
+#include "libtorch-tidy/Report/Display.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <set>
+
+using namespace llvm;
+
+namespace torchtidy::driver {
+
+/// The first errors are the cause; the rest follow from them.
+static constexpr size_t MaxReasons = 3, MaxNotes = 20;
+
+using Messages =
+    SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
+
+static void appendFirst(std::vector<std::string> &To, const Messages &Errors,
+                        size_t Limit) {
+  const size_t Shown = Errors.size() > Limit + 1 ? Limit : Errors.size();
+  append_range(To, Errors.getArrayRef().take_front(Shown));
+  if (Shown < Errors.size())
+    To.push_back(formatv("and {0} more errors", Errors.size() - Shown));
+}
+
+static std::string describeAbsence(const ir::Node &Header) {
+  return formatv("{0}:{1}: '{2}' file not found{3}", Header.Where.File,
+                 Header.Where.Line, Header.Name,
+                 Header.Label == StandInLabel ? "; a stand-in was used" : "");
+}
+
+/// The error that shows the unit's file to end before its code does, if any.
+static const ir::Node *cutShort(const Input &In, ProjectText &Text) {
+  const FileText &File = Text.file(In.file());
+  const std::vector<TextDeclaration> &All = File.Code.Declarations;
+  const bool Trusted = In.hasAllHeaders();
+  for (const ir::Node *E : In.remarks(ErrorLabel)) {
+    const StringRef Message = E->Name.split("error: ").second;
+    if (Message.starts_with("unterminated") &&
+        OwnFiles(In.file())(E->Where.File))
+      return E;
+    if (E->Where.File == In.file() && !All.empty() &&
+        E->Where.Begin >= File.offsetOf(All.back().Tokens.back()) &&
+        Message.starts_with("expected") &&
+        (File.Code.IsOpen ||
+         (Trusted &&
+          (Message.contains("'}'") ||
+           !is_contained({";", "}"}, All.back().Tokens.back().Text)))))
+      return E;
+  }
+  return nullptr;
+}
+
+/// `Units` are the variants of one file.
+static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
+                           ProjectText &Text) {
+  FileReport R{Units[0]->file().str()};
+  Messages Causes, Others;
+  std::map<StringRef, std::vector<std::string>> ByReason;
+  for (const Gap &G : Gaps) {
+    if (!is_contained(Units, G.Unit))
+      continue;
+    R.Covered = Coverage::Partial;
+    // What has no error of its own may follow from any.
+    for (const ir::Node *E : G.Errors.empty() && G.Code.Reason != NoInstance
+                                 ? G.Unit->remarks(ErrorLabel)
+                                 : G.Errors)
+      Causes.insert(E->Name.str());
+    if (!G.IsFunction || G.Code.Reason == InFailedFile)
+      continue;
+    R.Skipped.push_back(G.Code);
+    ByReason[G.Code.Reason].push_back(
+        formatv("'{0}' ({1}:{2})", G.Code.Function,
+                displayPath(G.Code.Lines.File), G.Code.Lines.First));
+  }
+  Messages Absent, Failures, StandIns;
+  const ir::Node *Cut = nullptr;
+  for (const Input *In : Units) {
+    for (const ir::Node *N : In->remarks(FailureLabel))
+      Failures.insert(N->Name.str());
+    for (const ir::Node *N : In->remarks(AbsentLabel))
+      Absent.insert(describeAbsence(*N));
+    for (const ir::Node *N : In->remarks(StandInLabel))
+      StandIns.insert(describeAbsence(*N));
+    if (!Cut && !In->isAssumed() && (Cut = cutShort(*In, Text))) {
+      Causes.insert(Cut->Name.str());
+      R.Covered = Coverage::Partial;
+    }
+  }
+  for (const Input *In : Units)
+    for (const ir::Node *E : In->remarks(ErrorLabel))
+      if (!Causes.count(E->Name.str()))
+        Others.insert(E->Name.str());
+
+  if (!Failures.empty())
+    R.Covered = Coverage::Failed;
+  append_range(R.Reasons, Failures);
+  if (R.hasGap() && !Absent.empty())
+    R.Reasons.push_back(Absent.front());
+  appendFirst(R.Reasons, Causes, MaxReasons);
+  if (Cut)
+    R.Reasons.emplace_back("it is cut short");
+  for (const auto &[Why, Functions] : ByReason)
+    R.Reasons.push_back(
+        formatv("skipped because {0}: {1}", Why, join(Functions, ", ")));
+  append_range(R.Notes, Absent);
+  append_range(R.Notes, StandIns);
+  appendFirst(R.Notes, Others, MaxNotes);
+  return R;
+}
+
+/// The first folder that names one, or else the header itself.
+static StringRef libraryOf(StringRef Header) {
+  for (const StringRef Part : split(Header, '/'))
+    if (!is_contained({"", ".", "..", "include", "src"}, Part) &&
+        !isVendorFolder(Part))
+      return Part;
+  return Header;
+}
+
+static std::vector<AbsentLibrary> absentFrom(ArrayRef<const Input *> Units) {
+  std::map<StringRef, AbsentLibrary> ByName;
+  const auto AddOnce = [](std::vector<std::string> &To, StringRef Text) {
+    if (!is_contained(To, Text))
+      To.push_back(Text.str());
+  };
+  for (const Input *In : Units)
+    for (const StringRef Label : {AbsentLabel, StandInLabel})
+      for (const ir::Node *Header : In->remarks(Label)) {
+        AbsentLibrary &L = ByName[libraryOf(Header->Name)];
+        L.Name = libraryOf(Header->Name);
+        L.HasStandIns &= Label == StandInLabel;
+        AddOnce(L.Headers, Header->Name);
+        AddOnce(L.Files, In->file());
+      }
+  std::vector<AbsentLibrary> All;
+  append_range(All, make_second_range(ByName));
+  sort(All, [](const AbsentLibrary &A, const AbsentLibrary &B) {
+    return std::pair(B.Files.size(), A.Name) <
+           std::pair(A.Files.size(), B.Name);
+  });
+  return All;
+}
+
+static std::string adviseOn(const AbsentLibrary &L) {
+  return formatv("install '{0}', or give its folder with --extra-arg=-IDIR",
+                 L.Name);
+}
+
+/// Each step that might close the gap.
+static SmallVector<std::string> remedies(const Gap &G,
+                                         ArrayRef<AbsentLibrary> Absent) {
+  const StringRef Why = G.Code.Reason;
+  const std::string File = displayPath(G.Unit->file());
+  if (Why == InFailedFile)
+    return {"see to what stopped '" + File + "'"};
+  if (Why == TooManyConfigurations)
+    return {"give the macros of your build with --extra-arg=-DNAME, or write a "
+            "compile database"};
+  if (Why == NoInstance)
+    return {"instantiate the templates in a source"};
+  if (Why == NotReferenced)
+    return {"move the code of the lambdas that were skipped into functions"};
+  if (Why.contains("steps") || Why.contains("nested"))
+    return {"split '" + G.Code.Function + "', or check it with fewer files"};
+  SmallVector<std::string> Steps;
+  for (const AbsentLibrary &L : Absent)
+    if (is_contained(L.Files, G.Unit->file()))
+      Steps.push_back(adviseOn(L));
+  if (Steps.empty())
+    Steps.push_back("mend the errors in '" + File +
+                    "'; if it builds, give its flags and its LibTorch with -p "
+                    "and --torch");
+  return Steps;
+}
+
+static std::string advise(ArrayRef<Gap> Gaps, ArrayRef<AbsentLibrary> Absent) {
+  std::map<std::string, size_t> Votes;
+  std::string Best;
+  size_t Most = 0;
+  for (const Gap &G : Gaps)
+    for (const std::string &Step : remedies(G, Absent))
+      if (++Votes[Step] > Most)
+        std::tie(Best, Most) = std::pair(Step, Votes[Step]);
+  for (const AbsentLibrary &L : Absent)
+    if (Best.empty() && !L.HasStandIns)
+      Best = adviseOn(L) + ", so that calls into it are understood";
+  return Best;
+}
+
+void takeAccount(ArrayRef<Input> Inputs, ArrayRef<analysis::Skipped> Skipped,
+                 Configuration &Config, ProjectText &Text, Results &Into) {
+  std::map<StringRef, std::vector<const Input *>> ByFile;
+  for (const Input &In : Inputs)
+    // Launches are checked in files that know nothing of LibTorch.
+    if (!In.Supporting || isCudaFile(In.file()))
+      ByFile[In.file()].push_back(&In);
+  std::vector<const Input *> Checked;
+  std::set<std::string> Configurations;
+  for (auto &[File, Units] : ByFile) {
+    // The order of shards must not change the account.
+    sort(Units, [](const Input *A, const Input *B) {
+      return std::pair(A->isAssumed(), A->Hash) <
+             std::pair(B->isAssumed(), B->Hash);
+    });
+    if (Config.isAnyEnabled(File))
+      append_range(Checked, Units);
+  }
+  for (const Input *In : Checked)
+    for (const Assumption &A : In->Assumptions)
+      Configurations.insert(A.Configurations.begin(), A.Configurations.end());
+
+  Ledger Books = drawUpLedger(Checked, Skipped, Text);
+  for (const auto &[File, Units] : ByFile)
+    Into.Files.push_back(Config.isAnyEnabled(File)
+                             ? reportOn(Units, Books.Gaps, Text)
+                             : FileReport{File.str(),
+                                          Coverage::Unchecked,
+                                          {"no check is on for it"}});
+  Account &Tensors = Into.Tensors;
+  Tensors.Read = Books.Read;
+  for (const Gap &G : Books.Gaps)
+    if (G.IsFunction)
+      Tensors.Unread.push_back(G.Code);
+  Tensors.Inactive = std::move(Books.Inactive);
+  Tensors.Absent = absentFrom(Checked);
+  append_range(Tensors.Configurations, Configurations);
+  Tensors.Advice = advise(Books.Gaps, Tensors.Absent);
+}
+
+} // namespace torchtidy::driver
