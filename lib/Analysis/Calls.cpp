@@ -166,14 +166,18 @@ std::optional<Value> Interpreter::invoke(const Operand &Callable,
 }
 
 Value Interpreter::opaque(const Call &C) {
-  Pointers.pass(C, /*OnHost=*/false);
+  // Code that is not understood may as well overwrite what it names.
+  const bool Reads = C.At.Code != Op::Havoc;
+  if (Reads)
+    Pointers.pass(C, /*OnHost=*/false);
   Kernels.sawUnknownCall(C);
   // With nothing to work on, it works on globals.
   if (C.At.Code == Op::Call && !C.At.size() && C.At.Type == Kind::Void)
     Updates.mayClear();
   for (const Operand &Arg : C.Args) {
     expose(Arg);
-    Borrowers.use(Arg.Val, C.At, C.Args);
+    if (Reads)
+      Borrowers.use(Arg.Val, C.At, C.Args);
     if (Arg.At && Arg.At->is(ir::Moved))
       Borrowers.moved(Arg.Place);
     if (is_contained({Kind::Owner, Kind::Script, Kind::Optimizer, Kind::Module,

@@ -100,8 +100,6 @@ struct Execution {
   Id CallStart = 0;
   /// That caller's object has methods that are not visible.
   bool Incomplete = false;
-  /// A `forward` that is not visible may use its own graph.
-  bool UnseenForwardDifferentiates = false;
   /// The work done so far, to be held against the budget.
   uint64_t Steps = 0;
 

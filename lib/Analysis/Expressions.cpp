@@ -268,6 +268,10 @@ Value Interpreter::compute(const Node &E) {
     return constructor(E);
   case Op::Call:
     return call(E);
+  case Op::Havoc: {
+    const Call C = operands(E);
+    return Now.Live ? opaque(C) : Value();
+  }
   case Op::Apply: {
     const Call C = operands(E);
     const ir::Symbol *Forward = resolve(E.Name);

@@ -143,8 +143,6 @@ Value forwardUnseen(Interpreter &I, const Call &C, const Value &Module) {
   const bool Frozen = I.InFrozenModule || isFrozen(I, Module);
   I.Histories.derive(T, {}, C.At,
                      {Frozen ? Tri::Maybe : Tri::Yes, Module.Varies});
-  if (I.UnseenForwardDifferentiates)
-    I.Histories.escape(T);
   return Value::of(std::move(T));
 }
 

@@ -54,7 +54,6 @@ public:
     I.Statement = I.Function->Decl;
     IsMain = I.Function == I.Function->Home->Main;
     I.Incomplete = G.Incomplete;
-    I.UnseenForwardDifferentiates = S.skippedForwardDifferentiates();
     I.UsesTorch = [this](const Symbol &F) {
       return !S.item(&F) || S.item(&F)->UsesTorch;
     };

@@ -2,6 +2,7 @@
 
 #include "Schedule.h"
 #include "libtorch-tidy/Model/Names.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -108,24 +109,29 @@ DenseSet<const Schedule::Item *> Schedule::reachable(ArrayRef<Item *> From) {
   return Reached;
 }
 
-void Schedule::allowForSkipped(const ir::Program &P) {
-  StringSet<> Used;
+/// Code that is not understood may call any function that has one of its names,
+/// and use any member.
+void Schedule::allowForUnknownCode(const ir::Program &P) {
+  StringSet<> Named;
   bool HasMain = false;
   for (const ir::UnitInfo &Unit : P.units())
     for (const Node *Decl : Unit.Root->Children) {
       HasMain |= Decl->Text == "main";
-      for (const Node *Mention :
-           Decl->Code == Op::Skipped ? Decl->Children : ArrayRef<Node *>())
-        if (Mention->Label == "uses")
-          Used.insert(Mention->Name);
-        else if (Mention->Label == "differentiates")
-          SkippedForwardDifferentiates = true;
-        else if (Item *Callee = item(P.resolve(Mention->Name, Unit)))
-          Callee->MayBeGuarded = true;
+      if (Decl->Code == Op::Function && !Unit.ByKey.contains(Decl->Name))
+        continue;
+      ir::walk(*Decl, [&](const Node &N) {
+        if (N.Code == Op::Havoc)
+          for (const StringRef Name : split(N.Name, ' '))
+            Named.insert(Name);
+      });
     }
+  Named.erase("");
+  for (Item &One : Items)
+    One.MayBeGuarded = One.Function->Decl->Label != names::Forward &&
+                       Named.contains(One.Function->Decl->Label);
   // Several units with a `main` are taken for a whole program.
   for (auto &[Name, V] : Variables)
-    V.Exposed = Used.contains(Name) ||
+    V.Exposed = Named.contains(Name.rsplit("::").second) ||
                 (V.Exposed && !(HasMain && P.units().size() > 1));
 }
 
@@ -145,7 +151,7 @@ Schedule::Schedule(const ir::Program &P, const Model &M) {
     }
   for (const ir::Symbol *S : Copies)
     scan(*S, *item(S), P, M);
-  allowForSkipped(P);
+  allowForUnknownCode(P);
   for (bool Item::*Flag :
        {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
     spread(Flag);

@@ -19,7 +19,7 @@ public:
     bool UsesTorch = false;
     bool UsesGlobals = false;
     bool SetsDefaultType = false;
-    /// A function that was skipped may call it under a guard.
+    /// Code that is not understood may call it under a guard.
     bool MayBeGuarded = false;
     /// It has been analysed, or given up on.
     bool Done = false;
@@ -45,22 +45,17 @@ public:
   /// A member or a global, by its key.
   const Variable *variable(llvm::StringRef Key) const;
   static llvm::DenseSet<const Item *> reachable(llvm::ArrayRef<Item *> From);
-  /// Whether a `forward` that was skipped takes a gradient itself.
-  bool skippedForwardDifferentiates() const {
-    return SkippedForwardDifferentiates;
-  }
 
 private:
   void scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
             const Model &M);
-  void allowForSkipped(const ir::Program &P);
+  void allowForUnknownCode(const ir::Program &P);
   void spread(bool Item::*Flag);
 
   std::deque<Item> Items;
   llvm::DenseMap<const ir::Node *, Item *> ByDecl;
   llvm::StringMap<Variable> Variables;
   std::vector<Item *> Order;
-  bool SkippedForwardDifferentiates = false;
 };
 
 } // namespace torchtidy::analysis

@@ -41,15 +41,14 @@ struct Attempt : DiagnosticConsumer {
       Where = (P.getFilename() + (":" + Twine(P.getLine())) + ":" +
                Twine(P.getColumn()) + ": ")
                   .str();
-      ErrorLocations.push_back(Info.getLocation());
+      Record.Errors.push_back(Info.getLocation());
     }
     Errors.push_back(Where + "error: " + Message.str().str());
-    Remarks.push_back({ErrorLabel, Errors.back(), Info.getLocation()});
+    Record.Remarks.push_back({ErrorLabel, Errors.back(), Info.getLocation()});
   }
 
   std::vector<std::string> Errors;
-  std::vector<SourceLocation> ErrorLocations;
-  std::vector<Remark> Remarks;
+  ParseRecord Record;
   bool Clashes = false;
   bool Stopped = false;
   bool LacksHeader = false;
@@ -74,14 +73,9 @@ public:
     const SourceLocation Loc =
         Lexer ? Lexer->getSourceLocation().getLocWithOffset(-1)
               : SourceLocation();
-    A.ErrorLocations.push_back(Loc);
-    A.Remarks.push_back({AbsentLabel, Name.str(), Loc});
+    A.Record.Incomplete = true;
+    A.Record.Remarks.push_back({AbsentLabel, Name.str(), Loc});
     return true;
-  }
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!SM.isInSystemHeader(Range.getBegin()))
-      A.Remarks.push_back({InactiveLabel, "", Range});
   }
 
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
@@ -90,7 +84,7 @@ public:
                           SrcMgr::CharacteristicKind Kind) override {
     if (File && File->getName().starts_with(SpareHeaders) &&
         !SM.isInSystemHeader(Hash) && !SM.isWrittenInBuiltinFile(Hash))
-      A.Remarks.push_back({StandInLabel, Name.str(), Hash});
+      A.Record.Remarks.push_back({StandInLabel, Name.str(), Hash});
     if (A.ReachedTorch || !isTorchInclude(Name) || !SrcMgr::isSystem(Kind))
       return;
     for (; Hash.isValid(); Hash = SM.getIncludeLoc(SM.getFileID(Hash)))
@@ -163,8 +157,10 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    for (const SourceRange Range : A.Record.Inactive)
+      A.Record.Remarks.push_back({InactiveLabel, "", Range});
     const Lowered L =
-        lower(Context, Model::builtin(), A.ErrorLocations, A.Remarks);
+        lower(Context, Model::builtin(), A.Record);
     llvm::raw_string_ostream OS(A.Result.Payload);
     ir::print(*L.Unit->Root, OS);
     forEachFileRead(
@@ -201,6 +197,7 @@ private:
                                                  StringRef) override {
     CI.getPreprocessor().addPPCallbacks(
         std::make_unique<Watcher>(CI.getPreprocessor(), A));
+    A.Record.watch(CI.getPreprocessor());
     recordTestedFiles(CI.getPreprocessor(), A.Result.Dependencies);
     return std::make_unique<Consumer>(A, Prunes && !C.Unsaved);
   }

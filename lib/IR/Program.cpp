@@ -22,6 +22,10 @@ static void addOnce(std::vector<StringRef> &Keys, StringRef Key) {
 }
 
 Program::Program(ArrayRef<const Unit *> Inputs) {
+  for (const Unit *U : Inputs)
+    for (const Node *Decl : U->Root->Children)
+      if (const StringRef Pattern = Decl->attribute("pattern"); !Pattern.empty())
+        addOnce(Instances[Pattern], Decl->Name);
   for (const Unit *U : Inputs) {
     UnitInfo &Info = Units.emplace_back();
     Info.Root = U->Root;
@@ -31,6 +35,9 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
         Info.Permits.push_back(Decl);
       if (is_contained({Op::Skipped, Op::Attribute, Op::Permit}, Decl->Code))
         continue;
+      // An instance in another unit says more than the template itself.
+      if (Instances.contains(Decl->attribute("template")))
+        continue;
       const Symbol *S = &Symbols.emplace_back(Symbol{Decl, &Info});
       Info.Symbols.push_back(S);
       Info.ByKey[Decl->Name] = S;
@@ -39,12 +46,9 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
       // A unit has the definition of each class that it uses.
       else if (!Decl->is(Internal) && Decl->Code != Op::Class)
         Exported[Decl->Name].push_back(S);
-      for (const Node *A : Decl->Children) {
+      for (const Node *A : Decl->Children)
         if (A->Label == "overrides")
           addOnce(Overriders[A->Name], Decl->Name);
-        else if (A->Label == "pattern")
-          addOnce(Instances[A->Name], Decl->Name);
-      }
     }
   }
 }

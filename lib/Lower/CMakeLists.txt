@@ -1,8 +1,9 @@
 torchtidy_library(TorchTidyLower
   Calls.cpp Construction.cpp Discards.cpp Expressions.cpp Functions.cpp Guards.cpp
-  Insertions.cpp Launches.cpp Lower.cpp Outline.cpp
+  Insertions.cpp Launches.cpp Lower.cpp
   Sources.cpp Statements.cpp Syntax.cpp Types.cpp
   Proof/FlowCalls.cpp Proof/FlowExpressions.cpp Proof/FlowOperators.cpp Proof/FlowPlaces.cpp
   Proof/FlowStatements.cpp Proof/Proof.cpp Proof/Text.cpp Proof/Visibility.cpp
+  Recovery/Damage.cpp Recovery/Gaps.cpp Recovery/Havoc.cpp Recovery/Words.cpp
   DEPS TorchTidyIR "${CLANG_CPP_LIBRARY}"
   PCH Clang.h)

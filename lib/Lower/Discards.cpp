@@ -1,6 +1,7 @@
 //===- Discards.cpp - Lowering expressions whose value is unused ----------===//
 
 #include "FunctionLowering.h"
+#include "Recovery/Damage.h"
 #include "Syntax.h"
 
 using namespace clang;
@@ -35,7 +36,7 @@ const Expr *FunctionLowering::assignableRoot(const Expr *E) {
 void FunctionLowering::describeDiscardedTensor(Node &N, const CallExpr *E) {
   const FunctionDecl *Callee = E->getDirectCallee();
   const CXXRecordDecl *Tensor = recordOf(E->getType());
-  if (Callee && Callee->getIdentifier() &&
+  if (Callee && Callee->getIdentifier() && Tensor->hasDefinition() &&
       !Tensor->lookup(&U.Context.Idents.get((Callee->getName() + "_").str()))
            .empty())
     N.Flags |= ir::HasInPlaceForm;
@@ -53,6 +54,8 @@ Node *FunctionLowering::discarded(const Expr *E) {
     Node *First = TooDeep ? make(Op::Unknown) : discarded(Comma->getLHS());
     return make(Op::Sequence, {First, discarded(Comma->getRHS())});
   }
+  if (isUntyped(Core))
+    return value(Core);
   // An unused temporary must still be destroyed: it may be a guard.
   Node *Whole = E->getType()->isRecordType() ? place(E) : natural(E);
   Node *N = Whole->Code == Op::Temporary && Whole->size() ? Whole->Children[0]

@@ -1,6 +1,7 @@
 //===- Expressions.cpp - Lowering expressions other than calls ------------===//
 
 #include "FunctionLowering.h"
+#include "Recovery/Damage.h"
 #include "Syntax.h"
 
 using namespace clang;
@@ -13,6 +14,8 @@ using ir::Node;
 static const Expr *skipTransparent(const Expr *E) {
   while (true) {
     E = E->IgnoreParens();
+    if (isUntyped(E))
+      return E;
     if (const auto *Full = dyn_cast<FullExpr>(E))
       E = Full->getSubExpr();
     else if (const auto *Bind = dyn_cast<CXXBindTemporaryExpr>(E))
@@ -42,7 +45,8 @@ static const Expr *skipTransparent(const Expr *E) {
 }
 
 Node *FunctionLowering::constant(const Expr *E) {
-  if (!E->getType()->isIntegralOrEnumerationType() || E->isValueDependent())
+  if (isUntyped(E) || E->isValueDependent() ||
+      !E->getType()->isIntegralOrEnumerationType())
     return nullptr;
   // The analysis folds operators itself; trying each level here is quadratic.
   const Expr *Core = skipTransparent(E->IgnoreParenImpCasts());
@@ -52,7 +56,7 @@ Node *FunctionLowering::constant(const Expr *E) {
       (Call &&
        !(Call->getDirectCallee() && Call->getDirectCallee()->isConstexpr())) ||
       !E->EvaluateAsRValue(Result, U.Context) || Result.HasSideEffects ||
-      !Result.Val.isInt())
+      !Result.Val.isInt() || (U.hasErrors() && isDamaged(E)))
     return nullptr;
   const llvm::APSInt &Value = Result.Val.getInt();
   const Kind K = TypeOf.kindOf(E->getType());
@@ -125,6 +129,8 @@ Node *FunctionLowering::value(const Expr *E) {
   if (TooDeep)
     return make(Op::Unknown);
   E = skipTransparent(E);
+  if (isUntyped(E))
+    return untyped(E, {}, /*AsPlace=*/false);
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
     return value(Temporary->getSubExpr());
   if (const auto *Literal = dyn_cast<StringLiteral>(E))
@@ -166,7 +172,7 @@ Node *FunctionLowering::condition(const Expr *E) {
   const auto *Found = llvm::find_if(
       Guards, [&](const auto &G) { return T && G.first == T->Structure; });
   const Expr *Core = skipTransparent(E);
-  Node *N = constant(Core);
+  Node *N = isUntyped(Core) ? make(Op::Unknown, {value(Core)}) : constant(Core);
   if (!N)
     N = Core->isGLValue() ? load(natural(Core), Core->getType())
                           : natural(Core);
@@ -185,10 +191,10 @@ Node *FunctionLowering::condition(const Expr *E) {
 
 /// The place of a variable, or of `this` when `D` is null.
 Node *FunctionLowering::variable(const ValueDecl *D) {
-  if (const LambdaCapture *Capture = Captures.lookup(D)) {
+  if (const auto Capture = Captures.find(D); Capture != Captures.end()) {
     Node *Field =
         make(Op::Field, {make(Op::This)}, D ? U.IR.save(D->getName()) : "this");
-    const LambdaCaptureKind How = Capture->getCaptureKind();
+    const LambdaCaptureKind How = Capture->second;
     return How == LCK_ByRef || How == LCK_This
                ? load(Field, U.Context.VoidPtrTy)
                : Field;
@@ -342,10 +348,15 @@ Node *FunctionLowering::binary(const BinaryOperator *E) {
 
 Node *FunctionLowering::closure(const LambdaExpr *E) {
   Nodes Fields;
-  for (const auto [Capture, Init] :
+  for (const auto [Capture, Given] :
        llvm::zip(E->captures(), E->capture_inits())) {
+    const Expr *Init = Given;
     if (!Init || Capture.capturesVLAType())
       continue;
+    // A template leaves the copy to its instances.
+    if (const auto *List = dyn_cast<ParenListExpr>(Init);
+        List && List->getNumExprs() == 1)
+      Init = List->getExpr(0);
     Node *Field = Fields.emplace_back(
         Capture.getCaptureKind() == LCK_ByRef ? place(Init) : value(Init));
     Field->Label = Capture.capturesThis()
@@ -360,6 +371,7 @@ Node *FunctionLowering::closure(const LambdaExpr *E) {
                             (Capture.isImplicit() ? ir::Implicit : 0);
     Field->Text = Field->Label;
   }
+  captureByName(E, Fields);
   // Library code that takes a generic lambda calls one instantiation of it.
   const FunctionDecl *Body = E->getCallOperator();
   if (const FunctionTemplateDecl *Generic = E->getDependentCallOperator();
@@ -374,6 +386,8 @@ Node *FunctionLowering::natural(const Expr *E) {
   if (TooDeep)
     return make(Op::Unknown);
   E = skipTransparent(E);
+  if (isUntyped(E))
+    return untyped(E, {}, E->isGLValue());
   if (Node *Constant = constant(E))
     return E->isGLValue() ? make(Op::Temporary, {Constant}) : Constant;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {

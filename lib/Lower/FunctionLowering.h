@@ -22,6 +22,11 @@ public:
   /// Also null if another unit defines the variable.
   ir::Node *global(const clang::VarDecl *Variable);
 
+  /// Whether any of the code became a `havoc`.
+  bool hasUnknownCode() const { return !Explained.empty(); }
+  /// Whether an error made that of a call to LibTorch.
+  bool lostTensorCall() const { return LostTensorCall; }
+
 private:
   using Node = ir::Node;
   using Op = ir::Op;
@@ -48,8 +53,15 @@ private:
 
   // Statements.cpp
   Node *statement(const clang::Stmt *S);
+  /// One whose declarations end with it.
+  Node *scope(const clang::Stmt *S);
   Node *fullExpression(Node *Effect, clang::SourceRange Range);
-  Node *block(llvm::ArrayRef<const clang::Stmt *> Statements);
+  Node *compound(const clang::CompoundStmt *Block);
+  /// `Gaps` is empty, or as `gapsIn` gives them.
+  Node *block(llvm::ArrayRef<const clang::Stmt *> Statements,
+              llvm::ArrayRef<llvm::ArrayRef<Word>> Gaps = {});
+  Node *declarations(const clang::DeclStmt *S);
+  Node *expressionStatement(const Expr *E);
   void appendStatement(const clang::Stmt *S, Nodes &Out);
   Node *declaration(const clang::VarDecl *Variable);
   Node *declare(const clang::VarDecl *Variable);
@@ -130,14 +142,47 @@ private:
               const clang::CXXConstructorDecl *Chosen);
   Node *aggregate(clang::QualType T, Arguments Elements);
 
+  // Recovery/Havoc.cpp
+  /// Without `Text`, that of `E` is taken. Without `E`, the code was dropped.
+  Node *untyped(const Expr *E, Stretch Text, bool AsPlace);
+  Node *havoc(llvm::ArrayRef<Word> Written, Nodes Operands);
+  void appendTypedParts(const Expr *E, Nodes &Out,
+                        llvm::SmallVectorImpl<Stretch> &Read);
+  void appendEffects(llvm::ArrayRef<Word> Text, Nodes &Out);
+  Node *launchIn(llvm::ArrayRef<Word> Text, size_t Open);
+  llvm::SmallVector<const clang::NamedDecl *, 2> lookUp(llvm::StringRef Text);
+  llvm::SmallVector<const clang::ValueDecl *>
+  namedIn(llvm::ArrayRef<Word> Text);
+  Node *namedOperand(const clang::ValueDecl *D);
+  bool hasTensorCall(llvm::ArrayRef<Word> Text, llvm::ArrayRef<Stretch> Read);
+
+  // Recovery/Gaps.cpp. Those that return a node give null if all is sound.
+  std::vector<llvm::ArrayRef<Word>> gapsIn(const clang::CompoundStmt *Block);
+  void appendDropped(llvm::ArrayRef<Word> Gap, Nodes &Steps);
+  Node *droppedBetween(clang::SourceRange Range,
+                       llvm::ArrayRef<clang::SourceRange> Parts);
+  Node *emptyStatement(const clang::NullStmt *S);
+  Node *damagedDeclaration(const clang::VarDecl *Variable,
+                           const clang::DeclStmt *Whole);
+  Node *unexplainedError(const clang::Stmt *S);
+  void appendPossibleGuard(llvm::ArrayRef<Word> Statement, Nodes &Out);
+  void appendUnknownGuards(bool OfGradMode, Nodes &Out);
+  void captureByName(const clang::LambdaExpr *E, Nodes &Fields);
+
   UnitLowering &U;
   Types &TypeOf;
   const clang::FunctionDecl *Current = nullptr;
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Slots;
   unsigned SlotCount = 0;
   /// A lambda's captures, with a null key for `this`.
-  llvm::DenseMap<const clang::ValueDecl *, const clang::LambdaCapture *>
-      Captures;
+  llvm::DenseMap<const clang::ValueDecl *, clang::LambdaCaptureKind> Captures;
+  /// The parameters, captures and locals that are in scope.
+  llvm::SmallVector<const clang::ValueDecl *> Visible;
+  /// Of the innermost block that is written out.
+  Stretch BlockText;
+  /// The text that has become unknown code.
+  llvm::SmallVector<Stretch, 0> Explained;
+  bool LostTensorCall = false;
   /// The repeated tests in force, with their guard numbers.
   llvm::SmallVector<std::pair<llvm::FoldingSetNodeID, unsigned>, 0> Guards;
   unsigned GuardCount = 0;

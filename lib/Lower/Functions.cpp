@@ -1,6 +1,7 @@
 //===- Functions.cpp - Lowering signatures and initialisers ---------------===//
 
 #include "FunctionLowering.h"
+#include "Recovery/Damage.h"
 
 using namespace clang;
 
@@ -45,7 +46,9 @@ static void addOverridden(UnitLowering &U, const CXXMethodDecl *Method,
 Node *FunctionLowering::memberInitialiser(const CXXCtorInitializer *I) {
   const Expr *Init = I->getInit();
   Node *Effect = nullptr;
-  if (const FieldDecl *Member = I->getMember()) {
+  if (const auto *List = dyn_cast<ParenListExpr>(Init); List && I->getMember()) {
+    Effect = untyped(List, U.Text.written(I->getSourceRange()), false);
+  } else if (const FieldDecl *Member = I->getMember()) {
     Effect = initialise(field(make(Op::This), Member), Member->getType(), Init);
     if (Effect->Code == Op::Assign)
       at(Effect,
@@ -60,6 +63,8 @@ Node *FunctionLowering::memberInitialiser(const CXXCtorInitializer *I) {
     // The object already has its class.
     if (Effect->Code == Op::Construct)
       Effect->Text = {};
+  } else if (isUntyped(Init)) {
+    Effect = untyped(Init, U.Text.written(I->getSourceRange()), false);
   } else {
     Effect = opaque(Init->IgnoreImplicit());
   }
@@ -73,7 +78,9 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
   for (const ParmVarDecl *P : F->parameters()) {
     Node *Param = Children.emplace_back(make(Op::Param));
     Param->Number = Slots[P] = SlotCount++;
-    Param->Type = TypeOf.kindOf(P->getType());
+    Visible.push_back(P);
+    if (isTyped(P))
+      Param->Type = TypeOf.kindOf(P->getType());
     Param->Text = U.IR.save(P->getName());
     if (P->getType()->isReferenceType())
       Param->Flags |= ir::IsPlace;
@@ -88,7 +95,13 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
       Flags |= ir::Lambda | ir::Internal;
       for (const LambdaCapture &C : Class->captures())
         if (C.capturesVariable() || C.capturesThis())
-          Captures[C.capturesThis() ? nullptr : C.getCapturedVar()] = &C;
+          Captures[C.capturesThis() ? nullptr : C.getCapturedVar()] =
+              C.getCaptureKind();
+      for (const auto &Capture : U.CapturedByName.lookup(Class))
+        Captures.insert(Capture);
+      for (const ValueDecl *Captured : llvm::make_first_range(Captures))
+        if (Captured)
+          Visible.push_back(Captured);
     } else {
       Children.push_back(U.attribute("class", U.require(Class)));
     }
@@ -98,10 +111,11 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
              (isa<CXXConstructorDecl>(F) ? ir::Constructor : 0) |
              (isa<CXXDestructorDecl>(F) ? ir::Destructor : 0);
   }
-  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern()) {
+  if (const FunctionDecl *Pattern =
+          F->isDependentContext() ? F : F->getTemplateInstantiationPattern()) {
     const ir::Span S = U.Files.span(Pattern->getLocation());
-    Children.push_back(
-        U.attribute("pattern", U.IR.save(S.File + ":" + Twine(S.Begin))));
+    Children.push_back(U.attribute(Pattern == F ? "template" : "pattern",
+                                   U.IR.save(S.File + ":" + Twine(S.Begin))));
   }
   Children.push_back(U.attribute(
       "last-line", U.IR.save(Twine(U.Files.span(F->getEndLoc()).Line))));
@@ -119,16 +133,27 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
       Children.push_back(Anchor);
 
   Nodes Body;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
-    for (const CXXCtorInitializer *I : Constructor->inits())
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F)) {
+    SmallVector<SourceRange> Written;
+    for (const CXXCtorInitializer *I : Constructor->inits()) {
       Body.push_back(memberInitialiser(I));
+      if (I->isWritten())
+        Written.push_back(I->getSourceRange());
+    }
+    if (const FunctionTypeLoc Signature = F->getFunctionTypeLoc();
+        Signature && !F->isDefaulted())
+      if (Node *Lost = droppedBetween(
+              {Signature.getRParenLoc(), F->getBody()->getBeginLoc()}, Written))
+        Body.push_back(Lost);
+  }
   Body.push_back(statement(F->getBody()));
   Children.push_back(Body.size() == 1 ? Body[0] : make(Op::Block, Body));
 
   Node *N = at(make(Op::Function, Children, U.keyOf(F)), F->getLocation());
   N->Text = U.IR.save(qualifiedName(F));
   N->Label = U.IR.save(F->getDeclName().getAsString());
-  N->Type = TypeOf.kindOf(F->getReturnType());
+  if (!F->isInvalidDecl())
+    N->Type = TypeOf.kindOf(F->getReturnType());
   N->Number = SlotCount;
   N->Flags = Flags | (F->getReturnType()->isReferenceType() ? ir::IsPlace : 0);
   return TooDeep ? nullptr : N;
@@ -136,8 +161,9 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
 
 Node *FunctionLowering::defaultMember(const FieldDecl *Member) {
   Node *Target = field(make(Op::This), Member);
-  if (const Expr *Init = Member->getInClassInitializer();
-      Init && !Init->containsErrors())
+  if (!isTyped(Member))
+    return make(Op::Unknown);
+  if (const Expr *Init = Member->getInClassInitializer())
     return initialise(Target, Member->getType(), Init);
   if (Member->hasInClassInitializer() || !Member->getType()->isRecordType())
     return make(Op::Unknown);
@@ -181,11 +207,17 @@ Node *FunctionLowering::global(const VarDecl *Variable) {
   Nodes Children;
   // A static local is initialised where it is declared.
   if (const Expr *Init = Definition->getInit();
-      Init && !Definition->isStaticLocal() && !Init->containsErrors())
+      Init && !Definition->isStaticLocal())
     Children.push_back(
         fullExpression(initialise(make(Op::Global, {}, U.keyOf(Variable)),
                                   Definition->getType(), Init),
                        Definition->getSourceRange()));
+  // A variable whose initialiser was dropped is not as its constructor left it.
+  if (const Stretch Own = U.Text.written(Definition->getSourceRange());
+      U.hasErrors() && Own)
+    if (const ArrayRef<Word> Rest = U.Text.statementAt(Own.Last);
+        Rest.size() > 1 && (Rest[1].is(tok::equal) || Rest[1].nesting() > 0))
+      Children.clear();
   Node *N = make(Op::Variable, Children, U.keyOf(Variable));
   N->Text = U.IR.save(qualifiedName(Variable));
   N->Type = TypeOf.kindOf(Definition->getType());

@@ -2,9 +2,13 @@
 
 #include "FunctionLowering.h"
 #include "Proof/Proof.h"
+#include "Recovery/Damage.h"
 #include "Syntax.h"
 #include "libtorch-tidy/Model/Names.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "clang/Index/USRGeneration.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -80,6 +84,15 @@ bool UnitLowering::usesTorch(const FunctionDecl *F) {
         !Uses && Reference && isa<FunctionDecl>(Reference->getDecl()))
       Uses =
           StringRef(qualifiedName(Reference->getDecl())).starts_with("c10::");
+    // A call that waits for a template's parameters has no type yet.
+    if (const auto *Overloads = dyn_cast<UnresolvedLookupExpr>(S);
+        !Uses && Overloads && Overloads->getNumDecls() &&
+        Overloads->getQualifierLoc())
+      Uses = inTorchNamespace(*Overloads->decls_begin());
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        Uses |= isa<VarDecl>(D) &&
+                TypeOf.involvesTorch(cast<VarDecl>(D)->getType());
     return !Uses;
   });
   return TorchUsers[F] = Uses;
@@ -114,13 +127,18 @@ void UnitLowering::collect(const Decl *D) {
   if (Files.isLibrary(D))
     return;
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {
-    if (F->doesThisDeclarationHaveABody() && !F->isDependentContext() &&
-        !F->isImplicit() && (Files.inMainFile(F) || usesTorch(F)))
+    if (!F->doesThisDeclarationHaveABody() || F->isImplicit())
+      return;
+    if (F->isDependentContext())
+      Patterns.push_back(F);
+    else if (Files.inMainFile(F) || usesTorch(F) || mayHaveLostTorch(F))
       require(F);
   } else if (const auto *Function = dyn_cast<FunctionTemplateDecl>(D)) {
+    collect(Function->getTemplatedDecl());
     for (const FunctionDecl *Instance : Function->specializations())
       collect(Instance);
   } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(D)) {
+    collect(Class->getTemplatedDecl());
     if (Class->isThisDeclarationADefinition())
       for (const CXXRecordDecl *Instance : Class->specializations())
         collect(Instance);
@@ -131,82 +149,56 @@ void UnitLowering::collect(const Decl *D) {
     if (Variable->hasInit() && !D->getDeclContext()->isDependentContext() &&
         TypeOf.involvesTorch(Variable->getType()))
       require(Variable);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(D) &&
-             !cast<DeclContext>(D)->isDependentContext()) {
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(D)) {
     for (const Decl *Inner : cast<DeclContext>(D)->decls())
       collect(Inner);
   }
 }
 
-static bool isBroken(const Stmt *Code, bool InTemplate = false) {
-  bool Broken = false;
-  forEachStmt(Code, [&](const Stmt *S) {
-    // Arguments for an object of a broken class are left without a type, and
-    // so are those that wait for a template's parameters.
-    if (const auto *E = dyn_cast<Expr>(S))
-      Broken |= E->containsErrors() || (E->getType().isNull() && !InTemplate);
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
-        Lambda && Lambda->isGenericLambda() && !InTemplate) {
-      Broken |= isBroken(Lambda, /*InTemplate=*/true);
-      return false;
-    }
-    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-      for (const Decl *D : Declaration->decls())
-        Broken |= D->isInvalidDecl();
-    return !Broken;
-  });
-  return Broken;
+/// Whether LibTorch is named in a function that may have lost statements.
+bool UnitLowering::mayHaveLostTorch(const FunctionDecl *F) {
+  return hasErrors() &&
+         llvm::any_of(Text.in(Text.written(F->getSourceRange())),
+                      [](const Word &W) {
+                        return names::isTorchNamespace(W.Text) && W.Text != "at";
+                      });
 }
 
 bool UnitLowering::hasErrors(const FunctionDecl *F) {
-  bool Broken = F->isInvalidDecl() || isBroken(F->getBody());
+  bool Broken = F->isInvalidDecl() || Recovered.contains(F) ||
+                isDamaged(F->getBody()) ||
+                !errorsIn(Text.written(F->getSourceRange())).empty();
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     for (const CXXCtorInitializer *I : Constructor->inits())
-      Broken |= isBroken(I->getInit());
-  if (Broken || Errors.empty())
-    return Broken;
-  // Clang drops some broken statements without a trace in the AST.
-  const ir::Span Whole = Files.span(F->getSourceRange());
-  return llvm::any_of(Errors, [&](SourceLocation Error) {
-    return Whole.contains(Files.span(Error));
-  });
+      Broken |= isDamaged(I->getInit());
+  return Broken;
 }
 
 bool UnitLowering::hasErrors() const {
-  return !Errors.empty() || Context.getDiagnostics().hasErrorOccurred();
+  return Parsed.Incomplete || Context.getDiagnostics().hasErrorOccurred();
 }
 
-void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
-  // What it calls must not be taken to run with grad mode on if it has a guard.
-  SmallVector<Node *> Callees;
-  SmallVector<Node *> Uses;
-  bool HasGuard = false;
-  forEachStmt(F->getBody(), [&](const Stmt *S) {
-    const auto *E = dyn_cast<Expr>(S);
-    if (const auto *Member = dyn_cast<MemberExpr>(S);
-        Member && isa<FieldDecl>(Member->getMemberDecl()) &&
-        !Files.isLibrary(Member->getMemberDecl()))
-      Uses.push_back(
-          attribute("uses", IR.save(qualifiedName(Member->getMemberDecl()))));
-    HasGuard |= E && TypeOf.kindOf(E->getType()) == Kind::Guard;
-    if (const auto *Callee =
-            isa<DeclRefExpr, MemberExpr>(S)
-                ? dyn_cast_or_null<FunctionDecl>(E->getReferencedDeclOfCallee())
-                : nullptr) {
-      HasGuard |= qualifiedName(Callee) == "c10::GradMode::set_enabled";
-      if (!Files.isLibrary(Callee))
-        Callees.push_back(attribute("guards", keyOf(Callee)));
-      else if (M.action(Kind::Void, freeName(Callee)) == Action::Grad &&
-               F->getNameAsString() == names::Forward)
-        Uses.push_back(attribute("differentiates", names::Forward));
-    }
-    return true;
-  });
-  if (HasGuard)
-    llvm::append_range(Uses, Callees);
-  Node *N = Declarations.emplace_back(IR.make(Op::Skipped, Uses));
+SmallVector<SourceLocation> UnitLowering::errorsIn(Stretch Within) const {
+  SmallVector<SourceLocation> Found;
+  for (const SourceLocation Error : Parsed.Errors)
+    if (const SourceLocation Loc = Context.getSourceManager().getFileLoc(Error);
+        Within && Within.contains(Loc))
+      Found.push_back(Loc);
+  return Found;
+}
+
+void UnitLowering::skip(const FunctionDecl *F, StringRef Why, bool InPart) {
+  // What it calls or uses must not be taken to have no other user.
+  llvm::SmallSetVector<StringRef, 8> Names;
+  if (!InPart)
+    for (const Word &W : Text.in(Text.written(F->getSourceRange())))
+      if (W.isName())
+        Names.insert(W.Text);
+  Node *Unknown = IR.make(Op::Havoc);
+  Unknown->Name = IR.save(llvm::join(Names, " "));
+  Node *N = Declarations.emplace_back(IR.make(Op::Skipped, {Unknown}));
   N->Name = Why;
-  if (usesTorch(F))
+  if (InPart || usesTorch(F))
     N->Flags |= ir::UsesTorch;
   N->Text = IR.save(qualifiedName(F));
   N->Where = Files.span(F->getLocation());
@@ -215,28 +207,32 @@ void UnitLowering::skip(const FunctionDecl *F, StringRef Why) {
 void UnitLowering::lowerFunction(const FunctionDecl *F) {
   const FunctionDecl *Definition = nullptr;
   if (!F->hasBody(Definition) || !Definition->getBody() ||
-      Definition->isDependentContext() || Files.isLibrary(Definition))
+      Files.isLibrary(Definition))
     return;
   if (Definition->hasAttr<CUDAGlobalAttr>() ||
       (Definition->hasAttr<CUDADeviceAttr>() &&
        !Definition->hasAttr<CUDAHostAttr>()))
     return;
-  if (hasErrors(Definition)) {
-    if (Context.getLangOpts().CUDA && !usesTorch(Definition))
-      outline(Definition);
-    return skip(Definition, "it contains a compile error");
-  }
-  Node *N = FunctionLowering(*this).function(Definition);
+  if (const FunctionDecl *Pattern =
+          Definition->getTemplateInstantiationPattern())
+    Instantiated.insert(Pattern->getCanonicalDecl());
+  FunctionLowering Body(*this);
+  Node *N = Body.function(Definition);
   if (!N)
-    return skip(Definition, "it is nested too deeply");
-  if (usesTorch(Definition))
+    return skip(Definition, "it is nested too deeply", /*InPart=*/false);
+  if (usesTorch(Definition) || Body.lostTensorCall())
     N->Flags |= ir::UsesTorch;
   Declarations.push_back(N);
+  if (Body.hasUnknownCode())
+    Recovered.insert(Definition);
+  if (Body.lostTensorCall())
+    skip(Definition, "a compile error hides a call to LibTorch in it",
+         /*InPart=*/true);
 }
 
 void UnitLowering::lowerClass(const CXXRecordDecl *Record) {
   Record = Record->getDefinition();
-  if (!Record || Record->isInvalidDecl())
+  if (!Record)
     return;
   SmallVector<Node *> Attributes;
   for (const CXXBaseSpecifier &Base : Record->bases())
@@ -281,7 +277,19 @@ static const NamedDecl *lookUp(ASTContext &Context, const DeclContext *In,
   return Found.empty() ? nullptr : Found.front();
 }
 
-void UnitLowering::run(ArrayRef<Remark> Remarks) {
+void UnitLowering::lowerQueued() {
+  while (NextQueued < Queue.size()) {
+    const NamedDecl *D = Queue[NextQueued++];
+    if (const auto *F = dyn_cast<FunctionDecl>(D))
+      lowerFunction(F);
+    else if (const auto *Record = dyn_cast<CXXRecordDecl>(D))
+      lowerClass(Record);
+    else if (Node *N = FunctionLowering(*this).global(cast<VarDecl>(D)))
+      Declarations.push_back(N);
+  }
+}
+
+void UnitLowering::run() {
   const TranslationUnitDecl *TU = Context.getTranslationUnitDecl();
   const auto Member = [&](StringRef Namespace, StringRef Name) {
     return lookUp(
@@ -294,19 +302,17 @@ void UnitLowering::run(ArrayRef<Remark> Remarks) {
                                                  TU->noload_decls_end()))
     collect(D);
 
-  for (size_t Next = 0; Next < Queue.size();) {
-    const NamedDecl *D = Queue[Next++];
-    if (const auto *F = dyn_cast<FunctionDecl>(D))
-      lowerFunction(F);
-    else if (const auto *Record = dyn_cast<CXXRecordDecl>(D))
-      lowerClass(Record);
-    else if (Node *N = FunctionLowering(*this).global(cast<VarDecl>(D)))
-      Declarations.push_back(N);
-  }
-  if (Tensor)
-    llvm::append_range(Declarations, proof::permits(*this, Queue));
+  lowerQueued();
+  const std::vector<Node *> Permits =
+      Tensor ? proof::permits(*this, Queue) : std::vector<Node *>();
+  for (const FunctionDecl *Pattern : Patterns)
+    if (!Instantiated.contains(Pattern->getCanonicalDecl()) &&
+        (usesTorch(Pattern) || mayHaveLostTorch(Pattern)))
+      require(Pattern);
+  lowerQueued();
+  llvm::append_range(Declarations, Permits);
 
-  for (const Remark &R : Remarks)
+  for (const Remark &R : Parsed.Remarks)
     Declarations.emplace_back(attribute(R.Label, IR.save(R.Text)))->Where =
         Files.span(R.Where);
 
@@ -320,10 +326,22 @@ void UnitLowering::run(ArrayRef<Remark> Remarks) {
 
 } // namespace lowering
 
-Lowered lower(ASTContext &Context, const Model &M,
-              ArrayRef<SourceLocation> Errors, ArrayRef<Remark> Remarks) {
+void ParseRecord::watch(Preprocessor &Watched) {
+  struct Recorder : PPCallbacks {
+    Recorder(ParseRecord &Record) : Record(Record) {}
+    void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+      if (!Record.PP->getSourceManager().isInSystemHeader(Range.getBegin()))
+        Record.Inactive.push_back(Range);
+    }
+    ParseRecord &Record;
+  };
+  PP = &Watched;
+  Watched.addPPCallbacks(std::make_unique<Recorder>(*this));
+}
+
+Lowered lower(ASTContext &Context, const Model &M, const ParseRecord &Parsed) {
   Lowered Out{std::make_unique<ir::Unit>(), {}};
-  lowering::UnitLowering(Context, M, Out, Errors).run(Remarks);
+  lowering::UnitLowering(Context, M, Out, Parsed).run();
   return Out;
 }
 

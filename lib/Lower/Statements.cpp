@@ -1,7 +1,9 @@
 //===- Statements.cpp - Lowering statements -------------------------------===//
 
 #include "FunctionLowering.h"
+#include "Recovery/Damage.h"
 #include "Syntax.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -20,7 +22,8 @@ Node *FunctionLowering::declare(const VarDecl *Variable) {
   Node *N = make(Op::Declare);
   N->Number = Slots[Variable] = SlotCount++;
   N->Text = U.IR.save(Variable->getName());
-  N->Type = TypeOf.kindOf(Variable->getType());
+  if (isTyped(Variable))
+    N->Type = TypeOf.kindOf(Variable->getType());
   if (N->Type == Kind::Record && !Variable->getType()->isReferenceType())
     if (const CXXRecordDecl *Class = recordOf(Variable->getType());
         Class->hasDefinition() && Class->getDestructor() &&
@@ -46,7 +49,8 @@ Node *FunctionLowering::declaration(const VarDecl *Variable) {
   Nodes Steps{initialise(Target, Variable->getType(), Init)};
   if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Part : Parts->bindings())
-      if (const VarDecl *Holding = Part->getHoldingVar())
+      if (const VarDecl *Holding =
+              Part->getBinding() ? Part->getHoldingVar() : nullptr)
         Steps.push_back(declaration(Holding));
   return Steps.size() == 1 ? Steps[0] : make(Op::Sequence, Steps);
 }
@@ -71,7 +75,44 @@ void FunctionLowering::appendStatement(const Stmt *S, Nodes &Out) {
   }
 }
 
-Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements) {
+Node *FunctionLowering::declarations(const DeclStmt *S) {
+  Nodes Steps;
+  for (const Decl *D : S->decls()) {
+    if (const auto *F = dyn_cast<FunctionDecl>(D))
+      Steps.push_back(guardLookalike(F));
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    if (!Variable)
+      continue;
+    Node *Damaged = damagedDeclaration(Variable, S);
+    Steps.push_back(Damaged ? Damaged : declaration(Variable));
+    Visible.push_back(Variable);
+    if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))
+      llvm::append_range(Visible, Parts->bindings());
+  }
+  return at(make(Op::Statement, Steps), S->getSourceRange());
+}
+
+Node *FunctionLowering::expressionStatement(const Expr *E) {
+  Nodes Steps{discarded(E)};
+  const Expr *Core = E->IgnoreImplicit();
+  if (isa<RecoveryExpr>(Core) || (isUntyped(Core) && Core->containsErrors()) ||
+      (U.hasErrors() && isGuessed(Core->getReferencedDeclOfCallee())) ||
+      (isa<CallExpr>(Core) &&
+       isGuessed(llvm::cast<CallExpr>(Core)->getCalleeDecl())))
+    appendPossibleGuard(U.Text.in(U.Text.written(E->getSourceRange())), Steps);
+  return at(make(Op::Statement, Steps), E->getSourceRange());
+}
+
+Node *FunctionLowering::compound(const CompoundStmt *Block) {
+  const SmallVector<const Stmt *> Statements(Block->body());
+  const Stretch Text = U.Text.inside(Block);
+  const llvm::SaveAndRestore Innermost(BlockText, Text ? Text : BlockText);
+  return block(Statements, U.hasErrors() ? gapsIn(Block)
+                                         : std::vector<ArrayRef<Word>>());
+}
+
+Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements,
+                              ArrayRef<ArrayRef<Word>> Gaps) {
   std::vector<RepeatedTest> Tests;
   const bool HasLabels = llvm::any_of(Statements, [](const Stmt *S) {
     return isa_and_nonnull<SwitchCase, LabelStmt>(S);
@@ -84,6 +125,8 @@ Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements) {
   SmallVector<std::pair<unsigned, unsigned>> Expiry;
   const auto *Next = Tests.data();
   for (unsigned I = 0; I < Statements.size(); ++I) {
+    if (!Gaps.empty())
+      appendDropped(Gaps[I], Open.back().second);
     for (; Next != Tests.data() + Tests.size() && Next->First == I; ++Next) {
       if (Open.size() > MaxSplitsPerBlock ||
           llvm::is_contained(llvm::make_first_range(Guards),
@@ -101,10 +144,14 @@ Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements) {
       U.Files.noteInsertionPoint(Lowered, Statements[I]->getSourceRange());
       Lowered.Flags |= HasLabels ? 0 : ir::MayDeclare;
     }
+    if (Node *Doubt = Gaps.empty() ? nullptr : unexplainedError(Statements[I]))
+      Open.back().second.push_back(Doubt);
     llvm::erase_if(Guards, [&](const auto &Guard) {
       return llvm::is_contained(Expiry, std::pair(I, Guard.second));
     });
   }
+  if (!Gaps.empty())
+    appendDropped(Gaps.back(), Open.back().second);
   while (Open.size() > 1) {
     const auto [Split, Rest] = Open.pop_back_val();
     U.IR.setChildren(*Split, {Split->Children[0], make(Op::Block, Rest)});
@@ -118,8 +165,16 @@ Node *FunctionLowering::ifStatement(const IfStmt *If) {
   appendStatement(If->getInit(), Steps);
   appendStatement(If->getConditionVariableDeclStmt(), Steps);
   Node *Test = If->getCond() ? condition(If->getCond()) : make(Op::Unknown);
-  Node *Then = statement(If->getThen());
-  Steps.push_back(at(make(Op::If, {Test, Then, statement(If->getElse())}),
+  // An instance has an empty statement for the branch that it discards.
+  const auto Branch = [&](const Stmt *S) {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(S);
+    const bool Discarded =
+        If->isConstexpr() && Current && Current->isTemplateInstantiation() &&
+        (isa_and_nonnull<NullStmt>(S) || (Block && Block->body_empty()));
+    return statement(Discarded ? nullptr : S);
+  };
+  Node *Then = Branch(If->getThen());
+  Steps.push_back(at(make(Op::If, {Test, Then, Branch(If->getElse())}),
                      {If->getBeginLoc(), If->getRParenLoc()}));
   return Steps.size() == 1 ? Steps[0] : make(Op::Block, Steps);
 }
@@ -144,7 +199,17 @@ Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
   Nodes Statements;
   for (const Stmt *S : Body)
     appendStatement(S, Statements);
-  Node *N = make(Op::Loop, {Test, make(Op::Block, Statements), statement(Step),
+  Node *Next = statement(Step);
+  if (const auto *For = dyn_cast<ForStmt>(Whole); For && !Step) {
+    SmallVector<SourceRange> Parts;
+    for (const Stmt *Part : For->children())
+      if (Part)
+        Parts.push_back(Part->getSourceRange());
+    if (Node *Lost =
+            droppedBetween({For->getLParenLoc(), For->getRParenLoc()}, Parts))
+      Next = Lost;
+  }
+  Node *N = make(Op::Loop, {Test, make(Op::Block, Statements), Next,
                             Trips ? Trips : make(Op::Unknown),
                             Counter ? Counter : make(Op::Empty),
                             make(Op::Change, Changed)});
@@ -207,8 +272,9 @@ Node *FunctionLowering::rangeLoop(const CXXForRangeStmt *For) {
   appendStatement(For->getRangeStmt(), Steps);
   // `begin()` stands for "this iteration's element", so it goes in the body.
   const VarDecl *Element = For->getLoopVariable();
-  if (Element->getType()->isIntegerType()) {
+  if (isTyped(Element) && Element->getType()->isIntegerType()) {
     Steps.push_back(declare(Element));
+    Visible.push_back(Element);
     Steps.push_back(loop(For, nullptr, {For->getBody()}, nullptr, nullptr,
                          variable(Element)));
   } else {
@@ -234,18 +300,20 @@ Node *FunctionLowering::statement(const Stmt *S) {
   if (!S || TooDeep)
     return make(Op::Block);
   if (const auto *E = dyn_cast<Expr>(S))
-    return fullExpression(discarded(E), S->getSourceRange());
+    return expressionStatement(E);
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    return declarations(Declarations);
+  const size_t Outside = Visible.size();
+  Node *N = scope(S);
+  Visible.truncate(Outside);
+  return N;
+}
+
+Node *FunctionLowering::scope(const Stmt *S) {
   if (const auto *Compound = dyn_cast<CompoundStmt>(S))
-    return block(SmallVector<const Stmt *>(Compound->body()));
-  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
-    Nodes Steps;
-    for (const Decl *D : Declarations->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(D))
-        Steps.push_back(declaration(Variable));
-      else if (const auto *F = dyn_cast<FunctionDecl>(D))
-        Steps.push_back(guardLookalike(F));
-    return at(make(Op::Statement, Steps), S->getSourceRange());
-  }
+    return compound(Compound);
+  if (const auto *Empty = dyn_cast<NullStmt>(S))
+    return emptyStatement(Empty);
   if (const auto *If = dyn_cast<IfStmt>(S))
     return ifStatement(If);
   if (const auto *For = dyn_cast<ForStmt>(S))

@@ -122,13 +122,20 @@ bool Types::isFullTensor(QualType T) {
   return kindOf(T) == Kind::Tensor && findBase(recordOf(T), names::TensorClass);
 }
 
-static bool inTorchNamespace(const Decl *D) {
+bool inTorchNamespace(const Decl *D) {
   const NamespaceDecl *Outermost = nullptr;
   for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
       Outermost = Namespace;
   return Outermost && llvm::is_contained({"at", "c10", "torch", "caffe2"},
                                          Outermost->getName());
+}
+
+bool Types::isTorchObject(QualType T) {
+  const Kind K = kindOf(T);
+  return llvm::is_contained(
+             {Kind::Tensor, Kind::Module, Kind::Script, Kind::Optimizer}, K) ||
+         (K == Kind::Owner && findBase(recordOf(T), Holder));
 }
 
 bool Types::involvesTorch(QualType T) {
@@ -208,6 +215,8 @@ DType Types::elementOf(QualType T) {
 }
 
 uint32_t Types::flagsOf(QualType T) {
+  if (T.isNull())
+    return 0;
   const CXXRecordDecl *Record =
       recordOf(T->isPointerType() ? T->getPointeeType() : T);
   if (!Record)

@@ -13,6 +13,8 @@ std::string qualifiedName(const clang::NamedDecl *D);
 std::string plainName(const clang::FunctionDecl *F);
 std::string freeName(const clang::FunctionDecl *F);
 
+bool inTorchNamespace(const clang::Decl *D);
+
 /// `Record` or its nearest base with this qualified name.
 const clang::CXXRecordDecl *findBase(const clang::CXXRecordDecl *Record,
                                      llvm::StringRef Name);
@@ -36,6 +38,8 @@ public:
   /// Whether it has the methods that fixes append, which its base lacks.
   bool isFullTensor(clang::QualType T);
 
+  /// Whether it is a tensor, a module or an optimizer.
+  bool isTorchObject(clang::QualType T);
   /// Whether a value of this type can hold or lead to a LibTorch object.
   bool involvesTorch(clang::QualType T);
 

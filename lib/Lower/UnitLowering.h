@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_LOWER_UNITLOWERING_H
 #define LIBTORCH_TIDY_LIB_LOWER_UNITLOWERING_H
 
+#include "Recovery/Words.h"
 #include "Types.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -11,11 +12,11 @@ namespace torchtidy::lowering {
 class UnitLowering {
 public:
   UnitLowering(clang::ASTContext &Context, const Model &M, Lowered &Out,
-               llvm::ArrayRef<clang::SourceLocation> Errors)
+               const ParseRecord &Parsed)
       : Context(Context), M(M), IR(*Out.Unit), Files(Context, Out),
-        TypeOf(Context, M, Files), Errors(Errors) {}
+        TypeOf(Context, M, Files), Text(Context, Files, Parsed), Parsed(Parsed) {}
 
-  void run(llvm::ArrayRef<Remark> Remarks);
+  void run();
 
   /// The key of a function, class or global, which is queued for lowering.
   llvm::StringRef require(const clang::NamedDecl *D);
@@ -28,6 +29,7 @@ public:
   bool hasErrors(const clang::FunctionDecl *F);
   /// Whether anything in the unit failed to compile, or to be included.
   bool hasErrors() const;
+  llvm::SmallVector<clang::SourceLocation> errorsIn(Stretch Within) const;
 
   ir::Node *attribute(llvm::StringRef Key, llvm::StringRef Value);
   /// The flags that say where and how `D` is declared.
@@ -38,20 +40,29 @@ public:
   ir::Unit &IR;
   Sources Files;
   Types TypeOf;
+  Words Text;
+  /// For a lambda, what only its text shows it to capture. Null is `this`.
+  llvm::DenseMap<const clang::CXXRecordDecl *,
+                 std::vector<std::pair<const clang::ValueDecl *,
+                                       clang::LambdaCaptureKind>>>
+      CapturedByName;
 
 private:
   void collect(const clang::Decl *D);
   bool usesTorch(const clang::FunctionDecl *F);
+  bool mayHaveLostTorch(const clang::FunctionDecl *F);
   void lowerFunction(const clang::FunctionDecl *F);
   void lowerClass(const clang::CXXRecordDecl *Record);
-  void skip(const clang::FunctionDecl *F, llvm::StringRef Why);
+  void skip(const clang::FunctionDecl *F, llvm::StringRef Why, bool InPart);
+  void lowerQueued();
 
-  // Outline.cpp
-  void outline(const clang::FunctionDecl *F);
-  ir::Node *outlineLaunch(llvm::ArrayRef<clang::Token> Tokens,
-                          llvm::ArrayRef<clang::Token> Rest);
-
-  llvm::ArrayRef<clang::SourceLocation> Errors;
+  const ParseRecord &Parsed;
+  size_t NextQueued = 0;
+  /// The user's templated functions, and those that have an instance lowered.
+  std::vector<const clang::FunctionDecl *> Patterns;
+  llvm::DenseSet<const clang::Decl *> Instantiated;
+  /// The functions that have unknown code in them.
+  llvm::DenseSet<const clang::Decl *> Recovered;
   std::vector<const clang::NamedDecl *> Queue;
   llvm::DenseSet<const clang::Decl *> Queued;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> Keys;

@@ -2,6 +2,9 @@
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Checks/Checks.h"
 #include "libtorch-tidy/Lower/Lower.h"
@@ -20,6 +23,7 @@ constexpr llvm::StringLiteral ModuleName = "torch-module";
 
 /// One translation unit's analysis, which its checks share.
 struct SharedAnalysis {
+  ParseRecord Parsed;
   Lowered Unit;
   std::optional<ir::Program> Program;
   Model Extended;
@@ -82,6 +86,21 @@ public:
       Options.store(Stored, Name, Value);
   }
 
+  void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                           Preprocessor *) override {
+    if (Shared->Parsed.PP)
+      return;
+    Shared->Parsed.watch(*PP);
+    // clangd reports the errors of a file's headers in another parse.
+    Shared->Parsed.Incomplete =
+        PP->getPreprocessorOpts().AllowPCHWithCompilerErrors;
+    // After a fatal error, Clang instantiates no more templates.
+    DiagnosticsEngine &Diagnostics = PP->getDiagnostics();
+    Diagnostics.setSeverity(diag::err_pp_file_not_found, diag::Severity::Error,
+                            SourceLocation());
+    Diagnostics.setErrorLimit(0);
+  }
+
   void registerMatchers(ast_matchers::MatchFinder *Finder) override {
     Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
   }
@@ -89,7 +108,7 @@ public:
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     SM = Result.SourceManager;
     if (!Shared->Program) {
-      Shared->Unit = lower(*Result.Context, Model::builtin());
+      Shared->Unit = lower(*Result.Context, Model::builtin(), Shared->Parsed);
       Shared->Program.emplace(Shared->Unit.Unit.get());
       Shared->Seen = analysis::analyse(*Shared->Program, model());
       reportSkipped(*Result.Context);

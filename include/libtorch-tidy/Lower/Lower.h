@@ -11,6 +11,7 @@
 
 namespace clang {
 class ASTContext;
+class Preprocessor;
 } // namespace clang
 
 namespace torchtidy {
@@ -28,11 +29,29 @@ struct Remark {
   clang::SourceRange Where;
 };
 
-/// Lowers the user's functions, never a library's. A function that contains
-/// one of `Errors`, or that the AST marks as broken, is recorded as skipped.
+/// The namespace of the declarations that stand in for absent headers.
+constexpr llvm::StringLiteral GuessedNamespace = "libtorch_tidy";
+
+/// What lowering needs of a parse, beside its AST.
+struct ParseRecord {
+  /// Call this before the parse, and keep the record where it is.
+  void watch(clang::Preprocessor &Watched);
+
+  const clang::Preprocessor *PP = nullptr;
+  /// What the conditionals of the user's code leave out.
+  std::vector<clang::SourceRange> Inactive;
+  /// A header is absent, or may have errors that are not reported.
+  bool Incomplete = false;
+  /// As far as they are known.
+  std::vector<clang::SourceLocation> Errors;
+  std::vector<Remark> Remarks;
+};
+
+/// Lowers the user's functions, never a library's. What Clang dropped or could
+/// not type becomes unknown code. A function that loses a call to LibTorch in
+/// that way is lowered, and recorded as skipped too.
 Lowered lower(clang::ASTContext &Context, const Model &M,
-              llvm::ArrayRef<clang::SourceLocation> Errors = {},
-              llvm::ArrayRef<Remark> Remarks = {});
+              const ParseRecord &Parsed);
 
 } // namespace torchtidy
 

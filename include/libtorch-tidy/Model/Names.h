@@ -72,6 +72,8 @@ constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
 
+/// It checks the launches before it.
+constexpr llvm::StringLiteral LastError = "cudaGetLastError";
 constexpr llvm::StringLiteral SetDefaultDType = "set_default_dtype";
 
 /// Unlike the one in `torch`, it makes a list of one from a number.

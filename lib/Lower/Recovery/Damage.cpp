@@ -1,0 +1,65 @@
+//===- Damage.cpp - What in the AST is not to be trusted ------------------===//
+
+#include "Damage.h"
+#include "../Syntax.h"
+#include "../Types.h"
+#include "libtorch-tidy/Lower/Lower.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+bool isUntyped(const Expr *E) {
+  if (isa<CXXThisExpr, LambdaExpr, ParenExpr, FullExpr>(E))
+    return false;
+  if (isa<RecoveryExpr, OverloadExpr>(E) || E->getType().isNull() ||
+      E->isTypeDependent() || E->getType()->isDependentType())
+    return true;
+  if (isa<InitListExpr, DesignatedInitExpr>(E))
+    return E->getType()->isVoidType();
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
+    return Reference->getDecl()->isInvalidDecl();
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return Member && Member->getMemberDecl()->isInvalidDecl();
+}
+
+bool isTyped(const ValueDecl *D) {
+  return !D->isInvalidDecl() && !D->getType().isNull() &&
+         !D->getType()->isDependentType() && !D->getType()->isUndeducedType();
+}
+
+bool isGuessed(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *C = D ? D->getDeclContext() : nullptr; C;
+       C = C->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
+      Outermost = Namespace;
+  return Outermost && Outermost->getName() == GuessedNamespace;
+}
+
+static bool isDamaged(const Stmt *Code, bool InTemplate) {
+  bool Broken = false;
+  forEachStmt(Code, [&](const Stmt *S) {
+    // Arguments for an object of a broken class are left without a type, and
+    // so are those that wait for a template's parameters.
+    if (const auto *E = dyn_cast<Expr>(S))
+      Broken |= E->containsErrors() || (E->getType().isNull() && !InTemplate) ||
+                isGuessed(recordOf(E->getType()));
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+      Broken |= isGuessed(Reference->getDecl());
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
+        Lambda && Lambda->isGenericLambda() && !InTemplate) {
+      Broken |= isDamaged(Lambda, /*InTemplate=*/true);
+      return false;
+    }
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        Broken |= D->isInvalidDecl();
+    return !Broken;
+  });
+  return Broken;
+}
+
+bool isDamaged(const Stmt *Code) { return isDamaged(Code, false); }
+
+} // namespace torchtidy::lowering

@@ -1,0 +1,25 @@
+//===- Damage.h - What in the AST is not to be trusted ----------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_LOWER_RECOVERY_DAMAGE_H
+#define LIBTORCH_TIDY_LIB_LOWER_RECOVERY_DAMAGE_H
+
+#include "../Clang.h"
+
+namespace torchtidy::lowering {
+
+/// Whether Clang could not tell what `E` itself does, because of an error or
+/// because that depends on a template's parameter. Its parts may be sound.
+bool isUntyped(const clang::Expr *E);
+
+/// Whether the declared type is known.
+bool isTyped(const clang::ValueDecl *D);
+
+/// Whether `D` was made up for a header that is absent.
+bool isGuessed(const clang::Decl *D);
+
+/// Whether anything in `Code` has an error, or names a guessed declaration.
+bool isDamaged(const clang::Stmt *Code);
+
+} // namespace torchtidy::lowering
+
+#endif // LIBTORCH_TIDY_LIB_LOWER_RECOVERY_DAMAGE_H
