@@ -218,7 +218,8 @@ Value Interpreter::opaque(const Call &C) {
   forgetExposed();
   if (C.At.is(ir::IsPlace))
     return Value::pointerTo(allocate(Object::Outside, {}));
-  return unknown(C.At.Type, tick());
+  // It may also stand for an object that was there all along.
+  return unknown(C.At.Type, Reads ? tick() : 0);
 }
 
 SmallVector<const Symbol *> Interpreter::targets(const Node &E,

@@ -159,8 +159,7 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     for (const SourceRange Range : A.Record.Inactive)
       A.Record.Remarks.push_back({InactiveLabel, "", Range});
-    const Lowered L =
-        lower(Context, Model::builtin(), A.Record);
+    const Lowered L = lower(Context, Model::builtin(), A.Record);
     llvm::raw_string_ostream OS(A.Result.Payload);
     ir::print(*L.Unit->Root, OS);
     forEachFileRead(

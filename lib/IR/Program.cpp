@@ -24,7 +24,8 @@ static void addOnce(std::vector<StringRef> &Keys, StringRef Key) {
 Program::Program(ArrayRef<const Unit *> Inputs) {
   for (const Unit *U : Inputs)
     for (const Node *Decl : U->Root->Children)
-      if (const StringRef Pattern = Decl->attribute("pattern"); !Pattern.empty())
+      if (const StringRef Pattern = Decl->attribute("pattern");
+          !Pattern.empty())
         addOnce(Instances[Pattern], Decl->Name);
   for (const Unit *U : Inputs) {
     UnitInfo &Info = Units.emplace_back();

@@ -46,7 +46,8 @@ static void addOverridden(UnitLowering &U, const CXXMethodDecl *Method,
 Node *FunctionLowering::memberInitialiser(const CXXCtorInitializer *I) {
   const Expr *Init = I->getInit();
   Node *Effect = nullptr;
-  if (const auto *List = dyn_cast<ParenListExpr>(Init); List && I->getMember()) {
+  if (const auto *List = dyn_cast<ParenListExpr>(Init);
+      List && I->getMember()) {
     Effect = untyped(List, U.Text.written(I->getSourceRange()), false);
   } else if (const FieldDecl *Member = I->getMember()) {
     Effect = initialise(field(make(Op::This), Member), Member->getType(), Init);

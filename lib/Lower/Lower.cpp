@@ -5,10 +5,10 @@
 #include "Recovery/Damage.h"
 #include "Syntax.h"
 #include "libtorch-tidy/Model/Names.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "clang/Index/USRGeneration.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -149,7 +149,8 @@ void UnitLowering::collect(const Decl *D) {
     if (Variable->hasInit() && !D->getDeclContext()->isDependentContext() &&
         TypeOf.involvesTorch(Variable->getType()))
       require(Variable);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(D)) {
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(
+                 D)) {
     for (const Decl *Inner : cast<DeclContext>(D)->decls())
       collect(Inner);
   }
@@ -157,11 +158,11 @@ void UnitLowering::collect(const Decl *D) {
 
 /// Whether LibTorch is named in a function that may have lost statements.
 bool UnitLowering::mayHaveLostTorch(const FunctionDecl *F) {
-  return hasErrors() &&
-         llvm::any_of(Text.in(Text.written(F->getSourceRange())),
-                      [](const Word &W) {
-                        return names::isTorchNamespace(W.Text) && W.Text != "at";
-                      });
+  return hasErrors() && llvm::any_of(Text.in(Text.written(F->getSourceRange())),
+                                     [](const Word &W) {
+                                       return names::isTorchNamespace(W.Text) &&
+                                              W.Text != "at";
+                                     });
 }
 
 bool UnitLowering::hasErrors(const FunctionDecl *F) {

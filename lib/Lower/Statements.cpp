@@ -107,8 +107,8 @@ Node *FunctionLowering::compound(const CompoundStmt *Block) {
   const SmallVector<const Stmt *> Statements(Block->body());
   const Stretch Text = U.Text.inside(Block);
   const llvm::SaveAndRestore Innermost(BlockText, Text ? Text : BlockText);
-  return block(Statements, U.hasErrors() ? gapsIn(Block)
-                                         : std::vector<ArrayRef<Word>>());
+  return block(Statements,
+               U.hasErrors() ? gapsIn(Block) : std::vector<ArrayRef<Word>>());
 }
 
 Node *FunctionLowering::block(ArrayRef<const Stmt *> Statements,

@@ -14,7 +14,8 @@ public:
   UnitLowering(clang::ASTContext &Context, const Model &M, Lowered &Out,
                const ParseRecord &Parsed)
       : Context(Context), M(M), IR(*Out.Unit), Files(Context, Out),
-        TypeOf(Context, M, Files), Text(Context, Files, Parsed), Parsed(Parsed) {}
+        TypeOf(Context, M, Files), Text(Context, Files, Parsed),
+        Parsed(Parsed) {}
 
   void run();
 

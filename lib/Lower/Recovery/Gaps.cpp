@@ -116,12 +116,12 @@ void FunctionLowering::appendDropped(ArrayRef<Word> Gap, Nodes &Steps) {
           std::pair(tok::kw_continue, Op::Continue)}) {
       if (!Has(Keyword) || (HasLoop && Code != Op::Return))
         continue;
-      Node *Jump = make(Code, Code == Op::Return ? Nodes{make(Op::Unknown)}
-                                                 : Nodes());
-      Steps.push_back(Text.front().is(Keyword)
-                          ? Jump
-                          : make(Op::If, {make(Op::Unknown), Jump,
-                                          make(Op::Block)}));
+      Node *Jump =
+          make(Code, Code == Op::Return ? Nodes{make(Op::Unknown)} : Nodes());
+      Steps.push_back(
+          Text.front().is(Keyword)
+              ? Jump
+              : make(Op::If, {make(Op::Unknown), Jump, make(Op::Block)}));
     }
   }
 }
@@ -198,10 +198,9 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
     return nullptr;
   const Stretch All = U.Text.written(Whole->getSourceRange());
   const Stretch Own = U.Text.written(Variable->getSourceRange());
-  const ArrayRef<Word> After =
-      Own && U.Files.isWritten(Variable->getEndLoc())
-          ? U.Text.in({Own.Last, All.Last})
-          : ArrayRef<Word>();
+  const ArrayRef<Word> After = Own && U.Files.isWritten(Variable->getEndLoc())
+                                   ? U.Text.in({Own.Last, All.Last})
+                                   : ArrayRef<Word>();
   const bool Dropped =
       After.size() > 1 &&
       llvm::is_contained({tok::equal, tok::l_paren, tok::l_brace},
@@ -217,13 +216,12 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
   } else {
     // A call of an unknown function can be misread as declaring its argument.
     const bool Misread = Variable->isInvalidDecl() && !Init;
-    Node *Value = untyped(
-        Dropped ? nullptr : Init,
-        Misread   ? All
-        : Dropped ? stretchOf(After.drop_front())
-        : Init    ? Stretch()
-                  : Own,
-        Typed && Variable->getType()->isReferenceType());
+    Node *Value = untyped(Dropped ? nullptr : Init,
+                          Misread   ? All
+                          : Dropped ? stretchOf(After.drop_front())
+                          : Init    ? Stretch()
+                                    : Own,
+                          Typed && Variable->getType()->isReferenceType());
     const Kind K = Typed ? TypeOf.kindOf(Variable->getType()) : Kind::Other;
     if (Value->Code != Op::Temporary)
       Value->Type = K;
@@ -269,7 +267,8 @@ void FunctionLowering::captureByName(const LambdaExpr *E, Nodes &Fields) {
   if (!U.hasErrors() && !E->getLambdaClass()->isDependentContext())
     return;
   const Stretch Text = U.Text.written(E->getBody()->getSourceRange());
-  SmallVector<const ValueDecl *> Named = namedIn(U.Text.expand(U.Text.in(Text)));
+  SmallVector<const ValueDecl *> Named =
+      namedIn(U.Text.expand(U.Text.in(Text)));
   forEachStmt(E->getBody(), [&](const Stmt *S) {
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S);
         Reference && llvm::is_contained(Visible, Reference->getDecl()))
@@ -288,8 +287,9 @@ void FunctionLowering::captureByName(const LambdaExpr *E, Nodes &Fields) {
       continue;
     const bool Copied = D && E->getCaptureDefault() == LCD_ByCopy;
     Node *Place = variable(D);
-    Fields.emplace_back(Copied ? load(Place, D->getType().getNonReferenceType())
-                               : Place)
+    Fields
+        .emplace_back(Copied ? load(Place, D->getType().getNonReferenceType())
+                             : Place)
         ->Label = Label;
     Added.emplace_back(D, Copied ? LCK_ByCopy : LCK_ByRef);
   }

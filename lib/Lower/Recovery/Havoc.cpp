@@ -10,6 +10,7 @@
 #include "Damage.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -50,9 +51,8 @@ SmallVector<const NamedDecl *, 2> FunctionLowering::lookUp(StringRef Text) {
   if (const CXXMethodDecl *Method = methodAround(Current))
     if (const NamedDecl *Member = findMember(Method->getParent(), Name))
       return Found.push_back(Member), Found;
-  for (const DeclContext *Scope =
-           Current ? Current->getDeclContext()
-                   : U.Context.getTranslationUnitDecl();
+  for (const DeclContext *Scope = Current ? Current->getDeclContext()
+                                          : U.Context.getTranslationUnitDecl();
        Scope; Scope = Scope->getParent())
     if (!Scope->isFunctionOrMethod() && !Scope->isTransparentContext())
       for (const NamedDecl *D : Scope->lookup(Name))
@@ -64,7 +64,8 @@ SmallVector<const NamedDecl *, 2> FunctionLowering::lookUp(StringRef Text) {
 /// Whether the word at `I` is looked up in the scope of the code.
 static bool isUnqualified(ArrayRef<Word> Text, size_t I) {
   return Text[I].isName() &&
-         (!I || !llvm::is_contained({tok::period, tok::arrow}, Text[I - 1].Kind) ||
+         (!I ||
+          !llvm::is_contained({tok::period, tok::arrow}, Text[I - 1].Kind) ||
           (I > 1 && Text[I - 2].is(tok::kw_this)));
 }
 

@@ -108,8 +108,9 @@ const Phrase &Words::lex(FileID File) {
     return It->second;
   Lexer Raw(File, *Buffer, SM, Context.getLangOpts());
   SmallVector<SourceRange> Inactive;
-  llvm::copy_if(Parsed.Inactive, std::back_inserter(Inactive),
-                [&](SourceRange R) { return SM.getFileID(R.getBegin()) == File; });
+  llvm::copy_if(
+      Parsed.Inactive, std::back_inserter(Inactive),
+      [&](SourceRange R) { return SM.getFileID(R.getBegin()) == File; });
   const auto *Skipped = Inactive.begin();
   bool InDirective = false;
   Token T;
