@@ -62,7 +62,7 @@ std::vector<std::string> Command::arguments() const {
   // Past the driver, which would look for a GCC precompiled header beside it.
   for (const std::string &Header : Forced)
     Args.insert(Args.end(), {"-Xclang", "-include", "-Xclang", Header});
-  Args.emplace_back(isCuda() ? "-xcuda" : "-xc++");
+  Args.emplace_back(isHip(*this) ? "-xhip" : isCuda() ? "-xcuda" : "-xc++");
   return Args;
 }
 

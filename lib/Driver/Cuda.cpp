@@ -14,7 +14,16 @@ using sys::fs::exists;
 namespace torchtidy::driver {
 
 bool isCudaFile(StringRef Path) {
-  return Path.ends_with(".cu") || Path.ends_with(".cuh");
+  return Path.ends_with(".cu") || Path.ends_with(".cuh") ||
+         Path.ends_with(".hip");
+}
+
+bool isHip(const Command &C) {
+  return C.isCuda() && (StringRef(C.File).ends_with(".hip") ||
+                        any_of(C.Macros, [](StringRef Flag) {
+                          return Flag.starts_with("-D__HIP_PLATFORM_AMD__") ||
+                                 Flag.starts_with("-D__HIP_PLATFORM_HCC__");
+                        }));
 }
 
 static std::optional<std::string> searchForToolkit() {
@@ -41,50 +50,82 @@ const std::optional<std::string> &findCudaToolkit() {
   return Toolkit;
 }
 
-std::optional<std::string> cudaToolkitFor(const Command &C) {
+static std::optional<std::string> namedToolkit(const Command &C) {
   for (StringRef Flag : reverse(C.Language))
     if (Flag.consume_front("--cuda-path="))
       return absolutePath(Flag, C.Directory);
-  return findCudaToolkit();
+  return std::nullopt;
+}
+
+std::optional<std::string> cudaToolkitFor(const Command &C) {
+  if (std::optional<std::string> Named = namedToolkit(C))
+    return Named;
+  if (findCudaToolkit())
+    return findCudaToolkit();
+  for (const IncludeDir &Dir : C.Includes)
+    if (StringRef Prefix = Dir.Path; Prefix.consume_back("/include") &&
+                                     exists(Dir.Path + "/crt/host_defines.h") &&
+                                     exists(Prefix + "/bin"))
+      return Prefix.str();
+  return std::nullopt;
+}
+
+/// Returns the toolkit's folders of headers, after taking them out of `C`.
+static std::vector<std::string> takeIncludes(Command &C, StringRef Toolkit) {
+  std::vector<std::string> Folders;
+  for (const char *Folder : {"/include", "/include/cccl"})
+    if (exists(Toolkit + Folder)) {
+      erase_if(C.Includes, [&](const IncludeDir &Dir) {
+        return sys::fs::equivalent(Dir.Path, Toolkit + Folder);
+      });
+      Folders.push_back((Toolkit + Folder).str());
+    }
+  return Folders;
 }
 
 void applyCuda(Command &C, StringRef TorchInclude) {
-  const bool IsCuda = C.isCuda();
+  const bool IsCuda = C.isCuda(), IsHip = isHip(C);
   if (!IsCuda && none_of(C.TorchHeaders, [](StringRef Header) {
-        return Header.contains("/cuda/");
+        return Header.contains("/cuda/") || Header.contains("/cudnn/");
       }))
     return;
   const std::optional<std::string> Toolkit = cudaToolkitFor(C);
-  if (!Toolkit || !exists(*Toolkit + "/include")) {
+  if (Toolkit && !exists(*Toolkit + "/include")) {
     if (IsCuda)
-      C.Problem =
-          Toolkit
-              ? "--cuda-path: there is no CUDA toolkit in '" + *Toolkit + "'"
-              : "no CUDA toolkit was found; install one, or set CUDA_HOME";
+      C.Problem = "--cuda-path: there is no CUDA toolkit in '" + *Toolkit + "'";
     return;
   }
-  for (const char *Folder : {"/include", "/include/cccl"})
-    if (exists(*Toolkit + Folder)) {
-      // A build names them with -I, but they are not the user's code.
-      erase_if(C.Includes, [&](const IncludeDir &Dir) {
-        return sys::fs::equivalent(Dir.Path, *Toolkit + Folder);
-      });
-      C.addInclude("-isystem", *Toolkit + Folder);
-    }
-  // Only a CUDA build of LibTorch has this header.
-  if (!TorchInclude.empty() &&
-      !exists(TorchInclude + "/c10/cuda/impl/cuda_cmake_macros.h"))
-    C.Macros.emplace_back("-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE");
+  // A build names them with -I, but they are not the user's code.
+  if (Toolkit)
+    for (const std::string &Folder : takeIncludes(C, *Toolkit))
+      if (!IsHip)
+        C.addInclude("-isystem", Folder);
   if (!IsCuda)
     return;
-  C.Language.insert(C.Language.end(),
-                    {"--cuda-host-only", "-nocudalib",
-                     "--no-cuda-version-check", "--cuda-path=" + *Toolkit});
+  C.Language.insert(C.Language.end(), {"--cuda-host-only", "-nogpulib",
+                                       "--no-cuda-version-check"});
+  C.Language.push_back(Toolkit && !IsHip ? "--cuda-path=" + *Toolkit
+                                         : NoToolkitFlag.str());
+  if (IsHip)
+    C.Macros.insert(C.Macros.begin(),
+                    {"-D__HIP_PLATFORM_AMD__=1", "-DUSE_ROCM=1"});
   // As PyTorch's extension builder does, or operators on halves are ambiguous.
   if (!TorchInclude.empty())
     for (const StringRef Name : {"HALF_OPERATORS", "HALF_CONVERSIONS",
                                  "BFLOAT16_CONVERSIONS", "HALF2_OPERATORS"})
       C.Macros.insert(C.Macros.begin(), ("-D__CUDA_NO_" + Name + "__").str());
+}
+
+std::optional<std::string> withCudaShim(StringRef Path, StringRef Text) {
+  constexpr StringLiteral Test = "#ifdef USE_CUDA\n",
+                          Always = "#if 1          \n";
+  static_assert(Test.size() == Always.size());
+  if (!Path.ends_with("/c/shim.h") || !Path.contains("/torch/csrc/"))
+    return std::nullopt;
+  std::string Copy = Text.str();
+  for (size_t At = 0; (At = Text.find(Test, At)) != StringRef::npos; ++At)
+    Copy.replace(At, Test.size(), Always);
+  return Copy;
 }
 
 /// Where three `Mark`s with only blanks between them end, if they begin at

@@ -90,8 +90,11 @@ void examineProject(const Options &Opts, Checklist &List) {
                          ? "CUDA toolkit"
                          : "sources",
                      C.Problem);
-    } else if (IsCuda && Shown.insert(*cudaToolkitFor(C)).second) {
-      List.found("CUDA toolkit", *cudaToolkitFor(C));
+    } else if (IsCuda && !isHip(C)) {
+      const std::string Toolkit =
+          cudaToolkitFor(C).value_or("none; built-in headers stand in for it");
+      if (Shown.insert(Toolkit).second)
+        List.found("CUDA toolkit", Toolkit);
     }
   }
   if (Files.Commands.empty())

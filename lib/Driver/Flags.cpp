@@ -205,7 +205,9 @@ private:
         addLanguageFlag(plainSpelling(A), In);
       return true;
     case OPT_x:
-      C.CompiledAsCuda = Value == "cuda" || Value == "cu";
+      C.CompiledAsCuda = Value == "cuda" || Value == "cu" || Value == "hip";
+      if (Value == "hip")
+        C.Macros.emplace_back("-D__HIP_PLATFORM_AMD__=1");
       return true;
     case OPT_fopenmp:
     case OPT_fopenmp_EQ:

@@ -29,6 +29,10 @@ bool LibraryPruner::leadsToUserTemplate(ArrayRef<TemplateArgument> Arguments) {
   return llvm::any_of(Arguments, [&](const TemplateArgument &A) {
     if (A.getKind() == TemplateArgument::Pack)
       return leadsToUserTemplate(A.pack_elements());
+    if (A.getKind() == TemplateArgument::Template) {
+      const TemplateDecl *Template = A.getAsTemplate().getAsTemplateDecl();
+      return Template && !isLibrary(Template);
+    }
     return A.getKind() == TemplateArgument::Type &&
            leadsToUserTemplate(A.getAsType());
   });
@@ -212,6 +216,23 @@ private:
   Rewriter Rewrite;
 };
 
+/// As with PyTorch's wheel, where Python has no development package.
+bool isPybindWithoutPython(ArrayRef<std::string> Arguments,
+                           llvm::vfs::FileSystem &Disk) {
+  std::vector<std::string> Folders{"/usr/include", "/usr/local/include"};
+  for (const IncludeDir &Dir : Command().environmentIncludes())
+    Folders.push_back(Dir.Path);
+  for (const auto &[Flag, Value] : llvm::zip(Arguments, Arguments.drop_front()))
+    if (llvm::is_contained({"-I", "-isystem", "-idirafter"}, Flag))
+      Folders.push_back(Value);
+  const auto Has = [&](StringRef Header) {
+    return llvm::any_of(Folders, [&](StringRef Folder) {
+      return static_cast<bool>(Disk.status(Folder + "/" + Header));
+    });
+  };
+  return Has("pybind11/pybind11.h") && !Has("Python.h");
+}
+
 } // namespace
 
 bool Invocation::run(std::unique_ptr<FrontendAction> Action,
@@ -227,17 +248,26 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(Disk, Rewrite);
   std::vector<std::string> All = Arguments;
   All.insert(All.end(), {"-idirafter", SpareHeaders.str()});
-  if (llvm::is_contained(Arguments, "-xcuda")) {
+  if (isPybindWithoutPython(Arguments, *Disk))
+    All.insert(All.begin() + 1, {"-I", WithoutPython.str()});
+  const bool IsHip = llvm::is_contained(Arguments, "-xhip");
+  const bool IsCuda = IsHip || llvm::is_contained(Arguments, "-xcuda");
+  if (IsCuda)
     All.insert(All.begin() + 1, {"-include", NvccOverloads.str()});
-    // Shows Clang the launches that only nvcc accepts as ordinary ones.
-    Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(
-        Disk, [&](StringRef, StringRef Text) {
-          std::optional<std::string> Closed = closeUpLaunches(Text);
-          if (Closed)
-            Originals[hashContents(*Closed)] = hashContents(Text);
-          return Closed;
-        });
-  }
+  if (IsCuda && llvm::is_contained(Arguments, NoToolkitFlag))
+    All.insert(All.begin() + 1,
+               {"-isystem", WithoutToolkit.str(), "-include",
+                IsHip ? "hip/hip_runtime.h" : "cuda_runtime.h"});
+  Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(
+      Disk, [&](StringRef Path, StringRef Text) {
+        std::optional<std::string> Changed = withCudaShim(Path, Text);
+        // Shows Clang the launches that only nvcc accepts as ordinary ones.
+        if (!Changed && IsCuda)
+          Changed = closeUpLaunches(Text);
+        if (Changed)
+          Originals[hashContents(*Changed)] = hashContents(Text);
+        return Changed;
+      });
   const auto Overlay =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Disk);
   Overlay->pushOverlay(spareHeaders());

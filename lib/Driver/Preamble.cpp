@@ -115,6 +115,17 @@ bool Preamble::mentions(StringRef Identifier) const {
   return llvm::binary_search(Hashes, hashContents(Identifier));
 }
 
+/// Stores a manifest with no payload, which stands until a header that the
+/// build read, or looked for, changes.
+static std::optional<Entry> rememberFailure(const Invocation &Run,
+                                            Entry Manifest,
+                                            const std::string &Name,
+                                            const Cache &Store) {
+  llvm::append_range(Manifest.Dependencies, Run.searches());
+  Store.store(Name + ".preamble", Manifest);
+  return Manifest;
+}
+
 static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
                                   const std::string &Name, const Cache &Store) {
   Entry Manifest;
@@ -133,8 +144,12 @@ static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
     for (const auto &[Where, Message] :
          llvm::make_range(Errors.err_begin(), Errors.err_end()))
       Missed.wantNamedIn(Message);
-    if (Round > 0 || Missed.includes(Omitted).empty())
+    // An error in no header, such as a full disk, may not happen again.
+    if (none_of(llvm::make_range(Errors.err_begin(), Errors.err_end()),
+                [](const auto &Error) { return Error.first.isValid(); }))
       return std::nullopt;
+    if (Round > 0 || Missed.includes(Omitted).empty())
+      return rememberFailure(Run, std::move(Manifest), Name, Store);
     // An error may hide others, so the second build leaves nothing out.
     Run.Rewrite = nullptr;
     Manifest = {};
@@ -196,7 +211,7 @@ Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
     });
   auto Identifiers =
       llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
-  if (!Manifest || !Identifiers)
+  if (!Manifest || Manifest->Payload.empty() || !Identifiers)
     return std::nullopt;
   P.Path = Store.path(Name + ".pch");
   P.Manifest = {Name + ".preamble", hashContents(Manifest->Payload), 0};

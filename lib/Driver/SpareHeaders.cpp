@@ -22,6 +22,21 @@ constexpr StringLiteral Aliases =
 #include "aliases.inc"
     ;
 
+/// Each pattern with its target.
+ArrayRef<std::pair<StringRef, StringRef>> aliases() {
+  static const auto All = [] {
+    std::vector<std::pair<StringRef, StringRef>> Rows;
+    for (const StringRef Line : split(Aliases, '\n'))
+      if (!Line.empty() && !Line.starts_with("#")) {
+        const auto [Target, Patterns] = Line.split(": ");
+        for (const StringRef Pattern : split(Patterns, ' '))
+          Rows.emplace_back(Pattern, Target);
+      }
+    return Rows;
+  }();
+  return All;
+}
+
 /// A `*` in `Pattern` stands for any text. It has at most one.
 bool matches(StringRef Pattern, StringRef Spelling) {
   const auto [Head, Tail] = Pattern.split('*');
@@ -30,18 +45,28 @@ bool matches(StringRef Pattern, StringRef Spelling) {
              : Spelling.consume_front(Head) && Spelling.ends_with(Tail);
 }
 
+bool isOfToolkit(StringRef Spelling) {
+  return !Spelling.starts_with("cudnn") &&
+         any_of(std::initializer_list<StringRef>{"cu*", "thrust/*", "device_*",
+                                                 "vector_*", "*_types.h",
+                                                 "host_defines.h", "mma.h",
+                                                 "cooperative_groups*"},
+                [&](StringRef Pattern) { return matches(Pattern, Spelling); });
+}
+
 std::optional<std::string> textOf(StringRef Spelling) {
+  if (Spelling.consume_front(WithoutToolkit.substr(SpareHeaders.size() + 1))) {
+    if (!Spelling.consume_front("/") || !isOfToolkit(Spelling) ||
+        !textOf(Spelling))
+      return std::nullopt;
+    return ("#include <" + SpareHeaders + "/" + Spelling + ">\n").str();
+  }
   for (const Embedded &Header : Headers)
     if (Header.Spelling == Spelling)
       return Header.Text.str();
-  for (const StringRef Line : split(Aliases, '\n')) {
-    if (Line.starts_with("#"))
-      continue;
-    const auto [Target, Patterns] = Line.split(": ");
-    for (const StringRef Pattern : split(Patterns, ' '))
-      if (!Pattern.empty() && matches(Pattern, Spelling))
-        return ("#include <" + Target + ">\n").str();
-  }
+  for (const auto &[Pattern, Target] : aliases())
+    if (matches(Pattern, Spelling))
+      return ("#include <" + Target + ">\n").str();
   return std::nullopt;
 }
 

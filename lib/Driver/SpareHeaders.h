@@ -17,6 +17,14 @@ constexpr llvm::StringLiteral SpareHeaders = "/.libtorch-tidy/include";
 /// The `min` and `max` that nvcc gives to host code, and Clang only to kernels.
 constexpr llvm::StringLiteral NvccOverloads =
     "/.libtorch-tidy/include/libtorch-tidy/host_overloads.h";
+/// Holds only our pybind11, to be searched first where the real one has no
+/// Python to compile against.
+constexpr llvm::StringLiteral WithoutPython =
+    "/.libtorch-tidy/include/without-python";
+/// Holds only our toolkit, to be searched ahead of stray headers of a real one,
+/// which mean nothing to Clang without the rest.
+constexpr llvm::StringLiteral WithoutToolkit =
+    "/.libtorch-tidy/include/without-toolkit";
 
 /// Whether an `#include` of `Spelling` would find one of ours.
 bool hasStandIn(llvm::StringRef Spelling);

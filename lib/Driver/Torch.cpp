@@ -68,9 +68,6 @@ void TorchInstall::applyTo(Command &C) const {
       C.Includes.insert(FirstSystem, {"-isystem", Include + ApiSuffix.str()});
   if (Include != "/usr/include")
     C.Includes.insert(Api, {"-isystem", Include});
-  // A CPU build has the CUDA headers, but not the one that configures them.
-  if (!sys::fs::exists(Include + "/c10/cuda/impl/cuda_cmake_macros.h"))
-    C.Macros.emplace_back("-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE");
 }
 
 std::string askPython(StringRef Code) {

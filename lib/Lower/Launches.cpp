@@ -8,6 +8,13 @@ namespace torchtidy::lowering {
 
 using ir::Node;
 
+/// The fixes of launches are spelled for CUDA.
+static bool isHip(ASTContext &Context) {
+  return !Context.getTranslationUnitDecl()
+              ->lookup(&Context.Idents.get("hipStream_t"))
+              .empty();
+}
+
 Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   const CallExpr *Config = E->getConfig();
   if (!Config || Config->getNumArgs() != 4)
@@ -22,7 +29,7 @@ Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
     N->Text = U.IR.save(Kernel->getNameAsString());
   // The argument of a macro such as AT_DISPATCH is still written in the file.
   if (U.Files.isWritten(E->getBeginLoc()) &&
-      U.Files.isWritten(E->getEndLoc())) {
+      U.Files.isWritten(E->getEndLoc()) && !isHip(U.Context)) {
     N->Flags |= ir::Editable;
     N->Number = U.Files.span(Config->getRParenLoc()).Begin;
   }

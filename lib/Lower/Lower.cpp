@@ -104,7 +104,8 @@ static bool callsCuda(const FunctionDecl *F) {
     const auto *Reference = dyn_cast<DeclRefExpr>(S);
     Calls |= isa<CUDAKernelCallExpr>(S) ||
              (Reference && Reference->getDecl()->getIdentifier() &&
-              Reference->getDecl()->getName().starts_with("cuda"));
+              (Reference->getDecl()->getName().starts_with("cuda") ||
+               Reference->getDecl()->getName().starts_with("hip")));
     return !Calls;
   });
   return Calls;

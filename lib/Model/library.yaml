@@ -43,13 +43,15 @@ types:
   - kind: device-guard
     names: [c10::DeviceGuard, c10::OptionalDeviceGuard, c10::StreamGuard, c10::OptionalStreamGuard,
             c10::cuda::CUDAGuard, c10::cuda::OptionalCUDAGuard, c10::cuda::CUDAStreamGuard,
-            c10::cuda::OptionalCUDAStreamGuard, torch::stable::accelerator::DeviceGuard]
+            c10::cuda::OptionalCUDAStreamGuard, torch::stable::accelerator::DeviceGuard, c10::hip::HIPGuard,
+            c10::hip::OptionalHIPGuard, c10::hip::HIPStreamGuard, c10::hip::HIPGuardMasqueradingAsCUDA,
+            c10::hip::OptionalHIPGuardMasqueradingAsCUDA, c10::hip::HIPStreamGuardMasqueradingAsCUDA]
   - kind: scope
     names: [c10::AutoFwGradMode, c10::impl::ExcludeDispatchKeyGuard, c10::impl::IncludeDispatchKeyGuard,
             c10::MultiStreamGuard, c10::cuda::CUDAMultiStreamGuard, at::AutoDispatchBelowAutograd,
             at::AutoDispatchBelowADInplaceOrView, at::AutoNonVariableTypeMode, at::NoTF32Guard, at::NoNamesGuard,
             torch::jit::GraphOptimizerEnabledGuard, torch::autograd::DetectAnomalyGuard]
-  - {kind: queue, names: [c10::cuda::CUDAStream]}
+  - {kind: queue, names: [c10::cuda::CUDAStream, c10::hip::HIPStream, c10::hip::HIPStreamMasqueradingAsCUDA]}
   - kind: accessor
     names: [at::TensorAccessorBase, at::GenericPackedTensorAccessorBase, torch::headeronly::detail::TensorAccessorBase,
             torch::headeronly::detail::GenericPackedTensorAccessorBase]
@@ -153,13 +155,14 @@ functions:
   - {does: is-host, of: [tensor, device], names: [is_cpu]}
   - {does: is-accelerator, of: [tensor, device], names: [is_cuda]}
   - does: set-device
-    names: [cudaSetDevice, cuCtxSetCurrent, torch::set_device, torch::SetDevice, torch::MaybeSetDevice,
+    names: [cudaSetDevice, hipSetDevice, cuCtxSetCurrent, torch::set_device, torch::SetDevice, torch::MaybeSetDevice,
             torch::ExchangeDevice, torch::MaybeExchangeDevice, torch::setDeviceIndex]
   - {does: set-device, of: [device-guard], names: [set_device, set_index, reset_device, reset_stream]}
-  - {does: current-queue, names: [torch::getCurrentCUDAStream]}
+  - {does: current-queue, names: [torch::getCurrentCUDAStream, torch::getCurrentHIPStream,
+                                  torch::getCurrentHIPStreamMasqueradingAsCUDA]}
   - does: check-launch
     names: [cudaGetLastError, cudaPeekAtLastError, cudaDeviceSynchronize, cudaStreamSynchronize,
-            cudaThreadSynchronize]
+            cudaThreadSynchronize, hipGetLastError, hipPeekAtLastError, hipDeviceSynchronize, hipStreamSynchronize]
   - {does: check-range, names: [torch::canUse32BitIndexMath]}
 
   - {does: strides, of: [tensor], names: [stride, strides]}

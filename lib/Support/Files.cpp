@@ -174,7 +174,7 @@ Error writeFile(StringRef Path, StringRef Contents) {
 }
 
 bool isSourceFile(StringRef Path) {
-  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"},
+  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu", ".hip"},
                       sys::path::extension(Path));
 }
 

@@ -1,0 +1,1 @@
+// A header from which the analysis needs nothing.

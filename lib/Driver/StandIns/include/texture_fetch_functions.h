@@ -1,1 +1,0 @@
-// Older Clang includes this header, which CUDA 13 no longer has.
