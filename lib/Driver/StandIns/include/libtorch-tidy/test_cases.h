@@ -31,9 +31,9 @@
 
 #define LIBTORCH_TIDY_TYPED_TEST(Name, Parameter, ...)                         \
   template <class Parameter> static void Name();                               \
-  template <class... T> static bool LIBTORCH_TIDY_JOIN(Name, _for)() {         \
+  template <class... T> static bool LIBTORCH_TIDY_GLUE(Name, _for)() {         \
     return ::libtorch_tidy::testing::holds(&Name<T>...);                       \
   }                                                                            \
-  static const bool LIBTORCH_TIDY_JOIN(Name, _runs) =                          \
-      LIBTORCH_TIDY_JOIN(Name, _for)<__VA_ARGS__>();                           \
+  static const bool LIBTORCH_TIDY_GLUE(Name, _runs) =                          \
+      LIBTORCH_TIDY_GLUE(Name, _for)<__VA_ARGS__>();                           \
   template <class Parameter> static void Name()

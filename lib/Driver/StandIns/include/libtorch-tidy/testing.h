@@ -32,8 +32,8 @@ struct Approx {
 } // namespace libtorch_tidy::testing
 
 #define LIBTORCH_TIDY_PASTE(A, B) A##B
-#define LIBTORCH_TIDY_JOIN(A, B) LIBTORCH_TIDY_PASTE(A, B)
-#define LIBTORCH_TIDY_TEST_NAME LIBTORCH_TIDY_JOIN(test_, __COUNTER__)
+#define LIBTORCH_TIDY_GLUE(A, B) LIBTORCH_TIDY_PASTE(A, B)
+#define LIBTORCH_TIDY_TEST_NAME LIBTORCH_TIDY_GLUE(test_, __COUNTER__)
 #define LIBTORCH_TIDY_TEST_IN(Name, Fixture)                                   \
   namespace {                                                                  \
   struct Name : Fixture {                                                      \
@@ -43,7 +43,7 @@ struct Approx {
   void Name::test()
 #define LIBTORCH_TIDY_TEST_AS(Name)                                            \
   static void Name();                                                          \
-  static const bool LIBTORCH_TIDY_JOIN(Name, _runs) =                          \
+  static const bool LIBTORCH_TIDY_GLUE(Name, _runs) =                          \
       ::libtorch_tidy::testing::holds(&Name);                                  \
   static void Name()
 #define LIBTORCH_TIDY_TEST(...) LIBTORCH_TIDY_TEST_AS(LIBTORCH_TIDY_TEST_NAME)
