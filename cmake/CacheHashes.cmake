@@ -29,7 +29,7 @@ function(torchtidy_cache_hashes root preamble unit)
   torchtidy_source_hash("${root}" hash ${globs})
   set(${preamble} "${hash}" PARENT_SCOPE)
 
-  foreach(name Includes Parse Workers)
+  foreach(name Attempt Includes Parse Workers)
     list(APPEND globs "lib/Driver/${name}.*")
   endforeach()
   list(APPEND globs "lib/Driver/Absent/*")

@@ -2,7 +2,7 @@ torchtidy_library(TorchTidyDriver
   Cache.cpp Command.cpp Configuration.cpp Database.cpp Doctor.cpp Driver.cpp Explain.cpp
   BuildFiles.cpp Cuda.cpp ExtensionBuild.cpp Inference.cpp
   BuildMachine.cpp Flags.cpp CompilerCall.cpp Mentions.cpp Nvcc.cpp ResponseFiles.cpp SpareHeaders.cpp Variants.cpp
-  Fixer.cpp Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Parse.cpp Preamble.cpp Project.cpp
+  Fixer.cpp Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Attempt.cpp Parse.cpp Preamble.cpp Project.cpp
   Resources.cpp Review.cpp Selection.cpp Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
   BaseUnits.cpp BuildChange.cpp Diff.cpp Snapshot.cpp Units.cpp
   BuildMacros.cpp BuildScript.cpp Outline.cpp
@@ -19,5 +19,5 @@ set_source_files_properties(Resources.cpp PROPERTIES COMPILE_DEFINITIONS
 torchtidy_cache_hashes("${PROJECT_SOURCE_DIR}" frontend lowering)
 set_source_files_properties(Cache.cpp PROPERTIES
   COMPILE_DEFINITIONS "TORCHTIDY_FRONTEND_HASH=\"${frontend}\"")
-set_source_files_properties(Shards.cpp Workers.cpp PROPERTIES
+set_source_files_properties(Parse.cpp Shards.cpp Workers.cpp PROPERTIES
   COMPILE_DEFINITIONS "TORCHTIDY_LOWERING_HASH=\"${lowering}\"")

@@ -51,10 +51,10 @@ std::vector<std::string> Command::arguments() const {
       "/usr/bin/clang++", "-fsyntax-only", "-w", "-ferror-limit=0",
       "-fno-spell-checking", "-fno-caret-diagnostics",
       "-resource-dir=" + clangResourceDir(),
-      // GCC accepts these, so real code has them.
-      "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-specialization",
-      "-Wno-missing-template-arg-list-after-template-kw",
-      "-Wno-non-pod-varargs"};
+      // Some warnings are errors by default, though GCC accepts the code.
+      "-Wno-everything",
+      // Clang has no clones of a template. The rest are MSVC's.
+      "-Dtarget_clones(...)=unused", "-fdeclspec", "-D__int64=long long", "-D__forceinline=inline"};
   append_range(Args, Language);
   append_range(Args, Macros);
   for (const IncludeDir &Dir : Includes)

@@ -298,7 +298,9 @@ void UnitLowering::run() {
         Context,
         dyn_cast_or_null<NamespaceDecl>(lookUp(Context, TU, Namespace)), Name);
   };
-  const NamedDecl *Tensor = Member("at", "Tensor");
+  const auto *Tensor = dyn_cast_or_null<CXXRecordDecl>(Member("at", "Tensor"));
+  if (Tensor)
+    Tensor = Tensor->getDefinition();
   // Loading a precompiled header's declarations would cost more than all else.
   for (const Decl *D : SmallVector<const Decl *>(TU->noload_decls_begin(),
                                                  TU->noload_decls_end()))

@@ -1,1 +1,2 @@
-target_sources(TorchTidyDriver PRIVATE)
+target_sources(TorchTidyDriver PRIVATE
+  Absent/Clues.cpp Absent/Declarations.cpp Absent/Guesses.cpp Absent/Tokens.cpp Absent/Uses.cpp)

@@ -51,10 +51,29 @@ struct Argument {
       ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {},          \
       ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {}) After;
 
+#define LIBTORCH_TIDY_METHOD(Name) LIBTORCH_TIDY_FUNCTION(, Name, const)
+#define LIBTORCH_TIDY_TEMPLATE(Name) LIBTORCH_TIDY_METHOD(Name)
+#define LIBTORCH_TIDY_FIELD(Name) ::libtorch_tidy::Unknown &Name;
+#define LIBTORCH_TIDY_CONSTRUCTORS(Class)                                      \
+  Class();                                                                     \
+  template <class... A> Class(A &&...);                                        \
+  template <class = void>                                                      \
+  Class(::libtorch_tidy::Argument, ::libtorch_tidy::Argument,                  \
+        ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {},        \
+        ::libtorch_tidy::Argument = {}, ::libtorch_tidy::Argument = {});       \
+  Class &operator=(const Class &) const;                                       \
+  template <class T> Class &operator=(T &&) const;
+#define LIBTORCH_TIDY_JOIN(Number) block_##Number
+#define LIBTORCH_TIDY_NAME(Number) LIBTORCH_TIDY_JOIN(Number)
+
+bool undecided();
+
 struct Unknown {
   using unknown_tag = void;
   Unknown();
-  template <class... A> Unknown(A &&...);
+  // Or `c ? unknown : 0` could be of either type.
+  template <class... A> explicit Unknown(A &&...);
+  Unknown &operator=(const Unknown &) const;
   template <class T, If<target<std::remove_cv_t<T>>> = 0> operator T() const;
   template <class T, If<container<T>> = 0> operator T &() const;
   operator long() const;
@@ -77,20 +96,36 @@ struct Unknown {
 #endif
 };
 
-#define LIBTORCH_TIDY_OPERATOR(Result, Sign)                                   \
-  template <class L, class R, If<unknown<L> || unknown<R>> = 0>                \
-  Result operator Sign(L &&, R &&);
 template <class L, class R>
 using Arithmetic =
     std::conditional_t<tensor<L> || tensor<R>, at::Tensor, Unknown &>;
-#define LIBTORCH_TIDY_ARITHMETIC Arithmetic<L, R>
-LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, +)
-LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, -)
-LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, *)
-LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, /)
-LIBTORCH_TIDY_OPERATOR(LIBTORCH_TIDY_ARITHMETIC, %)
-LIBTORCH_TIDY_OPERATOR(bool, ==)
-LIBTORCH_TIDY_OPERATOR(bool, !=)
-LIBTORCH_TIDY_OPERATOR(L &, <<)
+template <class L, class R>
+using Truth = std::conditional_t<tensor<L> || tensor<R>, at::Tensor, bool>;
+template <class L, class R> using Left = L &;
+
+// An operand that is only read is constant, or the analysis would forget it.
+#define LIBTORCH_TIDY_OPERATOR(Result, Sign, First)                            \
+  template <class L, class R, If<unknown<L> || unknown<R>> = 0>                \
+  Result<L, R> operator Sign(First, const R &);
+#define LIBTORCH_TIDY_ARITHMETIC(Sign)                                         \
+  LIBTORCH_TIDY_OPERATOR(Arithmetic, Sign, const L &)                          \
+  LIBTORCH_TIDY_OPERATOR(Left, Sign## =, L &&)
+LIBTORCH_TIDY_ARITHMETIC(+)
+LIBTORCH_TIDY_ARITHMETIC(-)
+LIBTORCH_TIDY_ARITHMETIC(*)
+LIBTORCH_TIDY_ARITHMETIC(/)
+LIBTORCH_TIDY_ARITHMETIC(%)
+LIBTORCH_TIDY_ARITHMETIC(&)
+LIBTORCH_TIDY_ARITHMETIC(|)
+LIBTORCH_TIDY_ARITHMETIC(^)
+LIBTORCH_TIDY_OPERATOR(Truth, ==, const L &)
+LIBTORCH_TIDY_OPERATOR(Truth, !=, const L &)
+LIBTORCH_TIDY_OPERATOR(Truth, <, const L &)
+LIBTORCH_TIDY_OPERATOR(Truth, >, const L &)
+LIBTORCH_TIDY_OPERATOR(Truth, <=, const L &)
+LIBTORCH_TIDY_OPERATOR(Truth, >=, const L &)
+LIBTORCH_TIDY_OPERATOR(Left, <<, L &&)
+template <class L, class R, If<unknown<L> || unknown<R>> = 0>
+L &operator>>(L &&, R &&);
 
 } // namespace libtorch_tidy

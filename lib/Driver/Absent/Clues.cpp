@@ -1,0 +1,85 @@
+//===- Clues.cpp - What an error says of a name ---------------------------===//
+
+#include "Guesses.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+
+using namespace clang;
+
+namespace torchtidy::driver {
+
+static bool isGuessed(const DeclContext *Scope) {
+  for (; Scope; Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
+        Namespace && Namespace->getName() == GuessedNamespace)
+      return true;
+  return false;
+}
+
+/// Whether `Class` is, or derives from, a guessed class with this name.
+static bool hasGuessedBase(const CXXRecordDecl *Class, StringRef Name) {
+  if (!Class || !Class->hasDefinition())
+    return false;
+  return (isGuessed(Class) && Class->getName() == Name) ||
+         llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+           return hasGuessedBase(Base.getType()->getAsCXXRecordDecl(), Name);
+         });
+}
+
+Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
+  const DeclContext *In = nullptr;
+  for (unsigned I = 0; I < Error.getNumArgs(); ++I)
+    if (Error.getArgKind(I) == DiagnosticsEngine::ak_declcontext)
+      In = reinterpret_cast<const DeclContext *>( // NOLINT(*-int-to-ptr)
+          Error.getRawArg(I));
+    else if (!I && Error.getArgKind(I) == DiagnosticsEngine::ak_declarationname)
+      Name = DeclarationName::getFromOpaqueInteger(Error.getRawArg(I))
+                 .getAsString();
+    else if (!I && Error.getArgKind(I) == DiagnosticsEngine::ak_identifierinfo)
+      Name = Error.getArgIdentifier(I)->getName();
+
+  switch (Error.getID()) {
+  case diag::err_undeclared_var_use:
+  case diag::err_unknown_typename:
+  case diag::err_no_template:
+  case diag::err_unknown_template_name:
+  case diag::err_expected_class_name:
+  case diag::err_expected_namespace_name:
+  case diag::err_expected_type:
+  case diag::err_no_member:
+  case diag::err_no_member_template:
+  case diag::err_typename_nested_not_found:
+    Kind = Unknown;
+    break;
+  case diag::err_template_instantiate_undefined: {
+    SmallString<128> Message;
+    Error.FormatDiagnostic(Message);
+    Name = Message.str();
+    Kind = Incomplete;
+    return;
+  }
+  case diag::err_redefinition:
+  case diag::err_redefinition_different_kind:
+  case diag::err_redefinition_different_type:
+  case diag::err_redefinition_different_typedef:
+  case diag::err_using_decl_conflict_reverse:
+  case diag::err_ambiguous_reference:
+    Kind = Clash;
+    return;
+  default:
+    return;
+  }
+  if (const auto *Class = dyn_cast_or_null<CXXRecordDecl>(In))
+    Kind = hasGuessedBase(Class, "Unknown") ? UnknownMember
+           : hasGuessedBase(Class, "Base")  ? Inherited
+                                            : Other;
+  else if (In && !In->isFileContext())
+    Kind = Other;
+  for (; In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In);
+        Namespace && !Namespace->isInline() && Namespace->getIdentifier())
+      Scope.insert(0, Namespace->getName().str() + "::");
+}
+
+} // namespace torchtidy::driver

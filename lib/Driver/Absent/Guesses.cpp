@@ -1,0 +1,263 @@
+//===- Guesses.cpp - What absent headers would have declared --------------===//
+
+#include "Parse.h"
+#include "Uses.h"
+#include "libtorch-tidy/Model/Names.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using clang::FileID;
+using clang::SourceLocation;
+
+namespace torchtidy::driver {
+using namespace absent;
+namespace {
+
+/// LibTorch's own names are never guessed: code that uses one that is missing
+/// has not been read.
+bool isLibTorchs(StringRef Name) {
+  return names::isTorchNamespace(Name.split("::").first) || Name == "Tensor" ||
+         Name.starts_with("TORCH_") || Name.starts_with("AT_") ||
+         Name.starts_with("C10_");
+}
+
+class Reviser {
+public:
+  Reviser(const Guesses &Used, const ParseRecord &Parsed)
+      : Next(Used), Parsed(Parsed), PP(*Parsed.PP), SM(PP.getSourceManager()) {
+    read(SM.getMainFileID());
+    for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I)
+      if (const auto &Entry = SM.getLocalSLocEntry(I);
+          Entry.isFile() && Entry.getOffset() &&
+          Entry.getFile().getContentCache().OrigEntry &&
+          !clang::SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+        read(SM.getFileID(
+            SourceLocation::getFromRawEncoding(Entry.getOffset())));
+    Users.resize(All.Files.size());
+    Users[0] = true;
+  }
+
+  /// Which includes there are, and which of the guessed names the code may
+  /// now declare itself.
+  std::string circumstances(const Guesses &Of) const {
+    std::string Text;
+    for (const Remark &R : Parsed.Remarks)
+      if (R.Label == AbsentLabel)
+        Text += R.Text + ' ';
+    for (const absent::Text &File : All.Files) {
+      Text += File.Includes;
+      for (const StringRef Name : Of.Names)
+        if (File.Globals.contains(Name.substr(Name.rfind(':') + 1)))
+          Text += Name;
+      for (const StringRef Name : make_first_range(Of.Macros))
+        if (File.Globals.contains(Name))
+          Text += Name;
+    }
+    return Text;
+  }
+
+  void follow(const Clue &C) {
+    for (const SourceLocation Loc :
+         {SM.getFileLoc(C.Where), SM.getSpellingLoc(C.Where)})
+      if (const auto File = find(All.IDs, SM.getFileID(Loc));
+          File != All.IDs.end()) {
+        Users[File - All.IDs.begin()] = true;
+        const Text &T = All.Files[File - All.IDs.begin()];
+        scanLine(T, T.find(Loc));
+      }
+    SmallString<32> Buffer;
+    const std::string Name =
+        C.Name.empty() ? PP.getSpelling(SM.getSpellingLoc(C.Where), Buffer).str()
+                       : C.Name;
+    if (!clang::isValidAsciiIdentifier(Name) ||
+        PP.getIdentifierInfo(Name)->getTokenID() != tok::identifier)
+      return;
+    if (C.Kind == Clue::Unknown)
+      Unknown.insert(C.Scope + Name);
+    else if (C.Kind == Clue::Inherited)
+      Next.Inherited.insert(Name);
+    else if (C.Kind == Clue::UnknownMember)
+      Asked.insert(Name);
+    else if (C.Kind == Clue::Clash)
+      for (const StringRef Guessed : Next.Names)
+        if (Guessed.substr(Guessed.rfind(':') + 1) == Name)
+          Next.Clashing.insert(Guessed.str());
+  }
+
+  /// Adds the real headers that would declare the unknown names.
+  void findHeaders(ArrayRef<std::string> Messages) {
+    for (const auto &[Name, Header] : Standard)
+      if (Unknown.count(("std::" + Name).str()) || Unknown.count("std") ||
+          any_of(Messages, [&, &Name = Name](StringRef Incomplete) {
+            return Incomplete.contains(Name);
+          }))
+        Next.Headers.insert(Header.str());
+    for (const StringRef Name : Unknown) {
+      if (!isLibTorchs(Name) ||
+          (Name == "Tensor" && !PP.isMacroDefined("C10_UNLIKELY")))
+        continue;
+      Next.Headers.insert("<torch/torch.h>");
+      if (Name.starts_with("torch::jit"))
+        Next.Headers.insert("<torch/script.h>");
+      if (Name.contains_insensitive("cuda"))
+        Next.Headers.insert(
+            {"<ATen/cuda/CUDAContext.h>", "<c10/cuda/CUDAGuard.h>"});
+    }
+  }
+
+  Guesses finish(const Guesses &Used) {
+    // A header that is added may declare any of them.
+    if (Next.Headers == Used.Headers)
+      addNames(Used);
+    else
+      Next.Macros = Used.Macros;
+    for (const std::string &Name : Next.Clashing)
+      Next.Names.erase(Name);
+    for (const std::string &Name : make_first_range(Next.Macros))
+      Next.Names.erase(Name);
+    const Entity Global = findUses(All, Next.Names, Users);
+    Next.Members.clear();
+    for (const auto [File, Uses] : zip(All.Files, Users))
+      if (Uses)
+        findMembers(File, Next.Members);
+    Next.Declarations = declare(Global, Next);
+    Next.Circumstances = circumstances(Next);
+    Next.Remembered = false;
+    return std::move(Next);
+  }
+
+  /// Whether the parse would have gone otherwise with the members of `Revised`.
+  bool needsMembers(const Guesses &Used, const Guesses &Revised) const {
+    return any_of(Revised.Members, [&](const auto &Member) {
+      const auto Old = Used.Members.find(Member.first);
+      return Old == Used.Members.end() ? Asked.count(Member.first) > 0
+                                       : Old->second != Member.second;
+    });
+  }
+
+private:
+  void read(FileID File) {
+    const auto Entry = SM.getFileEntryRefForID(File);
+    if (!Entry || !Read.insert(&Entry->getFileEntry()).second)
+      return;
+    All.IDs.push_back(File);
+    All.Files.emplace_back(File, Parsed);
+  }
+
+  /// An error's line shows the macros and the headers that are missing, though
+  /// the message seldom names them.
+  void scanLine(const Text &T, ptrdiff_t At) {
+    ptrdiff_t I = At;
+    // A macro with no semicolon breaks the line after it.
+    for (int Lines = 0; I > 0 && (Lines += T[I].StartsLine) < 2;)
+      --I;
+    for (; I < T.size() && (I <= At || !T[I].StartsLine); ++I) {
+      if (!T[I].isName() || !Scanned.insert(&T[I]).second)
+        continue;
+      if (T[I].Text == "std" && T[I + 1].is(tok::coloncolon))
+        if (const auto Symbol =
+                clang::tooling::stdlib::Symbol::named("std::", T[I + 2].Text);
+            Symbol && Symbol->header())
+          Standard[T[I + 2].Text] = Symbol->header()->name();
+      if (T[I].isInCapitals() && !isLibTorchs(T[I].Text) &&
+          !PP.getIdentifierInfo(T[I].Text)->hadMacroDefinition() &&
+          !All.declaresType(T[I].Text))
+        if (const std::optional<std::string> Macro = macroAt(T, I))
+          Next.Macros.try_emplace(T[I].Text.str(), *Macro);
+    }
+  }
+
+  void addNames(const Guesses &Used) {
+    // An error costs the declaration that it is in, so the code's own names
+    // wait until no other is unknown.
+    SmallVector<std::string> Own;
+    for (const std::string &Name : Unknown)
+      if (isLibTorchs(Name) || StringRef(Name).starts_with("std::") ||
+          StringRef(Name).starts_with(GuessedNamespace) || Name == "std")
+        continue;
+      else if (All.declaresValue(Name) || All.declaresType(Name))
+        Own.push_back(Name);
+      else if (!Next.Clashing.count(Name))
+        Next.Names.insert(Name);
+    if (Next.Names == Used.Names && Next.Macros == Used.Macros)
+      Next.Names.insert(Own.begin(), Own.end());
+  }
+
+  Guesses Next;
+  const ParseRecord &Parsed;
+  const clang::Preprocessor &PP;
+  const clang::SourceManager &SM;
+  Code All;
+  DenseSet<const clang::FileEntry *> Read;
+  /// Whether each file may use an unknown value.
+  std::vector<bool> Users;
+  DenseSet<const Token *> Scanned;
+  std::set<std::string> Unknown, Asked;
+  /// The header of each standard name on a line with an error.
+  std::map<StringRef, StringRef> Standard;
+};
+
+} // namespace
+
+std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
+                              const ParseRecord &Parsed) {
+  if (Used.empty() && Clues.empty())
+    return std::nullopt;
+  Reviser Revision(Used, Parsed);
+  if (Used.Remembered && Used.Circumstances != Revision.circumstances(Used))
+    return Guesses();
+  SmallVector<std::string> Incomplete;
+  for (const Clue &C : Clues) {
+    if (C.Where.isValid())
+      Revision.follow(C);
+    if (C.Kind == Clue::Incomplete)
+      Incomplete.push_back(C.Name);
+  }
+  Revision.findHeaders(Incomplete);
+  Guesses Next = Revision.finish(Used);
+  const std::string Nothing = declare({}, {});
+  if (Next.Declarations != (Used.empty() ? Nothing : Used.Declarations) ||
+      Revision.needsMembers(Used, Next))
+    return Next;
+  Used.Circumstances = Next.Circumstances;
+  return std::nullopt;
+}
+
+// The text has a line for each field but the last, which takes the rest.
+
+std::string Guesses::serialise() const {
+  const auto Pairs = [](const std::map<std::string, std::string> &Map) {
+    std::string Line;
+    for (const auto &[Key, Value] : Map)
+      Line += Key + '\t' + Value + '\t';
+    return Line;
+  };
+  return join_items('\n', join(Names, "\t"), join(Clashing, "\t"),
+                    join(Headers, "\t"), join(Inherited, "\t"), Pairs(Macros),
+                    Pairs(Members), Circumstances, Declarations);
+}
+
+Guesses Guesses::parse(StringRef Text) {
+  const auto Take = [](StringRef &From, char Separator) {
+    const StringRef First = From.split(Separator).first;
+    From = From.substr(First.size() + 1);
+    return First;
+  };
+  Guesses G;
+  for (auto *Set : {&G.Names, &G.Clashing, &G.Headers, &G.Inherited})
+    for (StringRef Line = Take(Text, '\n'); !Line.empty();)
+      Set->emplace(Take(Line, '\t'));
+  for (auto *Map : {&G.Macros, &G.Members})
+    for (StringRef Line = Take(Text, '\n'); !Line.empty();) {
+      const StringRef Key = Take(Line, '\t');
+      Map->emplace(Key, Take(Line, '\t'));
+    }
+  G.Circumstances = Take(Text, '\n');
+  G.Declarations = Text;
+  G.Remembered = !G.empty();
+  return G;
+}
+
+} // namespace torchtidy::driver

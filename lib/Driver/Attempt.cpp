@@ -1,0 +1,263 @@
+//===- Attempt.cpp - One run of Clang over a file -------------------------===//
+
+#include "Attempt.h"
+#include "Cuda.h"
+#include "Frontend.h"
+#include "Includes.h"
+#include "Parse.h"
+#include "SpareHeaders.h"
+#include "libtorch-tidy/IR/Text.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace torchtidy::driver {
+namespace {
+
+/// Errors in code that GCC, nvcc or MSVC accepts, after which Clang's AST is
+/// as theirs would be.
+bool isDialect(unsigned Error) {
+  return llvm::is_contained<unsigned>(
+      {diag::err_constexpr_var_requires_const_init,
+       diag::err_constexpr_var_non_literal, diag::err_typename_missing,
+       diag::err_template_kw_missing, diag::err_member_extra_qualification,
+       diag::err_missing_dependent_template_keyword,
+       diag::err_goto_into_protected_scope, diag::err_ref_bad_target,
+       diag::err_mismatched_exception_spec,
+       diag::err_param_default_argument_redefinition,
+       diag::err_template_param_shadow,
+       diag::err_asm_invalid_input_constraint,
+       diag::err_asm_invalid_output_constraint},
+      Error);
+}
+
+struct Run : DiagnosticConsumer {
+  Run(const Command &C, const Approach &How, Guesses &Guessed, Attempt &A)
+      : C(C), How(How), Guessed(Guessed), A(A) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level < DiagnosticsEngine::Error || isDialect(Info.getID()))
+      return;
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    // With a preamble, LibTorch's names are there before the file asks for
+    // them.
+    for (const StringRef Sign :
+         {"redefinition", "redeclar", "ambiguous", "conflict"})
+      A.Clashes |= Message.str().contains(Sign);
+    A.Stopped |= Level == DiagnosticsEngine::Fatal;
+    std::string Where;
+    if (const PresumedLoc P =
+            Info.hasSourceManager() && Info.getLocation().isValid()
+                ? Info.getSourceManager().getPresumedLoc(
+                      Info.getSourceManager().getFileLoc(Info.getLocation()),
+                      false)
+                : PresumedLoc();
+        P.isValid()) {
+      Where = (P.getFilename() + (":" + Twine(P.getLine())) + ":" +
+               Twine(P.getColumn()) + ": ")
+                  .str();
+      Record.Errors.push_back(Info.getLocation());
+    }
+    Clues.emplace_back(Info);
+    A.Errors.push_back(Where + "error: " + Message.str().str());
+    Record.Remarks.push_back({ErrorLabel, A.Errors.back(), Info.getLocation()});
+  }
+
+  const Command &C;
+  const Approach &How;
+  Guesses &Guessed;
+  Attempt &A;
+  ParseRecord Record;
+  std::vector<Clue> Clues;
+};
+
+class Watcher : public PPCallbacks {
+public:
+  Watcher(Preprocessor &PP, Run &R)
+      : PP(PP), SM(PP.getSourceManager()), A(R.A), Record(R.Record) {}
+
+  /// A missing header is otherwise fatal, and ends all template instantiation.
+  bool FileNotFound(StringRef Name) override {
+    A.LacksHeader = true;
+    auto *Lexer = static_cast<clang::Lexer *>(PP.getCurrentLexer());
+    const SourceLocation Loc =
+        Lexer ? Lexer->getSourceLocation().getLocWithOffset(-1)
+              : SourceLocation();
+    Record.Incomplete = true;
+    Record.Remarks.push_back({AbsentLabel, Name.str(), Loc});
+    return true;
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    const bool StandsIn = File && File->getName().starts_with(SpareHeaders) &&
+                          File->getName() != NvccOverloads &&
+                          !isInMemory(SM.getFilename(Hash));
+    A.LacksHeader |= StandsIn;
+    if (StandsIn && !SM.isInSystemHeader(Hash) &&
+        !SM.isWrittenInBuiltinFile(Hash))
+      Record.Remarks.push_back({StandInLabel, Name.str(), Hash});
+    if (A.ReachedTorch || !isTorchInclude(Name) || !SrcMgr::isSystem(Kind))
+      return;
+    for (; Hash.isValid(); Hash = SM.getIncludeLoc(SM.getFileID(Hash)))
+      if (SM.getFilename(Hash) == OperatorsSource)
+        return;
+    A.ReachedTorch = true;
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *D) override {
+    const MacroInfo &Info = *D->getMacroInfo();
+    if (isEarly(Name))
+      A.Early.push_back(
+          {PP.getSpelling(Name),
+           "#define " + Lexer::getSourceText(CharSourceRange::getTokenRange(
+                                                 Info.getDefinitionLoc(),
+                                                 Info.getDefinitionEndLoc()),
+                                             SM, PP.getLangOpts())
+                            .str()});
+  }
+
+  void MacroUndefined(const Token &Name, const MacroDefinition &,
+                      const MacroDirective *) override {
+    if (isEarly(Name))
+      A.Early.push_back(
+          {PP.getSpelling(Name), "#undef " + PP.getSpelling(Name)});
+  }
+
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &D) override {
+    ask(Name, D);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &D) override {
+    ask(Name, D);
+  }
+  void Defined(const Token &Name, const MacroDefinition &D,
+               SourceRange) override {
+    ask(Name, D);
+  }
+
+private:
+  bool isEarly(const Token &Name) const {
+    const SourceLocation Loc = Name.getLocation();
+    return !A.ReachedTorch && !SM.isInSystemHeader(Loc) &&
+           SM.getFileEntryRefForID(SM.getFileID(Loc));
+  }
+
+  void ask(const Token &Name, const MacroDefinition &D) {
+    if (!D || !isEarly(Name))
+      return;
+    const StringRef File = SM.getFilename(D.getMacroInfo()->getDefinitionLoc());
+    A.Peeked |=
+        SM.isLoadedSourceLocation(D.getMacroInfo()->getDefinitionLoc()) &&
+        (File.contains("/torch/") || File.contains("/c10/") ||
+         File.contains("/ATen/"));
+  }
+
+  Preprocessor &PP;
+  const SourceManager &SM;
+  Attempt &A;
+  ParseRecord &Record;
+};
+
+class Consumer : public LibraryPruner {
+public:
+  explicit Consumer(Run &R) : R(R) {}
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    if (R.How.Prunes && !R.C.Unsaved)
+      LibraryPruner::HandleCXXImplicitFunctionInstantiation(F);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Attempt &A = R.A;
+    if (R.How.MayRevise && (A.LacksHeader || !R.Guessed.empty()))
+      A.Revised =
+          A.LacksHeader ? revise(R.Guessed, R.Clues, R.Record) : Guesses();
+    if (A.Revised)
+      return;
+    R.Record.Incomplete |= !R.Guessed.empty();
+    for (const SourceRange Range : R.Record.Inactive)
+      R.Record.Remarks.push_back({InactiveLabel, "", Range});
+    const Lowered L = lower(Context, Model::builtin(), R.Record);
+    llvm::raw_string_ostream OS(A.Result.Payload);
+    ir::print(*L.Unit->Root, OS);
+    forEachFileRead(
+        Context.getSourceManager(), [&](StringRef Path, StringRef Bytes) {
+          A.Result.Dependencies.push_back({Path.str(), hashContents(Bytes), 0});
+        });
+  }
+
+private:
+  Run &R;
+};
+
+class ParseAction : public ASTFrontendAction {
+public:
+  explicit ParseAction(Run &R) : R(R) {}
+
+private:
+  bool BeginInvocation(CompilerInstance &CI) override {
+    CI.getFrontendOpts().SkipFunctionBodies = R.How.Prunes;
+    CI.getFrontendOpts().DisableFree = true;
+    if (R.C.Unsaved)
+      for (const auto &[Path, Text] : *R.C.Unsaved)
+        CI.getPreprocessorOpts().addRemappedFile(
+            Path,
+            llvm::MemoryBuffer::getMemBufferCopy(
+                R.C.isCuda() ? closeUpLaunches(Text).value_or(Text) : Text, Path)
+                .release());
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef) override {
+    Preprocessor &PP = CI.getPreprocessor();
+    PP.addPPCallbacks(std::make_unique<Watcher>(PP, R));
+    R.Record.watch(PP);
+    recordTestedFiles(PP, R.A.Result.Dependencies);
+    return std::make_unique<Consumer>(R);
+  }
+
+  Run &R;
+};
+
+} // namespace
+
+Attempt::Attempt(const Command &C, const Approach &How, Guesses &Guessed) {
+  Invocation Clang{C.arguments(),
+                   C.Directory,
+                   {{PreambleSource.str(), How.Shared ? How.Shared->Text : ""},
+                    {OperatorsSource.str(), How.Operators}}};
+  if (!Guessed.empty()) {
+    Clang.MemoryFiles[GuessesSource.str()] = Guessed.Declarations;
+    Clang.MemoryFiles[MembersSource.str()] = Guessed.memberText();
+    Clang.Arguments.insert(Clang.Arguments.begin() + 1,
+                           {"-include", GuessesSource.str()});
+  }
+  // The cache has checked the preamble, and by contents rather than by times.
+  if (How.Shared)
+    Clang.Arguments.insert(Clang.Arguments.begin() + 1,
+                           {"-Xclang", "-include-pch", "-Xclang",
+                            How.Shared->Path, "-Xclang", "-fno-validate-pch",
+                            "-include", OperatorsSource.str()});
+  Clang.Arguments.push_back(C.File);
+  Run R(C, How, Guessed, *this);
+  Clang.run(std::make_unique<ParseAction>(R), R);
+  for (Dependency &D : Result.Dependencies)
+    if (const auto It = Clang.Originals.find(D.Hash);
+        It != Clang.Originals.end())
+      D.Hash = It->second;
+  llvm::append_range(Result.Dependencies, Clang.searches());
+  if (How.Shared)
+    Result.Dependencies.push_back(How.Shared->Manifest);
+}
+
+} // namespace torchtidy::driver

@@ -1,0 +1,44 @@
+//===- Attempt.h - One run of Clang over a file -----------------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_ATTEMPT_H
+#define LIBTORCH_TIDY_LIB_DRIVER_ATTEMPT_H
+
+#include "Absent/Guesses.h"
+#include "Preamble.h"
+
+namespace torchtidy::driver {
+
+/// How to parse a file, beyond its command.
+struct Approach {
+  const Preamble *Shared = nullptr;
+  /// The `#include` lines for the operators that `Shared` leaves out.
+  std::string Operators;
+  bool Prunes = true;
+  /// A parse after which the guesses fall short gives no IR.
+  bool MayRevise = true;
+};
+
+/// What a parse gave, and what it shows about the next.
+struct Attempt {
+  /// Updates the circumstances of `Guessed`.
+  Attempt(const Command &C, const Approach &How, Guesses &Guessed);
+
+  Entry Result;
+  std::vector<std::string> Errors;
+  /// If the guesses fell short.
+  std::optional<Guesses> Revised;
+
+  /// An error that the preamble may have caused.
+  bool Clashes = false;
+  bool Stopped = false;
+  /// A header is absent, or has only a stand-in.
+  bool LacksHeader = false;
+  bool ReachedTorch = false;
+  /// Code before the include asked about one of LibTorch's macros.
+  bool Peeked = false;
+  std::vector<EarlyMacro> Early;
+};
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_ATTEMPT_H
