@@ -165,6 +165,26 @@ std::optional<Value> Interpreter::invoke(const Operand &Callable,
   return F->is(ir::IsPlace) ? load(Result, F->Decl->Type) : Result;
 }
 
+/// A callback that replaces a tensor is given in order to be called, so the old
+/// one cannot be relied on to stay.
+static void doubtReplaced(Interpreter &I, const Value &Callback,
+                          State &NotCalled) {
+  const auto *Closure = Callback.as<Record>();
+  if (!Closure || !I.Now.Live)
+    return;
+  for (const Value &Place : make_second_range(Closure->Slots)) {
+    const Value New = Place.as<Pointer>() ? I.read(Place) : Value();
+    if (!New.as<Tensor>())
+      continue;
+    std::swap(I.Now, NotCalled);
+    if (const Value Old = I.read(Place);
+        Old.as<Tensor>() &&
+        Old.as<Tensor>()->Handles != New.as<Tensor>()->Handles)
+      I.write(Place, I.unknown(Kind::Tensor, Old.as<Tensor>()->Born));
+    std::swap(I.Now, NotCalled);
+  }
+}
+
 Value Interpreter::opaque(const Call &C) {
   // Code that is not understood may as well overwrite what it names.
   const bool Reads = C.At.Code != Op::Havoc;
@@ -196,6 +216,7 @@ Value Interpreter::opaque(const Call &C) {
       Now.GradMode = Now.GradMode == Tri::No ? Tri::No : Tri::Maybe;
       escape(invoke(Arg, {}, C.At).value_or(Value()));
       Now.GradMode = NotCalled.GradMode;
+      doubtReplaced(*this, Arg.Val, NotCalled);
       Now.absorb(std::move(NotCalled), Join);
       if (C.At.Type == Kind::Other)
         defer(Arg.Val);
@@ -218,8 +239,7 @@ Value Interpreter::opaque(const Call &C) {
   forgetExposed();
   if (C.At.is(ir::IsPlace))
     return Value::pointerTo(allocate(Object::Outside, {}));
-  // It may also stand for an object that was there all along.
-  return unknown(C.At.Type, Reads ? tick() : 0);
+  return unknown(C.At.Type, tick());
 }
 
 SmallVector<const Symbol *> Interpreter::targets(const Node &E,

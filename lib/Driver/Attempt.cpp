@@ -28,8 +28,7 @@ bool isDialect(unsigned Error) {
        diag::err_goto_into_protected_scope, diag::err_ref_bad_target,
        diag::err_mismatched_exception_spec,
        diag::err_param_default_argument_redefinition,
-       diag::err_template_param_shadow,
-       diag::err_asm_invalid_input_constraint,
+       diag::err_template_param_shadow, diag::err_asm_invalid_input_constraint,
        diag::err_asm_invalid_output_constraint},
       Error);
 }
@@ -212,7 +211,8 @@ private:
         CI.getPreprocessorOpts().addRemappedFile(
             Path,
             llvm::MemoryBuffer::getMemBufferCopy(
-                R.C.isCuda() ? closeUpLaunches(Text).value_or(Text) : Text, Path)
+                R.C.isCuda() ? closeUpLaunches(Text).value_or(Text) : Text,
+                Path)
                 .release());
     return true;
   }

@@ -54,7 +54,8 @@ std::vector<std::string> Command::arguments() const {
       // Some warnings are errors by default, though GCC accepts the code.
       "-Wno-everything",
       // Clang has no clones of a template. The rest are MSVC's.
-      "-Dtarget_clones(...)=unused", "-fdeclspec", "-D__int64=long long", "-D__forceinline=inline"};
+      "-Dtarget_clones(...)=unused", "-fdeclspec", "-D__int64=long long",
+      "-D__forceinline=inline"};
   append_range(Args, Language);
   append_range(Args, Macros);
   for (const IncludeDir &Dir : Includes)

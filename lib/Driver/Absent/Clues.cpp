@@ -1,6 +1,7 @@
 //===- Clues.cpp - What an error says of a name ---------------------------===//
 
 #include "Guesses.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"

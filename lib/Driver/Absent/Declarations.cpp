@@ -18,8 +18,8 @@ enum class Form : uint8_t { Namespace, Type, Function, Value, Label };
 
 Form formOf(const Entity &E, bool InClass) {
   if (E.is(Entity::Type | Entity::BaseClass) ||
-      (!E.Inner.empty() && (InClass || E.Arguments ||
-                            E.is(Entity::Function | Entity::Value))))
+      (!E.Inner.empty() &&
+       (InClass || E.Arguments || E.is(Entity::Function | Entity::Value))))
     return Form::Type;
   if (!E.Inner.empty() || E.is(Entity::Namespace))
     return InClass ? Form::Type : Form::Namespace;
@@ -134,6 +134,7 @@ std::string declare(const Entity &Global, const Guesses &Rest) {
 std::string torchtidy::driver::Guesses::memberText() const {
   std::string Text;
   for (const auto &[Name, Form] : Members)
-    Text += formatv("#ifndef {0}\nLIBTORCH_TIDY_{1}({0})\n#endif\n", Name, Form);
+    Text +=
+        formatv("#ifndef {0}\nLIBTORCH_TIDY_{1}({0})\n#endif\n", Name, Form);
   return Text;
 }

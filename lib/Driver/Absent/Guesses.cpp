@@ -3,6 +3,7 @@
 #include "Parse.h"
 #include "Uses.h"
 #include "libtorch-tidy/Model/Names.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/ADT/StringExtras.h"
@@ -69,8 +70,9 @@ public:
       }
     SmallString<32> Buffer;
     const std::string Name =
-        C.Name.empty() ? PP.getSpelling(SM.getSpellingLoc(C.Where), Buffer).str()
-                       : C.Name;
+        C.Name.empty()
+            ? PP.getSpelling(SM.getSpellingLoc(C.Where), Buffer).str()
+            : C.Name;
     if (!clang::isValidAsciiIdentifier(Name) ||
         PP.getIdentifierInfo(Name)->getTokenID() != tok::identifier)
       return;
@@ -95,8 +97,8 @@ public:
           }))
         Next.Headers.insert(Header.str());
     for (const StringRef Name : Unknown) {
-      if (!isLibTorchs(Name) ||
-          (Name == "Tensor" && !PP.isMacroDefined("C10_UNLIKELY")))
+      // It may be another library's.
+      if (!isLibTorchs(Name) || Name == "Tensor")
         continue;
       Next.Headers.insert("<torch/torch.h>");
       if (Name.starts_with("torch::jit"))

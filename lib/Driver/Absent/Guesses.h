@@ -58,7 +58,14 @@ struct Guesses {
 struct Clue {
   explicit Clue(const clang::Diagnostic &Error);
 
-  enum Kinds : uint8_t { Other, Unknown, UnknownMember, Inherited, Incomplete, Clash };
+  enum Kinds : uint8_t {
+    Other,
+    Unknown,
+    UnknownMember,
+    Inherited,
+    Incomplete,
+    Clash
+  };
   Kinds Kind = Other;
   clang::SourceLocation Where;
   /// If the message has it; else the token at `Where` does.

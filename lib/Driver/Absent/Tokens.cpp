@@ -94,7 +94,8 @@ Text::pastArguments(ptrdiff_t Open, SmallVectorImpl<ptrdiff_t> *Starts) const {
   if (!(*this)[Open].is(tok::less))
     return std::nullopt;
   int Depth = 0;
-  for (ptrdiff_t I = Open; I < std::min(size(), Open + MaxArgumentTokens); ++I) {
+  for (ptrdiff_t I = Open; I < std::min(size(), Open + MaxArgumentTokens);
+       ++I) {
     const Token &T = Tokens[I];
     if (T.is(tok::semi, tok::l_brace, tok::r_brace, tok::r_paren, tok::r_square,
              tok::pipepipe, tok::question, tok::equal, tok::lessless) ||
@@ -157,13 +158,12 @@ void Text::findDeclarations() {
     InTypedef = T.is(tok::kw_typedef) || (InTypedef && !T.is(tok::semi));
     if (!T.isName())
       continue;
-    const bool IsType =
-        (Before.is(tok::kw_class, tok::kw_struct, tok::kw_union, tok::kw_enum,
-                   tok::kw_typename) &&
-         After.is(tok::l_brace, tok::colon, tok::semi, tok::comma, tok::greater,
-                  tok::equal)) ||
-        (Before.is(tok::kw_using) && After.is(tok::equal)) ||
-        (InTypedef && After.is(tok::semi));
+    const bool IsType = (Before.is(tok::kw_class, tok::kw_struct, tok::kw_union,
+                                   tok::kw_enum, tok::kw_typename) &&
+                         After.is(tok::l_brace, tok::colon, tok::semi,
+                                  tok::comma, tok::greater, tok::equal)) ||
+                        (Before.is(tok::kw_using) && After.is(tok::equal)) ||
+                        (InTypedef && After.is(tok::semi));
     const bool FollowsType =
         Before.isName() || Before.isTypeKeyword() ||
         Before.is(tok::greater, tok::greatergreater) ||

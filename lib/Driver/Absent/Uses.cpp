@@ -34,7 +34,7 @@ static bool isDeclarator(const Text &T, ptrdiff_t First, ptrdiff_t I) {
   while (T[I].is(tok::star, tok::amp, tok::ampamp, tok::kw_const))
     ++I;
   if (T[I].is(tok::comma, tok::r_paren, tok::greater, tok::greatergreater,
-              tok::kw_operator, tok::kw___restrict))
+              tok::kw_operator, tok::kw_restrict))
     return true;
   if (!T[I].isName())
     return false;
