@@ -97,7 +97,7 @@ public:
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     const bool StandsIn = File && File->getName().starts_with(SpareHeaders) &&
-                          File->getName() != NvccOverloads &&
+                          !isWholeStandIn(File->getName()) &&
                           !isInMemory(SM.getFilename(Hash));
     A.LacksHeader |= StandsIn;
     if (StandsIn && !SM.isInSystemHeader(Hash) &&
@@ -177,9 +177,10 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     Attempt &A = R.A;
-    if (R.How.MayRevise && (A.LacksHeader || !R.Guessed.empty()))
-      A.Revised =
-          A.LacksHeader ? revise(R.Guessed, R.Clues, R.Record) : Guesses();
+    const bool Lacks =
+        A.LacksHeader || Context.Idents.get(StandInMacro).hasMacroDefinition();
+    if (R.How.MayRevise && (Lacks || !R.Guessed.empty()))
+      A.Revised = Lacks ? revise(R.Guessed, R.Clues, R.Record) : Guesses();
     if (A.Revised)
       return;
     R.Record.Incomplete |= !R.Guessed.empty();

@@ -101,6 +101,15 @@ private:
 
 } // namespace
 
+bool isWholeStandIn(StringRef Path) {
+  const StringRef Spelling = Path.substr(SpareHeaders.size() + 1);
+  return Path == NvccOverloads ||
+         is_contained({"omp.h", "ATen/cuda/CUDAConfig.h", "THC/THCAtomics.cuh"},
+                      Spelling) ||
+         is_contained(aliases(), std::pair<StringRef, StringRef>(
+                                     Spelling, "libtorch-tidy/empty.h"));
+}
+
 bool hasStandIn(StringRef Spelling) { return textOf(Spelling).has_value(); }
 
 IntrusiveRefCntPtr<vfs::FileSystem> spareHeaders() {

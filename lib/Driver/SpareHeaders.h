@@ -25,6 +25,12 @@ constexpr llvm::StringLiteral WithoutPython =
 /// which mean nothing to Clang without the rest.
 constexpr llvm::StringLiteral WithoutToolkit =
     "/.libtorch-tidy/include/without-toolkit";
+/// The stand-ins that may be inside a preamble define this.
+constexpr llvm::StringLiteral StandInMacro = "LIBTORCH_TIDY_STAND_IN";
+
+/// Whether the file of ours at `Path` has all that the real header would, so
+/// that no library is lacking on its account.
+bool isWholeStandIn(llvm::StringRef Path);
 
 /// Whether an `#include` of `Spelling` would find one of ours.
 bool hasStandIn(llvm::StringRef Spelling);

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#define LIBTORCH_TIDY_STAND_IN
 #define PY_MAJOR_VERSION 3
 #define PY_MINOR_VERSION 12
 #define PY_MICRO_VERSION 0

@@ -1,6 +1,7 @@
 // CUDA's runtime, as host code sees it. The driver includes this ahead of each
 // CUDA source, as nvcc does.
 #pragma once
+#define LIBTORCH_TIDY_STAND_IN
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
 #define CUDART_VERSION 12090
@@ -106,6 +107,18 @@ enum cudaDeviceAttr {
   cudaDevAttrMemoryPoolsSupported
 };
 cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int device);
+
+enum cudaDriverEntryPointQueryResult {
+  cudaDriverEntryPointSuccess,
+  cudaDriverEntryPointSymbolNotFound
+};
+constexpr unsigned cudaEnableDefault = 0;
+cudaError_t
+cudaGetDriverEntryPoint(const char *, void **, unsigned long long,
+                        cudaDriverEntryPointQueryResult * = nullptr),
+    cudaGetDriverEntryPointByVersion(
+        const char *, void **, unsigned version, unsigned long long,
+        cudaDriverEntryPointQueryResult * = nullptr);
 
 // Clang turns <<<...>>> into a call of one of these, by the toolkit's version.
 extern "C" {

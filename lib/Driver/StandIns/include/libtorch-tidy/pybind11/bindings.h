@@ -14,6 +14,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#define LIBTORCH_TIDY_STAND_IN
 #define PYBIND11_VERSION_MAJOR 2
 #define PYBIND11_VERSION_MINOR 13
 #define PYBIND11_VERSION_PATCH 6
