@@ -89,7 +89,11 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
                                      [&](const Frame &Caller) {
                                        return UsesTorch(*Caller.Function);
                                      });
-  if (TooPlain || Frames.size() > Bounds.CallDepth ||
+  if (Frames.empty())
+    Repeats.clear();
+  const unsigned Count = TooPlain ? 0 : ++Repeats[{&At, &F}];
+  MostRepeats = std::max(MostRepeats, Count);
+  if (TooPlain || Frames.size() > Bounds.CallDepth || Count > Bounds.Repeats ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {
     if (!TooPlain)

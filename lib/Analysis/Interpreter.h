@@ -25,6 +25,8 @@ struct Limits {
   /// How deep calls are followed.
   unsigned CallDepth = 0;
   uint64_t Steps = 0;
+  /// How often one call in the source is followed, for each call from outside.
+  unsigned Repeats = ~0U;
 };
 
 class Interpreter : public Execution {
@@ -118,6 +120,7 @@ public:
   /// The functions that were running when a call was too deep or recursive.
   llvm::DenseSet<const ir::Symbol *> WentDeep;
   size_t Deepest = 0;
+  unsigned MostRepeats = 0;
   /// Whether a mutable global still has its initial value when first used.
   std::function<bool(const ir::Symbol &)> StartsInitialised;
   /// Whether a function, or anything that it calls, has to do with LibTorch.
@@ -218,6 +221,8 @@ private:
                llvm::function_ref<void(Frame &)> Body);
 
   Limits Bounds;
+  llvm::DenseMap<std::pair<const ir::Node *, const ir::Symbol *>, unsigned>
+      Repeats;
   std::vector<Scope> Scopes;
   std::deque<Frame> Frames;
   llvm::DenseMap<const ir::Node *, const Object *> Globals;

@@ -21,9 +21,11 @@ namespace {
 
 using Item = Schedule::Item;
 
-/// A root that runs out of steps is tried again with fewer calls followed.
-/// No project in docs/accuracy.md has a function that runs out in all three.
-constexpr Limits Attempts[] = {{16, 4'000'000}, {3, 4'000'000}, {1, 8'000'000}};
+/// A root that runs out of steps is tried again without the later runs of the
+/// calls that repeat most, which still follows every call to its full depth.
+/// The attempts after that lose depth, and say so.
+constexpr Limits Attempts[] = {
+    {16, 4'000'000}, {16, 4'000'000, 128}, {3, 4'000'000}, {1, 8'000'000}};
 
 struct Member {
   Item *Function = nullptr;
@@ -338,6 +340,12 @@ private:
     return G;
   }
 
+  void skip(const Item &F, StringRef Why) {
+    const Node &Decl = *F.Function->Decl;
+    All.SkippedFunctions.push_back(
+        {Decl.Where, Decl.Text, Why, F.Function->Home->Root});
+  }
+
   void analyse(const Group &G) {
     SmallVector<Member> Reported = G.Constructors;
     append_range(Reported, G.Members);
@@ -351,13 +359,15 @@ private:
           Known.Steps)
         Failed = Known;
     const bool Finished = any_of(Attempts, [&](const Limits &Bounds) {
-      if (Bounds.CallDepth >= Failed.CallDepth && Bounds.Steps <= Failed.Steps)
+      if (Bounds.CallDepth >= Failed.CallDepth &&
+          Bounds.Steps <= Failed.Steps && Bounds.Repeats >= Failed.Repeats)
         return false;
       Interpreter I(P, M, Opts, Bounds);
       I.Now.DefaultType = initialDefault(G);
       Caller(I, S, G).run();
       if (I.exhausted()) {
-        Failed = {static_cast<unsigned>(I.Deepest), Bounds.Steps};
+        Failed = {static_cast<unsigned>(I.Deepest), Bounds.Steps,
+                  std::min(I.MostRepeats, Bounds.Repeats)};
         // The last attempt is always made.
         if (&Bounds != std::end(Attempts) - 1)
           for (const Symbol *F : I.WentDeep)
@@ -372,14 +382,16 @@ private:
           One->Done = true;
         }
       All.merge(std::move(I.Seen));
+      if (Bounds.CallDepth < Attempts[0].CallDepth &&
+          I.Deepest >= Bounds.CallDepth)
+        for (const Member &One : Reported)
+          if (I.WentDeep.contains(One.Function->Function))
+            skip(*One.Function, "following all its calls takes too many steps");
       return true;
     });
     for (const Member &One : Reported) {
-      const Node &Decl = *One.Function->Function->Decl;
       if (!Finished && !One.Function->Done)
-        All.SkippedFunctions.push_back({Decl.Where, Decl.Text,
-                                        "it takes too many steps",
-                                        One.Function->Function->Home->Root});
+        skip(*One.Function, "it takes too many steps");
       One.Function->Done = true;
       One.Function->NeedsReceiver = false;
     }

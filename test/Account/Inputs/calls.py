@@ -1,0 +1,14 @@
+"""Prints a program with a fault five calls deep, after LEVELS of helpers that each call the next WIDTH times."""
+
+import sys
+
+levels, width, statements = map(int, sys.argv[1:])
+print("#include <torch/torch.h>\nusing torch::Tensor;")
+print(f"Tensor layer0(Tensor x) {{ {'x = x.relu(); ' * statements}return x; }}")
+for level in range(1, levels + 1):
+    print(f"Tensor layer{level}(Tensor x) {{ {f'x = layer{level - 1}(x); ' * width}return x; }}")
+print("Tensor labels0() { return torch::rand({4}, torch::kDouble); }")
+for level in range(1, 5):
+    print(f"Tensor labels{level}() {{ return labels{level - 1}(); }}")
+print(f"int main() {{ layer{levels}(torch::ones({{4}}));")
+print("  torch::binary_cross_entropy(torch::rand({4}), labels4()); }")
