@@ -1,6 +1,7 @@
 //===- BaseUnits.cpp - The code before a change, parsed -------------------===//
 
 #include "BaseUnits.h"
+#include "Account/Configurations.h"
 #include "BuildChange.h"
 #include "Preamble.h"
 #include "Project.h"
@@ -95,7 +96,10 @@ public:
     for (const Input &In : Now) {
       for (const std::string &Key : In.Keys)
         ByKey[Key] = &In;
-      ByFile[In.file()] = &In;
+      if (!In.isAssumed())
+        ByFile[{In.file().str(), {}}] = &In;
+      for (const Assumption &A : In.Assumptions)
+        ByFile[{In.file().str(), A.Flags}] = &In;
     }
   }
 
@@ -140,7 +144,12 @@ private:
 
   void add(const Command &C, Input In) {
     In.describe(restored(C));
-    const Input *Present = ByFile.lookup(At.now(C.File));
+    const Input *Present =
+        ByFile[{At.now(C.File),
+                C.Assumed ? C.Assumed->Flags : std::vector<std::string>()}];
+    // A variant that cannot be built has no findings.
+    if (C.Assumed && In.failed() && !Present)
+      return;
     if (In.failed() && !(Present && Present->failed()))
       return leaveOut(In, At.restore(In.Unit->Root->attribute(FailureLabel)),
                       At, Base);
@@ -165,7 +174,9 @@ private:
   Cache &Store;
   BuildChange &Build;
   StringMap<const Input *> ByKey;
-  StringMap<const Input *> ByFile;
+  /// With the flags that are assumed.
+  std::map<std::pair<std::string, std::vector<std::string>>, const Input *>
+      ByFile;
 };
 
 } // namespace
@@ -184,6 +195,8 @@ BaseUnits parseBase(const Snapshot &At, const Options &Opts,
     Nothing.doubt("", At.restore(toString(std::move(E))));
     return Nothing;
   }
+  ProjectText Text(Sources);
+  Configurations Plan(Files, Config, Text);
   erase_if(Files.Commands,
            [&](const Command &C) { return !IsOwn(At.now(C.File)); });
 
@@ -192,7 +205,7 @@ BaseUnits parseBase(const Snapshot &At, const Options &Opts,
     Paths.push_back(DB->path());
   BuildChange Build(At, std::move(Paths));
   BaseParser Parser(At, Opts, Now, Store, Build);
-  parseProject(Files, Parser.Base.Inputs,
+  parseProject(Files, Plan, Parser.Base.Inputs,
                [&](ArrayRef<Command> Commands) { Parser.parse(Commands); });
   BaseUnits Base = std::move(Parser.Base);
   if (!Opts.namesOnlyADatabase())

@@ -9,6 +9,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_COMMAND_H
 #define LIBTORCH_TIDY_LIB_DRIVER_COMMAND_H
 
+#include "libtorch-tidy/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -35,6 +36,24 @@ struct DeferredFlag {
   std::string Flag;
   /// How those macros' names begin.
   std::vector<std::string> Macros;
+};
+
+/// Hashes of a command's flags, sorted.
+using FlagSet = std::vector<uint64_t>;
+
+/// Macros that no build gave, on top of a command that one did.
+struct Assumption {
+  /// Lines that are compiled thanks to some of them.
+  struct Need {
+    LineRange Lines;
+    std::vector<std::string> Flags;
+  };
+
+  FlagSet Base;
+  /// The flags of the whole project, and those among them that reach this file.
+  std::string Configuration;
+  std::vector<std::string> Flags;
+  std::vector<Need> Needs;
 };
 
 struct Command {
@@ -67,10 +86,8 @@ struct Command {
   bool Exact = false;
   /// The project's headers that it includes, under any condition.
   std::vector<std::string> Headers;
-  /// The last of `Macros`, which no build gave: they turn a conditional.
-  std::vector<std::string> Assumed;
-  /// The names of the configurations that call for `Assumed`.
-  std::vector<std::string> Configurations;
+  /// Set if the last of `Macros` are not the build's.
+  std::optional<Assumption> Assumed;
   /// The file and offset of each arm of a conditional that it reaches, and that
   /// no configuration was left for.
   std::vector<std::pair<std::string, unsigned>> Untried;

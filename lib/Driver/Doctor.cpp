@@ -1,10 +1,14 @@
 //===- Doctor.cpp - Showing what a run would use --------------------------===//
 
+#include "Account/Configurations.h"
 #include "Cache.h"
 #include "Cuda.h"
 #include "Project.h"
+#include "Session.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Report/Display.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -49,9 +53,49 @@ void examineTools(const Options &Opts, Checklist &List) {
   List.found("cache", Opts.NoCache ? "not used" : Cache::folderFor(Opts));
 }
 
+void examineCoverage(const Results &All, Checklist &List) {
+  const Account &Tensors = All.Tensors;
+  const auto Tell = [&](StringRef Topic, const Twine &Text) {
+    List.advise(Topic, printable(Text.str()));
+  };
+  const auto At = [](StringRef Function, const LineRange &Lines) {
+    return formatv("'{0}' ({1}:{2})", Function, displayPath(Lines.File),
+                   Lines.First)
+        .str();
+  };
+  for (const AbsentLibrary &L : Tensors.Absent)
+    Tell("absent library", L.Name + ", in " + countOf(L.Files.size(), "file") +
+                               ": " + join(L.Headers, ", ") +
+                               (L.HasStandIns ? "; stand-ins are used" : ""));
+  for (const std::string &Flags : Tensors.Configurations)
+    List.found("also analysed", printable("with " + Flags));
+  for (const InactiveCode &Code : Tensors.Inactive)
+    Tell("inactive code", At(Code.Function, Code.Lines) + ", under " +
+                              Code.Condition + ": " + Code.Reason);
+  for (const FileReport &R : All.Files) {
+    if (R.Covered != Coverage::Whole)
+      Tell("file", displayPath(R.File) + " " +
+                       (R.hasGap() ? R.gap() : "is not checked"));
+    for (const std::string &Reason : R.Reasons)
+      Tell("  reason", Reason);
+    for (const StringRef Note : R.Notes)
+      if (!Note.contains("file not found"))
+        Tell("other error", Note);
+  }
+  for (const SkippedCode &Code : Tensors.Unread)
+    Tell("unread function", At(Code.Function, Code.Lines) + ": " + Code.Reason);
+  if (!All.Files.empty())
+    Checklist::line(Tensors.Unread.empty() ? "ok" : "note", "tensor functions",
+                    Twine(Tensors.Read) + " of " +
+                        Twine(Tensors.Read + Tensors.Unread.size()) +
+                        " are read");
+  if (!Tensors.Advice.empty())
+    Tell("to read more", Tensors.Advice);
+}
+
 void examineProject(const Options &Opts, Checklist &List) {
-  SourceFiles Sources;
-  Configuration Config(Opts, Sources);
+  Session Run(Opts);
+  Configuration &Config = Run.Config;
   Project Files(Opts, Config);
   if (Error E = Files.plan())
     return List.missing("project", toString(std::move(E)));
@@ -113,6 +157,14 @@ void examineProject(const Options &Opts, Checklist &List) {
   for (const std::string &Problem : Files.Problems)
     List.missing("sources", Problem);
   Config.printWarnings(errs());
+  if (Error E = Config.takeErrors())
+    return List.missing("configuration", toString(std::move(E)));
+  Expected<std::unique_ptr<Cache>> Store = Cache::open(Opts);
+  if (!Store)
+    return List.missing("cache", toString(Store.takeError()));
+  Configurations Plan(Files, Config, Run.Text);
+  Run.parse(Files, Plan, **Store);
+  examineCoverage(Run.review(), List);
   if (Error E = Config.takeErrors())
     List.missing("configuration", toString(std::move(E)));
 }

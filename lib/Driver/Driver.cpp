@@ -1,12 +1,11 @@
 //===- Driver.cpp - Checking files and folders ----------------------------===//
 
+#include "Account/Configurations.h"
 #include "Project.h"
 #include "Shards.h"
-#include "Workers.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
-#include "libtorch-tidy/Report/Display.h"
-#include "llvm/Support/WithColor.h"
+#include "libtorch-tidy/Report/Formats.h"
 
 using namespace llvm;
 
@@ -61,8 +60,7 @@ int checkCommand(ArrayRef<const char *> Args) {
   Project Files(*Opts, S.Config);
   if (Error E = Files.plan())
     return fail(std::move(E));
-  for (const std::string &Warning : Files.Warnings)
-    WithColor::warning(errs(), "libtorch-tidy") << printable(Warning) << '\n';
+  printWarnings(Files.Warnings, "'libtorch-tidy doctor'", errs());
   if (Error E = checkEnabled(Files, S.Config))
     return fail(std::move(E));
   Expected<std::unique_ptr<Cache>> Store = Cache::open(*Opts);
@@ -74,21 +72,14 @@ int checkCommand(ArrayRef<const char *> Args) {
       Opts->Paths.empty() && !Opts->BuildPath.empty() && Total
           ? std::vector{projectRoot(Files.Commands.front().File)}
           : Opts->Paths;
+  Configurations Plan(Files, S.Config, S.Text);
   const FileFilter IsOwn = Opts->Shard ? selectShard(Files.Commands, *Opts)
                                        : [](StringRef) { return true; };
   if (Error E = S.Wanted.prepare(Scope, [&](const Snapshot &At) {
         return parseBase(At, *Opts, S.Inputs, **Store, IsOwn);
       }))
     return fail(std::move(E));
-  S.Problems = Files.Problems;
-  S.PassedOver = Files.PassedOver;
-  parseProject(Files, S.Inputs, [&](ArrayRef<Command> Commands) {
-    for (const auto [C, Parsed] :
-         zip(Commands, parseAll(Commands, *Opts, **Store)))
-      if (Error E = S.add(Parsed, C))
-        S.Problems.push_back("cannot read the IR of '" + C.File +
-                             "': " + toString(std::move(E)));
-  });
+  S.parse(Files, Plan, **Store);
 
   if (Opts->DumpIR) {
     for (const Input &In : S.Inputs)

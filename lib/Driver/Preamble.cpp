@@ -75,8 +75,10 @@ static StringRef entryHeader(const Command &C) {
 bool isLibraryMacro(StringRef Name) {
   return Name != "TORCH_EXTENSION_NAME" &&
          llvm::any_of(
-             std::initializer_list<StringRef>{"_", "NDEBUG", "USE_", "C10_",
-                                              "AT_", "TORCH_", "Py_"},
+             std::initializer_list<StringRef>{
+                 "_", "NDEBUG", "USE_CUDA", "USE_ROCM", "USE_DISTRIBUTED",
+                 "USE_C10D_", "USE_RPC", "USE_TENSORPIPE", "C10_", "AT_",
+                 "TORCH_", "Py_"},
              [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 

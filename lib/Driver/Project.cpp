@@ -154,6 +154,7 @@ std::vector<Command> Project::commandsFor(const std::string &File,
       addUserFlags(C, *Opts.Flags);
     addUserFlags(C, Extra.After);
     C.File = File;
+    C.Exact = DB || Opts.Flags;
     if (Earlier)
       Earlier->locate(C);
   }

@@ -1,11 +1,13 @@
 //===- Review.cpp - The findings that a configuration lets through --------===//
 
 #include "Review.h"
+#include "Account/Comparison.h"
 #include "Neighbours.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -57,17 +59,21 @@ private:
 
 class Review {
 public:
-  explicit Review(Configuration &Config) : Config(Config) {}
+  Review(ArrayRef<Input> Inputs, Configuration &Config)
+      : Config(Config), Compared(Inputs) {}
 
   /// Runs every check on one of the ways in which the project is built.
-  void add(const ir::Program &Linked, const analysis::Observations &Seen);
+  void add(StringRef Macros, const ir::Program &Linked,
+           const analysis::Observations &Seen);
   /// Fills in the findings of them all, and the counts of hidden ones.
   void finish(Results &Into);
 
 private:
   Configuration &Config;
   size_t Programs = 0;
-  std::vector<Finding> Shown, Filtered, Silenced;
+  bool Assumes = false;
+  Comparison Compared;
+  std::vector<Finding> Filtered, Silenced;
 };
 
 } // namespace
@@ -118,19 +124,21 @@ static Model modelFor(const ir::Program &Linked, Configuration &Config) {
   return M;
 }
 
-void Review::add(const ir::Program &Linked,
+void Review::add(StringRef Macros, const ir::Program &Linked,
                  const analysis::Observations &Seen) {
   Filter Wishes(Linked, Config);
   std::vector<Finding> All;
   for (const Check &C : allChecks())
     append_range(All, runCheck(C, Linked, Seen, Wishes));
   ++Programs;
-  append_range(Shown, distinct(std::move(All)));
+  Assumes |= !Macros.empty();
+  Compared.add(Macros, Linked, distinct(std::move(All)));
   append_range(Filtered, Wishes.Hidden[Fate::HeaderFilter]);
   append_range(Silenced, Wishes.Hidden[Fate::NoLint]);
 }
 
 void Review::finish(Results &Into) {
+  const std::vector<Finding> Shown = Compared.findings();
   Into.Findings = distinct(Shown);
   Into.Filtered = distinct(Filtered).size();
   Into.Silenced = distinct(Silenced).size();
@@ -141,32 +149,57 @@ void Review::finish(Results &Into) {
     };
     if (Programs > 1 && !F.Fix.empty() &&
         static_cast<size_t>(count_if(Shown, HasThisFix)) < Programs)
-      F.Notes.push_back({F.Where,
-                         "the fix may not suit the compile database's other "
-                         "entries for this code",
-                         std::exchange(F.Fix, {})});
+      F.Notes.push_back(
+          {F.Where,
+           Assumes ? "the fix may not suit this code under other macros"
+                   : "the fix may not suit the compile database's other "
+                     "entries for this code",
+           std::exchange(F.Fix, {})});
   }
+}
+
+/// The units of a configuration: its variant of each command that has one, and
+/// else the command's own.
+static std::vector<Variant> unitsOf(StringRef Macros, ArrayRef<Input> Inputs) {
+  std::set<std::pair<StringRef, FlagSet>> Replaced;
+  std::vector<Variant> Units;
+  for (const Input &In : Inputs) {
+    Units.push_back({In.Unit.get(), {}});
+    for (const Assumption &A : In.Assumptions)
+      if (A.Configuration == Macros) {
+        Replaced.emplace(In.file(), A.Base);
+        Units.back().Commands.push_back(A.Base);
+      }
+  }
+  for (const auto [In, Unit] : zip(Inputs, Units))
+    for (const FlagSet &Flags : In.Commands)
+      if (!Replaced.count({In.file(), Flags}))
+        Unit.Commands.push_back(Flags);
+  erase_if(Units, [](const Variant &V) { return V.Commands.empty(); });
+  return Units;
 }
 
 std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,
                                        Configuration &Config, Results &Into,
                                        StringRef Probe) {
-  std::vector<Variant> Units;
-  Units.reserve(Inputs.size());
+  // The build's own macros come first, and then the fewest that are assumed.
+  std::set<std::pair<size_t, StringRef>> Configurations{{0, ""}};
   for (const Input &In : Inputs)
-    Units.push_back({In.Unit.get(), In.Commands});
+    for (const Assumption &A : In.Assumptions)
+      Configurations.emplace(count(A.Configuration, ' '), A.Configuration);
   const Model M = modelFor(link(Inputs), Config);
-  Review Checked(Config);
+  Review Checked(Inputs, Config);
   std::vector<analysis::Skipped> Skipped;
-  forEachProgram(std::move(Units), [&](const ir::Program &Linked) {
-    const analysis::Observations Seen =
-        analysis::analyse(Linked, M, {Probe.str()});
-    for (const auto &[Where, Claim] : Seen.Claims)
-      outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
-    append_range(Skipped, Seen.SkippedFunctions);
-    if (Probe.empty())
-      Checked.add(Linked, Seen);
-  });
+  for (const StringRef Macros : make_second_range(Configurations))
+    forEachProgram(unitsOf(Macros, Inputs), [&](const ir::Program &Linked) {
+      const analysis::Observations Seen =
+          analysis::analyse(Linked, M, {Probe.str()});
+      for (const auto &[Where, Claim] : Seen.Claims)
+        outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
+      append_range(Skipped, Seen.SkippedFunctions);
+      if (Probe.empty())
+        Checked.add(Macros, Linked, Seen);
+    });
   Checked.finish(Into);
   return Skipped;
 }

@@ -3,6 +3,7 @@
 #include "Selection.h"
 #include "Tree.h"
 #include "libtorch-tidy/Report/Display.h"
+#include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -163,10 +164,10 @@ void Selection::printWarnings(raw_ostream &OS) const {
                       "as newly skipped"
                     : "newly skipped code there does not fail the run")
         << "; --write-baseline records it\n";
+  std::vector<std::string> Gone;
   for (const Baseline::Entry &E : Stale)
-    WithColor::warning(OS, "libtorch-tidy")
-        << printable("stale baseline entry: " + E.File + " " + whatIsGone(E))
-        << '\n';
+    Gone.push_back("stale baseline entry: " + E.File + " " + whatIsGone(E));
+  torchtidy::printWarnings(Gone, "--format=json", OS);
   if (!Stale.empty())
     WithColor::note(OS, "libtorch-tidy")
         << "--write-baseline removes stale entries\n";

@@ -3,8 +3,10 @@
 #include "Session.h"
 #include "Account/Account.h"
 #include "Fixer.h"
+#include "Project.h"
 #include "Review.h"
 #include "Trial.h"
+#include "Workers.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
@@ -29,6 +31,18 @@ Error Session::add(const Entry &Parsed, const Command &C) {
       It->second = 0;
   }
   return Error::success();
+}
+
+void Session::parse(Project &Files, Configurations &Plan, Cache &Store) {
+  Problems = Files.Problems;
+  PassedOver = Files.PassedOver;
+  parseProject(Files, Plan, Inputs, [&](ArrayRef<Command> Commands) {
+    for (const auto [C, Parsed] :
+         zip(Commands, parseAll(Commands, Opts, Store)))
+      if (Error E = add(Parsed, C))
+        Problems.push_back("cannot read the IR of '" + C.File +
+                           "': " + toString(std::move(E)));
+  });
 }
 
 Results Session::review() {

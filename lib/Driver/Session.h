@@ -16,7 +16,8 @@ public:
   explicit Session(const Options &Opts)
       : Config(Opts, Sources), Wanted(Opts, Config), Opts(Opts) {}
 
-  llvm::Error add(const Entry &Parsed, const Command &C);
+  /// Adds the files that are planned to the inputs.
+  void parse(Project &Files, Configurations &Plan, Cache &Store);
   /// Analyses the inputs, and says what of them was read.
   Results review();
   /// Analyses, reports and fixes. `Extra` is added to JSON output. Without a
@@ -36,6 +37,7 @@ public:
   llvm::StringMap<uint64_t> HashWhenRead;
 
 private:
+  llvm::Error add(const Entry &Parsed, const Command &C);
   void write(const Results &All, llvm::json::Object Extra);
   void summarise(const Results &All, unsigned Fixed) const;
 

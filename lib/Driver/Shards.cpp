@@ -45,6 +45,20 @@ template <class Range> static json::Array texts(const Range &Strings) {
   return json::Array(map_range(Strings, jsonText));
 }
 
+static json::Value toJSON(const Assumption::Need &N) {
+  return json::Object{{"file", jsonText(N.Lines.File)},
+                      {"first_line", N.Lines.First},
+                      {"last_line", N.Lines.Last},
+                      {"flags", texts(N.Flags)}};
+}
+
+static json::Value toJSON(const Assumption &A) {
+  return json::Object{{"base", A.Base},
+                      {"configuration", jsonText(A.Configuration)},
+                      {"flags", texts(A.Flags)},
+                      {"needs", A.Needs}};
+}
+
 static json::Object describeUnit(const Input &In) {
   Entry Packed;
   raw_string_ostream OS(Packed.Payload);
@@ -57,26 +71,17 @@ static json::Object describeUnit(const Input &In) {
     return isBelow(Path, Root) || isBelow(resolvedPath(Path), RealRoot) ||
            IsOwn(Path);
   });
-  json::Array Assumptions;
-  for (const Assumption &A : In.Assumptions)
-    Assumptions.push_back(
-        json::Object{{"base", A.Base},
-                     {"flags", texts(A.Flags)},
-                     {"configurations", texts(A.Configurations)}});
   json::Object Untried;
   for (const auto &[File, Offset] : In.Untried)
     Untried.try_emplace(validUtf8(File), json::Array())
         .first->second.getAsArray()
         ->push_back(Offset);
   // The IR's text is ASCII, and the entry adds a checksum.
-  return json::Object{{"supporting", In.Supporting},
-                      {"commands", In.Commands},
-                      {"assumptions", std::move(Assumptions)},
-                      {"keys", In.Keys},
-                      {"headers", texts(In.Headers)},
-                      {"untried", std::move(Untried)},
-                      {"reads", texts(Reads)},
-                      {"ir", Packed.serialise()}};
+  return json::Object{
+      {"supporting", In.Supporting},   {"commands", In.Commands},
+      {"assumptions", In.Assumptions}, {"keys", In.Keys},
+      {"headers", texts(In.Headers)},  {"untried", std::move(Untried)},
+      {"reads", texts(Reads)},         {"ir", Packed.serialise()}};
 }
 
 static json::Object describeBase(Diff &Change, ArrayRef<Input> Now) {
@@ -151,10 +156,21 @@ json::Object describeShard(Session &S, const Options &Opts, size_t Total) {
   return Shard;
 }
 
+static bool fromJSON(const json::Value &V, Assumption::Need &N, json::Path P) {
+  json::ObjectMapper O(V, P);
+  uint64_t First = 0, Last = 0;
+  const bool Read = O && O.map("file", N.Lines.File) &&
+                    O.map("first_line", First) && O.map("last_line", Last) &&
+                    O.map("flags", N.Flags);
+  N.Lines.First = First;
+  N.Lines.Last = Last;
+  return Read;
+}
+
 static bool fromJSON(const json::Value &V, Assumption &A, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("base", A.Base) && O.map("flags", A.Flags) &&
-         O.map("configurations", A.Configurations);
+         O.map("configuration", A.Configuration) && O.map("needs", A.Needs);
 }
 
 namespace {
@@ -237,6 +253,9 @@ Expected<Input> unpack(const ShardUnit &U, const Shard &S) {
   In->Supporting = U.Supporting;
   In->Commands = U.Commands;
   In->Assumptions = U.Assumptions;
+  for (Assumption &A : In->Assumptions)
+    for (Assumption::Need &N : A.Needs)
+      N.Lines.File = S.here(N.Lines.File);
   In->Keys = U.Keys;
   for (const std::string &Path : U.Headers)
     In->Headers.push_back(S.here(Path));
@@ -368,9 +387,11 @@ BaseUnits parseBaseHere(const Snapshot &At, Options Request, const Options &Own,
     for (const Command &C : Files.Commands)
       Keys.insert(keyOf(C));
   if (any_of(Now, [&](const Input &In) {
-        return !In.Supporting && any_of(In.Keys, [&](StringRef Key) {
-          return !Keys.contains(Key);
-        });
+        // The keys of variants are not planned, but follow from those that are.
+        return !In.Supporting &&
+               count_if(In.Keys, [&](StringRef Key) {
+                 return Keys.contains(Key);
+               }) < static_cast<ptrdiff_t>(In.Commands.size());
       }))
     return unchangedUnits(At, Now,
                           "this machine lacks the shards' LibTorch or flags; "

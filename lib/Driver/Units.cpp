@@ -1,7 +1,7 @@
 //===- Units.cpp - The parsed files of a run ------------------------------===//
 
 #include "Units.h"
-#include "Account/ProjectText.h"
+#include "Account/Configurations.h"
 #include "Cuda.h"
 #include "Parse.h"
 #include "Project.h"
@@ -28,14 +28,12 @@ Expected<Input> Input::from(const Entry &Parsed) {
 
 void Input::describe(const Command &C) {
   Supporting = C.Supporting;
-  Command Base = C;
-  Base.Macros.resize(C.Macros.size() - C.Assumed.size());
   Commands.clear();
   Assumptions.clear();
-  if (C.Assumed.empty())
-    Commands.push_back(flagSetOf(Base));
+  if (C.Assumed)
+    Assumptions.push_back(*C.Assumed);
   else
-    Assumptions.push_back({flagSetOf(Base), C.Assumed, C.Configurations});
+    Commands.push_back(flagSetOf(C));
   Headers = C.Headers;
   Untried = C.Untried;
   Keys = {keyOf(C)};
@@ -116,29 +114,15 @@ static StringSet<> undefinedCallees(const ir::Program &P) {
   return Names;
 }
 
-static void findHeaders(Command &C, Project &Files) {
-  const auto Plain = [&](StringRef Path) {
-    return Files.Earlier ? Files.Earlier->restore(Path) : Path.str();
-  };
-  const OwnFiles IsOwn(Plain(C.File));
-  const IncludeScanner::Closure Reached = Files.Scanner.closure(C);
-  C.Headers.clear();
-  for (const StringRef Header : Reached.Headers.keys())
-    if (std::string Path = Plain(Header); IsOwn(Path))
-      C.Headers.push_back(std::move(Path));
-  sort(C.Headers);
-}
-
-void parseProject(Project &Files, std::vector<Input> &Parsed,
+void parseProject(Project &Files, Configurations &Plan,
+                  std::vector<Input> &Parsed,
                   function_ref<void(ArrayRef<Command>)> Parse) {
-  for (Command &C : Files.Commands)
-    findHeaders(C, Files);
-  Parse(Files.Commands);
+  Plan.parse(Files.Commands, Parsed, Parse);
   // A launcher may call another, in a third file.
   while (true) {
     const std::vector<Command> More =
         Files.definers(undefinedCallees(link(Parsed)));
-    Parse(More);
+    Plan.parse(More, Parsed, Parse);
     if (none_of(More, [](const Command &C) { return isCudaFile(C.File); }))
       break;
   }

@@ -10,15 +10,8 @@
 
 namespace torchtidy::driver {
 
+class Configurations;
 class Project;
-
-/// Macros that no build gave, on top of a command that one did.
-struct Assumption {
-  FlagSet Base;
-  /// As in `Command`.
-  std::vector<std::string> Flags;
-  std::vector<std::string> Configurations;
-};
 
 struct Input {
   /// The IR is the entry's payload.
@@ -67,8 +60,10 @@ std::optional<LineRange> linesOf(const ir::Node &Decl);
 ir::Program link(llvm::ArrayRef<Input> Inputs);
 
 /// Gives `Parse`, which adds to `Parsed`, the project's commands, and then
-/// those of the other files that define what these call.
-void parseProject(Project &Files, std::vector<Input> &Parsed,
+/// those of the other files that define what these call, each with its
+/// variants.
+void parseProject(Project &Files, Configurations &Plan,
+                  std::vector<Input> &Parsed,
                   llvm::function_ref<void(llvm::ArrayRef<Command>)> Parse);
 
 /// `Text` with `To` in the place of each `From`.

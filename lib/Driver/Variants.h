@@ -18,15 +18,12 @@
 
 namespace torchtidy::driver {
 
-/// Hashes of a command's flags, sorted.
-using FlagSet = std::vector<uint64_t>;
-
 FlagSet flagSetOf(const Command &C);
 
 struct Variant {
   const ir::Unit *Unit = nullptr;
   /// Of each command that gave this IR.
-  llvm::ArrayRef<FlagSet> Commands;
+  std::vector<FlagSet> Commands;
 };
 
 /// Calls `Visit` with programs that have one variant of each file, until every

@@ -152,7 +152,8 @@ void Baseline::update(const Results &All, Scope InScope, SourceFiles &Sources) {
     Add(fileEntry(storedPath(R.File)));
     Replaced.insert(identity(wildcard(storedPath(R.File))));
     for (const SkippedCode &S : R.Skipped)
-      Add(skippedEntry(storedPath(S.Lines.File), S.Function, S.Id));
+      if (!S.Id.empty())
+        Add(skippedEntry(storedPath(S.Lines.File), S.Function, S.Id));
   }
   erase_if(Entries, [&](const Entry &E) {
     return Replaced.contains(identity(E)) || InScope(E);
@@ -182,13 +183,19 @@ std::vector<Entry> Baseline::apply(Results &All, Scope InScope,
       continue;
     const bool Recorded = Match(fileEntry(storedPath(R.File)));
     const bool Wild = Match(wildcard(storedPath(R.File)));
-    R.Accepted = Recorded;
+    // A run on other files may charge a header's function to another of them.
+    R.Accepted = true;
     for (const SkippedCode &S : R.Skipped) {
-      const bool Written =
-          Since && (Since->wrote(S.Lines) || Since->removedFrom(S.Lines));
-      if (Match(skippedEntry("", "", S.Id)) || (Wild && !Written) || !Recorded)
+      if (S.Id.empty() ? Recorded
+                       : Match(skippedEntry("", "", S.Id)) &&
+                             (Recorded || S.Lines.File != R.File))
+        continue;
+      if (Wild &&
+          !(Since && (Since->wrote(S.Lines) || Since->removedFrom(S.Lines))))
         continue;
       R.Accepted = false;
+      if (!Recorded)
+        continue;
       R.Reasons.push_back(formatv("'{0}' ({1}:{2}) is skipped, and is newer "
                                   "than the baseline's record of this file",
                                   S.Function, displayPath(S.Lines.File),

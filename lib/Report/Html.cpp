@@ -101,6 +101,13 @@ private:
       OS << ", " << Hidden << " more hidden by the header filter";
     if (const int64_t Hidden = Suppressed.number("nolint"))
       OS << ", " << Hidden << " more hidden by NOLINT";
+    const Record Tensors = Report.record("coverage");
+    if (const int64_t Total = Tensors.number("tensor_functions"))
+      OS << ". Tensor functions: " << Tensors.number("read") << " of " << Total
+         << " read";
+    if (const size_t Count = Tensors.values("inactive").size())
+      OS << ". Tensor code in " << countOf(Count, "place")
+         << " is inactive, and was not read";
     OS << ".</p>\n";
   }
 

@@ -177,6 +177,9 @@ void writeSarif(const Results &All, SourceFiles &Sources, raw_ostream &OS) {
               {"rules", Array(map_range(allChecks(), rule))}};
   Object Run{
       {"tool", Object{{"driver", std::move(Tool)}}},
+      {"properties",
+       Object{{"tensorFunctions", All.Tensors.Read + All.Tensors.Unread.size()},
+              {"tensorFunctionsRead", All.Tensors.Read}}},
       {"columnKind", "utf16CodeUnits"},
       {"invocations",
        Array{Object{{"executionSuccessful", All.isComplete()},

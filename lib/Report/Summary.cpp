@@ -68,6 +68,16 @@ void printGaps(ArrayRef<FileReport> Files, raw_ostream &OS) {
       << firstOf(Unchecked) << '\n';
 }
 
+void printWarnings(ArrayRef<std::string> Warnings, StringRef Elsewhere,
+                   raw_ostream &OS) {
+  for (const std::string &Warning : Warnings.take_front(MaxNames))
+    WithColor::warning(OS, "libtorch-tidy") << printable(Warning) << '\n';
+  if (Warnings.size() > MaxNames)
+    WithColor::note(OS, "libtorch-tidy")
+        << Elsewhere << " gives "
+        << countOf(Warnings.size() - MaxNames, "more warning") << '\n';
+}
+
 /// The commonest first.
 static std::vector<std::string> conditionsOf(ArrayRef<InactiveCode> All) {
   std::map<std::string, size_t> Counts;

@@ -26,6 +26,9 @@ std::string describeGap(const FileReport &R);
 /// Names the first few files that were not analysed in full, with their first
 /// reasons.
 void printGaps(llvm::ArrayRef<FileReport> Files, llvm::raw_ostream &OS);
+/// The first few, and that `Elsewhere` has the rest.
+void printWarnings(llvm::ArrayRef<std::string> Warnings,
+                   llvm::StringRef Elsewhere, llvm::raw_ostream &OS);
 /// A few lines, however large the project.
 void printAccount(const Account &Tensors, llvm::raw_ostream &OS);
 

@@ -71,6 +71,9 @@ static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
                                  ? G.Unit->remarks(ErrorLabel)
                                  : G.Errors)
       Causes.insert(E->Name.str());
+    // With no fingerprint, only a baseline's record of the file accepts it.
+    if (!G.IsFunction)
+      R.Skipped.emplace_back();
     if (!G.IsFunction || G.Code.Reason == InFailedFile)
       continue;
     R.Skipped.push_back(G.Code);
@@ -89,6 +92,7 @@ static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
       StandIns.insert(describeAbsence(*N));
     if (!Cut && !In->isAssumed() && (Cut = cutShort(*In, Text))) {
       Causes.insert(Cut->Name.str());
+      R.Skipped.emplace_back();
       R.Covered = Coverage::Partial;
     }
   }
@@ -213,7 +217,7 @@ void takeAccount(ArrayRef<Input> Inputs, ArrayRef<analysis::Skipped> Skipped,
   }
   for (const Input *In : Checked)
     for (const Assumption &A : In->Assumptions)
-      Configurations.insert(A.Configurations.begin(), A.Configurations.end());
+      Configurations.insert(A.Configuration);
 
   Ledger Books = drawUpLedger(Checked, Skipped, Text);
   for (const auto &[File, Units] : ByFile)

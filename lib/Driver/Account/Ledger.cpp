@@ -20,6 +20,8 @@ struct Piece {
   SignsByArm Signs;
   /// The arms with signs that a unit had when it read the rest.
   SmallVector<const Arm *, 1> ReadArms;
+  /// Those that a unit with the build's own macros had when it lost the rest.
+  SmallVector<const Arm *, 1> LostArms;
   bool IsFunction = false;
   bool UsesTensors = false;
   /// Some unit had its text, and some unit lost nothing of it.
@@ -81,6 +83,15 @@ bool isOnDevice(unsigned Offset, const TextDeclaration &D, const FileText &File,
         return true;
     }
   return false;
+}
+
+/// With its class, even if that has template arguments.
+std::string fullName(const TextDeclaration &D) {
+  const std::string Name = D.qualifiedName();
+  const StringRef Class = classOf(D);
+  return Class.empty() || StringRef(Name).contains((Class + "::").str())
+             ? Name
+             : D.Scope + Class.str() + "::" + Name.substr(D.Scope.size());
 }
 
 bool worksOnTensors(const ir::Node &Decl) {
@@ -219,6 +230,9 @@ private:
       return;
     }
     P.UsesTensors = true;
+    for (const Arm *In : make_first_range(P.Signs))
+      if (!Unit.In.isAssumed() && R.isActive(In))
+        P.LostArms.push_back(In);
     lose(P, Why, M, Unit);
   }
 
@@ -249,7 +263,7 @@ private:
     const std::string Key =
         join_items('\n', repositoryPath(P.File->Path), Name, Code);
     return {
-        Name,
+        fullName(*P.Code),
         Text.lines(*P.File, P.File->beginOf(*P.Code), P.File->endOf(*P.Code)),
         MD5::hash(arrayRefFromStringRef(Key)).digest().substr(0, 16).str(),
         Why.str()};
@@ -259,7 +273,7 @@ private:
     const unsigned Begin = P.File->beginOf(*P.Code),
                    End = P.File->endOf(*P.Code);
     Into.Inactive.push_back(
-        {P.Code->qualifiedName(),
+        {fullName(*P.Code),
          In ? Text.lines(*P.File, std::max(Begin, In->Begin),
                          std::min(End, In->End))
             : Text.lines(*P.File, Begin, End),
@@ -268,10 +282,14 @@ private:
 
   void settle(const Piece &P, Ledger &Into) {
     const Arm *Home = P.File->armOf(P.Code->Tokens.back());
-    if (P.Loser && (P.LostForGood || !P.Read)) {
+    if (P.Loser &&
+        (P.LostForGood || !P.Read || any_of(P.LostArms, [&](const Arm *In) {
+           return !is_contained(P.ReadArms, In);
+         }))) {
       // With all its headers, code that needs assumed macros and has errors is
       // more likely out of use than misread.
-      if (P.Loser->isAssumed() && P.Why == HasError)
+      if (P.Loser->isAssumed() && !P.LostForGood && !P.Errors.empty() &&
+          P.Loser->remarks(AbsentLabel).empty())
         return list(P, Home,
                     "it does not compile with the macros that it needs", Into);
       Into.Gaps.push_back({P.Loser,

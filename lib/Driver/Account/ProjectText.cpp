@@ -71,6 +71,10 @@ FileText::FileText(std::string Path, StringRef Text)
   for (ArrayRef<Directive> Rest = Code.Directives; !Rest.empty();
        Rest = Rest.drop_front()) {
     const StringRef Kind = Rest[0][0].Text;
+    if (Kind != "include")
+      for (const TextToken &T : Rest[0])
+        if (T.IsWord)
+          InDirectives.insert(T.Text);
     const bool Opens = is_contained({"if", "ifdef", "ifndef"}, Kind);
     if (!Opens &&
         (Open.empty() ||

@@ -5,6 +5,7 @@
 
 #include "Outline.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
+#include "llvm/ADT/StringSet.h"
 #include <deque>
 
 namespace torchtidy::driver {
@@ -52,6 +53,8 @@ struct FileText {
   Outline Code;
   /// In the text's order. An include guard is not one.
   std::deque<Arm> Arms;
+  /// The names that its conditionals and its macros use.
+  llvm::StringSet<> InDirectives;
 };
 
 /// The header that `Directive` includes, as it is spelled; else empty.

@@ -1,7 +1,6 @@
 //===- TensorWords.cpp - Telling tensor code by its words -----------------===//
 
 #include "TensorWords.h"
-#include "Words.h"
 
 using namespace llvm;
 
@@ -27,12 +26,23 @@ static bool isClassHead(const TextDeclaration &D, const FileText &File) {
          &All[(&D)[1].Owners.back()] == &D;
 }
 
-/// The class that it is in, or that its name is qualified with.
-static std::string classOf(const TextDeclaration &D) {
+StringRef classOf(const TextDeclaration &D) {
   if (!D.Class.empty())
-    return D.Class.str();
-  const std::string Name = D.qualifiedName();
-  return plainName(StringRef(Name).rsplit("::").first).str();
+    return D.Class;
+  const std::vector<StringRef> Names = D.names();
+  ArrayRef<TextToken> Before = D.head().take_until([&](const TextToken &T) {
+    return Names.empty() || T.Text.data() == Names[0].data();
+  });
+  Before = Before.drop_back(!Before.empty() && Before.back() == "~");
+  if (Before.empty() || Before.back().Text != "::")
+    return "";
+  int Angles = 0;
+  for (const TextToken &T : reverse(Before.drop_back())) {
+    if (!Angles && T.Text != ">" && T.Text != ">>")
+      return T.IsWord ? T.Text : "";
+    Angles += int{T == ">"} + 2 * int{T == ">>"} - int{T == "<"};
+  }
+  return "";
 }
 
 TensorWords::TensorWords(ArrayRef<const FileText *> Files) {
@@ -114,7 +124,7 @@ bool TensorWords::learn(const TextDeclaration &D, const FileText &File) {
   // Whatever takes an object that holds a tensor would be too much.
   if (IsFunction && Found == Sign::Weak)
     return false;
-  const std::string Class = classOf(D);
+  const StringRef Class = classOf(D);
   const bool IsMember = !D.Class.empty() || Members.contains(Class);
   if (!D.Class.empty() && !IsFunction && !IsAlias)
     Grew |= Weak.insert(D.Class).second;
@@ -135,7 +145,7 @@ Sign TensorWords::signAt(ArrayRef<TextToken> Tokens, size_t I,
   };
   const StringRef Word = Tokens[I].Text, Before = Near(-1);
   if (!Tokens[I].IsWord)
-    return Word == "<<" && Near(1) == "<" && Before != "operator" ? Sign::Strong
+    return Word == "<<" && Near(1) == "<" && Before != "operator" ? Sign::Weak
                                                                   : Sign::None;
   if (Before == "." ||
       (Before == "->" && Near(-2) != "this" && Near(1) != "::"))

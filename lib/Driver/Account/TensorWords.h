@@ -17,14 +17,17 @@ namespace torchtidy::driver {
 enum class Sign : uint8_t {
   None,
   /// It names a class, function or variable that the project declares with a
-  /// tensor. Something else may have the same name.
+  /// tensor, though something else may have that name. Or it launches a kernel.
   Weak,
-  /// It names LibTorch, or an alias or macro that does, or launches a kernel.
+  /// It names LibTorch, or an alias or macro that does.
   Strong,
 };
 
 /// What a declaration has directly in each arm, and under null in none.
 using SignsByArm = llvm::SmallMapVector<const Arm *, Sign, 2>;
+
+/// The class that it is in, or that its name is qualified with.
+llvm::StringRef classOf(const TextDeclaration &D);
 
 class TensorWords {
 public:

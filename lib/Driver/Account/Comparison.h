@@ -1,0 +1,51 @@
+//===- Comparison.h - Findings under several configurations -----*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_COMPARISON_H
+#define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_COMPARISON_H
+
+#include "Units.h"
+#include "llvm/ADT/SmallVector.h"
+#include <map>
+
+namespace torchtidy::driver {
+
+class Comparison {
+public:
+  explicit Comparison(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {}
+
+  /// `Configuration` is empty for the macros that the build gives.
+  void add(llvm::StringRef Configuration, const ir::Program &Linked,
+           std::vector<Finding> Found);
+
+  /// The findings of each program in turn. One that needs assumed macros says
+  /// which. One is left out if only the lack of a caller gave it, and another
+  /// configuration has the caller.
+  std::vector<Finding> findings() const;
+
+private:
+  /// A function's file and offset, which are the same in every variant.
+  using Place = std::pair<llvm::StringRef, unsigned>;
+  struct Function {
+    const ir::Node *Decl = nullptr;
+    llvm::SmallVector<Place, 2> Callers;
+  };
+  struct Run {
+    /// With the lambdas in them.
+    llvm::SmallVector<Place> functionsAt(const Position &Where) const;
+    bool has(const Finding &F) const;
+
+    std::string Configuration;
+    std::vector<Finding> Found;
+    std::map<Place, Function> Functions;
+  };
+
+  static bool refutes(const Run &Other, const Finding &F, const Run &Own);
+  void label(Finding &F, const Run &Own) const;
+
+  llvm::ArrayRef<Input> Inputs;
+  std::vector<Run> Runs;
+};
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_COMPARISON_H
