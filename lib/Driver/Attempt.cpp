@@ -1,6 +1,7 @@
 //===- Attempt.cpp - One run of Clang over a file -------------------------===//
 
 #include "Attempt.h"
+#include "Absent/Casts.h"
 #include "Cuda.h"
 #include "Frontend.h"
 #include "Includes.h"
@@ -170,6 +171,11 @@ class Consumer : public LibraryPruner {
 public:
   explicit Consumer(Run &R) : R(R) {}
 
+  void InitializeSema(Sema &S) override {
+    LibraryPruner::InitializeSema(S);
+    Analyser = &S;
+  }
+
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
     if (R.How.Prunes && !R.C.Unsaved)
       LibraryPruner::HandleCXXImplicitFunctionInstantiation(F);
@@ -179,8 +185,13 @@ public:
     Attempt &A = R.A;
     const bool Lacks =
         A.LacksHeader || Context.Idents.get(StandInMacro).hasMacroDefinition();
-    if (R.How.MayRevise && (Lacks || !R.Guessed.empty()))
-      A.Revised = Lacks ? revise(R.Guessed, R.Clues, R.Record) : Guesses();
+    if (R.How.MayRevise && Lacks)
+      A.Revised = revise(R.Guessed, R.Clues,
+                         R.Clues.empty() ? Guesses::CastMap()
+                                         : findCasts(*Analyser, R.Clues),
+                         R.Record);
+    else if (R.How.MayRevise && !R.Guessed.empty())
+      A.Revised.emplace();
     if (A.Revised)
       return;
     R.Record.Incomplete |= !R.Guessed.empty();
@@ -197,6 +208,7 @@ public:
 
 private:
   Run &R;
+  Sema *Analyser = nullptr;
 };
 
 class ParseAction : public ASTFrontendAction {
@@ -223,6 +235,7 @@ private:
     Preprocessor &PP = CI.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<Watcher>(PP, R));
     R.Record.watch(PP);
+    insertCasts(R.Guessed.Casts, PP);
     recordTestedFiles(PP, R.A.Result.Dependencies);
     return std::make_unique<Consumer>(R);
   }

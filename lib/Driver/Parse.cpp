@@ -16,7 +16,7 @@ namespace {
 
 constexpr unsigned MaxPreambleRounds = 3;
 /// Few files need more than two.
-constexpr unsigned MaxRevisions = 6;
+constexpr unsigned MaxRevisions = 12;
 
 /// The macros that `Shared` should have been built with.
 std::vector<EarlyMacro> relevantMacros(const Command &C, const Attempt &A,

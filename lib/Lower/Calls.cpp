@@ -1,6 +1,7 @@
 //===- Calls.cpp - Lowering calls -----------------------------------------===//
 
 #include "FunctionLowering.h"
+#include "Recovery/Damage.h"
 #include "Syntax.h"
 
 using namespace clang;
@@ -173,6 +174,10 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
       if (!Searching || !isa<Expr>(S))
         return false;
       const DType Element = TypeOf.elementOf(llvm::cast<Expr>(S)->getType());
+      // The type of a number that comes from a guess is a guess too.
+      if (Element != DType::Unknown && U.hasErrors() &&
+          llvm::cast<Expr>(S)->getType()->isArithmeticType() && isDamaged(S))
+        return Searching = false;
       if (Element != DType::Unknown) {
         N->Element = Element;
         N->Flags |=

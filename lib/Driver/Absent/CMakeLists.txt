@@ -1,2 +1,2 @@
 target_sources(TorchTidyDriver PRIVATE
-  Absent/Clues.cpp Absent/Declarations.cpp Absent/Guesses.cpp Absent/Tokens.cpp Absent/Uses.cpp)
+  Absent/Casts.cpp Absent/Clues.cpp Absent/Declarations.cpp Absent/Guesses.cpp Absent/Tokens.cpp Absent/Uses.cpp)

@@ -18,8 +18,7 @@ static bool isGuessed(const DeclContext *Scope) {
   return false;
 }
 
-/// Whether `Class` is, or derives from, a guessed class with this name.
-static bool hasGuessedBase(const CXXRecordDecl *Class, StringRef Name) {
+bool hasGuessedBase(const CXXRecordDecl *Class, StringRef Name) {
   if (!Class || !Class->hasDefinition())
     return false;
   return (isGuessed(Class) && Class->getName() == Name) ||
@@ -28,12 +27,17 @@ static bool hasGuessedBase(const CXXRecordDecl *Class, StringRef Name) {
          });
 }
 
+template <class T>
+static const T *pointer(const Diagnostic &Error, unsigned Argument) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const T *>(Error.getRawArg(Argument));
+}
+
 Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
   const DeclContext *In = nullptr;
   for (unsigned I = 0; I < Error.getNumArgs(); ++I)
     if (Error.getArgKind(I) == DiagnosticsEngine::ak_declcontext)
-      In = reinterpret_cast<const DeclContext *>( // NOLINT(*-int-to-ptr)
-          Error.getRawArg(I));
+      In = pointer<DeclContext>(Error, I);
     else if (!I && Error.getArgKind(I) == DiagnosticsEngine::ak_declarationname)
       Name = DeclarationName::getFromOpaqueInteger(Error.getRawArg(I))
                  .getAsString();
@@ -60,6 +64,17 @@ Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
     Kind = Incomplete;
     return;
   }
+  case diag::err_typecheck_member_reference_struct_union:
+    Kind = Shadowed;
+    return;
+  case diag::err_ovl_ambiguous_oper_binary:
+    if (Error.getNumRanges() == 2 && Error.getNumArgs() == 3 &&
+        Error.getArgKind(2) == DiagnosticsEngine::ak_qualtype &&
+        hasGuessedBase(QualType::getFromOpaquePtr(pointer<void>(Error, 2))
+                           ->getAsCXXRecordDecl(),
+                       "Unknown"))
+      Index = Error.getRange(1).getAsRange();
+    return;
   case diag::err_redefinition:
   case diag::err_redefinition_different_kind:
   case diag::err_redefinition_different_type:

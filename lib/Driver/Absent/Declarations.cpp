@@ -117,7 +117,7 @@ std::string declare(const Entity &Global, const Guesses &Rest) {
   for (const StringRef Name : Rest.Inherited) {
     const auto Form = Rest.Members.find(Name.str());
     OS << formatv("LIBTORCH_TIDY_{0}({1})\n",
-                  Form == Rest.Members.end() ? "METHOD" : Form->second, Name);
+                  Form == Rest.Members.end() ? "FIELD" : Form->second, Name);
   }
   OS << "};\n";
   Writer Out(OS);

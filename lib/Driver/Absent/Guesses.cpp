@@ -66,7 +66,13 @@ public:
           File != All.IDs.end()) {
         Users[File - All.IDs.begin()] = true;
         const Text &T = All.Files[File - All.IDs.begin()];
-        scanLine(T, T.find(Loc));
+        const ptrdiff_t At = T.find(Loc);
+        scanLine(T, At);
+        // A base's member may have the name of a function of C's.
+        if (C.Kind == Clue::Shadowed && T[At - 1].isName() &&
+            !T[At - 2].is(tok::period, tok::arrow) &&
+            !All.declaresValue(T[At - 1].Text))
+          Next.Inherited.emplace(T[At - 1].Text);
       }
     SmallString<32> Buffer;
     const std::string Name =
@@ -204,6 +210,7 @@ private:
 } // namespace
 
 std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
+                              const Guesses::CastMap &Casts,
                               const ParseRecord &Parsed) {
   if (Used.empty() && Clues.empty())
     return std::nullopt;
@@ -219,9 +226,10 @@ std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
   }
   Revision.findHeaders(Incomplete);
   Guesses Next = Revision.finish(Used);
+  Next.Casts.insert(Casts.begin(), Casts.end());
   const std::string Nothing = declare({}, {});
   if (Next.Declarations != (Used.empty() ? Nothing : Used.Declarations) ||
-      Revision.needsMembers(Used, Next))
+      Next.Casts != Used.Casts || Revision.needsMembers(Used, Next))
     return Next;
   Used.Circumstances = Next.Circumstances;
   return std::nullopt;
@@ -238,7 +246,7 @@ std::string Guesses::serialise() const {
   };
   return join_items('\n', join(Names, "\t"), join(Clashing, "\t"),
                     join(Headers, "\t"), join(Inherited, "\t"), Pairs(Macros),
-                    Pairs(Members), Circumstances, Declarations);
+                    Pairs(Members), Pairs(Casts), Circumstances, Declarations);
 }
 
 Guesses Guesses::parse(StringRef Text) {
@@ -251,7 +259,7 @@ Guesses Guesses::parse(StringRef Text) {
   for (auto *Set : {&G.Names, &G.Clashing, &G.Headers, &G.Inherited})
     for (StringRef Line = Take(Text, '\n'); !Line.empty();)
       Set->emplace(Take(Line, '\t'));
-  for (auto *Map : {&G.Macros, &G.Members})
+  for (auto *Map : {&G.Macros, &G.Members, &G.Casts})
     for (StringRef Line = Take(Text, '\n'); !Line.empty();) {
       const StringRef Key = Take(Line, '\t');
       Map->emplace(Key, Take(Line, '\t'));

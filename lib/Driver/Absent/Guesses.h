@@ -16,6 +16,7 @@
 #include <set>
 
 namespace clang {
+class CXXRecordDecl;
 class Diagnostic;
 } // namespace clang
 
@@ -26,6 +27,9 @@ constexpr llvm::StringLiteral GuessesSource = "/libtorch-tidy/guesses.h";
 constexpr llvm::StringLiteral MembersSource = "/libtorch-tidy/members.h";
 
 struct Guesses {
+  /// Casts.cpp has the form of its keys and values.
+  using CastMap = std::map<std::string, std::string>;
+
   bool empty() const { return Declarations.empty(); }
   /// The text of `MembersSource`.
   std::string memberText() const;
@@ -45,6 +49,7 @@ struct Guesses {
   std::map<std::string, std::string> Macros;
   /// The members that an unknown value may be asked for, and their forms.
   std::map<std::string, std::string> Members;
+  CastMap Casts;
   /// The text of `GuessesSource`.
   std::string Declarations;
   /// What in the code could make one of these names known after all. Guesses
@@ -63,6 +68,7 @@ struct Clue {
     Unknown,
     UnknownMember,
     Inherited,
+    Shadowed,
     Incomplete,
     Clash
   };
@@ -72,11 +78,17 @@ struct Clue {
   std::string Name;
   /// The namespace in which it was sought, with a final `::`.
   std::string Scope;
+  /// An unknown value that makes a subscript ambiguous.
+  clang::SourceRange Index;
 };
+
+/// Whether `Class` is, or derives from, the class of ours with this name.
+bool hasGuessedBase(const clang::CXXRecordDecl *Class, llvm::StringRef Name);
 
 /// The guesses for the next parse, if one that had `Used` shows them to fall
 /// short. `Used` keeps its circumstances up to date.
 std::optional<Guesses> revise(Guesses &Used, llvm::ArrayRef<Clue> Clues,
+                              const Guesses::CastMap &Casts,
                               const ParseRecord &Parsed);
 
 } // namespace torchtidy::driver

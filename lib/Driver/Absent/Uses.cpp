@@ -102,10 +102,13 @@ static bool isValueArgument(const Code &All, const Text &T, ptrdiff_t I) {
     return !T[I].isTypeKeyword() &&
            !T[I].is(tok::kw_const, tok::kw_typename, tok::kw_decltype,
                     tok::coloncolon, tok::kw_struct);
+  if (T[I].Text == "std")
+    return false;
   while (T[I + 1].is(tok::coloncolon))
     I += 2;
   return T[I + 1].is(tok::plus, tok::minus, tok::slash, tok::pipe) ||
-         (All.declaresValue(T[I].Text) && !All.declaresType(T[I].Text));
+         (!T[I + 1].is(tok::less, tok::star) && All.declaresValue(T[I].Text) &&
+          !All.declaresType(T[I].Text));
 }
 
 /// Follows the qualified name at `I`, whose first part is `Head`.
@@ -223,8 +226,13 @@ std::optional<std::string> macroAt(const Text &T, ptrdiff_t At) {
     if (Starts && Next.is(tok::l_brace))
       return InCode ? "(...) if (::libtorch_tidy::undecided())"
                     : "(...) static void LIBTORCH_TIDY_NAME(__COUNTER__)()";
-    if (!InCode && (Starts || Before.is(tok::kw_class, tok::kw_struct,
-                                        tok::r_paren, tok::kw_const)))
+    const bool FollowsName =
+        Before.isName() && (T[At - 2].isTypeKeyword() ||
+                            T[At - 2].is(tok::identifier, tok::greater,
+                                         tok::greatergreater, tok::star));
+    if (!InCode &&
+        (Starts || FollowsName ||
+         Before.is(tok::kw_class, tok::kw_struct, tok::r_paren, tok::kw_const)))
       return "(...)";
     return std::nullopt;
   }

@@ -141,6 +141,7 @@ bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
     }
     if (Called + 1 < Text.size() &&
         (Text[Called + 1].is(tok::l_paren) ||
+         Text[Called + 1].is(tok::l_square) ||
          (Called > I && Text[Called + 1].is(tok::less))) &&
         llvm::none_of(Read, [&](Stretch Typed) {
           return Typed && Typed.contains(Text[Called + 1].Loc);

@@ -4,11 +4,18 @@
 #pragma once
 #pragma clang system_header
 #include <initializer_list>
+#include <string>
 #include <type_traits>
 
 namespace at {
 class Tensor;
 }
+namespace c10 {
+template <typename T> class ArrayRef;
+struct Device;
+class Scalar;
+struct TensorOptions;
+} // namespace c10
 
 namespace libtorch_tidy {
 
@@ -127,5 +134,22 @@ LIBTORCH_TIDY_OPERATOR(Truth, >=, const L &)
 LIBTORCH_TIDY_OPERATOR(Left, <<, L &&)
 template <class L, class R, If<unknown<L> || unknown<R>> = 0>
 L &operator>>(L &&, R &&);
+
+// What an argument is wrapped in when a call does not resolve without.
+c10::Scalar as_scalar(const Unknown &);
+long as_integer(const Unknown &);
+int as_int(const Unknown &);
+double as_real(const Unknown &);
+float as_float(const Unknown &);
+unsigned long as_count(const Unknown &);
+at::Tensor as_tensor(const Unknown &);
+c10::TensorOptions as_options(const Unknown &);
+c10::Device as_device(const Unknown &);
+c10::ArrayRef<long> as_sizes(const Unknown &);
+std::string as_string(const Unknown &);
+void *as_pointer(const Unknown &);
+#ifdef AT_FORALL_SCALAR_TYPES
+c10::ScalarType as_dtype(const Unknown &);
+#endif
 
 } // namespace libtorch_tidy

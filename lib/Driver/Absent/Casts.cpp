@@ -1,0 +1,296 @@
+//===- Casts.cpp - Giving an unknown argument a type ----------------------===//
+//
+// A cast's key is its argument and the text before that on its line, so that it
+// outlasts edits of other lines.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Casts.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Initialization.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace torchtidy::driver {
+namespace {
+
+/// The functions of unknown.h, the likeliest type first.
+constexpr llvm::StringLiteral Converters[] = {
+    "as_scalar", "as_integer", "as_int",     "as_real",   "as_float",
+    "as_count",  "as_tensor",  "as_options", "as_device", "as_dtype",
+    "as_sizes",  "as_string",  "as_pointer"};
+
+bool isUnknown(const Expr *E) {
+  const CXXRecordDecl *Class =
+      E->getType().isNull() ? nullptr : E->getType()->getAsCXXRecordDecl();
+  return hasGuessedBase(Class, "Unknown");
+}
+
+/// The type of the elements when a `T` is made from a braced list.
+QualType elementOf(QualType T) {
+  const CXXRecordDecl *Class = T.getNonReferenceType()->getAsCXXRecordDecl();
+  const auto *Instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  if (!Instance)
+    return Class ? T : QualType();
+  for (const TemplateArgument &A : Instance->getTemplateArgs().asArray())
+    if (A.getKind() == TemplateArgument::Type)
+      return Instance->getName() == "optional" ? elementOf(A.getAsType())
+                                               : A.getAsType();
+  return {};
+}
+
+class Finder {
+public:
+  explicit Finder(Sema &S) : S(S), SM(S.getSourceManager()) {
+    const auto Member = [&](const DeclContext *In, StringRef Name) {
+      const auto Found = In->lookup(&S.Context.Idents.get(Name));
+      return Found.empty() ? nullptr : Found.front();
+    };
+    if (const auto *Ours = dyn_cast_or_null<NamespaceDecl>(
+            Member(S.Context.getTranslationUnitDecl(), GuessedNamespace)))
+      for (const StringRef Name : Converters)
+        if (const auto *F = dyn_cast_or_null<FunctionDecl>(Member(Ours, Name));
+            F && S.isCompleteType(F->getLocation(), F->getReturnType()))
+          Functions.push_back(F);
+  }
+
+  void visit(Decl *D) {
+    if (SM.isInSystemHeader(SM.getExpansionLoc(D->getLocation())))
+      return;
+    if (const auto *Template = dyn_cast<TemplateDecl>(D))
+      D = Template->getTemplatedDecl();
+    if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(D))
+      for (const CXXCtorInitializer *I : Constructor->inits())
+        visit(I->getInit());
+    if (const auto *F = dyn_cast_or_null<FunctionDecl>(D))
+      visit(F->doesThisDeclarationHaveABody() ? F->getBody() : nullptr);
+    else if (auto *Variable = dyn_cast_or_null<VarDecl>(D))
+      visit(Variable->getInit());
+    else if (const auto *Field = dyn_cast_or_null<FieldDecl>(D))
+      visit(Field->getInClassInitializer());
+    else if (const auto *Scope = dyn_cast_or_null<DeclContext>(D))
+      for (Decl *Inner : SmallVector<Decl *>(Scope->noload_decls()))
+        visit(Inner);
+  }
+
+  void note(SourceRange Argument, StringRef Converter) {
+    const SourceLocation First = SM.getFileLoc(Argument.getBegin()),
+                         Last = SM.getFileLoc(Argument.getEnd());
+    if (First != SM.getSpellingLoc(Argument.getBegin()) ||
+        Last != SM.getSpellingLoc(Argument.getEnd()) ||
+        !SM.isWrittenInSameFile(First, Last) || Last < First)
+      return;
+    const auto [File, Begin] = SM.getDecomposedLoc(First);
+    const StringRef Text = SM.getBufferData(File);
+    const StringRef Before = Text.take_front(Begin).rtrim();
+    if (Before.empty() || !StringRef("(,[{").contains(Before.back()))
+      return;
+    const size_t End = SM.getFileOffset(Last);
+    const size_t Line = Before.rfind('\n') + 1;
+    // Where the token before the argument, its first and its last one are.
+    Found[llvm::toHex(Text.slice(
+        Line, End + Lexer::MeasureTokenLength(Last, SM, S.getLangOpts())))] =
+        (Converter + " " + Twine(Before.size() - 1 - Line) + " " +
+         Twine(Begin - Line) + " " + Twine(End - Line))
+            .str();
+  }
+
+  Guesses::CastMap Found;
+
+private:
+  /// The index in `Functions` for each unknown argument.
+  using Choice = SmallVector<std::pair<const Expr *, size_t>, 2>;
+
+  void visit(Stmt *Code) {
+    for (SmallVector<Stmt *> Pending{Code}; !Pending.empty();)
+      if (Stmt *Next = Pending.pop_back_val()) {
+        llvm::append_range(Pending, Next->children());
+        if (auto *Failed = dyn_cast<RecoveryExpr>(Next))
+          resolve(Failed, Failed->getType());
+        if (auto *Declaration = dyn_cast<DeclStmt>(Next))
+          for (Decl *D : Declaration->decls())
+            if (auto *Variable = dyn_cast<VarDecl>(D))
+              if (auto *Failed =
+                      dyn_cast_or_null<RecoveryExpr>(Variable->getInit()))
+                resolve(Failed, Variable->getType());
+      }
+  }
+
+  bool converts(Expr *E, QualType To) {
+    return S.CanPerformCopyInitialization(
+        InitializedEntity::InitializeParameter(S.Context, To, false), E);
+  }
+
+  bool fits(Expr *Argument, QualType To, Choice &Chosen) {
+    if (isUnknown(Argument)) {
+      for (const auto [I, F] : llvm::enumerate(Functions))
+        if (S.Context.hasSameUnqualifiedType(F->getReturnType(),
+                                             To.getNonReferenceType()) &&
+            To.getNonReferenceType()->isArithmeticType())
+          return Chosen.emplace_back(Argument, I), true;
+      for (const auto [I, F] : llvm::enumerate(Functions))
+        if (converts(new (S.Context)
+                         OpaqueValueExpr(Argument->getExprLoc(),
+                                         F->getReturnType(), VK_PRValue),
+                     To))
+          return Chosen.emplace_back(Argument, I), true;
+    } else if (const auto *List = dyn_cast<InitListExpr>(Argument);
+               List && !converts(Argument, To)) {
+      const QualType Element = elementOf(To);
+      return !Element.isNull() && llvm::all_of(List->inits(), [&](Expr *One) {
+        return fits(One, Element, Chosen);
+      });
+    }
+    return Argument->isTypeDependent() || converts(Argument, To);
+  }
+
+  std::optional<Choice> fit(const FunctionDecl *F, ArrayRef<Expr *> Arguments) {
+    if (!F || F->isDeleted() || Arguments.size() > F->getNumParams() ||
+        Arguments.size() < F->getMinRequiredArguments())
+      return std::nullopt;
+    Choice Chosen;
+    for (const auto [Argument, P] : llvm::zip(Arguments, F->parameters())) {
+      QualType To = P->getType();
+      // As in `std::max`, where another argument says what the type is.
+      for (const auto [Other, Q] : llvm::zip(Arguments, F->parameters()))
+        if (To->isDependentType() && !isUnknown(Other) &&
+            S.Context.hasSameType(P->getType(), Q->getType()))
+          To = Other->getType();
+      if (To->isDependentType() ? isUnknown(Argument)
+                                : !fits(Argument, To, Chosen))
+        return std::nullopt;
+    }
+    return Chosen;
+  }
+
+  /// `Made` is the type that it would construct, if it is no call.
+  void resolve(RecoveryExpr *Failed, QualType Made) {
+    ArrayRef<Expr *> Parts = Failed->subExpressions();
+    if (Parts.empty())
+      return;
+    SmallVector<const NamedDecl *> Candidates;
+    const Expr *First = Parts.front();
+    if (const auto *Overloads = dyn_cast<OverloadExpr>(First))
+      llvm::append_range(Candidates, Overloads->decls());
+    else if (const auto *F = dyn_cast_or_null<FunctionDecl>(
+                 First->getReferencedDeclOfCallee()))
+      Candidates.push_back(F);
+    if (!Candidates.empty())
+      Parts = Parts.drop_front();
+    else if (CXXRecordDecl *Class = Made->getAsCXXRecordDecl();
+             Class && Class->hasDefinition())
+      llvm::append_range(Candidates, Class->ctors());
+    if (auto *List = dyn_cast<InitListExpr>(Parts.empty() ? First : Parts[0]);
+        List && List == First && Parts.size() == 1 &&
+        List->getEndLoc() == Failed->getEndLoc())
+      Parts = List->inits();
+
+    std::optional<Choice> Best;
+    const auto Cost = [](const Choice &C) {
+      size_t Sum = 0;
+      for (const size_t Rank : llvm::make_second_range(C))
+        Sum += Rank;
+      return Sum;
+    };
+    for (const NamedDecl *D : Candidates)
+      if (const auto One = fit(D->getUnderlyingDecl()->getAsFunction(), Parts);
+          One && !One->empty() && (!Best || Cost(*One) < Cost(*Best)))
+        Best = One;
+    for (const auto &[Argument, Index] : Best.value_or(Choice()))
+      note(Argument->getSourceRange(), Functions[Index]->getName());
+  }
+
+  Sema &S;
+  const SourceManager &SM;
+  SmallVector<const FunctionDecl *> Functions;
+};
+
+class Inserter : public PPCallbacks {
+public:
+  Inserter(const Guesses::CastMap &Casts, Preprocessor &PP)
+      : Casts(Casts), PP(PP), SM(PP.getSourceManager()) {
+    PP.setTokenWatcher([this](const Token &T) {
+      if (const auto It = T.isAnnotation() || After.empty()
+                              ? After.end()
+                              : After.find(SM.getSpellingLoc(T.getLocation()));
+          It != After.end())
+        this->PP.EnterTokenStream(It->second, /*DisableMacroExpansion=*/true,
+                                  /*IsReinject=*/true);
+    });
+  }
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Why,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override {
+    if (Why != LexedFileChangeReason::EnterFile || SrcMgr::isSystem(Kind))
+      return;
+    const StringRef Text = SM.getBufferData(File);
+    for (const auto &[Key, Cast] : Casts) {
+      const std::string Sought = llvm::fromHex(Key);
+      for (size_t At = Text.find(Sought); At != StringRef::npos;
+           At = Text.find(Sought, At + 1))
+        if (const StringRef Rest = Text.substr(At + Sought.size()).ltrim();
+            (!At || Text[At - 1] == '\n') && !Rest.empty() &&
+            StringRef("),]}").contains(Rest.front()))
+          plan(SM.getComposedLoc(File, At), Cast);
+    }
+  }
+
+private:
+  void plan(SourceLocation Line, StringRef Cast) {
+    SmallVector<StringRef, 4> Fields;
+    Cast.split(Fields, ' ');
+    const auto Place = [&](size_t I) {
+      int Offset = 0;
+      Fields[I].getAsInteger(10, Offset);
+      return Line.getLocWithOffset(Offset);
+    };
+    const auto Make = [&](tok::TokenKind Kind, size_t At, StringRef Name = {}) {
+      Token T;
+      T.startToken();
+      T.setKind(Kind);
+      T.setLocation(Place(At));
+      T.setLength(1);
+      if (!Name.empty())
+        T.setIdentifierInfo(PP.getIdentifierInfo(Name));
+      return T;
+    };
+    After[Place(1)] = {
+        Make(tok::identifier, 2, GuessedNamespace), Make(tok::coloncolon, 2),
+        Make(tok::identifier, 2, Fields[0]), Make(tok::l_paren, 2)};
+    After[Place(3)] = {Make(tok::r_paren, 3)};
+  }
+
+  const Guesses::CastMap &Casts;
+  Preprocessor &PP;
+  const SourceManager &SM;
+  /// The tokens to follow the one that is spelled at each place.
+  std::map<SourceLocation, std::vector<Token>> After;
+};
+
+} // namespace
+
+Guesses::CastMap findCasts(Sema &S, ArrayRef<Clue> Clues) {
+  DiagnosticsEngine &Diagnostics = S.getDiagnostics();
+  Diagnostics.setSuppressAllDiagnostics(true);
+  Finder Search(S);
+  for (Decl *D :
+       SmallVector<Decl *>(S.Context.getTranslationUnitDecl()->noload_decls()))
+    Search.visit(D);
+  // A subscript that fails leaves nothing in the AST.
+  for (const Clue &C : Clues)
+    if (C.Index.isValid())
+      Search.note(C.Index, "as_integer");
+  Diagnostics.setSuppressAllDiagnostics(false);
+  return std::move(Search.Found);
+}
+
+void insertCasts(const Guesses::CastMap &Casts, Preprocessor &PP) {
+  if (!Casts.empty())
+    PP.addPPCallbacks(std::make_unique<Inserter>(Casts, PP));
+}
+
+} // namespace torchtidy::driver
