@@ -103,6 +103,9 @@ void FunctionLowering::appendDropped(ArrayRef<Word> Gap, Nodes &Steps) {
     };
     if (!Has(tok::identifier) && !Has(tok::kw_this) && !Has(tok::kw_return))
       continue;
+    // The statements after it would otherwise never run.
+    if (Text.front().is(tok::kw_case))
+      Steps.push_back(make(Op::Case, {make(Op::Unknown)}));
     Nodes Effects{untyped(nullptr, stretchOf(One), false)};
     appendPossibleGuard(One, Effects);
     Steps.push_back(
