@@ -239,6 +239,8 @@ Value Interpreter::opaque(const Call &C) {
     else if (Mutable && Arg.kind() != Kind::Stream &&
              Arg.kind() != Kind::Optimizer)
       forget(Arg.Place);
+    if (!Reads && Mutable && Arg.kind() == Kind::Pointer)
+      write(Arg.Place, {});
   }
   forgetExposed();
   if (C.At.is(ir::IsPlace))

@@ -133,6 +133,13 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
     if (Anchor)
       Children.push_back(Anchor);
 
+  // An absent header may have made it a name for LibTorch's class.
+  for (const SourceLocation Error :
+       U.errorsIn(U.Text.written(F->getSourceRange())))
+    LostTensorCall |=
+        llvm::any_of(U.Text.in({Error, Error}),
+                     [](const Word &W) { return W.Text == "Tensor"; });
+
   Nodes Body;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F)) {
     SmallVector<SourceRange> Written;

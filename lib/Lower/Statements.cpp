@@ -299,6 +299,11 @@ Node *FunctionLowering::statement(const Stmt *S) {
   const Nesting Level(*this);
   if (!S || TooDeep)
     return make(Op::Block);
+  if (isa<Expr, ReturnStmt>(S) && isCorrected(S, U.Context)) {
+    Nodes Steps;
+    appendDropped(U.Text.in(U.Text.written(S->getSourceRange())), Steps);
+    return make(Op::Block, Steps);
+  }
   if (const auto *E = dyn_cast<Expr>(S))
     return expressionStatement(E);
   if (const auto *Declarations = dyn_cast<DeclStmt>(S))

@@ -4,6 +4,7 @@
 #include "../Syntax.h"
 #include "../Types.h"
 #include "libtorch-tidy/Lower/Lower.h"
+#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 
@@ -21,6 +22,39 @@ bool isUntyped(const Expr *E) {
     return Reference->getDecl()->isInvalidDecl();
   const auto *Member = dyn_cast<MemberExpr>(E);
   return Member && Member->getMemberDecl()->isInvalidDecl();
+}
+
+bool isCorrected(const Stmt *S, const ASTContext &Context) {
+  if (!Context.getLangOpts().SpellChecking ||
+      !Context.getDiagnostics().hasErrorOccurred())
+    return false;
+  const SourceManager &SM = Context.getSourceManager();
+  const auto Differs = [&](SourceLocation Loc, StringRef Meant) {
+    SmallString<32> Buffer;
+    const StringRef Written = Lexer::getSpelling(SM.getSpellingLoc(Loc), Buffer,
+                                                 SM, Context.getLangOpts());
+    return isValidAsciiIdentifier(Written) && !Meant.starts_with(Written);
+  };
+  bool Corrected = false;
+  forEachStmt(S, [&](const Stmt *Part) {
+    if (const auto *Member = dyn_cast<MemberExpr>(Part);
+        Member && Member->getMemberDecl()->getIdentifier() &&
+        Member->getMemberLoc().isValid())
+      Corrected |=
+          Differs(Member->getMemberLoc(), Member->getMemberDecl()->getName());
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(Part);
+        Reference && Reference->getDecl()->getIdentifier() &&
+        !Reference->getDecl()->isImplicit()) {
+      std::string Whole;
+      llvm::raw_string_ostream OS(Whole);
+      Reference->printPretty(OS, nullptr, Context.getPrintingPolicy());
+      Corrected |=
+          Differs(Reference->getLocation(), Reference->getDecl()->getName()) ||
+          Differs(Reference->getBeginLoc(), Whole);
+    }
+    return !isa<LambdaExpr>(Part);
+  });
+  return Corrected;
 }
 
 bool isTyped(const ValueDecl *D) {

@@ -11,6 +11,10 @@ namespace torchtidy::lowering {
 /// because that depends on a template's parameter. Its parts may be sound.
 bool isUntyped(const clang::Expr *E);
 
+/// Whether Clang has put a similar name in the place of an unknown one in `S`,
+/// other than in a lambda's body.
+bool isCorrected(const clang::Stmt *S, const clang::ASTContext &Context);
+
 /// Whether the declared type is known.
 bool isTyped(const clang::ValueDecl *D);
 

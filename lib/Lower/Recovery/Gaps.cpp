@@ -208,8 +208,9 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
       After.size() > 1 &&
       llvm::is_contained({tok::equal, tok::l_paren, tok::l_brace},
                          After[1].Kind);
+  const bool Corrected = Init && isCorrected(Init, U.Context);
   Nodes Steps;
-  if (Typed && !Dropped && !(Init && isUntyped(Init))) {
+  if (Typed && !Dropped && !Corrected && !(Init && isUntyped(Init))) {
     if (!Guessed)
       return nullptr;
     Steps.push_back(declaration(Variable));
@@ -219,11 +220,11 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
   } else {
     // A call of an unknown function can be misread as declaring its argument.
     const bool Misread = Variable->isInvalidDecl() && !Init;
-    Node *Value = untyped(Dropped ? nullptr : Init,
-                          Misread   ? All
-                          : Dropped ? stretchOf(After.drop_front())
-                          : Init    ? Stretch()
-                                    : Own,
+    Node *Value = untyped(Dropped || Corrected ? nullptr : Init,
+                          Misread || Corrected ? All
+                          : Dropped            ? stretchOf(After.drop_front())
+                          : Init               ? Stretch()
+                                               : Own,
                           Typed && Variable->getType()->isReferenceType());
     const Kind K = Typed ? TypeOf.kindOf(Variable->getType()) : Kind::Other;
     if (Value->Code != Op::Temporary)
