@@ -1,5 +1,7 @@
 // gflags.
 #pragma once
+// LibTorch tests for this.
+#define GFLAGS_GFLAGS_H_
 #include <cstdint>
 #include <string>
 

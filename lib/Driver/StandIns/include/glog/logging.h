@@ -17,6 +17,11 @@ void InitGoogleLogging(const char *), ShutdownGoogleLogging(),
     InstallFailureSignalHandler(), SetStderrLogging(int),
     SetLogDestination(int, const char *), FlushLogFiles(int);
 
+struct LogMessage {
+  LogMessage(const char *file, int line, int severity = INFO);
+  std::ostream &stream();
+};
+
 std::ostream &LogStream();
 bool LogIsOn();
 // `&` binds more loosely than `<<`, so it takes the whole message.

@@ -100,11 +100,23 @@ public:
   template <class T, class... I> T &at(I...);
   template <class T, class... I> const T &at(I...) const;
 
+  // These give a mask.
+  template <class T> MatExpr operator==(const T &) const;
+  template <class T> MatExpr operator!=(const T &) const;
+  template <class T> MatExpr operator<(const T &) const;
+  template <class T> MatExpr operator<=(const T &) const;
+  template <class T> MatExpr operator>(const T &) const;
+  template <class T> MatExpr operator>=(const T &) const;
+
   int flags, dims, rows, cols;
   uchar *data;
   const uchar *datastart, *dataend;
   MatSize size;
   MatStep step;
+};
+
+struct MatCommaInitializer : ::libtorch_tidy::Unknown {
+  template <class T> MatCommaInitializer &operator,(const T &);
 };
 
 template <class T> class Mat_ : public Mat {
@@ -115,6 +127,10 @@ public:
   using Mat::operator();
   T *operator[](int) const;
 };
+template <class T, class U>
+MatCommaInitializer operator<<(Mat_<T> &&, const U &);
+template <class T, class U>
+MatCommaInitializer operator<<(Mat_<T> &, const U &);
 using Mat1b = Mat_<uchar>;
 using Mat3b = Mat_<Vec3b>;
 using Mat1i = Mat_<int>;
