@@ -152,8 +152,9 @@ json::Object toJSON(const Results &All) {
                                             "unchecked"};
     json::Object File{{"file", jsonText(R.File)},
                       {"status", Names[static_cast<size_t>(R.Covered)]},
-                      {"reasons", texts(R.Reasons)},
-                      {"notes", texts(R.Notes)}};
+                      {"reasons", texts(R.Reasons)}};
+    if (!R.Notes.empty())
+      File["notes"] = texts(R.Notes);
     if (R.Accepted)
       File["accepted"] = true;
     Files.push_back(std::move(File));

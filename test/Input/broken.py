@@ -1,6 +1,7 @@
 """Breaks the programs of test/Checks at random, and requires that the driver survives each."""
 
 import argparse
+import json
 import random
 import re
 import shutil
@@ -37,7 +38,9 @@ for number in range(options.count):
         text = damage(rng, text)
     (options.scratch / f"broken{number}.cpp").write_text(text)
 
-done = subprocess.run([*options.driver, options.scratch, "--"], capture_output=True, text=True)
-crashes = re.findall(r".* was not analysed:\n.*", done.stderr)
-assert done.returncode == 2 and not crashes, "\n".join(crashes) or done.stderr
-assert done.stderr.count("was only partly analysed") > options.count / 2, done.stderr
+done = subprocess.run([*options.driver, "--format=json", options.scratch, "--"], capture_output=True, text=True)
+assert done.returncode == 2 and done.stdout, done.stderr
+files = json.loads(done.stdout)["files"]
+crashes = [file for file in files if file["status"] == "failed"]
+assert not crashes, crashes
+assert sum(file["status"] == "partial" for file in files) > options.count / 2, done.stderr

@@ -3,6 +3,7 @@
 #include "Account.h"
 #include "Cuda.h"
 #include "Ledger.h"
+#include "Mentions.h"
 #include "Parse.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "llvm/ADT/SetVector.h"
@@ -56,6 +57,16 @@ static const ir::Node *cutShort(const Input &In, ProjectText &Text) {
   return nullptr;
 }
 
+/// Whether it has a type such as `ml::Tensor`, which only an absent header
+/// could show to be LibTorch's.
+static bool mayHideTorch(const Input &In, ProjectText &Text) {
+  if (In.Supporting || !In.Unit->Root->Text.empty() ||
+      In.remarks(AbsentLabel).empty())
+    return false;
+  const Mentions Names = mentionsIn(Text.file(In.file()).Text);
+  return Names.QualifiedTensor && !Names.Torch;
+}
+
 /// `Units` are the variants of one file.
 static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
                            ProjectText &Text) {
@@ -101,12 +112,21 @@ static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
       if (!Causes.count(E->Name.str()))
         Others.insert(E->Name.str());
 
+  const bool Hides =
+      all_of(Units, [&](const Input *In) { return mayHideTorch(*In, Text); });
+  if (Hides) {
+    R.Covered = Coverage::Partial;
+    R.Skipped.emplace_back();
+  }
   if (!Failures.empty())
     R.Covered = Coverage::Failed;
   append_range(R.Reasons, Failures);
   if (R.hasGap() && !Absent.empty())
     R.Reasons.push_back(Absent.front());
   appendFirst(R.Reasons, Causes, MaxReasons);
+  if (Hides)
+    R.Reasons.emplace_back(
+        "its 'Tensor' may be LibTorch's, by an absent header");
   if (Cut)
     R.Reasons.emplace_back("it is cut short");
   for (const auto &[Why, Functions] : ByReason)

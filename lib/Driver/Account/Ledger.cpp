@@ -151,6 +151,15 @@ private:
     });
   }
 
+  /// A broken member makes Clang drop each statement that uses it.
+  bool isInTensorClass(const Piece &Member) {
+    const ArrayRef<unsigned> Owners = Member.Code->Owners;
+    return !Owners.empty() && any_of(Pieces[Member.File], [&](const Piece &P) {
+      return is_contained(P.Code->Owners, Owners.back()) &&
+             is_contained(make_second_range(P.Signs), Sign::Strong);
+    });
+  }
+
   /// Why a unit does not have a body that seems to use tensors. Empty if it is
   /// more likely that the body uses none.
   static StringRef whyMissing(const Piece &P, Sign Shown, bool HasErrors,
@@ -210,7 +219,8 @@ private:
     else if (!M.Skipped.empty())
       Why = M.SkippedUsesTorch || Shown != Sign::None ? M.Skipped : "";
     else if (Unit.HasAllHeaders && !M.Errors.empty() &&
-             (P.UsesTensors || (P.IsFunction && Shown != Sign::None)))
+             (P.UsesTensors ||
+              (P.IsFunction ? Shown != Sign::None : isInTensorClass(P))))
       Why = HasError;
     else if (P.IsFunction && !isLowered(P, M, !M.Errors.empty()))
       Why = whyMissing(P, Shown, !M.Errors.empty() || InBrokenClass, Unit,
