@@ -2,6 +2,7 @@
 
 #include "Attempt.h"
 #include "Absent/Casts.h"
+#include "Build/AsBuilt.h"
 #include "Cuda.h"
 #include "Frontend.h"
 #include "Includes.h"
@@ -222,11 +223,11 @@ private:
     if (R.C.Unsaved)
       for (const auto &[Path, Text] : *R.C.Unsaved)
         CI.getPreprocessorOpts().addRemappedFile(
-            Path,
-            llvm::MemoryBuffer::getMemBufferCopy(
-                R.C.isCuda() ? closeUpLaunches(Text).value_or(Text) : Text,
-                Path)
-                .release());
+            Path, llvm::MemoryBuffer::getMemBufferCopy(
+                      R.C.isCuda() ? closeUpLaunches(Text).value_or(Text)
+                                   : withoutModules(Text),
+                      Path)
+                      .release());
     return true;
   }
 
@@ -263,6 +264,7 @@ Attempt::Attempt(const Command &C, const Approach &How, Guesses &Guessed) {
                             How.Shared->Path, "-Xclang", "-fno-validate-pch",
                             "-include", OperatorsSource.str()});
   Clang.Arguments.push_back(C.File);
+  showAsBuilt(C, Clang);
   Run R(C, How, Guessed, *this);
   Clang.run(std::make_unique<ParseAction>(R), R);
   for (Dependency &D : Result.Dependencies)

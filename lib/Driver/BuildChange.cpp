@@ -86,22 +86,18 @@ bool BuildChange::isGenerated(StringRef File) const {
 
 /// Whether a file of the repository is a copy of someone else's.
 static bool isLibrary(StringRef File, const Command &C, const Snapshot &At) {
-  const StringRef Inner = File.substr(At.Changed.Root.size());
+  // The part of its path that it shares with the source does not count.
+  const std::string Source = resolvedPath(At.restore(C.File));
+  StringRef Shared = parent_path(File);
+  while (isBelow(Shared, At.Changed.Root) && !isBelow(Source, Shared))
+    Shared = parent_path(Shared);
   return any_of(C.Includes,
                 [&](const IncludeDir &Dir) {
                   const std::string Real = resolvedPath(At.restore(Dir.Path));
                   return Dir.Flag == "-isystem" && isBelow(File, Real) &&
                          !isBelow(At.restore(C.File), Real);
                 }) ||
-         any_of(make_range(sys::path::begin(Inner), sys::path::end(Inner)),
-                [&](StringRef Part) {
-                  return is_contained({"third_party", "third-party",
-                                       "thirdparty", "3rdparty", "vendor",
-                                       "extern", "external"},
-                                      Part.lower()) &&
-                         !isBelow(resolvedPath(At.restore(C.File)),
-                                  File.take_front(Part.end() - File.begin()));
-                });
+         isVendored(File, Shared);
 }
 
 std::string BuildChange::macroIn(const Command &C, const Input &Parsed) {

@@ -26,8 +26,11 @@ public:
   std::string doubt(const Command &C, const Input &Parsed);
   /// Whether the change put a source into the build or took it out.
   bool listsAnew(llvm::StringRef File) const;
-  /// Whether a build file has changed in a way that could affect flags.
-  bool any() const { return !Settings.empty() || !Moved.empty(); }
+  /// Whether a build file has changed in a way that could affect flags, or a
+  /// template has.
+  bool any() const {
+    return !Settings.empty() || !Moved.empty() || !Template.empty();
+  }
 
 private:
   void compare(llvm::StringRef Path, llvm::StringRef Before);

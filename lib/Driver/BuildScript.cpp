@@ -1,6 +1,7 @@
 //===- BuildScript.cpp - What in a build file can affect flags ------------===//
 
 #include "BuildScript.h"
+#include "Build/CMakeSyntax.h"
 #include "Options.h"
 #include "Tree.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,29 +17,18 @@ bool isCMake(StringRef Path) {
   return filename(Path) == "CMakeLists.txt" || Path.ends_with(".cmake");
 }
 
-/// Of the `[[...]]` or `[=[...]=]` that `Text` starts with, or 0.
-size_t bracketLength(StringRef Text) {
-  const size_t Second = Text.find_first_not_of('=', 1);
-  if (!Text.starts_with("[") || !Text.substr(Second).starts_with("["))
-    return 0;
-  const std::string Close = "]" + std::string(Second - 1, '=') + "]";
-  return std::min(Text.find(Close), Text.size() - Close.size()) + Close.size();
-}
-
-/// Words and parentheses, without comments. What is quoted stays in one word.
-std::vector<StringRef> tokensOf(StringRef Text, bool AsCMake) {
+/// Words, parentheses and commas of any other language, without comments. What
+/// is quoted stays in one word.
+std::vector<StringRef> tokensOf(StringRef Text) {
   std::vector<StringRef> Tokens;
   Text.consume_front("\xEF\xBB\xBF");
-  const StringRef Alone = AsCMake ? "()" : "(),";
+  const StringRef Alone = "(),";
   while (!(Text = Text.ltrim()).empty()) {
-    if (Text.consume_front("#")) {
-      const size_t Bracket = AsCMake ? bracketLength(Text) : 0;
-      Text = Text.substr(Bracket ? Bracket : Text.find('\n'));
+    if (Text.starts_with("#")) {
+      Text = Text.substr(Text.find('\n'));
       continue;
     }
-    size_t End = Alone.contains(Text[0]) ? 1
-                 : AsCMake               ? bracketLength(Text)
-                                         : 0;
+    size_t End = Alone.contains(Text[0]);
     if (!End)
       for (char Quote = 0; End < Text.size(); ++End) {
         const char C = Text[End];
@@ -48,7 +38,7 @@ std::vector<StringRef> tokensOf(StringRef Text, bool AsCMake) {
           ++End;
         else if (C == Quote)
           Quote = 0;
-        else if (!Quote && (C == '"' || (C == '\'' && !AsCMake)))
+        else if (!Quote && (C == '"' || C == '\''))
           Quote = C;
       }
     Tokens.push_back(Text.take_front(End));
@@ -57,29 +47,7 @@ std::vector<StringRef> tokensOf(StringRef Text, bool AsCMake) {
   return Tokens;
 }
 
-struct Call {
-  StringRef first() const { return Arguments.empty() ? "" : Arguments[0]; }
-
-  /// In lower case.
-  std::string Name;
-  std::vector<StringRef> Arguments;
-};
-
-std::vector<Call> callsIn(StringRef Text) {
-  std::vector<Call> Calls;
-  int Depth = 0;
-  for (const StringRef Token : tokensOf(Text, /*AsCMake=*/true)) {
-    Depth -= Depth && Token == ")";
-    if (Depth && !Calls.empty())
-      Calls.back().Arguments.push_back(Token);
-    else if (Token != "(" && Token != ")")
-      Calls.push_back({Token.lower(), {}});
-    Depth += Token == "(";
-  }
-  return Calls;
-}
-
-bool isInert(const Call &C) {
+bool isInert(const CMakeCall &C) {
   if (C.Name == "include")
     return is_contained({"CTest", "CPack", "GNUInstallDirs", "GoogleTest",
                          "CMakePackageConfigHelpers"},
@@ -99,12 +67,12 @@ bool isInert(const Call &C) {
       StringRef(C.Name));
 }
 
-bool declaresTarget(const Call &C) {
+bool declaresTarget(const CMakeCall &C) {
   return C.Name == "add_executable" || C.Name == "add_library";
 }
 
 /// The target that it declares or sets up, if that is all that it does.
-StringRef targetOf(const Call &C) {
+StringRef targetOf(const CMakeCall &C) {
   if (C.Name == "set_target_properties")
     return C.Arguments.size() > 1 && C.Arguments[1] == "PROPERTIES" ? C.first()
                                                                     : "";
@@ -120,19 +88,19 @@ StringRef targetOf(const Call &C) {
 
 /// The targets whose name `Other` lacks, and whose sources are all spelled out.
 /// Their flags reach no other source.
-StringSet<> ownTargets(ArrayRef<Call> Calls, StringRef Other) {
+StringSet<> ownTargets(ArrayRef<CMakeCall> Calls, StringRef Other) {
   StringSet<> Targets;
-  for (const Call &C : Calls)
+  for (const CMakeCall &C : Calls)
     if (declaresTarget(C))
       Targets.insert(C.first());
-  for (const Call &C : Calls)
+  for (const CMakeCall &C : Calls)
     if ((declaresTarget(C) || C.Name == "target_sources") &&
         !C.Arguments.empty() &&
         any_of(drop_begin(C.Arguments), [](StringRef Word) {
           return Word.contains('$') && !isSourceFile(Word.trim('"'));
         }))
       Targets.erase(C.first());
-  for (const Call &C : callsIn(Other))
+  for (const CMakeCall &C : parseCMake(Other))
     if (!targetOf(C).empty())
       for (const StringRef Word : C.Arguments)
         Targets.erase(Word);
@@ -149,7 +117,7 @@ StringRef sourceIn(StringRef Word) {
 }
 
 /// As `target_sources(app PRIVATE a.cpp)` and `list(APPEND SOURCES a.cpp)` do.
-bool onlyAddsSources(const Call &C) {
+bool onlyAddsSources(const CMakeCall &C) {
   return (C.Name == "target_sources" ||
           (C.Name == "list" && C.first() == "APPEND")) &&
          C.Arguments.size() > 2 &&
@@ -179,7 +147,7 @@ BuildScript::BuildScript(StringRef Path, StringRef Text, StringRef Other,
   };
   if (!isCMake(Path)) {
     StringRef Last;
-    for (const StringRef Word : tokensOf(Text, /*AsCMake=*/false)) {
+    for (const StringRef Word : tokensOf(Text)) {
       if (!sourceIn(Word).empty() && Last != "-include")
         AddPlace(sourceIn(Word), "");
       else if (Word != "," && !Word.trim("[]\\ \r\n").empty())
@@ -189,11 +157,11 @@ BuildScript::BuildScript(StringRef Path, StringRef Text, StringRef Other,
     return;
   }
 
-  const std::vector<Call> Calls = callsIn(Text);
+  const std::vector<CMakeCall> Calls = parseCMake(Text);
   const StringSet<> Own = ownTargets(Calls, Other);
   // For each open `if`, where its words start and whether it has any effect.
   SmallVector<std::pair<size_t, bool>> Blocks;
-  for (const Call &C : Calls) {
+  for (const CMakeCall &C : Calls) {
     // A folder that is new has its own build file, which is judged by itself.
     if (isInert(C) ||
         (C.Name == "add_subdirectory" && !C.first().contains('$') &&

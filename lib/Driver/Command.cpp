@@ -44,6 +44,7 @@ void Command::prepend(const Command &Earlier) {
   Prepend(&Command::Deferred);
   Prepend(&Command::FlagFiles);
   Prepend(&Command::Unread);
+  Generated.insert(Earlier.Generated.begin(), Earlier.Generated.end());
 }
 
 std::vector<std::string> Command::arguments() const {
@@ -84,6 +85,8 @@ std::vector<std::string> Command::identity() const {
   std::vector<std::string> Parts = arguments();
   for (const IncludeDir &Dir : environmentIncludes())
     Parts.insert(Parts.end(), {Dir.Flag, Dir.Path});
+  for (const auto &[Path, Text] : Generated)
+    Parts.insert(Parts.end(), {Path, Text});
   return Parts;
 }
 

@@ -67,6 +67,10 @@ struct Command {
   /// The headers of `-include`.
   std::vector<std::string> Forced;
   std::vector<DeferredFlag> Deferred;
+  /// The texts of the headers that the build would write, by their paths.
+  std::map<std::string, std::string> Generated;
+  /// It is a unit of a C++20 module, or imports one.
+  bool UsesModules = false;
   /// The build says `-x cu`, whatever the file's name.
   bool CompiledAsCuda = false;
   /// The response files that its flags were read from.

@@ -1,7 +1,7 @@
 //===- Database.cpp - Reading a compile database --------------------------===//
 
 #include "Database.h"
-#include "ExtensionBuild.h"
+#include "Build/ConfiguredBuild.h"
 #include "Flags.h"
 #include "Options.h"
 #include "Tree.h"
@@ -119,14 +119,14 @@ Expected<std::unique_ptr<Database>> Database::load(StringRef Given,
     return createStringError("cannot read the compile database '" + DB->Path +
                              "': " + Why);
   };
-  const std::optional<std::string> Extension =
+  const std::optional<ConfiguredBuild> Configured =
       sys::fs::exists(DB->Path) ? std::nullopt
-                                : extensionCommands(absolutePath(Given));
-  if (Extension)
-    DB->Path = absolutePath("build.ninja", Given);
+                                : readConfiguredBuild(absolutePath(Given));
+  if (Configured)
+    DB->Path = Configured->Path;
   // Clang's reader accepts a truncated file, and does not say where it fails.
   Expected<JsonFile> Document =
-      Extension ? JsonFile::parse(*Extension) : JsonFile::read(DB->Path);
+      Configured ? JsonFile::parse(Configured->Json) : JsonFile::read(DB->Path);
   if (!Document)
     return Fail(toString(Document.takeError()));
   json::Path::Root Root;

@@ -38,8 +38,8 @@ using Rewriter =
 struct Invocation {
   std::vector<std::string> Arguments;
   std::string Directory;
-  /// The text of each file that exists only in memory, by its path, which is
-  /// below `MemoryFolder`.
+  /// The text of each file that exists only in memory, by its path. That is
+  /// below `MemoryFolder`, unless the build would generate the file.
   std::map<std::string, std::string> MemoryFiles = {};
   /// Changes what Clang reads.
   Rewriter Rewrite = nullptr;

@@ -1,6 +1,7 @@
 //===- Includes.cpp - Following includes without parsing ------------------===//
 
 #include "Includes.h"
+#include "Build/Modules.h"
 #include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Driver/Resources.h"
@@ -19,13 +20,30 @@ bool isTorchInclude(StringRef Spelling) {
          Spelling.contains('/');
 }
 
+/// For a text that starts with `<a.h>` or `"a.h"`.
+static std::optional<IncludeScanner::Directive> headerIn(StringRef Text) {
+  const bool Angled = Text.starts_with("<");
+  if (!Angled && !Text.starts_with("\""))
+    return std::nullopt;
+  return {{Text.drop_front().split(Angled ? '>' : '"').first.str(), Angled}};
+}
+
+void IncludeScanner::provide(StringRef Path, StringRef Text) {
+  if (!Provided.try_emplace(Path.str(), Text).second)
+    return;
+  Existing[Path] = true;
+  Files.erase(Path);
+}
+
 const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
   const auto [It, New] = Files.try_emplace(Path);
   File &F = It->second;
   if (!New)
     return F;
   std::string Contents;
-  if (Error E = readStart(Path, MaxSourceBytes + 1).moveInto(Contents))
+  if (const auto Made = Provided.find(Path.str()); Made != Provided.end())
+    Contents = Made->second;
+  else if (Error E = readStart(Path, MaxSourceBytes + 1).moveInto(Contents))
     F.Unreadable = toString(std::move(E));
   F.TooLarge = Contents.size() > MaxSourceBytes;
   F.IsUtf16 = hasUTF16ByteOrderMark({Contents.data(), Contents.size()});
@@ -34,20 +52,29 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
   StringRef Text = Contents;
   Text = Text.ltrim("\xEF\xBB\xBF\xFE\xFF");
   F.Names = mentionsIn(Text);
+  if (std::optional<ModuleUnit> Unit = readModuleUnit(Text)) {
+    F.UsesModules = true;
+    F.Provides = std::move(Unit->Provides);
+    F.Imports = std::move(Unit->Imports);
+    for (const std::string &Header : Unit->Headers)
+      F.Directives.push_back(*headerIn(Header));
+  }
   while (!Text.empty()) {
     StringRef Line = Text.take_front(Text.find_first_of("\r\n"));
     Text = Text.substr(Line.size() + 1);
     Line = Line.ltrim();
-    if (!Line.consume_front("#") ||
-        !(Line = Line.ltrim()).consume_front("include"))
+    if (!Line.consume_front("#"))
       continue;
-    Line = Line.ltrim();
-    const bool Angled = Line.starts_with("<");
-    if (Angled || Line.starts_with("\""))
-      F.Directives.push_back(
-          {Line.drop_front().split(Angled ? '>' : '"').first.str(), Angled});
-    else if (!Line.empty() && isAlpha(Line.front()))
-      F.IncludesByMacro = true;
+    if ((Line = Line.ltrim()).consume_front("define")) {
+      // An include may name it.
+      if (const auto D = headerIn(Line.ltrim().drop_until(isSpace).ltrim()))
+        F.HeaderMacros[Line.ltrim().take_until(isSpace)] = *D;
+    } else if (Line.consume_front("include")) {
+      if (const auto D = headerIn(Line = Line.ltrim()))
+        F.Directives.push_back(*D);
+      else if (!Line.empty() && isAlpha(Line.front()))
+        F.IncludedMacros.push_back(Line.take_until(isSpace).str());
+    }
   }
   return F;
 }
@@ -103,6 +130,12 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
     if (!Path.empty() && Found.Headers.insert(Path).second)
       Pending.push_back(Path);
   };
+  StringMap<Directive> HeaderMacros;
+  for (const StringRef Flag : C.Macros)
+    if (const auto D = headerIn(Flag.split('=').second))
+      HeaderMacros[macroName(Flag)] = *D;
+  // Each macro that an include names, and the file that has that.
+  std::vector<std::pair<std::string, std::string>> ByMacro;
   // Clang reports such a header, but Clang 22 crashes on such a source.
   if (read(C.File).IsUtf16)
     Found.Problem = "it is in UTF-16; save it as UTF-8";
@@ -113,6 +146,8 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
     const std::string Path = Pending[I];
     const File &F = read(Path);
     Found.MentionsTorch |= F.Names.Torch;
+    Found.UsesModules |= F.UsesModules;
+    append_range(Found.Imports, F.Imports);
     // Clang would wait on a pipe, and fill the memory from a device.
     const bool MayNotEnd = !F.Unreadable.empty() && exists(Path) &&
                            !sys::fs::is_regular_file(Path);
@@ -122,6 +157,18 @@ IncludeScanner::Closure IncludeScanner::closure(const Command &C,
           (F.TooLarge ? toString(tooLarge(MaxSourceBytes)) : F.Unreadable);
     for (const Directive &D : F.Directives)
       Follow(D, Path);
+    for (const auto &[Name, D] : F.HeaderMacros)
+      HeaderMacros.try_emplace(Name, D);
+    for (const std::string &Name : F.IncludedMacros)
+      ByMacro.emplace_back(Name, Path);
+    // The macro may be defined in a header that has not been read yet.
+    if (I + 1 == Pending.size())
+      erase_if(ByMacro, [&](const auto &Include) {
+        const auto Known = HeaderMacros.find(Include.first);
+        if (Known != HeaderMacros.end())
+          Follow(Known->second, Include.second);
+        return Known != HeaderMacros.end();
+      });
   }
   return Found;
 }
@@ -155,7 +202,7 @@ IncludeScanner::Beyond IncludeScanner::beyond(const Command &C,
   for (const std::string &Path : Pending) {
     Seen.insert(Path);
     const File &F = read(Path);
-    Found.IncludesByMacro |= F.IncludesByMacro;
+    Found.IncludesByMacro |= !F.IncludedMacros.empty();
     Found.BareTensor |= F.Names.BareTensor;
     Found.QualifiedTensor |= F.Names.QualifiedTensor;
   }
@@ -200,6 +247,8 @@ bool IncludeScanner::mentions(const Command &C, const Closure &Reached,
   StringMap<bool> &ByFile = Mentioned[Text];
   const auto Has = [&](StringRef Path) {
     const auto [It, New] = ByFile.try_emplace(Path);
+    if (const auto Made = Provided.find(Path.str()); Made != Provided.end())
+      return StringRef(Made->second).contains(Text);
     if (New)
       It->second = StringRef(readFile(Path)).contains(Text);
     return It->second;

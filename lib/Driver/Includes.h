@@ -28,19 +28,26 @@ public:
   struct File {
     std::vector<Directive> Directives;
     Mentions Names;
-    /// It has an `#include` whose header a macro names.
-    bool IncludesByMacro = false;
+    /// The macros that its includes name, and those that it defines as headers.
+    std::vector<std::string> IncludedMacros;
+    llvm::StringMap<Directive> HeaderMacros;
     /// Why it cannot be read.
     std::string Unreadable;
     /// Only its start was scanned.
     bool TooLarge = false;
     bool IsUtf16 = false;
+    /// It has a module declaration or an import. See `ModuleUnit`.
+    bool UsesModules = false;
+    std::string Provides;
+    std::vector<std::string> Imports;
   };
   struct Closure {
     /// The user's headers that are reached.
     llvm::StringSet<> Headers;
     std::vector<std::string> TorchHeaders;
     bool MentionsTorch = false;
+    bool UsesModules = false;
+    std::vector<std::string> Imports;
     /// Why one of the files must not be given to Clang.
     std::string Problem;
   };
@@ -62,6 +69,11 @@ public:
                                                   llvm::StringRef Includer)>;
 
   const File &read(llvm::StringRef Path);
+  /// Has a header exist that the build would generate. The first text stays.
+  void provide(llvm::StringRef Path, llvm::StringRef Text);
+  const std::map<std::string, std::string> &provided() const {
+    return Provided;
+  }
   Closure closure(const Command &C, Resolver Missing = nullptr);
   Beyond beyond(const Command &C, const Closure &Reached);
   bool exists(const llvm::Twine &Path);
@@ -79,6 +91,7 @@ private:
 
   llvm::StringMap<File> Files;
   llvm::StringMap<bool> Existing;
+  std::map<std::string, std::string> Provided;
   /// By include path, the libraries' headers that lead to none of LibTorch's.
   llvm::StringMap<llvm::StringSet<>> WithoutTorch;
   /// By text, and then by file.

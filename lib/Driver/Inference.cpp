@@ -1,10 +1,8 @@
 //===- Inference.cpp - Flags for a file that no database lists ------------===//
 
 #include "Inference.h"
-#include "BuildFiles.h"
 #include "Cuda.h"
 #include "Torch.h"
-#include "Tree.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -71,10 +69,14 @@ std::string Inference::include(Command &C, const IncludeScanner::Directive &D,
                                        -static_cast<int64_t>(Path.count('/')));
   };
   const std::string Suffix = "/" + D.Spelling;
-  for (const std::string &Header : ProjectHeaders())
-    if (StringRef(Header).ends_with(Suffix) &&
+  const auto Consider = [&](StringRef Header) {
+    if (Header.ends_with(Suffix) &&
         (Best.empty() || Shared(Header) > Shared(Best)))
       Best = Header;
+  };
+  const Tree &Files = ProjectFiles();
+  for_each(isFragment(Suffix) ? Files.Fragments : Files.Headers, Consider);
+  for_each(make_first_range(C.Generated), Consider);
   if (!Best.empty())
     C.addInclude(D.Angled ? "-I" : "-iquote", Best.drop_back(Suffix.size()));
   else if (!FromSystem())
@@ -85,15 +87,6 @@ std::string Inference::include(Command &C, const IncludeScanner::Directive &D,
 static bool hasMacro(const Command &C, StringRef Name) {
   return any_of(C.Macros,
                 [&](StringRef Flag) { return macroName(Flag) == Name; });
-}
-
-/// A macro that none of the user's files mentions is left out, so that units
-/// still share a preamble.
-void Inference::macros(Command &C, const IncludeScanner::Closure &Reached) {
-  for (std::string &Flag : declaredMacros(C.File))
-    if (const StringRef Name = macroName(Flag);
-        !hasMacro(C, Name) && Scanner.mentions(C, Reached, Name))
-      C.Macros.push_back(std::move(Flag));
 }
 
 void Inference::extension(Command &C, bool Listed) {

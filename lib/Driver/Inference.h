@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_INFERENCE_H
 
 #include "Includes.h"
+#include "Tree.h"
 #include <functional>
 #include <map>
 
@@ -11,16 +12,14 @@ namespace torchtidy::driver {
 
 class Inference {
 public:
-  using HeaderLister = std::function<llvm::ArrayRef<std::string>()>;
-  Inference(IncludeScanner &Scanner, HeaderLister ProjectHeaders)
-      : Scanner(Scanner), ProjectHeaders(std::move(ProjectHeaders)) {}
+  using TreeLister = std::function<const Tree &()>;
+  Inference(IncludeScanner &Scanner, TreeLister ProjectFiles)
+      : Scanner(Scanner), ProjectFiles(std::move(ProjectFiles)) {}
 
   /// Adds the folder that has the header. Returns the header's path if it is
   /// one of the user's.
   std::string include(Command &C, const IncludeScanner::Directive &D,
                       llvm::StringRef Includer);
-  /// Adds the build files' macros. `Reached` is what the file includes.
-  void macros(Command &C, const IncludeScanner::Closure &Reached);
   /// Adds what PyTorch's builder gives to an extension. `Listed` says that a
   /// database has the file.
   void extension(Command &C, bool Listed);
@@ -32,7 +31,7 @@ private:
   std::optional<std::string> systemFolder(llvm::StringRef Spelling);
 
   IncludeScanner &Scanner;
-  HeaderLister ProjectHeaders;
+  TreeLister ProjectFiles;
   llvm::StringMap<std::optional<std::string>> SystemFolders;
 };
 

@@ -28,7 +28,7 @@ Mentions mentionsIn(StringRef Text) {
   StringRef Last;
   // The library of a qualified name: `tvm` in `tvm::te::Tensor`.
   StringRef Owner;
-  // What `Last` sets, unless a template's arguments follow.
+  // What `Last` sets, unless arguments follow.
   bool *Use = nullptr;
   bool HasAlias = false;
   // Within `using namespace other;` or `namespace name = other;`.
@@ -44,7 +44,8 @@ Mentions mentionsIn(StringRef Text) {
     }
     AfterNamespace =
         Word == "namespace" || (AfterNamespace && Word != ";" && Word != "{");
-    if (bool *Flag = std::exchange(Use, nullptr); Flag && Word != "<")
+    if (bool *Flag = std::exchange(Use, nullptr);
+        Flag && Word != "<" && Word != "(")
       *Flag = true;
     if (Word != "::" && (Last != "::" || hasItsOwnTensor(Word)))
       Owner = Word;

@@ -11,8 +11,8 @@ namespace torchtidy::driver {
 struct Mentions {
   /// One of LibTorch's namespaces, or a macro such as `TORCH_CHECK`.
   bool Torch = false;
-  /// `Tensor`, with no namespace before it. A template or a member of that name
-  /// is not LibTorch's, and does not count.
+  /// `Tensor`, with no namespace before it. A template, a function or a member
+  /// of that name is not LibTorch's, and does not count.
   bool BareTensor = false;
   /// As in `ml::Tensor`, unless that is a well-known library's own.
   bool QualifiedTensor = false;

@@ -1,6 +1,7 @@
 //===- Neighbours.cpp - The names that a project's other files use --------===//
 
 #include "Neighbours.h"
+#include "Build/Modules.h"
 #include "Options.h"
 #include "Words.h"
 #include "llvm/Support/Path.h"
@@ -32,8 +33,9 @@ bool Neighbours::any(const ir::UnitInfo &Unit, StringRef Key, Test Passes) {
   if (Unseen)
     Files.scan(Project->first);
   std::vector<StringRef> All;
-  append_range(All, concat<const std::string>(Files.Sources, Files.Headers,
-                                              Files.OtherCode));
+  append_range(All,
+               concat<const std::string>(Files.Sources, Files.Headers,
+                                         Files.Fragments, Files.OtherCode));
   for (const ir::UnitInfo &Other : Linked.units())
     if (!isBelow(Other.Root->Name, Project->first))
       All.push_back(Other.Root->Name);
@@ -53,6 +55,9 @@ bool Neighbours::mayUse(StringRef Name, const ir::UnitInfo &Unit) {
 }
 
 bool Neighbours::mayInclude(const ir::UnitInfo &Unit) {
+  if (const auto Module = readModuleUnit(readFile(Unit.Root->Name));
+      Module && !Module->Provides.empty())
+    return true;
   const StringRef Name = sys::path::filename(Unit.Root->Name);
   return any(Unit, "", [&](StringRef, StringRef Text) {
     return Text.contains(Name) &&

@@ -86,6 +86,7 @@ bool isLibraryMacro(StringRef Name) {
 static Command sharedPart(const Command &C) {
   Command Shared = C;
   Shared.Forced.clear();
+  Shared.Generated.clear();
   llvm::erase_if(Shared.Macros, [](StringRef Flag) {
     return !isLibraryMacro(macroName(Flag));
   });

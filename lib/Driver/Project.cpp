@@ -1,9 +1,9 @@
 //===- Project.cpp - Deciding which files to parse, and how ---------------===//
 
 #include "Project.h"
+#include "Build/ConfiguredBuild.h"
 #include "BuildFiles.h"
 #include "Cuda.h"
-#include "ExtensionBuild.h"
 #include "Flags.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,9 +16,12 @@ using sys::path::parent_path;
 
 namespace torchtidy::driver {
 
+/// A parse with each of the other macros on and off stands in for the rest.
+static constexpr size_t MaxTargetsPerFile = 4;
+
 Project::Project(const Options &Opts, Configuration &Config)
     : Inferred(Scanner,
-               [this] { return ArrayRef(treeAt(projectRoot(Root)).Headers); }),
+               [this]() -> const Tree & { return treeAt(projectRoot(Root)); }),
       Opts(Opts), Config(Config) {}
 
 const Tree &Project::treeAt(const std::string &Dir) {
@@ -26,6 +29,12 @@ const Tree &Project::treeAt(const std::string &Dir) {
   if (New)
     It->second.scan(Dir);
   return It->second;
+}
+
+Builds &Project::builds() {
+  const std::string Top = projectRoot(Root);
+  const auto Scripts = [this, Top] { return ArrayRef(treeAt(Top).Scripts); };
+  return BuildFiles.try_emplace(Top, Top, Scripts, Scanner).first->second;
 }
 
 static void addOnce(std::vector<std::string> &Messages, std::string Message) {
@@ -87,9 +96,19 @@ Expected<const Database *> Project::databaseFor(StringRef Path) {
   const StringRef Near = sys::fs::is_directory(Path) ? Path : parent_path(Path);
   std::vector<const Database *> Farther;
   std::vector<std::string> BrokenLinks;
-  for (const std::string &Dir : usualBuildDirs(Path)) {
+  // The user may have exported the commands of the build that matters.
+  std::vector<std::string> Dirs, Unexported;
+  for (const std::string &Dir : usualBuildDirs(Path))
+    (sys::fs::exists(Dir + "/CMakeCache.txt") &&
+             !sys::fs::exists(Dir + "/compile_commands.json")
+         ? Unexported
+         : Dirs)
+        .push_back(Dir);
+  append_range(Dirs, Unexported);
+  for (const std::string &Dir : Dirs) {
     const std::string File = Dir + "/compile_commands.json";
-    if (!sys::fs::exists(throughBrokenLink(File)) && !extensionCommands(Dir)) {
+    if (!Loaded.count(Dir) && !sys::fs::exists(throughBrokenLink(File)) &&
+        !readConfiguredBuild(Dir)) {
       if (sys::fs::is_symlink_file(File))
         BrokenLinks.push_back(File);
       continue;
@@ -145,6 +164,20 @@ std::vector<Command> Project::commandsFor(const std::string &File,
     All = DB->commands(present(File), Scanner);
   if (All.empty())
     All.push_back({File, absolutePath(".")});
+  if (!Opts.Flags && !(DB && DB->lists(present(File)))) {
+    const Command Borrowed = All.front();
+    All.clear();
+    for (Command &Declared : builds().commandsFor(File, /*MayBorrow=*/!DB)) {
+      // A snapshot's folder in a string would make the base differ.
+      if (Earlier) {
+        for (std::string &Flag : Declared.Macros)
+          Flag = Earlier->restore(Flag);
+        for (auto &[Path, Text] : Declared.Generated)
+          Text = Earlier->restore(Text);
+      }
+      All.emplace_back(Borrowed).prepend(Declared);
+    }
+  }
   const Configuration::Flags Extra = Config.flagsFor(File);
   for (Command &C : All) {
     Command Before{File, C.Directory};
@@ -164,14 +197,44 @@ std::vector<Command> Project::commandsFor(const std::string &File,
 /// Passes on the deferred flags whose macros the user's code names.
 static void settleDeferred(Command &C, const IncludeScanner::Closure &Reached,
                            IncludeScanner &Scanner) {
+  // The headers of the stable ABI declare more or less by the build's macros.
+  const bool IsStable = any_of(Reached.TorchHeaders, [](StringRef Header) {
+    return Header.contains("/stable/") || Header.contains("/aoti_torch/");
+  });
   Command Needed;
   for (const DeferredFlag &D : std::exchange(C.Deferred, {}))
     if (any_of(D.Macros, [&](StringRef Macro) {
-          return Scanner.mentions(C, Reached, Macro);
+          return Scanner.mentions(C, Reached, Macro) ||
+                 (IsStable &&
+                  (Macro.starts_with("USE_") || Macro.starts_with("TORCH_")));
         }))
       (StringRef(D.Flag).starts_with("-D") ? Needed.Macros : Needed.Language)
           .push_back(D.Flag);
   C.prepend(Needed);
+}
+
+/// Keeps the generated headers that are reached, so that another's template
+/// does not cost a parse.
+static void settleGenerated(Command &C, const IncludeScanner::Closure &Reached,
+                            const IncludeScanner &Scanner) {
+  const auto Own = std::exchange(C.Generated, {});
+  for (const auto &[Path, Text] : Scanner.provided())
+    if (Reached.Headers.contains(Path))
+      C.Generated[Path] = Own.count(Path) ? Own.at(Path) : Text;
+}
+
+IncludeScanner::Closure Project::reach(Command &C,
+                                       IncludeScanner::Resolver Infer) {
+  IncludeScanner::Closure Reached = Scanner.closure(C, Infer);
+  if (!Reached.Imports.empty()) {
+    const std::string Top = projectRoot(Root);
+    const ModuleIndex &Index =
+        Modules.try_emplace(Top, treeAt(Top).Sources, Scanner).first->second;
+    while (Index.import(Reached.Imports, C))
+      Reached = Scanner.closure(C, Infer);
+  }
+  C.UsesModules = Reached.UsesModules;
+  return Reached;
 }
 
 Project::Survey Project::survey(Command &C, const Database *DB, bool Named) {
@@ -183,7 +246,7 @@ Project::Survey Project::survey(Command &C, const Database *DB, bool Named) {
                          StringRef Includer) {
     return HasItsFolders ? "" : Inferred.include(C, D, Includer);
   };
-  Survey S{Scanner.closure(C, Infer)};
+  Survey S{reach(C, Infer)};
   // A header that nobody asked for may rely on what its includers declare.
   const bool StandsAlone = Named || isSourceFile(C.File);
   S.Relevant = S.UsesTorch = !S.Reached.TorchHeaders.empty() ||
@@ -202,7 +265,12 @@ Project::Survey Project::survey(Command &C, const Database *DB, bool Named) {
                   (!S.Reached.Problem.empty() && !Scanner.read(C.File).IsUtf16)
             : (Rest.IncludesByMacro && S.HasTensor) ||
                   (Rest.BareTensor && LacksHeader);
-  S.Relevant = S.UsesTorch || (Doubtful && StandsAlone);
+  // Vendored libraries have tensors of their own, and headers that are absent.
+  if (!Named && !S.UsesTorch && isBelow(C.File, Root) &&
+      isVendored(C.File, Root))
+    S.HasTensor = false;
+  else
+    S.Relevant = S.UsesTorch || (Doubtful && StandsAlone);
   return S;
 }
 
@@ -230,14 +298,14 @@ Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
   C.TorchHeaders = S.Reached.TorchHeaders;
   C.Problem = S.Reached.Problem;
 
-  unsigned Standard = 17;
+  unsigned Standard = C.UsesModules ? 20 : 17;
   std::string TorchInclude;
   if (S.UsesTorch) {
     Expected<TorchInstall> Torch = torchFor(C, DB);
     if (!Torch)
       return Torch.takeError();
     Torch->applyTo(C);
-    Standard = Torch->languageStandard();
+    Standard = std::max(Standard, Torch->languageStandard());
     // The file whose flags it has borrowed may have nothing to do with
     // LibTorch.
     if (DB && !Listed)
@@ -247,14 +315,29 @@ Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
     Torches.try_emplace(Torch->Include, *Torch);
   }
   Inferred.extension(C, Listed);
-  if (!Listed && !Opts.Flags)
-    Inferred.macros(C, S.Reached);
+  settleGenerated(C, S.Reached, Scanner);
   settleDeferred(C, S.Reached, Scanner);
   applyCuda(C, TorchInclude);
   if (!C.hasStandard())
     C.Language.push_back("-std=c++" + std::to_string(std::max(
                                           Standard, declaredStandard(C.File))));
   return S;
+}
+
+/// What of a command can change the user's own code. Two targets that differ
+/// only in something else need one parse.
+static std::vector<std::string> essence(const Command &C,
+                                        const IncludeScanner::Closure &Reached,
+                                        IncludeScanner &Scanner) {
+  std::vector<std::string> Parts = C.Forced;
+  for (const std::string &Flag : C.Macros)
+    if (macroName(Flag) != "TORCH_EXTENSION_NAME" &&
+        Scanner.mentions(C, Reached, macroName(Flag)))
+      Parts.push_back(Flag);
+  for (const StringRef Header : Reached.Headers.keys())
+    Parts.push_back(Header.str());
+  sort(Parts);
+  return Parts;
 }
 
 Error Project::addFile(const std::string &File, const Database *DB,
@@ -268,11 +351,17 @@ Error Project::addFile(const std::string &File, const Database *DB,
   std::vector<Command> Distinct;
   std::vector<Survey> Surveys;
   std::set<std::vector<std::string>> Seen;
-  for (Command &C : commandsFor(File, DB)) {
+  const bool Listed = DB && DB->lists(present(File));
+  std::vector<Command> All = commandsFor(File, DB);
+  for (Command &C : All) {
+    if (!Listed && Distinct.size() == MaxTargetsPerFile)
+      break;
     Expected<Survey> S = complete(C, DB, Named);
     if (!S)
       return S.takeError();
-    if (Seen.insert(C.arguments()).second) {
+    if (All.size() == 1 ||
+        Seen.insert(Listed ? C.arguments() : essence(C, S->Reached, Scanner))
+            .second) {
       Distinct.push_back(std::move(C));
       Surveys.push_back(std::move(*S));
     }
@@ -309,10 +398,33 @@ Error Project::addFile(const std::string &File, const Database *DB,
   return Error::success();
 }
 
+/// A fragment is seldom valid alone, so it is read through a file that has it.
+Error Project::addFragment(const std::string &File, const Database *DB) {
+  const Tree &Files = treeAt(projectRoot(Root));
+  const std::string Real = realPath(File);
+  if (Included.contains(Real))
+    return Error::success();
+  for (const std::string &Other :
+       concat<const std::string>(Files.Sources, Files.Headers)) {
+    Command C = commandsFor(Other, DB).front();
+    const Survey S = survey(C, DB, /*Named=*/false);
+    if (S.Relevant && any_of(S.Reached.Headers.keys(), [&](StringRef Header) {
+          return sys::path::filename(Header) == sys::path::filename(File) &&
+                 realPath(Header) == Real;
+        }))
+      return addFile(Other, DB, /*Named=*/false);
+  }
+  return addFile(File, DB, /*Named=*/true);
+}
+
 Error Project::addFolder(const std::string &Dir, const Database *DB) {
   const Tree &Files = treeAt(Dir);
   for (const std::string &Reason : Files.Unreadable)
     Problems.push_back("cannot list " + Reason);
+  for (const std::string &Link : Files.Oversized)
+    Warnings.push_back("the link '" + displayPath(Link) +
+                       "' leads to too many files and is not followed; name it "
+                       "if it has sources");
   for (const std::string &File : Files.Sources)
     if (Error E = addFile(File, DB, /*Named=*/false))
       return E;
@@ -321,6 +433,13 @@ Error Project::addFolder(const std::string &Dir, const Database *DB) {
     if (Error E = Included.contains(realPath(Header))
                       ? Error::success()
                       : addFile(Header, DB, /*Named=*/false))
+      return E;
+  // Its includer may be outside the folder.
+  for (const std::string &Fragment : Files.Fragments)
+    if (Error E =
+            Scanner.read(Fragment).Names.Torch && !isVendored(Fragment, Dir)
+                ? addFragment(Fragment, DB)
+                : Error::success())
       return E;
   return Error::success();
 }
@@ -351,7 +470,9 @@ Error Project::plan() {
     if (!DB)
       return DB.takeError();
     if (Error E = IsFolder ? addFolder(Path, *DB)
-                           : addFile(Path, *DB, /*Named=*/true))
+                  : isFragment(Path) && sys::fs::exists(Path)
+                      ? addFragment(Path, *DB)
+                      : addFile(Path, *DB, /*Named=*/true))
       return E;
   }
   if (!Commands.empty())

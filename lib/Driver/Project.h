@@ -3,6 +3,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
 #define LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
 
+#include "Build/Builds.h"
+#include "Build/Imports.h"
 #include "Configuration.h"
 #include "Database.h"
 #include "Inference.h"
@@ -29,7 +31,8 @@ public:
   /// go on naming the working tree.
   const Snapshot *Earlier = nullptr;
 
-  /// A file has one for each distinct entry in its database.
+  /// A file has one for each distinct entry in its database, or else for each
+  /// target that gives it other code.
   std::vector<Command> Commands;
   /// The files that were named and have nothing to do with LibTorch.
   std::vector<std::string> PassedOver;
@@ -67,21 +70,28 @@ private:
                                               llvm::StringRef Path);
   llvm::Expected<const Database *> givenDatabase(llvm::StringRef Path);
   llvm::Expected<const Database *> databaseFor(llvm::StringRef Path);
-  /// With the flags of the database and of the user.
+  /// With the flags of the database or the build files, and of the user.
   std::vector<Command> commandsFor(const std::string &File, const Database *DB);
   /// Adds the folders of the headers that it finds by inference.
   Survey survey(Command &C, const Database *DB, bool Named);
+  /// Also has `C` include the interfaces of the modules that it imports.
+  IncludeScanner::Closure reach(Command &C, IncludeScanner::Resolver Infer);
   /// Adds the flags that `C` still lacks.
   llvm::Expected<Survey> complete(Command &C, const Database *DB, bool Named);
   llvm::Error addFile(const std::string &File, const Database *DB, bool Named);
+  llvm::Error addFragment(const std::string &File, const Database *DB);
   llvm::Error addFolder(const std::string &Dir, const Database *DB);
   llvm::Expected<TorchInstall> torchFor(const Command &C, const Database *DB);
   const Tree &treeAt(const std::string &Dir);
+  Builds &builds();
 
   const Options &Opts;
   Configuration &Config;
   std::optional<TorchInstall> DefaultTorch;
   std::map<std::string, Tree> Trees;
+  /// These two are by the project's root.
+  std::map<std::string, Builds> BuildFiles;
+  std::map<std::string, ModuleIndex> Modules;
   /// By the path that was given or searched.
   std::map<std::string, std::unique_ptr<Database>> Loaded;
   /// The folder that is being added, or the project of the file that is.

@@ -82,10 +82,13 @@ Snapshot::take(const Changes &Changed, ArrayRef<std::string> Scope) {
       S->Altered.insert(Path);
   for (const StringRef Path : S->Altered.keys())
     S->open(Path);
-  // The search for files does not follow links to folders.
+  // A search for files must not leave the snapshot through one of its links.
   for (const std::string &File :
-       concat<const std::string>(S->Files.Sources, S->Files.Headers))
-    S->open(File);
+       concat<const std::string>(S->Files.Sources, S->Files.Headers,
+                                 S->Files.Fragments, S->Files.Links))
+    if (none_of(S->Files.Links,
+                [&](StringRef Link) { return isBelow(File, Link); }))
+      S->open(File);
   S->open(Changed.Root + "/.git");
   for (const std::string &Path : Scope)
     for (StringRef Part = Path; Part.size() > 1; Part = parent_path(Part))
@@ -185,6 +188,8 @@ void Snapshot::locate(Command &C) const {
 
 void Snapshot::restore(Command &C) const {
   forEachPath(C, [&](std::string &Path) { Path = restore(Path); });
+  for (const auto &[Path, Text] : std::exchange(C.Generated, {}))
+    C.Generated[restore(Path)] = Text;
 }
 
 bool Snapshot::differs(StringRef Path) const {

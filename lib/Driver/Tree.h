@@ -6,6 +6,8 @@
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,8 @@ namespace torchtidy::driver {
 std::vector<std::string> subfolders(const llvm::Twine &Dir);
 
 bool isHeaderFile(llvm::StringRef Path);
+/// Whether it is a part of another file, as a `.inl` or a `.tpp` is.
+bool isFragment(llvm::StringRef Path);
 bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
 
 bool hasBuildFile(llvm::StringRef Dir);
@@ -29,10 +33,17 @@ bool isConfigured(const std::string &Dir);
 bool isBuildDir(const std::string &Dir);
 /// Whether it is a copy of LibTorch, or an environment of packages.
 bool isInstalled(const std::string &Dir);
+/// Whether it is where a system keeps its libraries, as `/usr/include` is.
+bool isSystemFolder(llvm::StringRef Dir);
+/// Whether a folder between `Root` and `Path` has a name like `third_party`.
+bool isVendored(llvm::StringRef Path, llvm::StringRef Root);
 
 struct Tree {
   std::vector<std::string> Sources;
   std::vector<std::string> Headers;
+  std::vector<std::string> Fragments;
+  /// Each `CMakeLists.txt` and `setup.py`.
+  std::vector<std::string> Scripts;
   /// Files that are never parsed alone, but that can call C++ by name.
   std::vector<std::string> OtherCode;
   // Folders that are not entered:
@@ -40,9 +51,21 @@ struct Tree {
   std::vector<std::string> TorchCopies;
   /// Folders that could not be listed, with the reason.
   std::vector<std::string> Unreadable;
+  /// The links to folders, whether they were followed or not.
+  std::vector<std::string> Links;
+  /// Those that lead to too many files to be a folder of sources.
+  std::vector<std::string> Oversized;
 
-  /// Adds what is below `Dir`, in sorted order.
+  /// Adds what is below `Dir` in sorted order, and then what only its links
+  /// lead to.
   void scan(const std::string &Dir);
+
+private:
+  void addFile(const std::string &Path);
+  void addFolder(const std::string &Dir);
+  void follow(const std::string &Link, const std::string &Top);
+
+  std::set<llvm::sys::fs::UniqueID> Entered;
 };
 
 } // namespace torchtidy::driver

@@ -173,8 +173,15 @@ Error writeFile(StringRef Path, StringRef Contents) {
       });
 }
 
+bool isModuleInterface(StringRef Path) {
+  return is_contained(
+      {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx"},
+      sys::path::extension(Path));
+}
+
 bool isSourceFile(StringRef Path) {
-  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu", ".hip"},
+  return isModuleInterface(Path) ||
+         is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu", ".hip"},
                       sys::path::extension(Path));
 }
 

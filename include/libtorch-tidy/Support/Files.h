@@ -47,6 +47,8 @@ llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 /// Whether it has the extension of a C++ or CUDA file that is compiled alone.
 bool isSourceFile(llvm::StringRef Path);
+/// Whether it has an extension that is kept for the interfaces of modules.
+bool isModuleInterface(llvm::StringRef Path);
 
 /// With its links resolved, or as it is if it does not exist.
 std::string realPath(llvm::StringRef Path);

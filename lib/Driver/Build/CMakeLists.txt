@@ -1,1 +1,6 @@
-target_sources(TorchTidyDriver PRIVATE)
+target_sources(TorchTidyDriver PRIVATE
+  Build/AsBuilt.cpp Build/Builds.cpp Build/Checkout.cpp Build/ConfiguredBuild.cpp Build/Modules.cpp
+  Build/CMakeConditions.cpp Build/CMakeModel.cpp Build/CMakeProject.cpp Build/CMakeReader.cpp
+  Build/CMakeSyntax.cpp Build/CMakeTargets.cpp Build/CMakeTemplates.cpp Build/CMakeVariables.cpp
+  Build/PythonSyntax.cpp Build/PythonTokens.cpp Build/PythonValue.cpp
+  Build/SetupReader.cpp Build/SetupScript.cpp Build/Imports.cpp)

@@ -25,7 +25,8 @@ bool Visibility::isOwn(const NamedDecl *D, Assumptions &Needs) {
   const SourceManager &SM = U.Context.getSourceManager();
   Needs.NotIncluded = true;
   // A header may be the main file here, and be included elsewhere.
-  return D->getIdentifier() && isSourceFile(U.Files.path(SM.getMainFileID())) &&
+  const auto &Main = U.Files.path(SM.getMainFileID());
+  return D->getIdentifier() && isSourceFile(Main) && !isModuleInterface(Main) &&
          llvm::all_of(D->redecls(),
                       [&](const Decl *One) {
                         return U.Files.inMainFile(One) &&
