@@ -27,6 +27,8 @@ using Item = Schedule::Item;
 constexpr Limits Attempts[] = {
     {16, 4'000'000}, {16, 4'000'000, 128}, {3, 4'000'000}, {1, 8'000'000}};
 
+constexpr size_t MaxShares = 4;
+
 struct Member {
   Item *Function = nullptr;
   Reporting Reports = Reporting::Nothing;
@@ -358,7 +360,11 @@ private:
       if (const Limits Known = TooDeep.lookup(One.Function->Function);
           Known.Steps)
         Failed = Known;
-    const bool Finished = any_of(Attempts, [&](const Limits &Bounds) {
+    const bool Finished = any_of(Attempts, [&](const Limits &Attempt) {
+      Limits Bounds = Attempt;
+      // A class's methods share one run, and each is an entry point.
+      if (Bounds.Repeats != Limits().Repeats)
+        Bounds.Steps *= std::clamp<size_t>(G.Members.size(), 1, MaxShares);
       if (Bounds.CallDepth >= Failed.CallDepth &&
           Bounds.Steps <= Failed.Steps && Bounds.Repeats >= Failed.Repeats)
         return false;
@@ -369,7 +375,7 @@ private:
         Failed = {static_cast<unsigned>(I.Deepest), Bounds.Steps,
                   std::min(I.MostRepeats, Bounds.Repeats)};
         // The last attempt is always made.
-        if (&Bounds != std::end(Attempts) - 1)
+        if (&Attempt != std::end(Attempts) - 1)
           for (const Symbol *F : I.WentDeep)
             TooDeep[F] = Failed;
         return false;
