@@ -143,18 +143,24 @@ private:
   Node *aggregate(clang::QualType T, Arguments Elements);
 
   // Recovery/Havoc.cpp
+  /// The parts of some damaged code that have a type.
+  struct Understood {
+    llvm::SmallVector<Stretch, 4> Text;
+    /// What those call that are in a macro's body, and so have no text.
+    llvm::SmallVector<llvm::StringRef, 0> Calls;
+  };
   /// Without `Text`, that of `E` is taken. Without `E`, the code was dropped.
   Node *untyped(const Expr *E, Stretch Text, bool AsPlace);
   Node *havoc(llvm::ArrayRef<Word> Written, Nodes Operands);
-  void appendTypedParts(const Expr *E, Nodes &Out,
-                        llvm::SmallVectorImpl<Stretch> &Read);
+  void appendTypedParts(const Expr *E, Nodes &Out, Understood &Read);
+  void note(const clang::Stmt *Typed, Understood &Read);
   void appendEffects(llvm::ArrayRef<Word> Text, Nodes &Out);
   Node *launchIn(llvm::ArrayRef<Word> Text, size_t Open);
   llvm::SmallVector<const clang::NamedDecl *, 2> lookUp(llvm::StringRef Text);
   llvm::SmallVector<const clang::ValueDecl *>
   namedIn(llvm::ArrayRef<Word> Text);
   Node *namedOperand(const clang::ValueDecl *D);
-  bool hasTensorCall(llvm::ArrayRef<Word> Text, llvm::ArrayRef<Stretch> Read);
+  bool hasTensorCall(llvm::ArrayRef<Word> Text, const Understood &Read);
 
   // Recovery/Gaps.cpp. Those that return a node give null if all is sound.
   std::vector<llvm::ArrayRef<Word>> gapsIn(const clang::CompoundStmt *Block);

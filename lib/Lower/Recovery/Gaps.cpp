@@ -254,16 +254,15 @@ Node *FunctionLowering::unexplainedError(const Stmt *S) {
       }))
     return nullptr;
   Explained.push_back(Text);
-  SmallVector<Stretch> Read;
+  Understood Read;
   forEachStmt(S, [&](const Stmt *Part) {
-    if (isa<CallExpr, CXXConstructExpr, DeclRefExpr, MemberExpr>(Part) &&
-        U.Files.isWritten(Part->getBeginLoc()) &&
-        U.Files.isWritten(Part->getEndLoc()))
-      Read.push_back(U.Text.written(Part->getSourceRange()));
+    if (isa<CallExpr, CXXConstructExpr, DeclRefExpr, MemberExpr>(Part))
+      note(Part, Read);
     return true;
   });
   LostTensorCall |= hasTensorCall(U.Text.in(Text), Read);
-  return fullExpression(havoc(U.Text.in(Text, Read), {}), S->getSourceRange());
+  return fullExpression(havoc(U.Text.in(Text, Read.Text), {}),
+                        S->getSourceRange());
 }
 
 /// Clang records a lambda's captures only for the code that it could type.

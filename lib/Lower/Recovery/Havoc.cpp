@@ -117,7 +117,7 @@ Node *FunctionLowering::namedOperand(const ValueDecl *D) {
 
 /// Whether `Text` calls LibTorch, or launches a kernel, other than in `Read`.
 bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
-                                     ArrayRef<Stretch> Read) {
+                                     const Understood &Read) {
   for (size_t I = 0; I + 1 < Text.size(); ++I) {
     if (Text[I].InLibrary)
       continue;
@@ -125,7 +125,9 @@ bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
     if (names::isTorchNamespace(Text[I].Text)) {
       while (Called + 2 < Text.size() && Text[Called + 1].is(tok::coloncolon))
         Called += 2;
-      if (Called == I)
+      // The rest of the library computes nothing that the analysis follows.
+      if (Called == I || !names::isOperatorNamespace(Text[I].Text) ||
+          Text[I + 2].Text == "cuda")
         continue;
     } else if (isUnqualified(Text, I) &&
                llvm::any_of(lookUp(Text[I].Text), [&](const NamedDecl *D) {
@@ -143,7 +145,8 @@ bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
         (Text[Called + 1].is(tok::l_paren) ||
          Text[Called + 1].is(tok::l_square) ||
          (Called > I && Text[Called + 1].is(tok::less))) &&
-        llvm::none_of(Read, [&](Stretch Typed) {
+        !llvm::is_contained(Read.Calls, Text[Called].Text) &&
+        llvm::none_of(Read.Text, [&](Stretch Typed) {
           return Typed && Typed.contains(Text[Called + 1].Loc);
         }))
       return true;
@@ -212,9 +215,22 @@ Node *FunctionLowering::havoc(ArrayRef<Word> Written, Nodes Operands) {
   return Steps.size() == 1 ? N : make(Op::Unknown, Steps);
 }
 
+void FunctionLowering::note(const Stmt *Typed, Understood &Read) {
+  if (U.Files.isWritten(Typed->getBeginLoc()) &&
+      U.Files.isWritten(Typed->getEndLoc()))
+    return Read.Text.push_back(U.Text.written(Typed->getSourceRange()));
+  forEachStmt(Typed, [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+        Callee && Callee->getIdentifier())
+      Read.Calls.push_back(Callee->getName());
+    return true;
+  });
+}
+
 /// Adds the largest parts of `E` that have a type.
 void FunctionLowering::appendTypedParts(const Expr *E, Nodes &Out,
-                                        SmallVectorImpl<Stretch> &Read) {
+                                        Understood &Read) {
   llvm::SmallPtrSet<const Stmt *, 4> Printed;
   forEachStmt(E, [&](const Stmt *S) {
     const auto *Part = dyn_cast<Expr>(S);
@@ -242,7 +258,7 @@ void FunctionLowering::appendTypedParts(const Expr *E, Nodes &Out,
          (Part->isLValue() && !Part->getType().isConstQualified())))
       N->Flags |= ir::Mutable;
     N->Flags &= ~ir::Editable;
-    Read.push_back(U.Text.written(Part->getSourceRange()));
+    note(Part, Read);
     return false;
   });
 }
@@ -251,11 +267,10 @@ Node *FunctionLowering::untyped(const Expr *E, Stretch Text, bool AsPlace) {
   if (!Text)
     Text = U.Text.written(E->getSourceRange());
   Nodes Operands;
-  SmallVector<Stretch> Read;
+  Understood Read;
   if (E)
     appendTypedParts(E, Operands, Read);
-  // A part that a macro makes has the whole of the macro's use for its text.
-  Node *N = havoc(U.Text.in(Text, Read), Operands);
+  Node *N = havoc(U.Text.in(Text, Read.Text), Operands);
   if (!E || E->containsErrors())
     LostTensorCall |= hasTensorCall(U.Text.expand(U.Text.in(Text)), Read);
   Explained.push_back(Text);
