@@ -100,6 +100,8 @@ std::optional<Value> Optimizers::act(const Call &C, Action Does) {
         I.scoped([&] { I.invoke(C.Args[1], {}, C.At); });
         return true;
       });
+    else if (C.Args.size() > 1 && C[1].isUnknown())
+      mayClear();
     if (Self && I.Now.Live)
       step(All[Self], C);
     return Value();

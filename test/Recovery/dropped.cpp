@@ -73,6 +73,21 @@ void throughLambda(Linear net, Tensor x) {
   }
 }
 
+void inClosure(Tensor x) {
+  torch::optim::LBFGS solver({x});
+  std::vector<Tensor> seen;
+  auto closure = [&] {
+    solver.zero_grad();
+    auto loss = x.square().sum();
+    loss.backward();
+    tracker::count(1);
+    seen.push_back(loss); // BUG: retained-graph
+    return loss;
+  };
+  for (int i = 0; i < 100; ++i)
+    solver.step(closure);
+}
+
 Tensor ownedByCallback() {
   std::vector<float> v(4);
   auto t = torch::from_blob(v.data(), {4});

@@ -247,11 +247,22 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
 /// statement that a macro's body has lost, may still have changed its meaning.
 Node *FunctionLowering::unexplainedError(const Stmt *S) {
   const Stretch Text = U.Text.within(BlockText, S->getSourceRange());
-  if (!Text || llvm::none_of(U.errorsIn(Text), [&](SourceLocation Error) {
-        return llvm::none_of(Explained, [&](Stretch Other) {
-          return Other && Other.contains(Error);
-        });
-      }))
+  SmallVector<SourceLocation> Errors = U.errorsIn(Text);
+  const auto Explain = [&](Stretch Other) {
+    llvm::erase_if(Errors, [&](SourceLocation Error) {
+      return Other && Other.contains(Error);
+    });
+  };
+  if (!Errors.empty()) {
+    llvm::for_each(Explained, Explain);
+    // A lambda's body is a function of its own.
+    forEachStmt(S, [&](const Stmt *Part) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
+        Explain(U.Text.inside(Lambda->getCompoundStmtBody()));
+      return true;
+    });
+  }
+  if (Errors.empty())
     return nullptr;
   Explained.push_back(Text);
   Understood Read;
