@@ -110,8 +110,6 @@ bool isWholeStandIn(StringRef Path) {
                                      Spelling, "libtorch-tidy/empty.h"));
 }
 
-bool hasStandIn(StringRef Spelling) { return textOf(Spelling).has_value(); }
-
 IntrusiveRefCntPtr<vfs::FileSystem> spareHeaders() {
   return makeIntrusiveRefCnt<StandInFileSystem>();
 }

@@ -32,9 +32,6 @@ constexpr llvm::StringLiteral StandInMacro = "LIBTORCH_TIDY_STAND_IN";
 /// that no library is lacking on its account.
 bool isWholeStandIn(llvm::StringRef Path);
 
-/// Whether an `#include` of `Spelling` would find one of ours.
-bool hasStandIn(llvm::StringRef Spelling);
-
 /// A file system that holds only `SpareHeaders`.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> spareHeaders();
 
