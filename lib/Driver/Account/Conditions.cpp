@@ -46,6 +46,13 @@ Conditions::Conditions(const Command &C, std::vector<const FileText *> All,
     else
       Given[macroName(Flag).str()] =
           Flag.contains('=') ? Flag.split('=').second.str() : "1";
+  // What the build writes into a header is as much an option as a flag is.
+  for (const std::string &Text : make_second_range(C.Generated)) {
+    const Outline Header(Text);
+    for (const ArrayRef<TextToken> D : Header.Directives)
+      if (D[0] == "define" && (D.size() == 2 || D.size() == 3))
+        Given[D[1].Text.str()] = D.size() == 3 ? D[2].Text.str() : "1";
+  }
   StringMap<SmallVector<const FileText *, 1>> ByName;
   for (const FileText *File : Files)
     ByName[sys::path::filename(File->Path)].push_back(File);

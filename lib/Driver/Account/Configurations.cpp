@@ -140,8 +140,14 @@ Command Configurations::vary(const Command &C, Conditions &Under,
   A.Configuration = join(flagsOf(Wanted), " ");
   const Settings Own = Under.effective(Wanted);
   A.Flags = flagsOf(Own);
-  for (const auto &[Name, Value] : Own)
+  for (const auto &[Name, Value] : Own) {
     Varied.Macros.push_back(!Value ? "-U" + Name : "-D" + Name + "=" + *Value);
+    // A header that the build writes would overrule the flag.
+    for (std::string &Header : make_second_range(Varied.Generated))
+      if (StringRef(Header).contains(Name))
+        Header += "\n#undef " + Name +
+                  (Value ? "\n#define " + Name + " " + *Value : "") + "\n";
+  }
   for (const auto &[R, Needs, Alone] : Goals)
     if (is_contained(Under.Files, R.File))
       A.Needs.push_back({Text.lines(*R.File, R.In ? R.In->Begin : 0,
