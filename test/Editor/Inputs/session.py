@@ -83,6 +83,11 @@ broken = by_code(server.edit(file, text.replace("loss.backward();", "loss.backw"
 assert GRAPH not in broken and VIEW in broken and any(d["severity"] == 1 for d in broken.values()), broken
 assert GRAPH not in by_code(server.edit(file, text.replace("push_back(loss);", "push_back(loss); // NOLINT")))
 
+# An error costs its statement, which may change only what it names.
+for named, stays in (("1", True), ("1, loss", False)):
+    unknown = text.replace("loss.backward();", f"loss.backward(); tracking::record({named});")
+    assert (GRAPH in by_code(server.edit(file, "#include <tracking/tracking.h>\n" + unknown))) == stays, named
+
 
 def configured(name, settings):
     """What is found under a configuration file, in a source that needs few of LibTorch's headers."""
