@@ -160,6 +160,10 @@ private:
   llvm::SmallVector<const clang::ValueDecl *>
   namedIn(llvm::ArrayRef<Word> Text);
   Node *namedOperand(const clang::ValueDecl *D);
+
+  // Recovery/Losses.cpp
+  bool isTensorScope(llvm::StringRef Text);
+  bool hasFailedCall(const Expr *E);
   bool hasTensorCall(llvm::ArrayRef<Word> Text, const Understood &Read);
 
   // Recovery/Gaps.cpp. Those that return a node give null if all is sound.

@@ -61,14 +61,6 @@ SmallVector<const NamedDecl *, 2> FunctionLowering::lookUp(StringRef Text) {
   return Found;
 }
 
-/// Whether the word at `I` is looked up in the scope of the code.
-static bool isUnqualified(ArrayRef<Word> Text, size_t I) {
-  return Text[I].isName() &&
-         (!I ||
-          !llvm::is_contained({tok::period, tok::arrow}, Text[I - 1].Kind) ||
-          (I > 1 && Text[I - 2].is(tok::kw_this)));
-}
-
 /// The variables and members that `Text` names, with null for `this`.
 SmallVector<const ValueDecl *> FunctionLowering::namedIn(ArrayRef<Word> Text) {
   llvm::SmallSetVector<const ValueDecl *, 8> Found;
@@ -113,45 +105,6 @@ Node *FunctionLowering::namedOperand(const ValueDecl *D) {
   if (!T.isConstQualified() || T->isPointerType())
     N->Flags |= ir::Mutable;
   return N;
-}
-
-/// Whether `Text` calls LibTorch, or launches a kernel, other than in `Read`.
-bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
-                                     const Understood &Read) {
-  for (size_t I = 0; I + 1 < Text.size(); ++I) {
-    if (Text[I].InLibrary)
-      continue;
-    size_t Called = I;
-    if (names::isTorchNamespace(Text[I].Text)) {
-      while (Called + 2 < Text.size() && Text[Called + 1].is(tok::coloncolon))
-        Called += 2;
-      // The rest of the library computes nothing that the analysis follows.
-      if (Called == I || !names::isOperatorNamespace(Text[I].Text) ||
-          Text[I + 2].Text == "cuda")
-        continue;
-    } else if (isUnqualified(Text, I) &&
-               llvm::any_of(lookUp(Text[I].Text), [&](const NamedDecl *D) {
-                 return isa<VarDecl, FieldDecl>(D) &&
-                        TypeOf.isTorchObject(
-                            llvm::cast<ValueDecl>(D)->getType());
-               })) {
-      if (I + 2 < Text.size() &&
-          llvm::is_contained({tok::period, tok::arrow}, Text[I + 1].Kind))
-        Called += 2;
-    } else {
-      continue;
-    }
-    if (Called + 1 < Text.size() &&
-        (Text[Called + 1].is(tok::l_paren) ||
-         Text[Called + 1].is(tok::l_square) ||
-         (Called > I && Text[Called + 1].is(tok::less))) &&
-        !llvm::is_contained(Read.Calls, Text[Called].Text) &&
-        llvm::none_of(Read.Text, [&](Stretch Typed) {
-          return Typed && Typed.contains(Text[Called + 1].Loc);
-        }))
-      return true;
-  }
-  return false;
 }
 
 /// The launch whose `<<<` is at `Open`, of which only the stream is told.
@@ -264,15 +217,23 @@ void FunctionLowering::appendTypedParts(const Expr *E, Nodes &Out,
 }
 
 Node *FunctionLowering::untyped(const Expr *E, Stretch Text, bool AsPlace) {
+  // The other arguments of a library's macro, such as a lambda, are no part of
+  // an error in its body.
+  const bool InLibrary =
+      !Text && isa<RecoveryExpr>(E) && !E->children().empty() &&
+      U.Files.isLibrary(
+          U.Context.getSourceManager().getSpellingLoc(E->getBeginLoc()));
   if (!Text)
     Text = U.Text.written(E->getSourceRange());
   Nodes Operands;
   Understood Read;
   if (E)
     appendTypedParts(E, Operands, Read);
+  if (InLibrary)
+    Read.Text.push_back(Text);
   Node *N = havoc(U.Text.in(Text, Read.Text), Operands);
   if (!E || E->containsErrors())
-    LostTensorCall |= hasTensorCall(U.Text.expand(U.Text.in(Text)), Read);
+    LostTensorCall |= hasFailedCall(E) || hasTensorCall(U.Text.expand(U.Text.in(Text)), Read);
   Explained.push_back(Text);
   if (AsPlace)
     return make(Op::Temporary, {N});

@@ -18,6 +18,13 @@ int Word::nesting() const {
              : 0;
 }
 
+bool isUnqualified(ArrayRef<Word> Text, size_t I) {
+  return Text[I].isName() &&
+         (!I ||
+          !llvm::is_contained({tok::period, tok::arrow}, Text[I - 1].Kind) ||
+          (I > 1 && Text[I - 2].is(tok::kw_this)));
+}
+
 ArrayRef<Word> firstStatement(ArrayRef<Word> Text) {
   int Depth = 0;
   for (const auto [I, W] : llvm::enumerate(Text)) {

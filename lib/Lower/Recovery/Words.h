@@ -78,6 +78,9 @@ private:
   std::map<clang::FileID, Phrase> Lexed;
 };
 
+/// Whether the word at `I` is looked up in the scope of the code.
+bool isUnqualified(llvm::ArrayRef<Word> Text, size_t I);
+
 /// Up to and with the `;` or `}` that ends the first statement.
 llvm::ArrayRef<Word> firstStatement(llvm::ArrayRef<Word> Text);
 
