@@ -82,8 +82,10 @@ static Value applyLayer(Interpreter &I, const Call &C, const Value &Module,
     }
     if (C.At.On == Kind::Script) {
       T.TypeFrom = I.site(C.At);
-      // One that computes in half precision often returns full.
-      if (T.Type < DType::Float32)
+      // One that computes in half precision often returns full, and a
+      // method of its own may return anything.
+      if (T.Type < DType::Float32 ||
+          (C.Name != names::Forward && C.Name != "operator()"))
         T.Type = DType::Unknown;
     }
     const bool Frozen =

@@ -13,6 +13,8 @@ target_include_directories(TorchTidyDriver PRIVATE .)
 foreach(part Absent Account Build StandIns)
   include(${part}/CMakeLists.txt)
 endforeach()
+# Clang warns about the insides of std::stable_sort in libstdc++ 12.
+set_source_files_properties(Fixer.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 set_source_files_properties(Resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "TORCHTIDY_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 

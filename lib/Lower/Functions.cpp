@@ -148,7 +148,10 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
       if (I->isWritten())
         Written.push_back(I->getSourceRange());
     }
-    if (const FunctionTypeLoc Signature = F->getFunctionTypeLoc();
+    // An instance has the signature of the declaration in its class.
+    const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+    if (const FunctionTypeLoc Signature =
+            (Pattern ? Pattern : F)->getFunctionTypeLoc();
         Signature && !F->isDefaulted())
       if (Node *Lost = droppedBetween(
               {Signature.getRParenLoc(), F->getBody()->getBeginLoc()}, Written))

@@ -190,10 +190,14 @@ DType Types::elementOf(QualType T) {
   if (T.isNull())
     return DType::Unknown;
   T = T.getNonReferenceType().getCanonicalType();
-  if (T->isPointerType() || T->isArrayType())
-    return elementOf(QualType(T->getPointeeOrArrayElementType(), 0));
-  if (kindOf(T) == Kind::List)
-    return elementOf(typeArgument(recordOf(T), 0));
+  const QualType Inner =
+      T->isPointerType() ? T->getPointeeType()
+      : T->isArrayType() ? QualType(T->getArrayElementTypeNoTypeQual(), 0)
+      : kindOf(T) == Kind::List ? typeArgument(recordOf(T), 0)
+                                : QualType();
+  // A table of pointers does not hold what they point to.
+  if (!Inner.isNull())
+    return Inner->isPointerType() ? DType::Unknown : elementOf(Inner);
   if (T->isBooleanType())
     return DType::Bool;
   if (T->isSpecificBuiltinType(BuiltinType::Float))

@@ -173,3 +173,10 @@ template <class Real> void Potential<Real>::evaluate(int n) {
   neighbours->rebuild();
 }
 template struct Potential<float>;
+
+template <class Real> struct Scaled {
+  Scaled();
+  Tensor scale = torch::ones({1});
+};
+template <class Real> Scaled<Real>::Scaled() {}
+template struct Scaled<float>;

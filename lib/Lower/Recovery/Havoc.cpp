@@ -233,7 +233,8 @@ Node *FunctionLowering::untyped(const Expr *E, Stretch Text, bool AsPlace) {
     Read.Text.push_back(Text);
   Node *N = havoc(U.Text.in(Text, Read.Text), Operands);
   if (!E || E->containsErrors())
-    LostTensorCall |= hasFailedCall(E) || hasTensorCall(U.Text.expand(U.Text.in(Text)), Read);
+    LostTensorCall |=
+        hasFailedCall(E) || hasTensorCall(U.Text.expand(U.Text.in(Text)), Read);
   Explained.push_back(Text);
   if (AsPlace)
     return make(Op::Temporary, {N});

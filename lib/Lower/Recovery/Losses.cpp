@@ -77,7 +77,8 @@ bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
       continue;
     size_t Called = I;
     if (Text[I + 1].is(tok::coloncolon) && Text[I].isName() &&
-        !(I && Text[I - 1].is(tok::coloncolon) && I > 1 && Text[I - 2].isName())) {
+        !(I && Text[I - 1].is(tok::coloncolon) && I > 1 &&
+          Text[I - 2].isName())) {
       while (Called + 2 < Text.size() && Text[Called + 1].is(tok::coloncolon))
         Called += 2;
       // The rest of the library computes nothing that the analysis follows.

@@ -65,3 +65,7 @@ torch::Tensor reward_spectrum(std::vector<std::complex<float>>& bins) {
 torch::Tensor episode_lengths(std::vector<long long>& lengths) {
   return torch::from_blob(lengths.data(), {static_cast<int64_t>(lengths.size())}, torch::kInt64).clone();
 }
+
+torch::Tensor addresses(int **rows, int count) {
+  return torch::from_blob(static_cast<void *>(rows), {count}, torch::kInt64).clone();
+}

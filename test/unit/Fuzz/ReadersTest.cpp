@@ -99,7 +99,9 @@ TEST_F(Fuzz, Shard) {
   Opts.Config = "{}";
   Opts.Shard = Opts.ShardCount = 2;
   driver::Session Written(Opts);
-  cantFail(Written.add({{{"/a.cpp", 11, 0}}, IR}, {"/a.cpp"}));
+  Written.Inputs.push_back(cantFail(driver::Input::from({{{"/a.cpp", 11, 0}}, IR})));
+  Written.Inputs.back().describe({"/a.cpp"});
+  Written.HashWhenRead["/a.cpp"] = 11;
   const json::Value Shard =
       json::Object{{"version", 1},
                    {"errors", json::Array{"lost"}},
