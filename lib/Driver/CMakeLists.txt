@@ -1,5 +1,5 @@
 torchtidy_library(TorchTidyDriver
-  Cache.cpp Command.cpp Configuration.cpp Database.cpp Doctor.cpp Driver.cpp Explain.cpp
+  Cache.cpp Command.cpp Configuration.cpp Database.cpp DatabaseChoice.cpp Doctor.cpp Driver.cpp Explain.cpp
   BuildFiles.cpp Cuda.cpp Inference.cpp
   BuildMachine.cpp Flags.cpp CompilerCall.cpp Mentions.cpp Nvcc.cpp ResponseFiles.cpp SpareHeaders.cpp Variants.cpp
   Fixer.cpp Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Attempt.cpp Parse.cpp Preamble.cpp Project.cpp

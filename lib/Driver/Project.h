@@ -66,6 +66,8 @@ private:
   std::string present(llvm::StringRef Path) const {
     return Earlier ? Earlier->now(Path) : Path.str();
   }
+  static void addOnce(std::vector<std::string> &Messages, std::string Message);
+  // These three are in DatabaseChoice.cpp.
   llvm::Expected<const Database *> databaseAt(const std::string &Where,
                                               llvm::StringRef Path);
   llvm::Expected<const Database *> givenDatabase(llvm::StringRef Path);

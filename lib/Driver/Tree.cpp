@@ -139,15 +139,16 @@ bool isSystemFolder(StringRef Dir) {
                 [&](StringRef Top) { return Dir == Top || isBelow(Dir, Top); });
 }
 
+bool isVendorFolder(StringRef Name) {
+  return is_contained({"third_party", "third-party", "thirdparty", "3rdparty",
+                       "vendor", "extern", "external"},
+                      Name.lower());
+}
+
 bool isVendored(StringRef Path, StringRef Root) {
   const StringRef Inner = Path.substr(Root.size());
   return any_of(make_range(sys::path::begin(Inner), sys::path::end(Inner)),
-                [](StringRef Part) {
-                  return is_contained({"third_party", "third-party",
-                                       "thirdparty", "3rdparty", "vendor",
-                                       "extern", "external"},
-                                      Part.lower());
-                });
+                isVendorFolder);
 }
 
 static bool isOtherCode(StringRef Path) {

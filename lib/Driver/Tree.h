@@ -35,7 +35,9 @@ bool isBuildDir(const std::string &Dir);
 bool isInstalled(const std::string &Dir);
 /// Whether it is where a system keeps its libraries, as `/usr/include` is.
 bool isSystemFolder(llvm::StringRef Dir);
-/// Whether a folder between `Root` and `Path` has a name like `third_party`.
+/// Whether a folder of this name holds copies of other projects.
+bool isVendorFolder(llvm::StringRef Name);
+/// Whether there is one between `Root` and `Path`.
 bool isVendored(llvm::StringRef Path, llvm::StringRef Root);
 
 struct Tree {

@@ -5,6 +5,7 @@
 #include "Ledger.h"
 #include "Mentions.h"
 #include "Parse.h"
+#include "Tree.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

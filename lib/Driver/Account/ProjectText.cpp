@@ -146,12 +146,6 @@ LineRange ProjectText::lines(const FileText &File, unsigned Begin,
           Sources.position(File.Path, End).Line};
 }
 
-bool isVendorFolder(StringRef Name) {
-  return is_contained({"third_party", "third-party", "thirdparty", "3rdparty",
-                       "vendor", "extern", "external"},
-                      Name.lower());
-}
-
 OwnFiles::OwnFiles(StringRef Source)
     : Source(Source), Project(projectRoot(Source)),
       Checkout(checkoutRoot(sys::path::parent_path(Source))) {}

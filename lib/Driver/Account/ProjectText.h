@@ -87,9 +87,6 @@ private:
   std::string Source, Project, Checkout;
 };
 
-/// Whether a folder of this name holds copies of other projects.
-bool isVendorFolder(llvm::StringRef Name);
-
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_PROJECTTEXT_H
