@@ -234,6 +234,8 @@ Value Interpreter::opaque(const Call &C) {
     const bool Mutable = Arg.At && Arg.At->is(ir::Mutable);
     if (IsOwner || Mutable)
       mayFreeze(*this, Arg.Val);
+    if ((IsOwner || Mutable) && !isScalar(C.At.Type) && C.At.Type != Kind::Void)
+      Updates.handOver(Arg.kind() == Kind::Optimizer ? Arg.Place : Arg.Val);
     if (IsOwner || (Mutable && Arg.kind() == Kind::Pointer))
       forget(Arg.Val);
     else if (Mutable && Arg.kind() != Kind::Stream &&

@@ -11,6 +11,13 @@ static constexpr StringLiteral Identity = "$optimizer";
 void Optimizers::mayClear() { LastClear = I.tick(); }
 void Optimizers::mayReload() { LastReload = I.tick(); }
 
+void Optimizers::handOver(const Value &Place) {
+  const Value Given = Place.as<Pointer>() ? I.read(Place) : Value();
+  if (Given.as<Record>() && Given.as<Record>()->Is == Kind::Optimizer)
+    if (const Id Self = identify(Place))
+      All[Self].HandedOver = true;
+}
+
 void Optimizers::backward(const ir::Node &At) {
   LastBackward = I.site(At);
   BackwardAt = I.tick();
@@ -84,7 +91,8 @@ void Optimizers::step(Known &Optimizer, const Call &C) {
     return L.Start < Before &&
            (!L.IsCalls || (Optimizer.Made && !I.Incomplete && SameLine));
   });
-  if (Repeats && BackwardAt > std::max(Before, I.CallStart) &&
+  if (Repeats && !Optimizer.HandedOver &&
+      BackwardAt > std::max(Before, I.CallStart) &&
       std::max(LastClear, Optimizer.LastClear) < Before)
     I.Seen.StaleSteps.add({{LastBackward}, I.site(C.At)});
 }

@@ -22,6 +22,8 @@ public:
   void mayClear();
   /// Parameters or an optimizer's state may have been replaced.
   void mayReload();
+  /// Unknown code may keep the optimizer at `Place`, and clear it at any time.
+  void handOver(const Value &Place);
 
 private:
   struct Known {
@@ -33,6 +35,7 @@ private:
     Id LastStep = 0;
     const ir::Node *StepsAt = nullptr;
     Id LastClear = 0;
+    bool HandedOver = false;
     /// The loop in which it was made afresh, if any.
     Site RebuiltIn;
   };

@@ -348,6 +348,15 @@ Node *FunctionLowering::call(const CallExpr *E) {
   } else if (Object && isa<CXXConversionDecl>(Method) &&
              Method->getParent()->isLambda()) {
     return value(Object);
+  } else if (U.hasErrors() && llvm::any_of(Args, isDoubtful)) {
+    Nodes Operands;
+    if (Object)
+      Operands
+          .emplace_back(load(receiverPlace(Object),
+                             Method->getFunctionObjectParameterType()))
+          ->Flags |= Method->isConst() ? 0 : ir::Mutable;
+    libraryArguments(Callee, Args, Operands);
+    return make(Op::Havoc, Operands);
   } else if (!U.Files.isLibrary(Callee) && !Callee->getBuiltinID()) {
     N = userCall(E, Callee, Object, Args);
   } else if (Operator && E->getType()->isBooleanType() &&

@@ -1,6 +1,7 @@
 //===- Construction.cpp - Lowering the making of objects ------------------===//
 
 #include "FunctionLowering.h"
+#include "Recovery/Damage.h"
 #include "Syntax.h"
 
 using namespace clang;
@@ -139,7 +140,12 @@ Node *FunctionLowering::build(QualType T, Arguments Args,
   const Kind K = TypeOf.kindOf(T);
   const CXXRecordDecl *Record = recordOf(T);
   Node *N = nullptr;
-  if (K == Kind::Record && Record && Record->hasDefinition()) {
+  // A guess may be the whole list or all the options, whichever constructor
+  // happened to take it.
+  if (U.hasErrors() && Args.size() == 1 && isGuess(Args[0]) &&
+      llvm::is_contained({Kind::Options, Kind::List, Kind::Wrapper}, K)) {
+    N = make(Op::Unknown, {value(Args[0])});
+  } else if (K == Kind::Record && Record && Record->hasDefinition()) {
     N = make(Op::Take, {buildAt(make(Op::Temporary), T, Args, Chosen)});
   } else if (K == Kind::Owner) {
     N = buildOwner(T, Args);

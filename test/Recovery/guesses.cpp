@@ -65,6 +65,76 @@ Tensor targets(Tensor logits, settings::Config c) {
          torch::binary_cross_entropy(torch::rand({2}), torch::full({2}, c.label));
 }
 
+// A guess may be all the options, a whole shape, or either a device or a dtype.
+double whole(settings::Config c, std::vector<double> &v, Tensor x) {
+  torch::nn::Linear layer(2, 2);
+  layer->to(c.dtype);
+  layer(torch::zeros({2}, torch::kDouble)).sum().backward();
+  const auto wrapped = torch::from_blob(v.data(), {4}, c.options).clone();
+  const auto moved = torch::zeros({3}, c.device) + torch::zeros({3}, torch::kCUDA);
+  const auto turned = x.reshape(c.shape).permute({0, 2, 1});
+  return torch::zeros({3}, c.options).data_ptr<double>()[0] + torch::randn(c.shape).size(1);
+}
+
+void wrappedOptimizer(torch::nn::Linear net, Tensor x) {
+  torch::optim::SGD optimizer(net->parameters(), 0.1);
+  robot::Stepper stepper(optimizer);
+  for (int i = 0; i < 10; ++i) {
+    stepper.zero_grad();
+    net(x).sum().backward();
+    optimizer.step();
+  }
+}
+
+float guardBehindPointer(torch::nn::Linear net, Tensor x) {
+  net->eval();
+  auto scope = std::make_unique<robot::InferenceScope>();
+  return net(x).sum().item<float>();
+}
+
+float guardAroundBlock(torch::nn::Linear net, Tensor x) {
+  float result = 0;
+  net->eval();
+  WITHOUT_GRADIENTS { result = net(x).sum().item<float>(); }
+  return result;
+}
+
+robot::Status blocks(IN Tensor x) {
+  ROBOT_TRY {
+    x.contiguous(); // BUG: discarded-result
+  } ROBOT_CATCH(std::exception &e) {}
+  ON_SCOPE_EXIT {
+    x.contiguous(); // BUG: discarded-result
+  };
+  ROBOT_TIMED("step", {
+    torch::zeros({2}).size(3); // BUG: index-out-of-range
+  });
+  ASSIGN_OR_RETURN(Tensor loaded, robot::load(1));
+  loaded.contiguous(); // BUG: discarded-result
+  forever {
+    x.contiguous(); // BUG: discarded-result
+  }
+}
+
+ROBOT_HANDLER(scan, Tensor x, int count) {
+  x.contiguous(); // BUG: discarded-result
+}
+
+ROBOT_REGISTER(size, [](Tensor x) {
+  return torch::zeros({2}).size(3); // BUG: index-out-of-range
+});
+
+class Viewer : public QObject {
+  Q_OBJECT
+  Q_PROPERTY(int level READ level NOTIFY changed)
+public slots:
+  void show(Tensor x) {
+    x.contiguous(); // BUG: discarded-result
+  }
+signals:
+  void changed();
+};
+
 // Nor is the value that a label gets.
 void modes(Tensor x, settings::Mode mode) {
   switch (mode) {

@@ -32,6 +32,9 @@ struct Remark {
 /// The namespace of the declarations that stand in for absent headers.
 constexpr llvm::StringLiteral GuessedNamespace = "libtorch_tidy";
 
+/// Ends the name of a cast there that has chosen among overloads at a guess.
+constexpr llvm::StringLiteral DoubtfulCast = "_perhaps";
+
 /// What lowering needs of a parse, beside its AST.
 struct ParseRecord {
   /// Call this before the parse, and keep the record where it is.

@@ -20,7 +20,7 @@ namespace {
 constexpr llvm::StringLiteral Converters[] = {
     "as_scalar", "as_integer", "as_int",     "as_real",   "as_float",
     "as_count",  "as_tensor",  "as_options", "as_device", "as_dtype",
-    "as_sizes",  "as_string",  "as_pointer"};
+    "as_sizes",  "as_list",    "as_string",  "as_pointer"};
 
 bool isUnknown(const Expr *E) {
   const CXXRecordDecl *Class =
@@ -195,12 +195,26 @@ private:
         Sum += Rank;
       return Sum;
     };
-    for (const NamedDecl *D : Candidates)
-      if (const auto One = fit(D->getUnderlyingDecl()->getAsFunction(), Parts);
-          One && !One->empty() && (!Best || Cost(*One) < Cost(*Best)))
+    SmallVector<std::pair<const Expr *, size_t>> Possible;
+    for (const NamedDecl *D : Candidates) {
+      const auto One = fit(D->getUnderlyingDecl()->getAsFunction(), Parts);
+      if (!One || One->empty())
+        continue;
+      llvm::append_range(Possible, *One);
+      if (!Best || Cost(*One) < Cost(*Best))
         Best = One;
-    for (const auto &[Argument, Index] : Best.value_or(Choice()))
-      note(Argument->getSourceRange(), Functions[Index]->getName());
+    }
+    for (const auto &Chosen : Best.value_or(Choice())) {
+      const bool Doubtful = llvm::any_of(Possible, [&](const auto &Other) {
+        return Other.first == Chosen.first && Other.second != Chosen.second &&
+               llvm::is_contained({"as_options", "as_device", "as_dtype"},
+                                  Functions[Other.second]->getName());
+      });
+      note(Chosen.first->getSourceRange(),
+           (Functions[Chosen.second]->getName() +
+            (Doubtful ? StringRef(DoubtfulCast) : ""))
+               .str());
+    }
   }
 
   Sema &S;

@@ -169,7 +169,7 @@ private:
                 clang::tooling::stdlib::Symbol::named("std::", T[I + 2].Text);
             Symbol && Symbol->header())
           Standard[T[I + 2].Text] = Symbol->header()->name();
-      if (T[I].isInCapitals() && !isLibTorchs(T[I].Text) &&
+      if (!isLibTorchs(T[I].Text) &&
           !PP.getIdentifierInfo(T[I].Text)->hadMacroDefinition() &&
           !All.declaresType(T[I].Text))
         if (const std::optional<std::string> Macro = macroAt(T, I))

@@ -12,7 +12,7 @@ namespace torchtidy::driver::absent {
 static constexpr ptrdiff_t MaxArgumentTokens = 100;
 
 bool Token::isInCapitals() const {
-  return isName() && Text.size() > 2 && any_of(Text, isUpper) &&
+  return isName() && Text.size() > 1 && any_of(Text, isUpper) &&
          none_of(Text, isLower);
 }
 

@@ -42,6 +42,28 @@ static SetVector<const Arm *> tensorArms(const FileText &File,
   return Arms;
 }
 
+/// The parts that do not show tensor code, but may hold some or change it:
+/// those within a tensor function, and those that choose a type of number.
+static SetVector<const Arm *> nearbyArms(const FileText &File,
+                                         const TensorWords &Words) {
+  SetVector<const Arm *> Arms;
+  for (const TextDeclaration &D : File.Code.Declarations) {
+    const bool NamesNumber =
+        (D.Tokens[0] == "using" || D.Tokens[0] == "typedef") &&
+        any_of(D.Tokens, [](const TextToken &T) {
+          return is_contained({"float", "double", "int", "long", "int64_t"},
+                              T.Text);
+        });
+    if (!NamesNumber && (!D.hasBody() || Words.signsOf(D, File).empty()))
+      continue;
+    for (const TextToken &T : D.Tokens)
+      if (const Arm *In = NamesNumber || T == "." ? File.armOf(T) : nullptr;
+          In && !In->isDead())
+        Arms.insert(In);
+  }
+  return Arms;
+}
+
 std::string Configurations::plain(StringRef Path) const {
   return Files.Earlier ? Files.Earlier->restore(Path) : Path.str();
 }
@@ -74,7 +96,7 @@ Conditions Configurations::conditionsOf(const Command &C) {
   return {C, filesOf(C), std::move(Pinned)};
 }
 
-bool Configurations::place(Region R, Conditions &Under) {
+bool Configurations::place(Region R, Conditions &Under, size_t MaxPlans) {
   const std::optional<Choice> Alone = Under.satisfy(R, {});
   if (!Alone || Alone->Changed.empty())
     return true;
@@ -87,7 +109,7 @@ bool Configurations::place(Region R, Conditions &Under) {
   for (Plan &P : Plans)
     if (const std::optional<Choice> More = Under.satisfy(R, P.Chosen))
       return Add(P, *More);
-  return Plans.size() < MaxConfigurations && Add(Plans.emplace_back(), *Alone);
+  return Plans.size() < MaxPlans && Add(Plans.emplace_back(), *Alone);
 }
 
 Configurations::Configurations(Project &Files, Configuration &Config,
@@ -116,17 +138,23 @@ Configurations::Configurations(Project &Files, Configuration &Config,
     return Known[I] ? *Known[I] : Known[I].emplace(conditionsOf(*Open[I]));
   };
   const TensorWords Words(All);
-  for (const auto &[File, Units] : Reachers)
-    for (const Arm *In : tensorArms(*File, Words)) {
-      const Region R{File, In};
-      if ((!In && File == &Text.file(plain(Open[Units[0]]->File))) ||
-          any_of(Units, [&](size_t I) { return Under(I).holds(R); }))
-        continue;
-      const auto *Able = find_if(
-          Units, [&](size_t I) { return Under(I).satisfy(R, {}).has_value(); });
-      if (Able != Units.end() && !place(R, Under(*Able)))
-        Open[*Able]->Untried.emplace_back(File->Path, In ? In->Begin : 0);
-    }
+  for (const bool Required : {true, false})
+    for (const auto &[File, Units] : Reachers)
+      for (const Arm *In :
+           Required ? tensorArms(*File, Words) : nearbyArms(*File, Words)) {
+        const Region R{File, In};
+        if ((!In && File == &Text.file(plain(Open[Units[0]]->File))) ||
+            any_of(Units, [&](size_t I) { return Under(I).holds(R); }))
+          continue;
+        const auto *Able = find_if(Units, [&](size_t I) {
+          return Under(I).satisfy(R, {}).has_value();
+        });
+        // The others are worth one configuration at most.
+        if (Able != Units.end() &&
+            !place(R, Under(*Able), Required ? MaxConfigurations : 1) &&
+            Required)
+          Open[*Able]->Untried.emplace_back(File->Path, In ? In->Begin : 0);
+      }
 }
 
 Command Configurations::vary(const Command &C, Conditions &Under,

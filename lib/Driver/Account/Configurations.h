@@ -45,7 +45,7 @@ private:
   std::vector<const FileText *> filesOf(const Command &C);
   Conditions conditionsOf(const Command &C);
   /// Returns false if there is a way to compile it, but no room for that.
-  bool place(Region R, Conditions &Under);
+  bool place(Region R, Conditions &Under, size_t MaxPlans);
   Command vary(const Command &C, Conditions &Under, const Settings &Wanted,
                llvm::ArrayRef<Goal> Goals);
   Input *find(Command C, std::vector<Input> &Parsed) const;

@@ -71,6 +71,20 @@ bool isGuessed(const Decl *D) {
   return Outermost && Outermost->getName() == GuessedNamespace;
 }
 
+bool isGuess(const Expr *E) {
+  E = written(E);
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return isGuessed(recordOf(E->getType())) ||
+         (Call && isGuessed(Call->getCalleeDecl()));
+}
+
+bool isDoubtful(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(written(E));
+  const FunctionDecl *Cast = Call ? Call->getDirectCallee() : nullptr;
+  return isGuessed(Cast) && Cast->getIdentifier() &&
+         Cast->getName().ends_with(DoubtfulCast);
+}
+
 static bool isDamaged(const Stmt *Code, bool InTemplate) {
   bool Broken = false;
   forEachStmt(Code, [&](const Stmt *S) {

@@ -21,6 +21,12 @@ bool isTyped(const clang::ValueDecl *D);
 /// Whether `D` was made up for a header that is absent.
 bool isGuessed(const clang::Decl *D);
 
+/// Whether `E` is the value of such a declaration, perhaps converted.
+bool isGuess(const clang::Expr *E);
+
+/// Whether `E` is one that might have led its call to another overload.
+bool isDoubtful(const clang::Expr *E);
+
 /// Whether anything in `Code` has an error, or names a guessed declaration.
 bool isDamaged(const clang::Stmt *Code);
 

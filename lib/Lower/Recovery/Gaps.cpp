@@ -169,9 +169,9 @@ Node *FunctionLowering::droppedBetween(SourceRange Range,
   for (const SourceRange Part : Parts)
     Read.push_back(U.Text.within(Whole, Part));
   const Phrase Rest = U.Text.in(Whole, Read);
+  LostTensorCall |= hasTensorCall(U.Text.expand(Rest), {});
   if (namedIn(U.Text.expand(Rest)).empty())
     return nullptr;
-  LostTensorCall |= hasTensorCall(U.Text.expand(Rest), {});
   return fullExpression(havoc(Rest, {}), Range);
 }
 
@@ -196,7 +196,10 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
                                            const DeclStmt *Whole) {
   const Expr *Init = Variable->getInit();
   const bool Typed = isTyped(Variable);
-  const bool Guessed = isGuessed(recordOf(Variable->getType()));
+  // Also behind a smart pointer, or in an optional.
+  const CXXRecordDecl *Class = recordOf(Variable->getType());
+  const bool Guessed =
+      isGuessed(Class) || isGuessed(recordOf(typeArgument(Class, 0)));
   if (Typed && !U.hasErrors() && !(Init && isUntyped(Init)))
     return nullptr;
   const Stretch All = U.Text.written(Whole->getSourceRange());

@@ -169,8 +169,10 @@ Phrase Words::in(Stretch Text, ArrayRef<Stretch> Except) {
 
 /// Its body says nothing of what the real one does.
 static bool isGuess(const MacroInfo &Macro) {
-  return Macro.getNumTokens() > 1 && Macro.tokens()[1].is(tok::identifier) &&
-         Macro.tokens()[1].getIdentifierInfo()->getName() == GuessedNamespace;
+  return llvm::any_of(Macro.tokens(), [](const Token &T) {
+    return T.is(tok::identifier) &&
+           T.getIdentifierInfo()->getName() == GuessedNamespace;
+  });
 }
 
 void Words::expand(ArrayRef<Word> Text, Phrase &Out,

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace at {
 class Tensor;
@@ -33,13 +34,17 @@ constexpr bool container<T, std::void_t<typename T::allocator_type>> = true;
 template <class T, class = void> constexpr bool owner = false;
 template <class T>
 constexpr bool owner<T, std::void_t<typename T::element_type>> = true;
+/// Such as the `dim3` of a launch.
+template <class T, class = void> constexpr bool triple = false;
+template <class T>
+constexpr bool triple<T, std::void_t<decltype(T::x), decltype(T::z)>> = true;
 // More targets would make more calls ambiguous.
 template <class T>
 constexpr bool target =
     !unknown<T> && !std::is_same<T, char>::value &&
     !std::is_same<T, const char *>::value &&
     (std::is_arithmetic<T>::value || std::is_pointer<T>::value || tensor<T> ||
-     owner<T>);
+     owner<T> || triple<T>);
 
 /// Takes a braced list, which a template's parameter cannot.
 struct Argument {
@@ -135,21 +140,26 @@ LIBTORCH_TIDY_OPERATOR(Left, <<, L &&)
 template <class L, class R, If<unknown<L> || unknown<R>> = 0>
 L &operator>>(L &&, R &&);
 
-// What an argument is wrapped in when a call does not resolve without.
-c10::Scalar as_scalar(const Unknown &);
-long as_integer(const Unknown &);
-int as_int(const Unknown &);
-double as_real(const Unknown &);
-float as_float(const Unknown &);
-unsigned long as_count(const Unknown &);
-at::Tensor as_tensor(const Unknown &);
-c10::TensorOptions as_options(const Unknown &);
-c10::Device as_device(const Unknown &);
-c10::ArrayRef<long> as_sizes(const Unknown &);
-std::string as_string(const Unknown &);
-void *as_pointer(const Unknown &);
+// What an argument is wrapped in when a call does not resolve without. The
+// second is for one that another overload would take for a dtype or a device.
+#define LIBTORCH_TIDY_CAST(Type, Name)                                         \
+  Type Name(const Unknown &);                                                  \
+  Type Name##_perhaps(const Unknown &);
+LIBTORCH_TIDY_CAST(c10::Scalar, as_scalar)
+LIBTORCH_TIDY_CAST(long, as_integer)
+LIBTORCH_TIDY_CAST(int, as_int)
+LIBTORCH_TIDY_CAST(double, as_real)
+LIBTORCH_TIDY_CAST(float, as_float)
+LIBTORCH_TIDY_CAST(unsigned long, as_count)
+LIBTORCH_TIDY_CAST(at::Tensor, as_tensor)
+LIBTORCH_TIDY_CAST(c10::TensorOptions, as_options)
+LIBTORCH_TIDY_CAST(c10::Device, as_device)
+LIBTORCH_TIDY_CAST(c10::ArrayRef<long>, as_sizes)
+LIBTORCH_TIDY_CAST(std::vector<long>, as_list)
+LIBTORCH_TIDY_CAST(std::string, as_string)
+LIBTORCH_TIDY_CAST(void *, as_pointer)
 #ifdef AT_FORALL_SCALAR_TYPES
-c10::ScalarType as_dtype(const Unknown &);
+LIBTORCH_TIDY_CAST(c10::ScalarType, as_dtype)
 #endif
 
 } // namespace libtorch_tidy
