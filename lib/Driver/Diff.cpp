@@ -1,6 +1,7 @@
 //===- Diff.cpp - Which findings a change is answerable for ---------------===//
 
 #include "Diff.h"
+#include "Account/Comparison.h"
 #include "Review.h"
 #include "Words.h"
 #include "llvm/ADT/SetVector.h"
@@ -120,13 +121,15 @@ void Diff::apply(Results &All, const ir::Program &Linked) {
     return std::tuple(Check.str(), resolvedPath(Where.File), Where.Line,
                       Where.Column);
   };
-  std::set<std::tuple<std::string, std::string, unsigned, unsigned>> Old;
+  // With whether the base's own flags gave it.
+  std::map<std::tuple<std::string, std::string, unsigned, unsigned>, bool> Old;
   for (const Finding &F : findingsAtBase())
-    Old.insert(Identity(F.Check, F.Where));
+    Old[Identity(F.Check, F.Where)] |= !needsMacro(F);
   const size_t Before = All.Findings.size();
   erase_if(All.Findings, [&](const Finding &F) {
-    return !IsTouched(F) &&
-           Old.count(Identity(F.Check, Changed.before(F.Where)));
+    const auto Was = Old.find(Identity(F.Check, Changed.before(F.Where)));
+    // A change that switches faulty code on has caused the fault.
+    return !IsTouched(F) && Was != Old.end() && (Was->second || needsMacro(F));
   });
   Hidden = Before - All.Findings.size();
   if (all_of(All.Findings, IsTouched))

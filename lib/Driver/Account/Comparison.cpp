@@ -154,4 +154,8 @@ std::vector<Finding> Comparison::findings() const {
   return All;
 }
 
+bool needsMacro(const Finding &F) {
+  return StringRef(F.Message).contains(" (with -");
+}
+
 } // namespace torchtidy::driver

@@ -62,7 +62,7 @@ assert rewritten_by((1, found)) == 1
 
 edit("include/lab/Agent.h", "{512, 512}", "{  2, 512}")
 found -= {("Agent.h", 30)}
-assert rewritten_by((1, found)) == 6
+assert rewritten_by((1, found)) == 7
 
 Path(".clang-tidy").write_text("Checks: -torch-retained-view\n")
 assert rewritten_by((1, found - {("update.cpp", 14)})) == 0
@@ -70,9 +70,9 @@ Path(".clang-tidy").unlink()
 
 # A header that was missing appears.
 Path("src/update.cpp").write_text('#include "extra.h"\n' + Path("src/update.cpp").read_text())
-assert finish(start())[0] == 2
-Path("src/extra.h").touch()
 found = found - {("update.cpp", 14)} | {("update.cpp", 15)}
+assert finish(start()) == (1, found)
+Path("src/extra.h").touch()
 assert rewritten_by((1, found)) == 1
 
 for path in [*cache.glob("*.unit"), *cache.glob("*.pch")]:
