@@ -19,6 +19,7 @@ FAULTY = (
     "test/Inputs/faults.cpp",
     "test/Integration/Inputs/",
     "test/Project/Inputs/tree/",
+    "test/Recovery/",
     "test/Report/Inputs/",
 )
 

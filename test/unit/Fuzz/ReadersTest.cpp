@@ -99,7 +99,8 @@ TEST_F(Fuzz, Shard) {
   Opts.Config = "{}";
   Opts.Shard = Opts.ShardCount = 2;
   driver::Session Written(Opts);
-  Written.Inputs.push_back(cantFail(driver::Input::from({{{"/a.cpp", 11, 0}}, IR})));
+  Written.Inputs.push_back(
+      cantFail(driver::Input::from({{{"/a.cpp", 11, 0}}, IR})));
   Written.Inputs.back().describe({"/a.cpp"});
   Written.HashWhenRead["/a.cpp"] = 11;
   const json::Value Shard =
