@@ -165,6 +165,7 @@ void Selection::printWarnings(raw_ostream &OS) const {
                     : "newly skipped code there does not fail the run")
         << "; --write-baseline records it\n";
   std::vector<std::string> Gone;
+  Gone.reserve(Stale.size());
   for (const Baseline::Entry &E : Stale)
     Gone.push_back("stale baseline entry: " + E.File + " " + whatIsGone(E));
   torchtidy::printWarnings(Gone, "--format=json", OS);

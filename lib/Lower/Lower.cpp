@@ -311,7 +311,9 @@ void UnitLowering::run() {
       Tensor ? proof::permits(*this, Queue) : std::vector<Node *>();
   for (const FunctionDecl *Pattern : Patterns)
     if (!Instantiated.contains(Pattern->getCanonicalDecl()) &&
-        (usesTorch(Pattern) || mayHaveLostTorch(Pattern)))
+        (usesTorch(Pattern) || mayHaveLostTorch(Pattern) ||
+         // A type that depends on a parameter may have a tensor in it.
+         Files.text(Pattern->getSourceRange()).contains("Tensor")))
       require(Pattern);
   lowerQueued();
   llvm::append_range(Declarations, Permits);

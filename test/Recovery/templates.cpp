@@ -55,6 +55,14 @@ private:
 // This instantiates neither method.
 Cache<int> cache(3);
 
+template <class T, class Element> struct Store {
+  explicit Store(int size);
+};
+template <class T> struct Replay : Store<T, Tensor> {
+  explicit Replay(int size);
+};
+template <class T> Replay<T>::Replay(int size) : Store<T, Tensor>(size) {}
+
 const auto widen = [](auto count, Tensor x) {
   x.to(torch::kDouble); // BUG: discarded-result
 };

@@ -241,7 +241,7 @@ std::string Guesses::serialise() const {
   const auto Pairs = [](const std::map<std::string, std::string> &Map) {
     std::string Line;
     for (const auto &[Key, Value] : Map)
-      Line += Key + '\t' + Value + '\t';
+      Line += join_items('\t', Key, Value, "");
     return Line;
   };
   return join_items('\n', join(Names, "\t"), join(Clashing, "\t"),

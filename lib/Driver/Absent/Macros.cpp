@@ -18,9 +18,10 @@ static unsigned wordsFrom(const Text &T, ptrdiff_t I) {
   unsigned Count = 0;
   while (T[I].is(tok::identifier, tok::kw_operator) || T[I].isTypeKeyword()) {
     ++Count;
-    do
-      I = T.pastArguments(I + 1).value_or(I + 1);
-    while (T[I].is(tok::coloncolon) && T[++I].isName());
+    I = T.pastArguments(I + 1).value_or(I + 1);
+    while (T[I].is(tok::coloncolon) && T[I + 1].isName())
+      I = T.pastArguments(I + 2).value_or(I + 2);
+    I += T[I].is(tok::coloncolon);
     while (T[I].is(tok::star, tok::amp, tok::ampamp, tok::kw_const))
       ++I;
   }

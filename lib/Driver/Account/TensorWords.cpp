@@ -154,6 +154,7 @@ Sign TensorWords::signAt(ArrayRef<TextToken> Tokens, size_t I,
     return isUtility(Near(2)) ? Sign::None : Sign::Strong;
   if (Word == "Tensor")
     return Before != "::" && Near(1) != "<" &&
+                   (Before != ">" || Near(1) != "(") &&
                    (!HasOtherTensor || NameTorch.contains(&File))
                ? Sign::Strong
                : Sign::None;

@@ -127,7 +127,9 @@ void CMakeReader::enterFolder(const std::string &Source,
   for (const std::string Language : {"CXX", "CUDA"})
     Folder->Properties[Language + "_FLAGS"] =
         value("CMAKE_" + Language + "_FLAGS") + " " +
-        (Type.empty() ? "" : value("CMAKE_" + Language + "_FLAGS_" + Type));
+        (Type.empty()
+             ? ""
+             : value(("CMAKE_" + Twine(Language) + "_FLAGS_" + Type).str()));
   Folder->Properties["CUDA_FLAGS"] += ";" + value("CUDA_NVCC_FLAGS");
   if (truthOf(value("CMAKE_INCLUDE_CURRENT_DIR")) == true)
     addProperty(Folder->Properties, "INCLUDE_DIRECTORIES", {Binary, Source},

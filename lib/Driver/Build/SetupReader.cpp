@@ -171,7 +171,7 @@ private:
     const bool Deciding = N.Text == "or";
     if (Left.truth() == Deciding)
       return Left;
-    const Value Right = evaluate(N.Children[1]);
+    Value Right = evaluate(N.Children[1]);
     if (Left.truth())
       return Right;
     return Right.truth() == Deciding && Right.Is == Value::Constant ? Right

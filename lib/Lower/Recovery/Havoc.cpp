@@ -154,11 +154,9 @@ Node *FunctionLowering::havoc(ArrayRef<Word> Written, Nodes Operands) {
     Operands.push_back(namedOperand(D));
   llvm::SmallSetVector<StringRef, 8> Names;
   for (const Word &W : Text)
-    if (W.isName() && !W.InLibrary && lookUp(W.Text).empty())
-      Names.insert(W.Text);
-    else if (W.isName() && llvm::any_of(lookUp(W.Text), [](const Decl *D) {
-               return D->getAsFunction();
-             }))
+    if (W.isName() && !W.InLibrary &&
+        llvm::all_of(lookUp(W.Text),
+                     [](const Decl *D) { return D->getAsFunction(); }))
       Names.insert(W.Text);
   Node *N = make(Op::Havoc, Operands, U.IR.save(llvm::join(Names, " ")));
   if (!Written.empty())
