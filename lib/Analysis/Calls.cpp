@@ -123,6 +123,7 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
   const Id Start = tick();
   Value Result;
   const Site CalledAt = site(At);
+  const SaveAndRestore Calling(LastCall, CalledAt);
   inFrame(F, This, [&](Frame &Callee) {
     Callee.CalledAt = CalledAt;
     for (const auto [I, V] : enumerate(Bound))

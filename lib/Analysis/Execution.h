@@ -85,6 +85,8 @@ struct Execution {
   llvm::SmallVector<Loop> Loops;
   const ir::Symbol *Function = nullptr;
   const ir::Node *Statement = nullptr;
+  /// The call of the function that is running.
+  Site LastCall;
   bool InAutogradForward = false;
   /// Inside one of several overriders, which may never get these arguments.
   bool Speculative = false;

@@ -163,6 +163,7 @@ Value Graphs::hold(const Value &V, const ir::Node &Store, Growth::Form How,
         N->Field = In.lookup(&T);
         N->OwnsBuffer = T.OwnsBuffer;
         N->InLoop = InLoop;
+        N->Call = X.LastCall;
         N->Reportable = X.Reports == Reporting::Everything;
         Tensor Held = T;
         Held.History = N;

@@ -52,6 +52,8 @@ struct GraphNode {
   /// The store ran inside a loop of the program's own.
   bool InLoop = false;
   bool Reportable = false;
+  /// The call of the function that has the store.
+  Site Call;
   /// A hold from the same store that the holder still had.
   GraphNode *Earlier = nullptr;
 };

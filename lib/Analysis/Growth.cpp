@@ -79,6 +79,9 @@ void Graphs::examine(GraphNode &Hold, const Tensor &Carrier, const Loop &L) {
   if (L.IsCalls && Resets && Hold.InLoop && Hold.How == Growth::Carried)
     return;
   Growth G = describe(Hold, L.Previous);
+  if (!L.IsCalls && Hold.At.In != L.In && Hold.Call &&
+      Hold.Call.At->Code == ir::Op::Call)
+    G.Call = Hold.Call;
   if (!G.Cause)
     return;
   G.AcrossCalls = L.IsCalls;

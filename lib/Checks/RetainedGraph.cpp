@@ -131,6 +131,8 @@ void retainedGraph(Context &C) {
                  (Store.isDifferentiated(G)
                       ? ""
                       : ", and " + Holder + " is never differentiated"));
+    if (G.Call)
+      D.note(G.Call, "this call leads to the store");
     for (const Site &Origin : G.Origins)
       D.origin(Origin);
     C.report(D.fix(std::move(Fix), Safe, advice(G, Store.isDifferentiated(G))));

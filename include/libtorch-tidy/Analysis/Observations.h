@@ -23,6 +23,8 @@ struct Growth {
   };
   Form How = Collected;
   Site Store;
+  /// What calls the function of `Store`, if the loop is in another.
+  Site Call;
   /// The expression of the stored tensor.
   const ir::Node *Value = nullptr;
   bool OwnsBuffer = false;
