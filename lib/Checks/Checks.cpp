@@ -12,7 +12,7 @@ namespace torchtidy {
 ArrayRef<Check> allChecks() {
   static constexpr Check Table[] = {
 #define CHECK(Function, Kind, Level, Summary)                                  \
-  {"torch-" Kind, Severity::Level, Summary, checks::Function},
+  {{"torch-" Kind, Severity::Level, Summary}, checks::Function},
 #include "libtorch-tidy/Checks/Checks.def"
   };
   return Table;
@@ -41,12 +41,6 @@ bool repeats(const Finding &F, const Finding &Earlier) {
   return F.Where.Line == Earlier.Where.Line &&
          F.Where.File == Earlier.Where.File && FixOf(F) == FixOf(Earlier) &&
          (!FixOf(F).empty() || F.Message == Earlier.Message);
-}
-
-const Check *findCheck(StringRef Name) {
-  const auto *Found =
-      find_if(allChecks(), [&](const Check &C) { return C.Name == Name; });
-  return Found == allChecks().end() ? nullptr : Found;
 }
 
 std::vector<Finding> runCheck(const Check &C, const ir::Program &P,

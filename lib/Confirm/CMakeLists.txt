@@ -19,5 +19,5 @@ torchtidy_library(TorchTidyConfirm
   TorchBuild.cpp
   Trace.cpp TraceFolder.cpp
   Verdicts.cpp
-  DEPS TorchTidyReport Threads::Threads)
+  DEPS TorchTidyModel TorchTidyReport Threads::Threads)
 add_dependencies(TorchTidyConfirm torch-tidy-stub torch-tidy-shim-sources)

@@ -1,6 +1,6 @@
 //===- GitLab.cpp - Findings as a GitLab Code Quality report --------------===//
 
-#include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 
 #include "libtorch-tidy/Report/Html.h"
 #include "Markup.h"
-#include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Json.h"
 
@@ -23,7 +23,7 @@ struct Item {
   Finding Subject;
   Record Fields;
   /// Null for what only a run can report.
-  const Check *Rule = nullptr;
+  const CheckInfo *Rule = nullptr;
 
   StringRef verdict() const {
     return Fields.flag("static_only") ? "static-only" : Fields.text("verdict");

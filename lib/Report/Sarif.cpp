@@ -1,6 +1,6 @@
 //===- Sarif.cpp - Findings as SARIF 2.1.0 --------------------------------===//
 
-#include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Report/Pages.h"
@@ -57,7 +57,7 @@ Object artifact(StringRef File) {
   return Object{{"uri", Uri}, {"uriBaseId", "%SRCROOT%"}};
 }
 
-json::Value rule(const Check &C) {
+json::Value rule(const CheckInfo &C) {
   const StringRef Page = checkPage(C.Name);
   // The paragraph below the title.
   std::string Description = Page.split("\n\n").second.split("\n\n").first.str();
@@ -93,13 +93,13 @@ public:
   explicit ResultWriter(SourceFiles &Sources) : Sources(Sources) {}
 
   Object result(const Finding &F) {
-    const Check *Rule = findCheck(F.Check);
+    const CheckInfo *Rule = findCheck(F.Check);
     Object Place = location(F.Where);
     if (!F.Function.empty())
       Place["logicalLocations"] = Array{Object{
           {"fullyQualifiedName", jsonText(F.Function)}, {"kind", "function"}}};
     Object Result{{"ruleId", F.Check},
-                  {"ruleIndex", Rule - allChecks().data()},
+                  {"ruleIndex", Rule - CheckTable},
                   {"level", F.IsError ? "error" : rate(Rule->Level).Level},
                   {"message", message(F.Message)},
                   {"locations", Array{std::move(Place)}},
@@ -174,7 +174,7 @@ void writeSarif(const Results &All, SourceFiles &Sources, raw_ostream &OS) {
   Object Tool{{"name", "libtorch-tidy"},
               {"version", TORCHTIDY_VERSION},
               {"semanticVersion", TORCHTIDY_VERSION},
-              {"rules", Array(map_range(allChecks(), rule))}};
+              {"rules", Array(map_range(CheckTable, rule))}};
   Object Run{
       {"tool", Object{{"driver", std::move(Tool)}}},
       {"properties",

@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_CHECKS_CHECKS_H
 
 #include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Finding.h"
 
 namespace torchtidy {
@@ -12,16 +13,7 @@ namespace checks {
 class Context;
 } // namespace checks
 
-enum class Severity : uint8_t {
-  Result, ///< A crash or a wrong result.
-  Memory,
-  Speed,
-};
-
-struct Check {
-  llvm::StringRef Name;
-  Severity Level;
-  llvm::StringRef Summary;
+struct Check : CheckInfo {
   void (*Rule)(checks::Context &);
 };
 
@@ -33,7 +25,6 @@ struct CheckOption {
 
 llvm::ArrayRef<Check> allChecks();
 llvm::ArrayRef<CheckOption> allCheckOptions();
-const Check *findCheck(llvm::StringRef Name);
 
 /// Globs for the checks that run when the user names none.
 llvm::StringRef defaultChecks();
