@@ -62,6 +62,9 @@ struct Finding {
   /// The statement at `Where`, then the statements that produced the value.
   /// The runtime matches a tensor's creation stack against these.
   std::vector<LineRange> Origins;
+  /// The `-D` and `-U` flags that its message names. Empty if the build's own
+  /// flags give it.
+  std::vector<std::string> Macros;
   /// Promoted by `WarningsAsErrors`.
   bool IsError = false;
 };

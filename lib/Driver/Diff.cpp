@@ -1,7 +1,6 @@
 //===- Diff.cpp - Which findings a change is answerable for ---------------===//
 
 #include "Diff.h"
-#include "Account/Comparison.h"
 #include "Review.h"
 #include "Words.h"
 #include "llvm/ADT/SetVector.h"
@@ -124,12 +123,13 @@ void Diff::apply(Results &All, const ir::Program &Linked) {
   // With whether the base's own flags gave it.
   std::map<std::tuple<std::string, std::string, unsigned, unsigned>, bool> Old;
   for (const Finding &F : findingsAtBase())
-    Old[Identity(F.Check, F.Where)] |= !needsMacro(F);
+    Old[Identity(F.Check, F.Where)] |= F.Macros.empty();
   const size_t Before = All.Findings.size();
   erase_if(All.Findings, [&](const Finding &F) {
     const auto Was = Old.find(Identity(F.Check, Changed.before(F.Where)));
     // A change that switches faulty code on has caused the fault.
-    return !IsTouched(F) && Was != Old.end() && (Was->second || needsMacro(F));
+    return !IsTouched(F) && Was != Old.end() &&
+           (Was->second || !F.Macros.empty());
   });
   Hidden = Before - All.Findings.size();
   if (all_of(All.Findings, IsTouched))

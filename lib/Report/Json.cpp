@@ -36,6 +36,10 @@ static json::Object positionToJSON(const Position &Where) {
 
 json::Value jsonText(StringRef Text) { return validUtf8(Text); }
 
+static json::Array texts(ArrayRef<std::string> Strings) {
+  return json::Array(map_range(Strings, jsonText));
+}
+
 static json::Value toJSON(const Edit &E) {
   return json::Object{{"file", jsonText(E.File)},
                       {"offset", E.Offset},
@@ -88,6 +92,8 @@ json::Value toJSON(const Finding &F) {
   O["origins"] = F.Origins;
   if (!F.Fix.empty())
     O["fix"] = F.Fix;
+  if (!F.Macros.empty())
+    O["macros"] = texts(F.Macros);
   return O;
 }
 
@@ -100,13 +106,9 @@ bool fromJSON(const json::Value &V, Finding &F, json::Path P) {
       O.mapOptional("level", Level) && O.mapOptional("function", F.Function) &&
       O.mapOptional("variable", F.Variable) &&
       O.mapOptional("notes", F.Notes) && O.mapOptional("origins", F.Origins) &&
-      O.mapOptional("fix", F.Fix);
+      O.mapOptional("fix", F.Fix) && O.mapOptional("macros", F.Macros);
   F.IsError = Level == "error";
   return Read;
-}
-
-static json::Array texts(ArrayRef<std::string> Strings) {
-  return json::Array(map_range(Strings, jsonText));
 }
 
 static json::Object codeToJSON(StringRef Function, const LineRange &Lines,

@@ -129,8 +129,11 @@ void Comparison::label(Finding &F, const Run &Own) const {
     if (Nearest)
       break;
   }
-  F.Message +=
-      " (with " + (Nearest ? join(Flags, " ") : Own.Configuration) + ")";
+  if (!Nearest)
+    for (const StringRef Flag : split(Own.Configuration, ' '))
+      Flags.insert(Flag.str());
+  F.Macros.assign(Flags.begin(), Flags.end());
+  F.Message += " (with " + join(F.Macros, " ") + ")";
   if (Nearest)
     F.Notes.push_back({{Nearest->Lines.File, Nearest->Lines.First, 1},
                        "this code is compiled with " +
@@ -152,10 +155,6 @@ std::vector<Finding> Comparison::findings() const {
         label(All.back(), Own);
     }
   return All;
-}
-
-bool needsMacro(const Finding &F) {
-  return StringRef(F.Message).contains(" (with -");
 }
 
 } // namespace torchtidy::driver

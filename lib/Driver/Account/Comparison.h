@@ -46,9 +46,6 @@ private:
   std::vector<Run> Runs;
 };
 
-/// Whether `F` is only in code that the build's flags leave out.
-bool needsMacro(const Finding &F);
-
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_COMPARISON_H
