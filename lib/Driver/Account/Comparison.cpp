@@ -3,7 +3,6 @@
 #include "Comparison.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include <set>
 
 using namespace llvm;
 
@@ -17,16 +16,47 @@ static LineRange lineOf(const Position &Where) {
   return {Where.File, Where.Line, Where.Line};
 }
 
+std::vector<Comparison::Unit> Comparison::unitsOf(const ir::Program &Linked) {
+  std::vector<Unit> All(Linked.units().size());
+  DenseMap<const ir::UnitInfo *, size_t> Index;
+  for (const auto [I, Info] : enumerate(Linked.units()))
+    Index[&Info] = I;
+  for (const ir::UnitInfo &Info : Linked.units()) {
+    const size_t User = Index[&Info];
+    const auto Use = [&](const ir::Symbol *Used) {
+      if (!Used || Used->Home == &Info)
+        return;
+      All[User].Uses.insert(Index[Used->Home]);
+      All[Index[Used->Home]].UsedBy.insert(User);
+    };
+    All[User].Root = Info.Root;
+    for (const ir::Symbol *S : Info.Symbols) {
+      All[User].Files.insert(S->Decl->Where.File);
+      ir::walk(*S->Decl, [&](const ir::Node &N) {
+        if (N.Name.empty())
+          return;
+        Use(Linked.resolve(N.Name, Info));
+        if (N.is(ir::Virtual))
+          for_each(Linked.overriders(N.Name, Info), Use);
+      });
+    }
+  }
+  return All;
+}
+
 void Comparison::add(StringRef Configuration, const ir::Program &Linked,
                      std::vector<Finding> Found) {
-  Run &R = Runs.emplace_back(Run{Configuration.str(), std::move(Found), {}});
+  Run &R =
+      Runs.emplace_back(Run{Configuration.str(), std::move(Found), {}, {}});
   if (all_of(Inputs, [](const Input &In) { return In.Assumptions.empty(); }))
     return;
+  if (!Configuration.empty() && !R.Found.empty())
+    R.Units = unitsOf(Linked);
   const auto PlaceOf = [](const ir::Symbol &S) {
     return Place(S.Decl->Where.File, S.Decl->Where.Begin);
   };
-  for (const ir::UnitInfo &Unit : Linked.units())
-    for (const ir::Symbol *S : Unit.Symbols) {
+  for (const ir::UnitInfo &Info : Linked.units())
+    for (const ir::Symbol *S : Info.Symbols) {
       if (S->Decl->Code != ir::Op::Function)
         continue;
       const Place Here = PlaceOf(*S);
@@ -44,9 +74,9 @@ void Comparison::add(StringRef Configuration, const ir::Program &Linked,
                            ir::Op::Closure},
                           N.Code))
           return;
-        Link(Linked.resolve(N.Name, Unit));
+        Link(Linked.resolve(N.Name, Info));
         if (N.is(ir::Virtual))
-          for_each(Linked.overriders(N.Name, Unit), Link);
+          for_each(Linked.overriders(N.Name, Info), Link);
       });
     }
 }
@@ -67,6 +97,22 @@ bool Comparison::Run::has(const Finding &F) const {
     return Own.Where.Line == F.Where.Line && Own.Check == F.Check &&
            Own.Where.File == F.Where.File;
   });
+}
+
+std::set<const ir::Node *> Comparison::Run::unitsBehind(StringRef File) const {
+  SetVector<size_t> Reached;
+  for (const auto [I, One] : enumerate(Units))
+    if (One.Files.count(File))
+      Reached.insert(I);
+  for (const auto Next : {&Unit::UsedBy, &Unit::Uses})
+    for (size_t I = 0; I < Reached.size(); ++I) {
+      const std::set<size_t> &More = Units[Reached[I]].*Next;
+      Reached.insert(More.begin(), More.end());
+    }
+  std::set<const ir::Node *> Roots;
+  for (const size_t I : Reached)
+    Roots.insert(Units[I].Root);
+  return Roots;
 }
 
 bool Comparison::refutes(const Run &Other, const Finding &F, const Run &Own) {
@@ -102,6 +148,21 @@ bool Comparison::refutes(const Run &Other, const Finding &F, const Run &Own) {
   return AnyEntry;
 }
 
+std::set<std::string> Comparison::flagsBehind(const Finding &F,
+                                              const Run &Own) const {
+  const std::set<const ir::Node *> Roots = Own.unitsBehind(F.Where.File);
+  std::set<std::string> Flags;
+  for (const Input &In : Inputs)
+    for (const Assumption &A : In.Assumptions)
+      if (A.Configuration == Own.Configuration && Roots.count(In.Unit->Root))
+        Flags.insert(A.Flags.begin(), A.Flags.end());
+  // A unit can also matter by what it no longer calls.
+  if (Flags.empty())
+    for (const StringRef Flag : split(Own.Configuration, ' '))
+      Flags.insert(Flag.str());
+  return Flags;
+}
+
 void Comparison::label(Finding &F, const Run &Own) const {
   std::vector<LineRange> Trace = F.Origins, Around;
   Trace.push_back(lineOf(F.Where));
@@ -112,6 +173,7 @@ void Comparison::label(Finding &F, const Run &Own) const {
 
   std::set<std::string> Flags;
   const Assumption::Need *Nearest = nullptr;
+  bool OnTrace = false;
   for (const std::vector<LineRange> *Lines : {&Trace, &Around}) {
     for (const Input &In : Inputs)
       for (const Assumption &A : In.Assumptions)
@@ -120,6 +182,7 @@ void Comparison::label(Finding &F, const Run &Own) const {
               any_of(*Lines,
                      [&](const LineRange &L) { return overlap(L, N.Lines); })) {
             Flags.insert(N.Flags.begin(), N.Flags.end());
+            OnTrace = Lines == &Trace;
             const auto Rank = [&](const LineRange &L) {
               return std::tuple(overlap(L, lineOf(F.Where)), L.First, L.File);
             };
@@ -129,11 +192,13 @@ void Comparison::label(Finding &F, const Run &Own) const {
     if (Nearest)
       break;
   }
-  if (!Nearest)
-    for (const StringRef Flag : split(Own.Configuration, ' '))
-      Flags.insert(Flag.str());
+  // They were only tried together, so it is not known which of these it needs.
+  if (!OnTrace)
+    Flags = flagsBehind(F, Own);
   F.Macros.assign(Flags.begin(), Flags.end());
-  F.Message += " (with " + join(F.Macros, " ") + ")";
+  F.Message +=
+      (OnTrace || Flags.size() == 1 ? " (with " : " (with some or all of ") +
+      join(F.Macros, " ") + ")";
   if (Nearest)
     F.Notes.push_back({{Nearest->Lines.File, Nearest->Lines.First, 1},
                        "this code is compiled with " +
