@@ -179,6 +179,11 @@ void FunctionLowering::libraryArguments(const FunctionDecl *Callee,
           llvm::cast<Expr>(S)->getType()->isArithmeticType() && isDamaged(S))
         return Searching = false;
       if (Element != DType::Unknown) {
+        // `(char *)t.data_ptr<float>()` does not ask the tensor for chars.
+        if (isa<CastExpr>(S) && N->Code == Op::Library &&
+            N->On == Kind::Tensor && N->Element != Element &&
+            llvm::cast<Expr>(S)->getType()->isPointerType())
+          N->Flags |= ir::Reinterprets;
         N->Element = Element;
         N->Flags |=
             TypeOf.flagsOf(llvm::cast<Expr>(S)->getType()) & ir::Reallocates;
