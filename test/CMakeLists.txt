@@ -6,7 +6,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 find_package(GTest QUIET)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-if(GTest_FOUND AND unit_sources)
+if(GTest_FOUND)
   add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
   get_target_property(tool_libraries libtorch-tidy LINK_LIBRARIES)
   target_link_libraries(unit-tests PRIVATE ${tool_libraries} GTest::gtest_main)
@@ -14,4 +14,8 @@ if(GTest_FOUND AND unit_sources)
   # A file that exists. Unlike __FILE__, its path is absolute under any compiler cache.
   target_compile_definitions(unit-tests PRIVATE
     TORCHTIDY_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/unit/Fuzz/ReadersTest.cpp")
+else()
+  add_custom_target(unit-tests
+    COMMAND "${CMAKE_COMMAND}" -E echo "unit-tests needs GoogleTest: install it and configure again"
+    COMMAND "${CMAKE_COMMAND}" -E false)
 endif()

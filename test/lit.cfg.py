@@ -2,22 +2,21 @@
 """Runs the tests against real LibTorch. `--param torch=PREFIX` picks another one."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import lit.formats
 
-torch = Path(config.torch_prefix)
-api = torch / "include/torch/csrc/api/include"
-if not config.torch_prefix or not api.is_dir():
-    lit_config.fatal("no LibTorch: run ./dev test, or configure with -DTORCH_PREFIX=PREFIX")
+inputs = Path(__file__).parent / "Inputs"
+sys.path.append(str(inputs))
+from libtorch import LibTorch  # noqa: E402
 
-headers = [api / "torch/version.h", torch / "include/torch/headeronly/version.h"]
-text = "".join(header.read_text() for header in headers if header.exists())
-version = tuple(int(re.search(rf"TORCH_VERSION_{part} (\d+)", text)[1]) for part in ("MAJOR", "MINOR"))
-standard = "c++20" if version >= (2, 10) else "c++17"
+try:
+    installed = LibTorch(config.torch_prefix)
+except ValueError:
+    lit_config.fatal("no LibTorch: run ./dev test, or configure with -DTORCH_PREFIX=PREFIX")
+torch, version, flags = installed.prefix, installed.version, installed.flags
 
 config.name = "libtorch-tidy"
 config.test_format = lit.formats.ShTest(execute_external=False)
@@ -45,9 +44,7 @@ if config.asan_runtime:
     wrapper.chmod(0o755)
     config.environment["PATH"] = f"{wrapper.parent}{os.pathsep}{config.environment['PATH']}"
 
-config.available_features |= {standard, f"torch-{version[0]}"}
-if version >= (2, 1):
-    config.available_features.add("torch-runtime")
+config.available_features |= installed.features
 
 if config.has_clangd:
     config.available_features.add("clangd")
@@ -56,9 +53,6 @@ if config.has_clangd:
 tools = Path(lit_config.params.get("tools", config.build_dir))
 if (tools / "bin/pre-commit").exists():
     config.available_features.add("test-tools")
-
-inputs = Path(config.test_source_root) / "Inputs"
-flags = [f"-std={standard}", *["-isystem", f"{torch}/include"] * (torch != Path("/usr")), "-isystem", str(api)]
 
 # With LibTorch's headers precompiled in full, stock clang-tidy takes a second or two a test.
 pch = Path(config.test_exec_root) / "torch.pch"

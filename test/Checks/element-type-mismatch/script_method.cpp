@@ -2,7 +2,7 @@
 
 // A method of a script may sum in another precision than its input has.
 double energy(torch::jit::Module &model) {
-  auto total = model.run_method("energy", torch::rand({8, 3})).toTensor();
+  auto total = model.run_method("energy", torch::rand({8, 3})).toTensor(); // BUG: missing-no-grad
   return *total.data_ptr<double>();
 }
 

@@ -22,7 +22,7 @@ void distil(const Batches& batches) {
   teacher->eval();
   for (const auto& x : batches) {
     opt.zero_grad();
-    torch::mse_loss(student->forward(x), teacher->forward(x).detach()).backward();
+    torch::mse_loss(student->forward(x), teacher->forward(x).detach()).backward(); // BUG: missing-no-grad
     opt.step();
     torch::save(preview(student, x), "preview.pt");
   }

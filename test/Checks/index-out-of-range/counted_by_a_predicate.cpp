@@ -6,7 +6,7 @@
 torch::Tensor counted(const std::vector<torch::Tensor> &all, std::vector<torch::Tensor> &some) {
   int64_t seen = 0;
   std::copy_if(all.begin(), all.end(), std::back_inserter(some), [&](const torch::Tensor &) { return ++seen < 9; });
-  return torch::zeros({seen + 1})[7];
+  return torch::zeros({seen + 1})[7]; // BUG: retained-view
 }
 
 torch::Tensor uncounted() {

@@ -38,12 +38,12 @@ struct GenreNetImpl : torch::nn::Module {
   }
 
   torch::Tensor shortlist(const torch::Tensor& clip) {
-    auto logits = head(clip);
+    auto logits = head(clip); // BUG: missing-no-grad
     return std::get<1>(logits.topk(5, -1)); // BUG: index-out-of-range
   }
 
   torch::Tensor shortlist_capped(const torch::Tensor& clip) {
-    auto logits = head(clip);
+    auto logits = head(clip); // BUG: missing-no-grad
     return std::get<1>(logits.topk(std::min<int64_t>(5, logits.size(-1)), -1));
   }
 

@@ -8,7 +8,7 @@ static torch::Tensor read_mask() { return (torch::rand({4, 1, 32, 32}) > 0.5).to
 torch::Tensor segment_forgetful() {
   torch::nn::Conv2d net(torch::nn::Conv2dOptions(3, 1, 3).padding(1));
   auto mask = read_mask();
-  mask.to(torch::kFloat);
+  mask.to(torch::kFloat); // BUG: discarded-result
   return F::binary_cross_entropy(net(torch::rand({4, 3, 32, 32})).sigmoid(), mask); // BUG: loss-dtype-mismatch
 }
 

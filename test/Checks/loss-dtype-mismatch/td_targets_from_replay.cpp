@@ -16,7 +16,7 @@ class Learner {
     if (replay_.empty()) remember(0.0);
     const Experience& e = replay_.front();
     auto q = q_(torch::randn({4}));
-    auto next = q_(e.state).detach();
+    auto next = q_(e.state).detach(); // BUG: missing-no-grad
     auto wide = torch::smooth_l1_loss(q, e.reward + gamma_ * next); // BUG: loss-dtype-mismatch
     auto narrow = torch::smooth_l1_loss(q, e.reward32 + gamma_ * next);
     opt_.zero_grad();

@@ -42,12 +42,12 @@ class Losses {
   }
 
   torch::Tensor consistency() {
-    auto best = std::get<0>(q_(rollout_.states).max(1));
+    auto best = std::get<0>(q_(rollout_.states).max(1)); // BUG: missing-no-grad
     return huber_(critic_(rollout_.states), best.detach()); // BUG: loss-shape-mismatch
   }
 
   torch::Tensor consistency_kept() {
-    auto best = std::get<0>(q_(rollout_.states).max(1, /*keepdim=*/true));
+    auto best = std::get<0>(q_(rollout_.states).max(1, /*keepdim=*/true)); // BUG: missing-no-grad
     return huber_(critic_(rollout_.states), best.detach());
   }
 

@@ -18,7 +18,7 @@ float own_guard(torch::nn::Linear& net, int n) {
       Evaluating scope;
       inside.push_back(net(torch::randn({4})));
     }
-    after.push_back(net(torch::randn({4}))); // BUG: retained-graph
+    after.push_back(net(torch::randn({4}))); // BUG: retained-graph missing-no-grad
   }
   return torch::stack(inside).sum().item<float>() + torch::stack(after).sum().item<float>();
 }
@@ -88,7 +88,7 @@ void cut_after_the_first_step(torch::nn::GRUCell& cell, int n) {
 }
 
 float one_pass_over_layers(std::vector<torch::nn::Linear>& layers, torch::Tensor x) {
-  for (auto& layer : layers) x = layer(x).relu();
+  for (auto& layer : layers) x = layer(x).relu(); // BUG: missing-no-grad
   return x.sum().item<float>();
 }
 
@@ -126,7 +126,7 @@ double trains_a_weight_that_it_is_given(const torch::Tensor& weight, int steps) 
 }
 
 static void act(torch::nn::Linear& actor, std::vector<torch::Tensor>& scores) {
-  auto both = torch::broadcast_tensors({torch::zeros({1}, torch::kLong), actor(torch::rand({4}))});
+  auto both = torch::broadcast_tensors({torch::zeros({1}, torch::kLong), actor(torch::rand({4}))}); // BUG: missing-no-grad
   scores.push_back(both[1]); // BUG: retained-graph
 }
 

@@ -22,7 +22,7 @@ class Collector {
  public:
   void observe() {
     auto state = torch::randn({8});
-    auto [best, index] = q_->forward(state).max(0);
+    auto [best, index] = q_->forward(state).max(0); // BUG: missing-no-grad
     memory_.push_back({state, index.item<int64_t>(), best}); // BUG: retained-graph
     if (memory_.size() > 100000) memory_.pop_front();
   }

@@ -8,7 +8,7 @@ struct Step {
 class Critic {
 public:
   void observe(const torch::Tensor &state) {
-    auto value = net(state);
+    auto value = net(state); // BUG: missing-no-grad
     memory.push_back({state, value}); // BUG: retained-graph
   }
   void learn() {

@@ -28,7 +28,7 @@ float fine_tune() {
 
   auto error = torch::zeros({});
   for (int batch = 0; batch < 100; ++batch)
-    error += net(torch::randn({4, 8})).abs().mean(); // BUG: retained-graph
+    error += net(torch::randn({4, 8})).abs().mean(); // BUG: retained-graph missing-no-grad
 
   for (auto& parameter : net->parameters())
     parameter.set_requires_grad(false);
@@ -54,7 +54,7 @@ float applied() {
   frozen->apply(freeze);
   auto a = torch::zeros({}), b = torch::zeros({});
   for (int batch = 0; batch < 100; ++batch) {
-    a += live(torch::randn({4, 8})).mean(); // BUG: retained-graph
+    a += live(torch::randn({4, 8})).mean(); // BUG: retained-graph missing-no-grad
     b += frozen(torch::randn({4, 8})).mean();
   }
   return a.item<float>() + b.item<float>();

@@ -12,7 +12,7 @@ struct Transition {
 class Replay {
 public:
   void observe(const torch::Tensor &state, bool last) {
-    auto estimate = net(state);
+    auto estimate = net(state); // BUG: missing-no-grad
     memory.push_back({state, estimate, last}); // BUG: retained-graph
   }
   void learn() {

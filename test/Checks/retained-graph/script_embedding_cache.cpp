@@ -10,7 +10,7 @@ class LiveIndex {
 
   void add(const std::string& key, const torch::Tensor& image) {
     std::vector<torch::jit::IValue> inputs{image};
-    torch::Tensor embedding = encoder_.forward(inputs).toTensor();
+    torch::Tensor embedding = encoder_.forward(inputs).toTensor(); // BUG: missing-no-grad
     cache_.emplace(key, embedding); // BUG: retained-graph
   }
 

@@ -7,7 +7,7 @@ double loudness(torch::jit::Module &loader, torch::jit::Module &encoder, const s
   for (const std::string &path : paths) {
     auto clip = loader.forward({c10::IValue(path)}).toTensor();
     clips.push_back(clip);
-    codes.push_back(encoder.forward({clip}).toTensor()); // BUG: retained-graph
+    codes.push_back(encoder.forward({clip}).toTensor()); // BUG: retained-graph missing-no-grad
   }
   return torch::cat(clips).abs().mean().item<double>() + torch::cat(codes).mean().item<double>();
 }

@@ -16,7 +16,7 @@ struct SummariserImpl : torch::nn::Module {
   }
 
   torch::Tensor probe_detached() {
-    auto steps = std::get<0>(gru->forward(torch::randn({2000, 16, 64})));
+    auto steps = std::get<0>(gru->forward(torch::randn({2000, 16, 64}))); // BUG: missing-no-grad
     return steps[-1].detach(); // BUG: retained-view
   }
 

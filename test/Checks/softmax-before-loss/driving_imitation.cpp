@@ -55,7 +55,7 @@ torch::Tensor lane_loss(nn::Conv2d& head, const torch::Tensor& image, const torc
 }
 
 torch::Tensor lane_consistency(nn::Conv2d& head, const torch::Tensor& image, const torch::Tensor& noisy) {
-  auto reference = head(image).softmax(1).detach();
+  auto reference = head(image).softmax(1).detach(); // BUG: missing-no-grad
   return F::kl_div(head(noisy).log_softmax(1), reference) + F::cross_entropy(head(noisy), reference);
 }
 

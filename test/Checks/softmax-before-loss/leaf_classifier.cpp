@@ -25,7 +25,7 @@ class Trainer {
   }
 
   torch::Tensor distilled(const torch::Tensor& x) {
-    auto soft_targets = teacher_(x).detach();
+    auto soft_targets = teacher_(x).detach(); // BUG: missing-no-grad
     return criterion_(net_->logits(x), soft_targets);
   }
 

@@ -60,7 +60,7 @@ torch::Tensor gather_scores(const torch::Tensor& raw) {
 std::vector<int64_t> generate(torch::nn::Sequential& model, int64_t token) {
   std::vector<int64_t> out;
   while (token != 0 && out.size() < 200) {
-    auto logits = model->forward(torch::full({1}, token, torch::device(torch::kCUDA).dtype(torch::kLong)));
+    auto logits = model->forward(torch::full({1}, token, torch::device(torch::kCUDA).dtype(torch::kLong))); // BUG: missing-no-grad
     token = logits[0].argmax().item<int64_t>();
     out.push_back(token);
   }

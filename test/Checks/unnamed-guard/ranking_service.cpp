@@ -14,7 +14,7 @@ class Ranker {
 
   torch::Tensor rank(const torch::Tensor& items) {
     Serving(true); // BUG: unnamed-guard
-    return run(items).argsort(0, true);
+    return run(items).argsort(0, true); // BUG: missing-no-grad
   }
 
   torch::Tensor rank_named(const torch::Tensor& items) {
