@@ -4,6 +4,7 @@ torchtidy_library(TorchTidyLower
   Sources.cpp Statements.cpp Syntax.cpp Types.cpp
   Proof/FlowCalls.cpp Proof/FlowExpressions.cpp Proof/FlowOperators.cpp Proof/FlowPlaces.cpp
   Proof/FlowStatements.cpp Proof/Proof.cpp Proof/Text.cpp Proof/Visibility.cpp
-  Recovery/Damage.cpp Recovery/Gaps.cpp Recovery/Havoc.cpp Recovery/Losses.cpp Recovery/Words.cpp
+  Recovery/Damage.cpp Recovery/Deductions.cpp Recovery/Gaps.cpp Recovery/Havoc.cpp
+  Recovery/Losses.cpp Recovery/ParseRecord.cpp Recovery/PossibleGuards.cpp Recovery/Words.cpp
   DEPS TorchTidyIR "${CLANG_CPP_LIBRARY}"
   PCH Clang.h)

@@ -157,6 +157,8 @@ private:
   void appendEffects(llvm::ArrayRef<Word> Text, Nodes &Out);
   Node *launchIn(llvm::ArrayRef<Word> Text, size_t Open);
   llvm::SmallVector<const clang::NamedDecl *, 2> lookUp(llvm::StringRef Text);
+  llvm::SmallVector<const clang::NamedDecl *, 2>
+  declarationsOf(llvm::StringRef Text);
   llvm::SmallVector<const clang::ValueDecl *>
   namedIn(llvm::ArrayRef<Word> Text);
   Node *namedOperand(const clang::ValueDecl *D);
@@ -164,7 +166,22 @@ private:
   // Recovery/Losses.cpp
   bool isTensorScope(llvm::StringRef Text);
   bool hasFailedCall(const Expr *E);
+  bool isTensorMethod(llvm::ArrayRef<Word> Text, size_t I);
   bool hasTensorCall(llvm::ArrayRef<Word> Text, const Understood &Read);
+
+  // Recovery/Deductions.cpp
+  bool mayGiveTensor(const clang::NamedDecl *D);
+  bool hasTensorIn(llvm::ArrayRef<Word> Text);
+  bool hasTensorIn(const Expr *E);
+  bool isLostTensor(const clang::VarDecl *Variable, llvm::ArrayRef<Word> Text);
+  bool declaresTensor(llvm::ArrayRef<Word> Dropped);
+  bool losesTensorToLambda(const clang::Stmt *S);
+
+  // Recovery/PossibleGuards.cpp
+  bool namesTensor(llvm::ArrayRef<Word> Text);
+  bool passesData(llvm::ArrayRef<Word> Arguments);
+  void appendPossibleGuard(llvm::ArrayRef<Word> Statement, Nodes &Out);
+  void appendUnknownGuards(bool OfGradMode, Nodes &Out);
 
   // Recovery/Gaps.cpp. Those that return a node give null if all is sound.
   std::vector<llvm::ArrayRef<Word>> gapsIn(const clang::CompoundStmt *Block);
@@ -175,8 +192,6 @@ private:
   Node *damagedDeclaration(const clang::VarDecl *Variable,
                            const clang::DeclStmt *Whole);
   Node *unexplainedError(const clang::Stmt *S);
-  void appendPossibleGuard(llvm::ArrayRef<Word> Statement, Nodes &Out);
-  void appendUnknownGuards(bool OfGradMode, Nodes &Out);
   void captureByName(const clang::LambdaExpr *E, Nodes &Fields);
 
   UnitLowering &U;

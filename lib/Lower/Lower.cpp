@@ -6,7 +6,6 @@
 #include "Syntax.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "clang/Index/USRGeneration.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -331,19 +330,6 @@ void UnitLowering::run() {
 }
 
 } // namespace lowering
-
-void ParseRecord::watch(Preprocessor &Watched) {
-  struct Recorder : PPCallbacks {
-    Recorder(ParseRecord &Record) : Record(Record) {}
-    void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-      if (!Record.PP->getSourceManager().isInSystemHeader(Range.getBegin()))
-        Record.Inactive.push_back(Range);
-    }
-    ParseRecord &Record;
-  };
-  PP = &Watched;
-  Watched.addPPCallbacks(std::make_unique<Recorder>(*this));
-}
 
 Lowered lower(ASTContext &Context, const Model &M, const ParseRecord &Parsed) {
   Lowered Out{std::make_unique<ir::Unit>(), {}};

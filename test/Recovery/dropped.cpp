@@ -139,9 +139,37 @@ int unknownMacro(Tensor x) {
 int unknownObjectThatIsUsed(Tensor x) {
   Linear net(4, 4);
   net->eval();
-  tracker::Counter calls;
-  calls.add(1);
+  tracker::Scope scope;
+  scope.enter();
+  return net(x).argmax().item<int>();
+}
+int unknownMacroInSmallLetters(Tensor x) {
+  Linear net(4, 4);
+  net->eval();
+  without_gradients();
+  return net(x).argmax().item<int>();
+}
+int unknownMacroWithCondition(Tensor x, bool learn) {
+  Linear net(4, 4);
+  net->eval();
+  gradients_if(learn);
+  return net(x).argmax().item<int>();
+}
+int unknownCallsWithData(Tensor x, int step) {
+  Linear net(4, 4);
+  net->eval();
+  show(x);
+  LOG_STEP("step", step);
   return net(x).argmax().item<int>(); // BUG: missing-no-grad
+}
+int unknownValues(Tensor x) {
+  Linear net(4, 4);
+  net->eval();
+  auto offset = tracker::offset();
+  auto summary = tracker::describe(x);
+  summary.write();
+  const int best = net(x).argmax().item<int>(); // BUG: missing-no-grad
+  return offset + best;
 }
 void timedTraining(Linear net, Tensor x) {
   PROFILE("train");

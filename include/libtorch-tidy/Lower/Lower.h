@@ -6,12 +6,15 @@
 #include "libtorch-tidy/IR/IR.h"
 #include "libtorch-tidy/Model/Model.h"
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include <memory>
 
 namespace clang {
 class ASTContext;
+class Decl;
 class Preprocessor;
+class Token;
 } // namespace clang
 
 namespace torchtidy {
@@ -32,6 +35,9 @@ struct Remark {
 /// The namespace of the declarations that stand in for absent headers.
 constexpr llvm::StringLiteral GuessedNamespace = "libtorch_tidy";
 
+/// Whether `D` is declared there. It may be null.
+bool isGuessed(const clang::Decl *D);
+
 /// Ends the name of a cast there that has chosen among overloads at a guess.
 constexpr llvm::StringLiteral DoubtfulCast = "_perhaps";
 
@@ -39,6 +45,9 @@ constexpr llvm::StringLiteral DoubtfulCast = "_perhaps";
 struct ParseRecord {
   /// Call this before the parse, and keep the record where it is.
   void watch(clang::Preprocessor &Watched);
+  /// Visits the raw tokens of `File` that are not inactive, with directives.
+  void lex(clang::FileID File,
+           llvm::function_ref<void(const clang::Token &)> Visit) const;
 
   const clang::Preprocessor *PP = nullptr;
   /// What the conditionals of the user's code leave out.

@@ -10,14 +10,6 @@ using namespace clang;
 
 namespace torchtidy::driver {
 
-static bool isGuessed(const DeclContext *Scope) {
-  for (; Scope; Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
-        Namespace && Namespace->getName() == GuessedNamespace)
-      return true;
-  return false;
-}
-
 bool hasGuessedBase(const CXXRecordDecl *Class, StringRef Name) {
   if (!Class || !Class->hasDefinition())
     return false;

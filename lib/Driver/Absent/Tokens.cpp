@@ -24,23 +24,10 @@ bool Token::isTypeKeyword() const {
 
 Text::Text(clang::FileID File, const ParseRecord &Parsed) {
   const clang::SourceManager &SM = Parsed.PP->getSourceManager();
-  const std::optional<MemoryBufferRef> Buffer = SM.getBufferOrNone(File);
-  if (!Buffer)
-    return;
-  SmallVector<clang::SourceRange> Inactive;
-  copy_if(Parsed.Inactive, std::back_inserter(Inactive),
-          [&](auto Range) { return SM.getFileID(Range.getBegin()) == File; });
-  const auto *Skipped = Inactive.begin();
-  clang::Lexer Raw(File, *Buffer, SM, Parsed.PP->getLangOpts());
   // How far into a directive the token is, and which directive that is.
   unsigned Position = 0;
   StringRef Directive;
-  clang::Token T;
-  for (Raw.LexFromRawLexer(T); T.isNot(tok::eof); Raw.LexFromRawLexer(T)) {
-    while (Skipped != Inactive.end() && Skipped->getEnd() <= T.getLocation())
-      ++Skipped;
-    if (Skipped != Inactive.end() && Skipped->getBegin() <= T.getLocation())
-      continue;
+  Parsed.lex(File, [&](const clang::Token &T) {
     Token One{{SM.getCharacterData(T.getLocation()), T.getLength()},
               T.getKind(),
               T.getLocation(),
@@ -56,14 +43,14 @@ Text::Text(clang::FileID File, const ParseRecord &Parsed) {
     if (Position > 2 && Directive == "include")
       Includes += One.Text;
     if (Position && (Position < 3 || Directive != "define"))
-      continue;
+      return;
     if (Position == 3) {
       Globals.insert(One.Text);
       One.Kind = tok::semi;
     }
     One.In = Position ? Region::Macro : Region::Namespace;
     Tokens.push_back(One);
-  }
+  });
   findRegions();
   findDeclarations();
 }

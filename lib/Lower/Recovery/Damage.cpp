@@ -3,10 +3,18 @@
 #include "Damage.h"
 #include "../Syntax.h"
 #include "../Types.h"
-#include "libtorch-tidy/Lower/Lower.h"
 #include "clang/Basic/CharInfo.h"
 
 using namespace clang;
+
+bool torchtidy::isGuessed(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *C = D ? D->getDeclContext() : nullptr; C;
+       C = C->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
+      Outermost = Namespace;
+  return Outermost && Outermost->getName() == GuessedNamespace;
+}
 
 namespace torchtidy::lowering {
 
@@ -57,18 +65,20 @@ bool isCorrected(const Stmt *S, const ASTContext &Context) {
   return Corrected;
 }
 
+const NamedDecl *findMember(const CXXRecordDecl *Class, DeclarationName Name) {
+  if (!Class || !Class->hasDefinition())
+    return nullptr;
+  if (const auto Found = Class->lookup(Name); !Found.empty())
+    return Found.front();
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const NamedDecl *Found = findMember(recordOf(Base.getType()), Name))
+      return Found;
+  return nullptr;
+}
+
 bool isTyped(const ValueDecl *D) {
   return !D->isInvalidDecl() && !D->getType().isNull() &&
          !D->getType()->isDependentType() && !D->getType()->isUndeducedType();
-}
-
-bool isGuessed(const Decl *D) {
-  const NamespaceDecl *Outermost = nullptr;
-  for (const DeclContext *C = D ? D->getDeclContext() : nullptr; C;
-       C = C->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
-      Outermost = Namespace;
-  return Outermost && Outermost->getName() == GuessedNamespace;
 }
 
 bool isGuess(const Expr *E) {

@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_LIB_LOWER_RECOVERY_DAMAGE_H
 
 #include "../Clang.h"
+#include "libtorch-tidy/Lower/Lower.h"
 
 namespace torchtidy::lowering {
 
@@ -15,13 +16,14 @@ bool isUntyped(const clang::Expr *E);
 /// other than in a lambda's body.
 bool isCorrected(const clang::Stmt *S, const clang::ASTContext &Context);
 
+/// The member that `Name` would have meant in `Class` or its bases, or null.
+const clang::NamedDecl *findMember(const clang::CXXRecordDecl *Class,
+                                   clang::DeclarationName Name);
+
 /// Whether the declared type is known.
 bool isTyped(const clang::ValueDecl *D);
 
-/// Whether `D` was made up for a header that is absent.
-bool isGuessed(const clang::Decl *D);
-
-/// Whether `E` is the value of such a declaration, perhaps converted.
+/// Whether `E` is the value of a guessed declaration, perhaps converted.
 bool isGuess(const clang::Expr *E);
 
 /// Whether `E` is one that might have led its call to another overload.

@@ -9,7 +9,6 @@
 #include "../FunctionLowering.h"
 #include "../Syntax.h"
 #include "Damage.h"
-#include "libtorch-tidy/Model/Names.h"
 
 using namespace clang;
 
@@ -19,77 +18,6 @@ using ir::Node;
 
 static Stretch stretchOf(ArrayRef<Word> Text) {
   return {Text.front().Loc, Text.back().Loc};
-}
-
-/// The variable that a statement such as `a::B<c> name(d);` declares.
-static const Word *declaredIn(ArrayRef<Word> Statement) {
-  const ArrayRef<Word> Head = Statement.take_until([](const Word &W) {
-    return llvm::is_contained(
-        {tok::l_paren, tok::l_brace, tok::equal, tok::semi, tok::lessless,
-         tok::kw_return, tok::kw_throw, tok::kw_delete, tok::kw_goto,
-         tok::kw_using, tok::kw_typedef, tok::kw_struct, tok::kw_class},
-        W.Kind);
-  });
-  return Head.size() > 1 && Head.back().isName() &&
-                 llvm::is_contained({tok::identifier, tok::greater,
-                                     tok::greatergreater, tok::kw_auto},
-                                    Head.end()[-2].Kind)
-             ? &Head.back()
-             : nullptr;
-}
-
-/// Whether the statement is `NAME;` or `NAME(...);`, as a macro's use is.
-static bool isBareMacro(ArrayRef<Word> Statement) {
-  if (Statement.empty() || !Statement[0].isName())
-    return false;
-  if (Statement.size() == 1 || Statement[1].is(tok::semi))
-    return true;
-  int Depth = 0;
-  return Statement[0].Text.upper() == Statement[0].Text &&
-         Statement[1].is(tok::l_paren) &&
-         llvm::all_of(Statement.drop_front(2), [&](const Word &W) {
-           const bool Inside = Depth >= 0;
-           Depth += W.nesting();
-           return Inside || W.is(tok::semi);
-         });
-}
-
-void FunctionLowering::appendUnknownGuards(bool OfGradMode, Nodes &Out) {
-  for (const Kind K : {Kind::Guard, Kind::DeviceGuard}) {
-    if (K == Kind::Guard && !OfGradMode)
-      continue;
-    Node *Slot = make(Op::Declare);
-    Slot->Number = SlotCount++;
-    Node *Guard = make(Op::Make, {make(Op::Unknown)});
-    Slot->Type = Guard->Type = K;
-    Out.emplace_back(make(Op::Assign, {Slot, Guard}))->Flags = ir::Initialises;
-  }
-}
-
-/// An unknown macro, or an object of unknown type that nothing uses, may be a
-/// guard. The macro may also check a launch.
-void FunctionLowering::appendPossibleGuard(ArrayRef<Word> Statement,
-                                           Nodes &Out) {
-  if (Statement.empty())
-    return;
-  const Phrase Text = U.Text.expand(Statement);
-  const ArrayRef<Word> Rest =
-      BlockText ? U.Text.in({Statement.back().Loc, BlockText.Last})
-                : ArrayRef<Word>();
-  if (const Word *Name = declaredIn(Text)) {
-    for (size_t I = 1; I < Rest.size(); ++I)
-      if (Rest[I].Text == Name->Text && !Rest[I - 1].isName())
-        return;
-  } else if (isBareMacro(Text) && lookUp(Text[0].Text).empty()) {
-    Out.push_back(library(Kind::Void, names::LastError, {}, false));
-  } else {
-    return;
-  }
-  // Code that goes on to differentiate has grad mode on.
-  appendUnknownGuards(
-      llvm::none_of(Rest,
-                    [](const Word &W) { return W.Text == names::Backward; }),
-      Out);
 }
 
 /// The statements of `Gap`, and the ways in which they may leave.
@@ -107,6 +35,7 @@ void FunctionLowering::appendDropped(ArrayRef<Word> Gap, Nodes &Steps) {
     if (Text.front().is(tok::kw_case))
       Steps.push_back(make(Op::Case, {make(Op::Unknown)}));
     Nodes Effects{untyped(nullptr, stretchOf(One), false)};
+    LostTensorCall |= declaresTensor(Text);
     appendPossibleGuard(One, Effects);
     Steps.push_back(
         at(make(Op::Statement, Effects), {One.front().Loc, One.back().Loc}));
@@ -229,6 +158,7 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
                           : Init               ? Stretch()
                                                : Own,
                           Typed && Variable->getType()->isReferenceType());
+    LostTensorCall |= isLostTensor(Variable, U.Text.in(All));
     const Kind K = Typed ? TypeOf.kindOf(Variable->getType()) : Kind::Other;
     if (Value->Code != Op::Temporary)
       Value->Type = K;
@@ -251,6 +181,8 @@ Node *FunctionLowering::damagedDeclaration(const VarDecl *Variable,
 Node *FunctionLowering::unexplainedError(const Stmt *S) {
   const Stretch Text = U.Text.within(BlockText, S->getSourceRange());
   SmallVector<SourceLocation> Errors = U.errorsIn(Text);
+  if (isa<Expr, DeclStmt, ReturnStmt>(S))
+    LostTensorCall |= losesTensorToLambda(S);
   const auto Explain = [&](Stretch Other) {
     llvm::erase_if(Errors, [&](SourceLocation Error) {
       return Other && Other.contains(Error);

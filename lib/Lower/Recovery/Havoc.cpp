@@ -27,18 +27,6 @@ static const CXXMethodDecl *methodAround(const FunctionDecl *F) {
   return Method && Method->isInstance() ? Method : nullptr;
 }
 
-static const NamedDecl *findMember(const CXXRecordDecl *Class,
-                                   DeclarationName Name) {
-  if (!Class || !Class->hasDefinition())
-    return nullptr;
-  if (const auto Found = Class->lookup(Name); !Found.empty())
-    return Found.front();
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    if (const NamedDecl *Found = findMember(recordOf(Base.getType()), Name))
-      return Found;
-  return nullptr;
-}
-
 /// A misread statement can hide a variable behind an invalid one, so a name
 /// stands for all the locals that have it.
 SmallVector<const NamedDecl *, 2> FunctionLowering::lookUp(StringRef Text) {
@@ -58,6 +46,28 @@ SmallVector<const NamedDecl *, 2> FunctionLowering::lookUp(StringRef Text) {
       for (const NamedDecl *D : Scope->lookup(Name))
         if (isa<VarDecl>(D) && !U.Files.isLibrary(D))
           return Found.push_back(D), Found;
+  return Found;
+}
+
+/// As `lookUp`, but also with functions, types and the names of libraries.
+SmallVector<const NamedDecl *, 2>
+FunctionLowering::declarationsOf(StringRef Text) {
+  SmallVector<const NamedDecl *, 2> Found = lookUp(Text);
+  const auto Search = [&](const DeclContext *Scope) {
+    for (const NamedDecl *D : Scope->lookup(&U.Context.Idents.get(Text)))
+      if (!isa<UsingDecl>(D))
+        Found.push_back(D->getUnderlyingDecl());
+  };
+  for (const DeclContext *Scope = Current ? Current->getDeclContext()
+                                          : U.Context.getTranslationUnitDecl();
+       Scope && Found.empty(); Scope = Scope->getParent()) {
+    if (Scope->isFunctionOrMethod() || Scope->isTransparentContext())
+      continue;
+    Search(Scope);
+    if (Scope->isFileContext())
+      for (const UsingDirectiveDecl *Using : Scope->using_directives())
+        Search(Using->getNominatedNamespace());
+  }
   return Found;
 }
 

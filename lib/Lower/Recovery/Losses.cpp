@@ -69,6 +69,45 @@ bool FunctionLowering::hasFailedCall(const Expr *E) {
   return Failed;
 }
 
+/// The expression that ends `Text` and that a `.` after it would apply to.
+static ArrayRef<Word> receiverIn(ArrayRef<Word> Text) {
+  int Depth = 0;
+  size_t First = Text.size();
+  for (; First; --First) {
+    const Word &W = Text[First - 1];
+    const bool Inside = Depth < 0;
+    Depth += W.nesting();
+    if (!Inside && !W.isName() &&
+        !llvm::is_contained({tok::r_paren, tok::r_square, tok::period,
+                             tok::arrow, tok::coloncolon, tok::kw_this},
+                            W.Kind))
+      break;
+  }
+  return Text.drop_front(First);
+}
+
+/// Whether the word at `I` is a tensor's method, after something other than a
+/// variable of a known type that has a tensor in it, as in `all[i].relu`.
+bool FunctionLowering::isTensorMethod(ArrayRef<Word> Text, size_t I) {
+  if (!Text[I].isName() || isUnqualified(Text, I))
+    return false;
+  const ArrayRef<Word> Receiver = receiverIn(Text.take_front(I - 1));
+  if (Receiver.size() == 1 &&
+      llvm::all_of(namedIn(Receiver),
+                   [](const ValueDecl *D) { return !D || isTyped(D); }))
+    return false;
+  const auto *At = U.Context.getTranslationUnitDecl()
+                       ->lookup(&U.Context.Idents.get("at"))
+                       .find_first<NamespaceDecl>();
+  const auto *Tensor = At ? At->lookup(&U.Context.Idents.get("Tensor"))
+                                .find_first<CXXRecordDecl>()
+                          : nullptr;
+  return Tensor &&
+         findMember(Tensor->getDefinition(),
+                    &U.Context.Idents.get(Text[I].Text)) &&
+         hasTensorIn(Receiver);
+}
+
 /// Whether `Text` calls LibTorch, or launches a kernel, other than in `Read`.
 bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
                                      const Understood &Read) {
@@ -94,13 +133,14 @@ bool FunctionLowering::hasTensorCall(ArrayRef<Word> Text,
       if (I + 2 < Text.size() &&
           llvm::is_contained({tok::period, tok::arrow}, Text[I + 1].Kind))
         Called += 2;
-    } else {
+    } else if (!isTensorMethod(Text, I)) {
       continue;
     }
     if (Called + 1 < Text.size() &&
         (Text[Called + 1].is(tok::l_paren) ||
          Text[Called + 1].is(tok::l_square) ||
-         (Called > I && Text[Called + 1].is(tok::less))) &&
+         ((Called > I || !isUnqualified(Text, I)) &&
+          Text[Called + 1].is(tok::less))) &&
         !llvm::is_contained(Read.Calls, Text[Called].Text) &&
         llvm::none_of(Read.Text, [&](Stretch Typed) {
           return Typed && Typed.contains(Text[Called + 1].Loc);

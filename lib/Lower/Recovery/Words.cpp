@@ -110,32 +110,22 @@ Stretch Words::within(Stretch Outer, SourceRange Range) const {
 
 const Phrase &Words::lex(FileID File) {
   const auto [It, New] = Lexed.try_emplace(File);
-  const std::optional<llvm::MemoryBufferRef> Buffer = SM.getBufferOrNone(File);
-  if (!New || !Buffer)
-    return It->second;
-  Lexer Raw(File, *Buffer, SM, Context.getLangOpts());
-  SmallVector<SourceRange> Inactive;
-  llvm::copy_if(
-      Parsed.Inactive, std::back_inserter(Inactive),
-      [&](SourceRange R) { return SM.getFileID(R.getBegin()) == File; });
-  const auto *Skipped = Inactive.begin();
+  Phrase &All = It->second;
+  if (!New)
+    return All;
   bool InDirective = false;
-  Token T;
-  for (Raw.LexFromRawLexer(T); T.isNot(tok::eof); Raw.LexFromRawLexer(T)) {
+  Parsed.lex(File, [&](const Token &T) {
     if (T.isAtStartOfLine())
       InDirective = T.is(tok::hash);
-    while (Skipped != Inactive.end() && Skipped->getEnd() <= T.getLocation())
-      ++Skipped;
-    if (InDirective ||
-        (Skipped != Inactive.end() && Skipped->getBegin() <= T.getLocation()))
-      continue;
-    Word &W = It->second.emplace_back(Word{{}, T.getKind(), T.getLocation()});
+    if (InDirective)
+      return;
+    Word &W = All.emplace_back(Word{{}, T.getKind(), T.getLocation()});
     if (T.is(tok::raw_identifier)) {
       W.Text = T.getRawIdentifier();
       W.Kind = Context.Idents.get(W.Text).getTokenID();
     }
-  }
-  return It->second;
+  });
+  return All;
 }
 
 ArrayRef<Word> Words::in(Stretch Text) {
