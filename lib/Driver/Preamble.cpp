@@ -28,6 +28,8 @@ private:
     CI.getFrontendOpts().SkipFunctionBodies = true;
     CI.getFrontendOpts().IncludeTimestamps = false;
     CI.getFrontendOpts().DisableFree = true;
+    // Otherwise each file does again what the headers have left pending.
+    CI.getLangOpts().PCHInstantiateTemplates = true;
     return true;
   }
 
