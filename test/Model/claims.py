@@ -7,6 +7,11 @@ from pathlib import Path
 
 import yaml
 
+sys.path.append(str(Path(__file__).parent.parent / "Inputs"))
+from libtorch import LibTorch  # noqa: E402
+
+# Up to this release, each loss that the model says owns a buffer has one.
+LAST_WITH_BUFFERS = (2, 14)
 INPUTS = {
     "x": "torch::rand({4, 6})",
     "g": "torch::rand({4, 6}, torch::requires_grad()) * 1",
@@ -96,7 +101,7 @@ def agrees(key, claim, actual):
     return claim == actual
 
 
-def compare(folder):
+def compare(folder, torch):
     folder = Path(folder)
     source = (folder / "examples.cpp").read_text().splitlines()
     actual, claimed = facts(folder / "actual.txt"), facts(folder / "claimed.txt")
@@ -115,7 +120,7 @@ def compare(folder):
         elif re.search("[lL]oss|entropy|kl_div", text):
             claims.setdefault("owns-buffer", "0")
             # The claim is for the fix, which copies a scalar: harmless in the releases that have no such buffer.
-            if claims["owns-buffer"] == "1":
+            if truth["owns-buffer"] == "0" and LibTorch(torch).version > LAST_WITH_BUFFERS:
                 del claims["owns-buffer"]
         if not claims:
             wrong.append(f"{text}\n    nothing is claimed")

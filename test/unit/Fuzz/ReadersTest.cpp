@@ -184,18 +184,33 @@ TEST_F(Fuzz, CompileDatabase) {
 }
 
 TEST_F(Fuzz, Diff) {
-  mutate(R"(--- "a/caf\303\251.cpp"
+  constexpr StringLiteral Sample = R"(--- "a/caf\303\251.cpp"
 +++ "b/caf\303\251.cpp"
-@@ -1,2 +1 @@
+@@ -2,2 +2 @@
 -a
 -b
 +c
 \ No newline at end of file
-)",
-         "", [](StringRef Text) {
-           Changes().readDiff(Text);
-           return Error::success();
-         });
+)";
+  const std::string File = "/absent/caf\xC3\xA9.cpp";
+  mutate(Sample, "", [&](StringRef Text) {
+    Changes Read;
+    Read.readDiff(Text, "/absent");
+    std::vector<unsigned> Written;
+    for (unsigned Line = 1; Line <= 9; ++Line)
+      if (Read.wrote({File, Line, Line}))
+        Written.push_back(Line);
+    // A line is written only by a line of the diff that adds one.
+    EXPECT_LE(Written.size(), Text.count("\n+"));
+    EXPECT_FALSE(Read.wrote({"/absent/other.cpp", 1, 9}));
+    if (Text == Sample) {
+      EXPECT_EQ(Written, std::vector<unsigned>{2});
+      EXPECT_TRUE(Read.removedFrom({File, 1, 3}));
+      EXPECT_EQ(Read.before({File, 1, 1}).Line, 1U);
+      EXPECT_EQ(Read.before({File, 3, 1}).Line, 4U);
+    }
+    return Error::success();
+  });
 }
 
 } // namespace
