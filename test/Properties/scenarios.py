@@ -2,7 +2,8 @@
 
 A scenario is a function with one statement to a line. Variables are `$name`, and are declared with their types.
 `@key` stands for the first of that key's two texts in a faulty program, and in a near miss one such key stands for its
-second. A faulty program has the check's finding on the line marked `// BUG`.
+second. A faulty program has the check's finding on the line marked `// BUG`. A scenario without a check has no
+one right answer, and need only get the same one however it is written. `else {` has a line of its own.
 """
 
 from typing import NamedTuple
@@ -207,7 +208,7 @@ SCENARIOS = [
           $scaled.@call; // BUG
           return $scaled;
         }}""",
-        {"call": ("<[clamp(0, 1)|mul(2)|to(torch::kDouble)]>", "<[clamp_(0, 1)|mul_(2)]>")},
+        {"call": ("<[clamp(0, 1)|mul(2)|to(torch::kDouble)|softmax(1)|sum(1)]>", "<[clamp_(0, 1)|mul_(2)]>")},
     ),
     Scenario(
         "missing-zero-grad",
@@ -240,5 +241,99 @@ SCENARIOS = [
           }}
         }}""",
         {"guard": ("", "torch::<[NoGradGuard|InferenceMode]> $guard;")},
+    ),
+    Scenario(
+        "retained-graph",
+        f"""
+        void $function(float &$sum, int $steps) {{
+          nn::Linear $net(8, 1);
+          std::vector<torch::Tensor> $history;
+          {LOOP} {{
+            torch::Tensor $loss = $net(torch::randn({{4, 8}})).pow(2).mean();
+            $loss.backward();
+            if (<[more()|$steps > 2]>) {{
+              $history.push_back($loss@cut); // BUG
+            }}
+            else {{
+              $sum = $sum + $loss.item<float>();
+            }}
+          }}
+        }}""",
+        {"cut": ("", DETACH)},
+    ),
+    Scenario(
+        "index-type",
+        """
+        torch::Tensor $function(bool $shuffle) {
+          torch::Tensor $order;
+          if (<[$shuffle|more()]>) {
+            $order = torch::randperm(4)@convert;
+          }
+          else {
+            $order = torch::arange(4)@convert;
+          }
+          torch::Tensor $rows = torch::randn({8, 4}).index_select(0, $order); // BUG
+          return $rows;
+        }""",
+        {"convert": (".to(torch::kFloat)", "")},
+    ),
+    Scenario(
+        "",
+        """
+        torch::Tensor $function(torch::jit::Module &$script, bool $learned) {
+          torch::Tensor $order;
+          if (<[$learned|more()]>) {
+            $order = $script.forward({torch::rand({3})}).toTensor();
+          }
+          else {
+            $order = torch::rand({3});
+          }
+          torch::Tensor $rows = torch::randn({8, 4}).index_select(0, $order);
+          return $rows;
+        }""",
+        {},
+    ),
+    Scenario(
+        "index-out-of-range",
+        """
+        void $function(float &$sum, torch::Tensor &$values) {
+          for (int64_t $at = 0; $at @below $values.size(0); ++$at) {
+            torch::Tensor $value = $values<[[$at]|.select(0, $at)]>; // BUG
+            $sum += $value.item<float>();
+          }
+        }""",
+        {"below": ("<=", "<")},
+    ),
+    Scenario(
+        "index-out-of-range",
+        """
+        void $function(float &$sum) {
+          torch::Tensor $values = torch::rand({4});
+          int64_t $at = 2;
+          $at = $at + @step;
+          $sum += $values[$at].item<float>(); // BUG
+        }""",
+        {"step": ("<[2|5]>", "1")},
+    ),
+    Scenario(
+        "noncontiguous-data-ptr",
+        """
+        void $function(float &$sum) {
+          torch::Tensor $column = torch::rand({8, 4}).select(1, 0);
+          Floats $data = $column.data_ptr<float>(); // BUG
+          for (int $at = 0; $at < 8; ++$at) {
+            $sum = $sum * 0.5f + $data[$at@stride];
+          }
+        }""",
+        {"stride": ("", " * 4")},
+    ),
+    Scenario(
+        "element-type-mismatch",
+        """
+        void $function(double &$sum, torch::Tensor &$values) {
+          TORCH_CHECK($values.scalar_type() == torch::@dtype);
+          $sum += $values.data_ptr<double>()[0]; // BUG
+        }""",
+        {"dtype": ("kFloat", "kDouble")},
     ),
 ]
