@@ -2,6 +2,7 @@
 """Runs the tests against real LibTorch. `--param torch=PREFIX` picks another one."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -65,7 +66,15 @@ if subprocess.run(probe, capture_output=True).returncode != 0:
     source.write_text("#include <torch/torch.h>\n")
     subprocess.run([*clang, "-fpch-instantiate-templates", "-xc++-header", source, "-o", pch], check=True)
 
+# A program that has not changed is not compiled again. The user's settings could rewrite its debug information's paths.
+ccache = f"env CCACHE_DIR={config.test_exec_root}/ccache CCACHE_SLOPPINESS=pch_defines,time_macros ccache"
+
 config.substitutions += [
+    ("%cached", ccache if shutil.which("ccache") else "env"),
+    # It finds no CUDA toolkit, and searches our stand-ins ahead of whatever is installed.
+    ("%bare", "env CUDA_HOME=/nonexistent %tidy --extra-arg=-isystem/.libtorch-tidy/include"),
+    # The headers are precompiled without optimisation, which changes nothing of theirs that the tests see.
+    ("%any_pch", f"-include-pch {pch} -Xclang -fno-validate-pch"),
     ("%tidy", f"libtorch-tidy --torch={torch}"),
     ("%plugin", os.path.join(config.build_dir, "lib/libtorch-tidy.so")),
     ("%tools", str(tools / "bin")),

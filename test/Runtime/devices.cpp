@@ -1,7 +1,8 @@
 // The index guard on the CPU and on a device, and the other device paths.
 // Inputs/scenarios.py explains the markers.
 //
-// RUN: clang++ -g -I%root/include %torch_flags %s -o %t %torch_libs
+// RUN: %cached clang++ %any_pch -g -I%root/include %torch_flags -c %s -o %t.o
+// RUN: clang++ %t.o -o %t %torch_libs
 // RUN: %python %S/Inputs/scenarios.py %s %t.work %t > %t.out
 // RUN: FileCheck %s < %t.out
 // RUN: sed -n '/== indices-cpu/,/^status/p' %t.out \

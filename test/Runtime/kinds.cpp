@@ -1,7 +1,8 @@
 // The ways in which graphs and views are kept and calls go wrong, and the correct programs that
 // look like them. Inputs/scenarios.py explains the markers.
 //
-// RUN: clang++ -g -O2 %torch_flags %s -o %t %torch_libs
+// RUN: %cached clang++ %any_pch -g -O2 %torch_flags -c %s -o %t.o
+// RUN: clang++ %t.o -o %t %torch_libs
 // RUN: %python %S/Inputs/scenarios.py %s %t.work %t | FileCheck %s
 
 #include "Inputs/Scenarios.h"

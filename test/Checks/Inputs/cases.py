@@ -8,7 +8,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -69,6 +69,12 @@ def all_cases() -> list[Case]:
     return [Case(path) for path in paths if path.suffix in SOURCES or path.is_dir()]
 
 
+def new_project(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / ".git").mkdir(parents=True)  # Marks the top of a project.
+    return folder
+
+
 class Failure(Exception):
     """A program could not do its job."""
 
@@ -84,15 +90,14 @@ class Driver:
     command: list[str]
     scratch: Path
     jobs: int
+    found: dict[Case, list[Finding]] = field(default_factory=dict)
 
     def checks(self) -> list[str]:
         listed = subprocess.check_output([*self.command, ALL_CHECKS, "--list-checks"], text=True)
         return re.findall(r"^ +torch-(\S+)$", listed, re.M)
 
     def copy(self, case: Case, stage: str) -> Path:
-        folder = self.scratch / stage / case.kind / case.path.stem
-        shutil.rmtree(folder, ignore_errors=True)
-        (folder / ".git").mkdir(parents=True)  # Marks the top of a project.
+        folder = new_project(self.scratch / stage / case.kind / case.path.stem)
         for file, text in case.files().items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_text(text)
@@ -113,6 +118,11 @@ class Driver:
         if statuses != {"analysed"} or result["coverage"]["unread"]:
             raise Failure(f"not all of {folder} is read: {result['files']} {result['coverage']['unread']}")
         return list(result["findings"])
+
+    def findings_alone(self, case: Case) -> list[Finding]:
+        if case not in self.found:
+            self.found[case] = self.findings(self.copy(case, "marks"))
+        return self.found[case]
 
     def each(self, work: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
         with ThreadPoolExecutor(self.jobs) as pool:

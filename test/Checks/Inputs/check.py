@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import batches
-from cases import ALL_CHECKS, CHECKS, Case, Driver, Failure, Finding, all_cases, kind_of
+from cases import ALL_CHECKS, CHECKS, SOURCES, Case, Driver, Failure, Finding, all_cases, kind_of
 
 sys.path.append(str(CHECKS.parent / "Inputs"))
 import libtorch  # noqa: E402
@@ -59,8 +59,8 @@ def check_table(driver: Driver) -> Iterator[str]:
 
 def check_marks(driver: Driver, cases: list[Case], args: argparse.Namespace) -> list[str]:
     def test(case: Case) -> Iterator[str]:
-        folder, marks = driver.copy(case, "marks"), case.marks()
-        for finding in driver.findings(folder):
+        marks = case.marks()
+        for finding in driver.findings_alone(case):
             file, line, kind = mark = finding["file"], finding["line"], kind_of(finding)
             marks[mark] -= 1
             if marks[mark] < 0:
@@ -69,7 +69,8 @@ def check_marks(driver: Driver, cases: list[Case], args: argparse.Namespace) -> 
             yield f"{case.at(file, line)}: missed {kind}"
         if not case.pin.exists():
             return
-        text = driver.run(folder).replace("LibTorch {}.{}".format(*args.torch.version), "LibTorch <version>")
+        text = driver.run(driver.copy(case, "marks"))
+        text = text.replace("LibTorch {}.{}".format(*args.torch.version), "LibTorch <version>")
         changes = diff(case.pin.read_text().splitlines(), text.splitlines(), "pinned", "printed")
         if changes and args.update:
             case.pin.write_text(text)
@@ -80,9 +81,9 @@ def check_marks(driver: Driver, cases: list[Case], args: argparse.Namespace) -> 
     return [*check_table(driver), *complaints(driver, test, cases)]
 
 
-def clang_flags(batch: batches.Batch, args: argparse.Namespace) -> list[str]:
+def clang_flags(source: Path, args: argparse.Namespace) -> list[str]:
     flags = args.torch.flags
-    if batch.path.suffix != ".cu":
+    if source.suffix != ".cu":
         return ["-include-pch", args.pch, *flags]
     cuda = ["--cuda-host-only", "-nocudainc", "-nocudalib", "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
     cuda += ["-DcudaStreamGetCaptureInfo_v2(...)=cudaSuccess"]  # Only in a body, which the driver skips.
@@ -96,16 +97,10 @@ def in_order(lines: list[str]) -> list[str]:
 
 def check_plugin(driver: Driver, cases: list[Case], args: argparse.Namespace) -> list[str]:
     """The plugin sees one file at a time, so a case that is a project is left out."""
-    cases = [case for case in cases if case.path.is_file()]
-    found: dict[Case, list[Finding]] = {}
-
-    def ask_driver(case: Case) -> Iterator[str]:
-        found[case] = driver.findings(driver.copy(case, "marks"))
-        yield from ()
 
     def differs(case: Case, theirs: list[str]) -> str:
         own, safe = [], []
-        for f in found[case]:
+        for f in driver.findings_alone(case):
             own.append(f"{f['line']}:{f['column']}: warning: {f['message']} [{f['check']}]")
             own += [f"{note['line']}:{note['column']}: note: {note['message']}" for note in f["notes"]]
             safe += [f"{f['line']}:{f['column']}: note: "] * ("fix" in f)
@@ -114,20 +109,26 @@ def check_plugin(driver: Driver, cases: list[Case], args: argparse.Namespace) ->
         return diff(in_order(own), in_order(theirs), "driver", "plugin")
 
     def test(batch: batches.Batch) -> dict[Case, str]:
-        command = ["clang-tidy", f"--load={args.plugin}", ALL_CHECKS, str(batch.path), "--", *clang_flags(batch, args)]
+        command = [
+            "clang-tidy",
+            f"--load={args.plugin}",
+            ALL_CHECKS,
+            str(batch.path),
+            "--",
+            *clang_flags(batch.path, args),
+        ]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
-            return {case: f"{case.at()}: clang-tidy fails\n{done.stdout}{done.stderr}" for case in batch.starts}
-        said: dict[Case, list[str]] = {case: [] for case in batch.starts}
+            raise Failure(f"clang-tidy fails\n{done.stdout}{done.stderr}")
+        said: dict[Case, list[str]] = {case: [] for case in batch.cases}
+        starts = batch.starts()
         for _, line, column, level, message in DIAGNOSTIC.findall(done.stdout):
-            case, own_line = batch.locate(int(line))
+            case, own_line = batches.locate(starts, int(line))
             said[case].append(f"{own_line}:{column}: {level}: {message}")
         changes = {case: differs(case, lines) for case, lines in said.items()}
         return {case: f"{case.at()}: the plugin differs\n{text}" for case, text in changes.items() if text}
 
-    failed = complaints(driver, ask_driver, cases)
-    texts = {case: case.path.read_text() for case in cases if case in found}
-    return failed + batches.judge(driver, "clang-tidy", texts, test)
+    return batches.judge(driver, "plugin", [case for case in cases if case.path.is_file()], test)
 
 
 def has_fix(finding: Finding) -> bool:
@@ -135,46 +136,51 @@ def has_fix(finding: Finding) -> bool:
 
 
 def check_fixes(driver: Driver, cases: list[Case], args: argparse.Namespace) -> list[str]:
-    fixed: dict[Case, str] = {}
-
-    def compile_errors(batch: batches.Batch, *flags: str) -> dict[Case, str]:
-        command = ["clang++", "-fsyntax-only", "-w", *clang_flags(batch, args), *flags, str(batch.path)]
+    def compile_errors(source: Path, *flags: str) -> str:
+        command = ["clang++", "-fsyntax-only", "-w", *clang_flags(source, args), *flags, str(source)]
         done = subprocess.run(command, capture_output=True, text=True)
-        return {
-            case: f"{case.at()}: fixed, it does not compile\n{done.stderr}" for case in batch.starts if done.returncode
-        }
+        return f"fixed, it does not compile\n{done.stderr}" if done.returncode else ""
 
-    def test(case: Case) -> Iterator[str]:
-        folder = driver.copy(case, "fixes")
-        before = driver.findings(folder, "--fix-notes")
-        for file, text in case.files().items():
-            if "// FIXED:" in text:
-                code = re.sub(r" *//.*", "", (folder / file).read_text())
-                command = ["FileCheck", "--check-prefix=FIXED", "--match-full-lines", str(case.base / file)]
-                if (done := subprocess.run(command, input=code, capture_output=True, text=True)).returncode:
-                    yield done.stderr
-        if not any(map(has_fix, before)):
-            return
+    def problems(case: Case, before: list[Finding], after: list[Finding], files: dict[str, str]) -> Iterator[str]:
+        if Counter(map(kind_of, before)) != Counter(kind for _, _, kind in case.marks().elements()):
+            yield "its findings are not the marked ones"
         unfixable = Counter((kind_of(f), f["message"]) for f in before if not has_fix(f))
-        left = Counter((kind_of(f), f["message"]) for f in driver.findings(folder))
+        left = Counter((kind_of(f), f["message"]) for f in after)
         for verb, findings in ("has", left - unfixable), ("has lost", unfixable - left):
-            yield from (f"{case.at()}: fixed in {folder}, it {verb} {kind}: {message}" for kind, message in findings)
-        if case.path.is_file():
-            fixed[case] = (folder / case.path.name).read_text()
-            return
-        for file in case.files():
-            if file.endswith((".cpp", ".cu")):
-                yield from compile_errors(batches.Batch(folder / file, {case: 0}), f"-I{folder}").values()
+            yield from (f"fixed, it {verb} {kind}: {message}" for kind, message in findings)
+        for file, text in files.items():
+            command = ["FileCheck", "--check-prefix=FIXED", "--match-full-lines", str(case.base / file)]
+            code = re.sub(r" *//.*", "", text)
+            if "// FIXED:" in text and subprocess.run(command, input=code, text=True).returncode:
+                yield "fixed, it does not match its `// FIXED:` lines"
 
-    failed = complaints(driver, test, cases)
-    return failed + batches.judge(driver, "clang++", {c: fixed[c] for c in cases if c in fixed}, compile_errors)
+    def test_project(case: Case) -> Iterator[str]:
+        folder = driver.copy(case, "fixes")
+        before, after = driver.findings(folder, "--fix-notes"), driver.findings(folder)
+        files = {file: (folder / file).read_text() for file in case.files()}
+        errors = [compile_errors(folder / file, f"-I{folder}") for file in files if file.endswith(SOURCES)]
+        yield from (f"{case.at()}: {text}" for text in [*errors, *problems(case, before, after, files)] if text)
+
+    def test(batch: batches.Batch) -> dict[Case, str]:
+        starts = batch.starts()
+        before = batches.by_case(starts, driver.findings(batch.path.parent, "--fix-notes"))
+        after = batches.by_case(batch.starts(), driver.findings(batch.path.parent))
+        if errors := compile_errors(batch.path):
+            raise Failure(errors)
+        said = {c: problems(c, before[c], after[c], {c.path.name: text}) for c, text in batch.texts().items()}
+        joined = {case: "\n".join(f"{case.at()}: {text}" for text in texts) for case, texts in said.items()}
+        return {case: text for case, text in joined.items() if text}
+
+    marked = [case for case in cases if case.marks()]
+    failed = complaints(driver, test_project, [case for case in marked if case.path.is_dir()])
+    return failed + batches.judge(driver, "fixes", [case for case in marked if case.path.is_file()], test)
 
 
 def main() -> int:
     stages = {"marks": check_marks, "plugin": check_plugin, "fixes": check_fixes}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("filter", nargs="*", help="regular expressions, one of which a case's KIND/FILE must contain")
-    parser.add_argument("--stage", choices=stages, default="marks")
+    parser.add_argument("--stage", choices=stages, action="append", help="may be repeated (default: marks)")
     parser.add_argument("--update", action="store_true", help="rewrite the pins")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--driver", default="libtorch-tidy", help="the driver's path")
@@ -192,7 +198,9 @@ def main() -> int:
         f"{case.at()}: requires an unknown feature" for case in chosen if not case.requires() <= libtorch.FEATURES
     ]
     command = [os.path.abspath(shutil.which(args.driver) or parser.error("no driver")), f"--torch={args.torch.prefix}"]
-    failed += stages[args.stage](Driver(command, args.scratch.resolve(), args.jobs), cases, args)
+    driver = Driver(command, args.scratch.resolve(), args.jobs)
+    for stage in args.stage or ["marks"]:
+        failed += stages[stage](driver, cases, args)
     unsupported = [f"{case.at()}: unsupported by this LibTorch" for case in chosen if case not in cases]
     print(*unsupported, *failed, f"{len(cases)} cases, {len(failed)} differences", sep="\n")
     return 1 if failed else 0

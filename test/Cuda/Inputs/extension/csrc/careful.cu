@@ -1,7 +1,8 @@
-#include <ATen/ATen.h>
+#include <ATen/DeviceGuard.h>
 #include <ATen/Dispatch.h>
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/empty.h>
 #include <c10/cuda/CUDAGuard.h>
-#include <climits>
 
 template <class T> __global__ void fill(T *data, int count) { data[threadIdx.x % count] = 1; }
 
@@ -34,7 +35,7 @@ void narrow(at::Tensor x) {
 }
 
 void narrow_after_a_check(at::Tensor x) {
-  TORCH_CHECK(x.is_cuda() && x.numel() < INT_MAX);
+  TORCH_CHECK(x.is_cuda() && x.numel() < INT32_MAX);
   const c10::cuda::CUDAGuard guard(x.device());
   fill<<<1, 64, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), x.numel());
   C10_CUDA_KERNEL_LAUNCH_CHECK();

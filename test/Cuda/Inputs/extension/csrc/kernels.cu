@@ -1,5 +1,6 @@
-#include <ATen/ATen.h>
+#include <ATen/core/Tensor.h>
 #include <ATen/Dispatch.h>
+#include <c10/core/DeviceGuard.h>
 
 template <class T> __global__ void scale(T *data, int64_t count) { data[threadIdx.x % count] *= 2; }
 
