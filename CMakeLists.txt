@@ -21,10 +21,9 @@ include(LocateClang)
 include(Sanitizer)
 include(TorchTidyTargets)
 
-foreach(part Support Model IR Lower Analysis Checks Tidy Report Driver Editor Runtime Confirm)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/lib/${part}/CMakeLists.txt")
-    add_subdirectory(lib/${part})
-  endif()
+# A library may use only those before it.
+foreach(part Support Lex Model IR Lower Analysis Checks Tidy Report Runtime Confirm Driver Editor)
+  add_subdirectory(lib/${part})
 endforeach()
 add_subdirectory(tools/libtorch-tidy)
 if(TARGET TorchTidyEditor)

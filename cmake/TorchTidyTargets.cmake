@@ -10,14 +10,35 @@ target_compile_options(TorchTidyBase INTERFACE
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 target_link_libraries(TorchTidyBase INTERFACE LLVM)
 
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/alone/main.cpp" CONTENT "int main() {}\n")
+add_library(TorchTidyEmptyMain OBJECT "${PROJECT_BINARY_DIR}/alone/main.cpp")
+set_target_properties(TorchTidyEmptyMain PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_custom_target(link-alone)
+
 # torchtidy_library(Name sources... [DEPS targets...] [PCH header])
+#
+# The libraries are layers. One of ours in DEPS must be defined already, so there
+# is no circle. A program links the whole archive with nothing but DEPS, so a
+# call into any other library fails the build. `link-alone` makes only those.
 function(torchtidy_library name)
   cmake_parse_arguments(ARG "" "PCH" "DEPS" ${ARGN})
+  foreach(dependency IN LISTS ARG_DEPS)
+    if(dependency MATCHES "^TorchTidy" AND NOT TARGET ${dependency})
+      message(FATAL_ERROR "${name} may not use ${dependency}, which is not defined before it.")
+    endif()
+  endforeach()
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PUBLIC TorchTidyBase ${ARG_DEPS})
   if(ARG_PCH)
     target_precompile_headers(${name} PRIVATE ${ARG_PCH})
   endif()
+
+  add_executable(${name}-alone)
+  target_link_libraries(${name}-alone PRIVATE TorchTidyEmptyMain
+    "-Wl,--whole-archive,$<TARGET_FILE:${name}>,--no-whole-archive" ${name})
+  set_target_properties(${name}-alone PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/alone")
+  add_dependencies(link-alone ${name}-alone)
 endfunction()
 
 # Makes `file` available to `target` as a string literal: #include "name.inc".

@@ -1,23 +1,4 @@
-find_package(Threads REQUIRED)
-torchtidy_library(TorchTidyConfirm
-  BadCalls.cpp
-  Commands.cpp
-  DebugInfo.cpp
-  Figures.cpp
-  HolderNames.cpp
-  Installation.cpp
-  Launch.cpp
-  MemoryTable.cpp
-  Process.cpp
-  RetainedGraphs.cpp
-  RetainedViews.cpp
-  RunReport.cpp
-  Server.cpp
-  ShimBuilder.cpp
-  SourceText.cpp
-  Symbols.cpp
-  TorchBuild.cpp
-  Trace.cpp TraceFolder.cpp
-  Verdicts.cpp
-  DEPS TorchTidyModel TorchTidyReport Threads::Threads)
-add_dependencies(TorchTidyConfirm torch-tidy-stub torch-tidy-shim-sources)
+foreach(part Trace Judge Render Launch)
+  add_subdirectory(${part})
+endforeach()
+torchtidy_library(TorchTidyConfirm Confirm.cpp DEPS TorchTidyLaunch TorchTidyRender)

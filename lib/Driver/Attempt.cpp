@@ -9,6 +9,7 @@
 #include "Parse.h"
 #include "SpareHeaders.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"

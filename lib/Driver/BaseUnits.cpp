@@ -3,9 +3,12 @@
 #include "BaseUnits.h"
 #include "Account/Configurations.h"
 #include "BuildChange.h"
+#include "Configuration.h"
+#include "ParseProject.h"
 #include "Preamble.h"
 #include "Project.h"
 #include "Workers.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -187,7 +190,7 @@ BaseUnits parseBase(const Snapshot &At, const Options &Opts,
   const Options Then = optionsAtBase(At.withConfigFile(Opts), At, Now);
   SourceFiles Sources([&](StringRef Path) { return At.locate(Path); });
   Configuration Config(Then, Sources);
-  Project Files(Then, Config);
+  Project Files(Then, Config.flagsByFile());
   Files.Earlier = &At;
   Error Failure = Files.plan();
   if (Error E = joinErrors(std::move(Failure), Config.takeErrors())) {

@@ -1,8 +1,8 @@
 //===- Boundary.cpp - Which files a fix may edit --------------------------===//
 
 #include "Boundary.h"
-#include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

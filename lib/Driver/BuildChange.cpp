@@ -4,6 +4,8 @@
 #include "BuildMacros.h"
 #include "BuildScript.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -35,11 +37,15 @@ BuildChange::BuildChange(const Snapshot &At, std::vector<std::string> Databases)
   findInputs();
 }
 
-void BuildChange::compare(StringRef Path, StringRef Before) {
+static std::string textOf(StringRef Bytes) {
+  return expectedToOptional(decodeText(Bytes.str())).value_or(Bytes.str());
+}
+
+void BuildChange::compare(StringRef Path, StringRef OldBytes) {
   const auto IsInBoth = [&](StringRef File) {
     return sys::fs::exists(At.locate(File)) == sys::fs::exists(File);
   };
-  const std::string After = readFile(Path);
+  const std::string Before = textOf(OldBytes), After = textOf(readFile(Path));
   const BuildScript Then(Path, Before, After, IsInBoth),
       Now(Path, After, Before, IsInBoth);
   if (Then.Settings != Now.Settings)
@@ -58,7 +64,7 @@ void BuildChange::findInputs() {
   for (const StringRef Path : At.Changed.InBase.keys()) {
     if (!isBuildFile(Path))
       continue;
-    const StringRef Text = Sources.contents(Path);
+    const std::string Text = textOf(Sources.contents(Path));
     const BuildScript Script(Path, Text, Text, [](StringRef) { return true; });
     for (const StringRef Changed : At.Changed.Replaced.keys()) {
       if (Script.Templates.contains(filename(Changed)))

@@ -33,7 +33,7 @@ public:
   }
 
 private:
-  void compare(llvm::StringRef Path, llvm::StringRef Before);
+  void compare(llvm::StringRef Path, llvm::StringRef OldBytes);
   void findInputs();
   bool isGenerated(llvm::StringRef File) const;
   std::string causeOfOtherFlags(const Command &C) const;

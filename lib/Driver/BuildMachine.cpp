@@ -1,8 +1,8 @@
 //===- BuildMachine.cpp - Where a compile database was written ------------===//
 
 #include "BuildMachine.h"
-#include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,8 +2,8 @@
 
 #include "BuildScript.h"
 #include "Build/CMakeSyntax.h"
-#include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -21,7 +21,6 @@ bool isCMake(StringRef Path) {
 /// is quoted stays in one word.
 std::vector<StringRef> tokensOf(StringRef Text) {
   std::vector<StringRef> Tokens;
-  Text.consume_front("\xEF\xBB\xBF");
   const StringRef Alone = "(),";
   while (!(Text = Text.ltrim()).empty()) {
     if (Text.starts_with("#")) {

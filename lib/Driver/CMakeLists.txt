@@ -2,19 +2,17 @@ torchtidy_library(TorchTidyDriver
   Cache.cpp Command.cpp Configuration.cpp Database.cpp DatabaseChoice.cpp Doctor.cpp Driver.cpp Explain.cpp
   BuildFiles.cpp Cuda.cpp Inference.cpp
   BuildMachine.cpp Flags.cpp CompilerCall.cpp Mentions.cpp Nvcc.cpp ResponseFiles.cpp SpareHeaders.cpp Variants.cpp
-  Fixer.cpp Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Attempt.cpp Parse.cpp Preamble.cpp Project.cpp
+  Frontend.cpp Includes.cpp OperatorHeaders.cpp Options.cpp Attempt.cpp Parse.cpp Preamble.cpp Project.cpp
   Resources.cpp Review.cpp Selection.cpp Session.cpp Shards.cpp Torch.cpp Tree.cpp Workers.cpp
   BaseUnits.cpp BuildChange.cpp Diff.cpp Snapshot.cpp Units.cpp
   BuildMacros.cpp BuildScript.cpp Outline.cpp
-  Boundary.cpp Neighbours.cpp Trial.cpp
-  DEPS TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
+  Boundary.cpp Neighbours.cpp ParseProject.cpp Run.cpp Trial.cpp
+  DEPS TorchTidyConfirm TorchTidyLex TorchTidyLower TorchTidyChecks TorchTidyReport "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
   ${CMAKE_DL_LIBS})
 target_include_directories(TorchTidyDriver PRIVATE .)
 foreach(part Absent Account Build StandIns)
   include(${part}/CMakeLists.txt)
 endforeach()
-# Clang warns about the insides of std::stable_sort in libstdc++ 12.
-set_source_files_properties(Fixer.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 set_source_files_properties(Resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "TORCHTIDY_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 

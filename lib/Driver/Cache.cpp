@@ -3,6 +3,8 @@
 #include "Cache.h"
 #include "Tree.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CachePruning.h"
@@ -24,8 +26,6 @@ namespace torchtidy::driver {
 static constexpr StringLiteral Prefix = "llvmcache-";
 /// An entry that other entries depend on, along with all that it depends on.
 static constexpr StringLiteral Nested = ".preamble";
-
-uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes) | 1; }
 
 uint64_t hashPath(StringRef Path) {
   if (Path.ends_with("/") && sys::fs::is_directory(Path))
@@ -79,14 +79,14 @@ std::optional<Entry> Entry::parse(StringRef Text) {
   return E;
 }
 
-std::string Cache::folderFor(const Options &Opts) {
+std::string Cache::folderFor(const ParseOptions &Opts) {
   if (!Opts.CacheDir.empty())
     return absolutePath(Opts.CacheDir);
   const std::string Base = cacheRoot();
   return Base.empty() ? "" : absolutePath("parsed", Base);
 }
 
-Expected<std::unique_ptr<Cache>> Cache::open(const Options &Opts) {
+Expected<std::unique_ptr<Cache>> Cache::open(const ParseOptions &Opts) {
   std::unique_ptr<Cache> C(new Cache);
   C->Limit = Opts.CacheBytes;
   if (!Opts.NoCache) {

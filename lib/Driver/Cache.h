@@ -9,12 +9,13 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_CACHE_H
 #define LIBTORCH_TIDY_LIB_DRIVER_CACHE_H
 
-#include "Options.h"
+#include "ParseOptions.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 
 namespace torchtidy::driver {
 
-uint64_t hashContents(llvm::StringRef Bytes);
 /// Of a file's contents, or of the folders in a folder whose name ends in `/`.
 /// Zero if there is nothing at `Path`.
 uint64_t hashPath(llvm::StringRef Path);
@@ -40,9 +41,9 @@ struct Entry {
 
 class Cache {
 public:
-  /// With `--no-cache`, or if the folder cannot be written, a temporary one.
-  static llvm::Expected<std::unique_ptr<Cache>> open(const Options &Opts);
-  static std::string folderFor(const Options &Opts);
+  /// With `NoCache`, or if the folder cannot be written, a temporary one.
+  static llvm::Expected<std::unique_ptr<Cache>> open(const ParseOptions &Opts);
+  static std::string folderFor(const ParseOptions &Opts);
   /// Enforces the size limit, or removes a temporary folder.
   ~Cache();
 

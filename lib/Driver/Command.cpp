@@ -2,8 +2,8 @@
 
 #include "Command.h"
 #include "Cuda.h"
-#include "Options.h"
 #include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -15,6 +15,16 @@ namespace torchtidy::driver {
 StringRef macroName(StringRef Flag) {
   return Flag.drop_front(2).take_until(
       [](char C) { return C == '=' || C == '('; });
+}
+
+bool isLibraryMacro(StringRef Name) {
+  return Name != "TORCH_EXTENSION_NAME" &&
+         any_of(std::initializer_list<StringRef>{"_", "NDEBUG", "USE_CUDA",
+                                                 "USE_ROCM", "USE_DISTRIBUTED",
+                                                 "USE_C10D_", "USE_RPC",
+                                                 "USE_TENSORPIPE", "C10_",
+                                                 "AT_", "TORCH_", "Py_"},
+                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
 void Command::addInclude(StringRef Flag, StringRef Path) {

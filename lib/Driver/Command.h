@@ -113,6 +113,9 @@ struct Command {
 /// The name in `-DNAME=value` or `-UNAME`.
 llvm::StringRef macroName(llvm::StringRef Flag);
 
+/// Whether LibTorch's headers or the system's are known to look at it.
+bool isLibraryMacro(llvm::StringRef Name);
+
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_COMMAND_H

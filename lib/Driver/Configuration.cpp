@@ -6,6 +6,7 @@
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
@@ -230,10 +231,10 @@ Configuration::Configuration(const Options &Opts, SourceFiles &Sources)
 
 Configuration::~Configuration() = default;
 
-Configuration::Flags Configuration::flagsFor(StringRef File) {
+ExtraFlags Configuration::flagsFor(StringRef File) {
   const ClangTidyOptions &O = Self->optionsFor(File);
-  Flags F{O.ExtraArgsBefore.value_or(ClangTidyOptions::ArgList()),
-          O.ExtraArgs.value_or(ClangTidyOptions::ArgList())};
+  ExtraFlags F{O.ExtraArgsBefore.value_or(ClangTidyOptions::ArgList()),
+               O.ExtraArgs.value_or(ClangTidyOptions::ArgList())};
   append_range(F.Before, Self->Opts.ExtraArgsBefore);
   append_range(F.After, Self->Opts.ExtraArgs);
   return F;

@@ -19,15 +19,14 @@ public:
   /// What becomes of a finding, from the most visible to the least.
   enum class Fate : uint8_t { Shown, NoLint, HeaderFilter, CheckOff };
 
-  struct Flags {
-    std::vector<std::string> Before;
-    std::vector<std::string> After;
-  };
-
   Configuration(const Options &Opts, SourceFiles &Sources);
   ~Configuration();
 
-  Flags flagsFor(llvm::StringRef File);
+  ExtraFlags flagsFor(llvm::StringRef File);
+  /// `flagsFor`, as a `Project` takes it.
+  auto flagsByFile() {
+    return [this](llvm::StringRef File) { return flagsFor(File); };
+  }
   bool isEnabled(llvm::StringRef Check, llvm::StringRef File);
   bool isAnyEnabled(llvm::StringRef File);
   /// Adds the model file that the configuration for `Unit` names, if any.

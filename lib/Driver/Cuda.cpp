@@ -1,7 +1,7 @@
 //===- Cuda.cpp - Parsing the host side of CUDA sources -------------------===//
 
 #include "Cuda.h"
-#include "Options.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

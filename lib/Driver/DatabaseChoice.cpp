@@ -4,6 +4,7 @@
 #include "BuildFiles.h"
 #include "Project.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -31,7 +32,7 @@ Expected<const Database *> Project::databaseAt(const std::string &Where,
 }
 
 Expected<const Database *> Project::givenDatabase(StringRef Path) {
-  Expected<const Database *> DB = databaseAt(Opts.BuildPath, Path);
+  Expected<const Database *> DB = databaseAt(Asked.BuildPath, Path);
   if (!DB)
     return DB;
   const std::string Top = projectRoot(absolutePath(Path.empty() ? "." : Path));
@@ -59,9 +60,9 @@ static StringRef builtWith(StringRef Dir, StringRef Top) {
 }
 
 Expected<const Database *> Project::databaseFor(StringRef Path) {
-  if (Opts.Flags)
+  if (Asked.Flags)
     return nullptr;
-  if (!Opts.BuildPath.empty())
+  if (!Asked.BuildPath.empty())
     return givenDatabase(Path);
   const StringRef Near = sys::fs::is_directory(Path) ? Path : parent_path(Path);
   std::vector<const Database *> Farther;

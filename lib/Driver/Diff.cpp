@@ -3,6 +3,7 @@
 #include "Diff.h"
 #include "Review.h"
 #include "Words.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;

@@ -8,6 +8,7 @@
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/Driver/Resources.h"
 #include "libtorch-tidy/Report/Display.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -96,7 +97,7 @@ void examineCoverage(const Results &All, Checklist &List) {
 void examineProject(const Options &Opts, Checklist &List) {
   Session Run(Opts);
   Configuration &Config = Run.Config;
-  Project Files(Opts, Config);
+  Project Files(Opts, Config.flagsByFile());
   if (Error E = Files.plan())
     return List.missing("project", toString(std::move(E)));
   // With no source to go by, show what a first one would get.

@@ -6,6 +6,7 @@
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Report/Formats.h"
+#include "libtorch-tidy/Support/Paths.h"
 
 using namespace llvm;
 
@@ -57,7 +58,7 @@ int checkCommand(ArrayRef<const char *> Args) {
   if (Opts->ListChecks)
     return listChecks(*Opts, S.Config);
 
-  Project Files(*Opts, S.Config);
+  Project Files(*Opts, S.Config.flagsByFile());
   if (Error E = Files.plan())
     return fail(std::move(E));
   printWarnings(Files.Warnings, "'libtorch-tidy doctor'", errs());

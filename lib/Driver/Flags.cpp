@@ -4,7 +4,7 @@
 #include "CompilerCall.h"
 #include "Nvcc.h"
 #include "ResponseFiles.h"
-#include "libtorch-tidy/Report/SourceFiles.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"

@@ -3,6 +3,8 @@
 #include "Frontend.h"
 #include "Cuda.h"
 #include "SpareHeaders.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"

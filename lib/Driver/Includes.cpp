@@ -2,10 +2,11 @@
 
 #include "Includes.h"
 #include "Build/Modules.h"
-#include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,6 +27,34 @@ static std::optional<IncludeScanner::Directive> headerIn(StringRef Text) {
   if (!Angled && !Text.starts_with("\""))
     return std::nullopt;
   return {{Text.drop_front().split(Angled ? '>' : '"').first.str(), Angled}};
+}
+
+static void addDirectives(StringRef Text, IncludeScanner::File &Into) {
+  // The tokens of the directive so far.
+  SmallVector<StringRef> Line;
+  forEachToken(Text, [&](const RawToken &T) {
+    if (T.StartsLine)
+      Line.clear();
+    if (!T.InDirective || Line.size() > 3)
+      return;
+    Line.push_back(T.Text);
+    // A header's name is not made of tokens.
+    const auto Header = [&] {
+      return headerIn(
+          Text.substr(T.Text.begin() - Text.begin()).take_until([](char C) {
+            return C == '\n' || C == '\r';
+          }));
+    };
+    if (Line.size() == 3 && Line[1] == "include") {
+      if (const auto D = Header())
+        Into.Directives.push_back(*D);
+      else if (isAlpha(T.Text.front()))
+        Into.IncludedMacros.push_back(T.Text.str());
+    } else if (Line.size() == 4 && Line[1] == "define") {
+      if (const auto D = Header())
+        Into.HeaderMacros[Line[2]] = *D;
+    }
+  });
 }
 
 void IncludeScanner::provide(StringRef Path, StringRef Text) {
@@ -49,8 +78,7 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
   F.IsUtf16 = hasUTF16ByteOrderMark({Contents.data(), Contents.size()});
   // Clang rejects UTF-16, which must then be reported rather than passed over.
   erase(Contents, '\0');
-  StringRef Text = Contents;
-  Text = Text.ltrim("\xEF\xBB\xBF\xFE\xFF");
+  const StringRef Text = StringRef(Contents).drop_front(F.IsUtf16 ? 2 : 0);
   F.Names = mentionsIn(Text);
   if (std::optional<ModuleUnit> Unit = readModuleUnit(Text)) {
     F.UsesModules = true;
@@ -59,23 +87,7 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
     for (const std::string &Header : Unit->Headers)
       F.Directives.push_back(*headerIn(Header));
   }
-  while (!Text.empty()) {
-    StringRef Line = Text.take_front(Text.find_first_of("\r\n"));
-    Text = Text.substr(Line.size() + 1);
-    Line = Line.ltrim();
-    if (!Line.consume_front("#"))
-      continue;
-    if ((Line = Line.ltrim()).consume_front("define")) {
-      // An include may name it.
-      if (const auto D = headerIn(Line.ltrim().drop_until(isSpace).ltrim()))
-        F.HeaderMacros[Line.ltrim().take_until(isSpace)] = *D;
-    } else if (Line.consume_front("include")) {
-      if (const auto D = headerIn(Line = Line.ltrim()))
-        F.Directives.push_back(*D);
-      else if (!Line.empty() && isAlpha(Line.front()))
-        F.IncludedMacros.push_back(Line.take_until(isSpace).str());
-    }
-  }
+  addDirectives(Text, F);
   return F;
 }
 

@@ -1,6 +1,6 @@
 //===- Includes.h - Following includes without parsing ----------*- C++ -*-===//
 //
-// Reads `#include` lines as text, ignoring conditions. That is enough to tell
+// Reads `#include` lines, ignoring conditions. That is enough to tell
 // which files use LibTorch and which folders they need; the parse has the last
 // word on everything else.
 //

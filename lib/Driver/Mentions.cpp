@@ -1,7 +1,8 @@
 //===- Mentions.cpp - LibTorch's names in a file's text -------------------===//
 
 #include "Mentions.h"
-#include "clang/Lex/Lexer.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
+#include "llvm/ADT/STLExtras.h"
 #include <utility>
 
 using namespace llvm;
@@ -20,10 +21,6 @@ static bool hasItsOwnTensor(StringRef Namespace) {
 }
 
 Mentions mentionsIn(StringRef Text) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  clang::Lexer Raw({}, Language, Text.begin(), Text.begin(), Text.end());
   Mentions Found;
   StringRef Last;
   // The library of a qualified name: `tvm` in `tvm::te::Tensor`.
@@ -33,14 +30,13 @@ Mentions mentionsIn(StringRef Text) {
   bool HasAlias = false;
   // Within `using namespace other;` or `namespace name = other;`.
   bool AfterNamespace = false;
-  for (clang::Token T; Raw.LexFromRawLexer(T), T.isNot(clang::tok::eof);) {
-    const StringRef Word(Raw.getBufferLocation() - T.getLength(),
-                         T.getLength());
-    if ((Word == "::" && isTorchNamespace(Last)) ||
+  forEachToken(Text, [&](const RawToken &T) {
+    const StringRef Word = T.Text;
+    if (Found.Torch || (Word == "::" && isTorchNamespace(Last)) ||
         (Word == ";" && AfterNamespace && isTorchNamespace(Last)) ||
         is_contained({"TORCH_CHECK", "TORCH_LIBRARY", "TORCH_MODULE"}, Word)) {
       Found.Torch = true;
-      break;
+      return;
     }
     AfterNamespace =
         Word == "namespace" || (AfterNamespace && Word != ";" && Word != "{");
@@ -60,7 +56,7 @@ Mentions mentionsIn(StringRef Text) {
                 (Word == ";" && Last == "Tensor");
     Found.DeclaresTensor |= AfterNamespace && hasItsOwnTensor(Word);
     Last = Word;
-  }
+  });
   Found.DefinesTensor |= HasAlias && !Found.QualifiedTensor;
   Found.DeclaresTensor |= HasAlias || Found.DefinesTensor;
   return Found;

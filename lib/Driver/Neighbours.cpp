@@ -2,8 +2,8 @@
 
 #include "Neighbours.h"
 #include "Build/Modules.h"
-#include "Options.h"
 #include "Words.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

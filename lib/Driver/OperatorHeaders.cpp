@@ -3,8 +3,9 @@
 #include "OperatorHeaders.h"
 #include "Includes.h"
 #include "Tree.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Support/Files.h"
-#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -46,20 +47,15 @@ void OperatorHeaders::want(StringRef Identifier) {
 }
 
 void OperatorHeaders::wantNamedBy(const Command &C) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = true;
   StringSet<> Files = IncludeScanner().closure(C).Headers;
   Files.insert(C.File);
   for (const StringRef Path : Files.keys()) {
-    const std::string Text = readFile(Path);
-    clang::Lexer Raw({}, Language, Text.data(), Text.data(),
-                     Text.data() + Text.size());
     bool IsMember = false;
-    for (clang::Token T; Raw.LexFromRawLexer(T), T.isNot(clang::tok::eof);
-         IsMember = T.isOneOf(clang::tok::period, clang::tok::arrow))
-      if (T.is(clang::tok::raw_identifier) && !IsMember)
-        want(T.getRawIdentifier());
+    forEachToken(readFile(Path), [&](const RawToken &T) {
+      if (T.IsWord && !IsMember)
+        want(T.Text);
+      IsMember = T == "." || T == "->";
+    });
   }
 }
 

@@ -3,8 +3,6 @@
 #include "Options.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
@@ -31,19 +29,6 @@ int fail(Error E) {
   return Incomplete;
 }
 
-std::string absolutePath(StringRef Path, StringRef Base) {
-  SmallString<256> Whole(sys::path::is_absolute(Path) ? "" : Base);
-  sys::path::append(Whole, Path);
-  if (sys::fs::make_absolute(Whole))
-    return Whole.str().str();
-  SmallString<256> Plain(Whole);
-  sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
-  // Dropping `..` after a symbolic link would name another file.
-  const bool Differs = Whole.str().contains("..") && sys::fs::exists(Whole) &&
-                       !sys::fs::equivalent(Whole, Plain);
-  return (Differs ? Whole : Plain).str().str();
-}
-
 static Error parseShard(StringRef Text, Options &O) {
   const auto [Index, Count] = Text.split('/');
   if (Index.getAsInteger(10, O.Shard) || Count.getAsInteger(10, O.ShardCount) ||
@@ -53,16 +38,43 @@ static Error parseShard(StringRef Text, Options &O) {
   return Error::success();
 }
 
-Expected<Options> parseOptions(ArrayRef<const char *> Args) {
-  // LLVM's libraries register hundreds of options of their own.
-  const auto &Registered = cl::getRegisteredOptions();
-  SmallPtrSet<cl::Option *, 32> Foreign;
-  for (const auto &[Name, Option] : Registered)
-    if (Name != "help" && Name != "h" && Name != "help-hidden" &&
-        Name != "version" && Name != "color")
-      Foreign.insert(Option);
-  for (cl::Option *Option : Foreign)
+Error unknownOption(StringRef Option) {
+  return createStringError("unknown option '" + Option.split('=').first +
+                           "'; see --help");
+}
+
+static Error needsValue(const cl::Option &Option) {
+  return createStringError("'--" + Option.ArgStr + "' needs a value");
+}
+
+static void removeOptions(function_ref<bool(const cl::Option &)> Unwanted) {
+  SmallPtrSet<cl::Option *, 32> Found;
+  for (const auto &[Name, Option] : cl::getRegisteredOptions())
+    if (Unwanted(*Option))
+      Found.insert(Option);
+  for (cl::Option *Option : Found)
     Option->removeArgument();
+}
+
+/// The arguments that are for LLVM to read. A program's own are not, or it
+/// would expand an `@FILE` among them.
+static ArrayRef<const char *> ownArguments(ArrayRef<const char *> Args,
+                                           Grammar Of) {
+  Args = Args.take_until([](StringRef Arg) { return Arg == "--"; });
+  if (Of != Grammar::Run)
+    return Args;
+  size_t End = 0;
+  while (End < Args.size() && Args[End][0] == '-')
+    End += StringRef(Args[End]).contains('=') ? 1 : 2;
+  return Args.take_front(End);
+}
+
+Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
+  // LLVM's libraries register hundreds of options of their own.
+  removeOptions([](const cl::Option &Option) {
+    return !is_contained({"help", "h", "help-hidden", "version", "color"},
+                         Option.ArgStr);
+  });
 
   using String = cl::opt<std::string>;
   using Flag = cl::opt<bool>;
@@ -135,13 +147,44 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   static String Probe(
       "probe", cl::Hidden, value_desc("function"),
       desc("Print what is known of each tensor passed to this function"));
+  static String Findings("findings"), Report("report"), TraceDir("trace-dir"),
+      Binaries("binaries");
+  static List Unknown(cl::Sink);
+
+  using OptionList = SmallVector<const cl::Option *>;
+  const OptionList OfRun{&Findings, &Report, &Output, &TraceDir, &Torch};
+  const OptionList OfTraces{&Findings, &Report, &Binaries};
+  removeOptions([&](const cl::Option &Option) {
+    if (Of == Grammar::Run)
+      return !is_contained(OfRun, &Option);
+    return &Option == &TraceDir ||
+           (Of == Grammar::Check && is_contained(OfTraces, &Option));
+  });
 
   Options O;
-  const auto *Dashes = find_if(Args, [](StringRef Arg) { return Arg == "--"; });
-  if (Dashes != Args.end())
-    O.Flags.emplace(Dashes + 1, Args.end());
+  const ArrayRef<const char *> Own = ownArguments(Args, Of);
+  ArrayRef<const char *> Rest = Args.drop_front(Own.size());
+  const bool HasDashes = !Rest.empty() && StringRef(Rest.front()) == "--";
+  if (Rest = Rest.drop_front(HasDashes); Of == Grammar::Run)
+    O.Program.assign(Rest.begin(), Rest.end());
+  else if (HasDashes)
+    O.Flags.emplace(Rest.begin(), Rest.end());
+
+  if (Of == Grammar::Check) {
+    // LLVM then suggests the nearest option.
+    Unknown.removeArgument();
+  } else if (is_contained(Own, StringRef("--help")) ||
+             is_contained(Own, StringRef("-h"))) {
+    O.Help = true;
+    return O;
+  } else if (StringRef Last = Own.empty() ? "" : Own.back();
+             Last.consume_front("--")) {
+    if (const cl::Option *Option = cl::getRegisteredOptions().lookup(Last);
+        Option && Option->getValueExpectedFlag() == cl::ValueRequired)
+      return needsValue(*Option);
+  }
   SmallVector<const char *> Argv{"libtorch-tidy"};
-  Argv.append(Args.begin(), Dashes);
+  append_range(Argv, Own);
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "libtorch-tidy " TORCHTIDY_VERSION " (LLVM " LLVM_VERSION_STRING
           ")\n";
@@ -149,6 +192,12 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   if (!cl::ParseCommandLineOptions(Argv.size(), Argv.data(), Overview, &errs()))
     return createStringError(
         "the command line is not valid; see 'libtorch-tidy --help'");
+  if (!Unknown.empty())
+    return unknownOption(Unknown.front());
+  for (const auto &[Name, Option] : cl::getRegisteredOptions())
+    if (Option->getNumOccurrences() && Option != &Output)
+      (is_contained(OfTraces, Option) ? O.OnlyForTraces : O.OnlyForShards) =
+          ("--" + Name).str();
 
   const auto Given = [](const String &S) {
     return S.getNumOccurrences() ? std::optional(S.getValue()) : std::nullopt;
@@ -180,6 +229,10 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   O.FullParse = FullParse;
   O.DumpIR = DumpIR;
   O.Probe = Probe;
+  O.Findings = Findings;
+  O.Report = Report;
+  O.TraceDir = TraceDir;
+  O.Binaries = Binaries;
   if (Given(Shard))
     if (Error E = parseShard(Shard, O))
       return E;
@@ -187,6 +240,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   for (const String *S : {&Baseline, &WriteBaseline, &Diff})
     if (Given(*S) && S->empty())
       return createStringError("--" + S->ArgStr + " needs a value");
+  for (const String *S : {&Findings, &Report, &TraceDir, &Binaries, &Torch})
+    if (Given(*S) && S->empty() && (S != &Torch || Of == Grammar::Run))
+      return needsValue(*S);
   // A baseline of a part of the findings would lose the rest.
   for (const String *S : {&Baseline, &Diff, &Shard})
     if (Given(WriteBaseline) && Given(*S))

@@ -3,6 +3,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_OPTIONS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_OPTIONS_H
 
+#include "ParseOptions.h"
+#include "Request.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -15,12 +17,10 @@ enum Status : int { Clean = 0, HasFindings = 1, Incomplete = 2 };
 
 enum class Format { Text, Json, Sarif, GitHub, GitLab, Html };
 
-struct Options {
-  std::vector<std::string> Paths;
-  /// What follows `--`, if it is there.
-  std::optional<std::vector<std::string>> Flags;
-  std::string BuildPath;
-  std::string Torch;
+/// `doctor` has the grammar of a check.
+enum class Grammar { Check, Run, Report };
+
+struct Options : Request, ParseOptions {
   std::vector<std::string> ExtraArgs;
   std::vector<std::string> ExtraArgsBefore;
 
@@ -39,13 +39,7 @@ struct Options {
   bool Fix = false;
   bool FixNotes = false;
   bool ListChecks = false;
-  bool Quiet = false;
 
-  unsigned Jobs = 1;
-  std::string CacheDir;
-  uint64_t CacheBytes = 0;
-  bool NoCache = false;
-  bool FullParse = false;
   /// From 1; zero when the work is not split.
   unsigned Shard = 0;
   unsigned ShardCount = 0;
@@ -53,20 +47,27 @@ struct Options {
   bool DumpIR = false;
   std::string Probe;
 
-  /// Whether the files to check are those that the compile database lists.
-  bool namesOnlyADatabase() const {
-    return Paths.empty() && !BuildPath.empty() && !Flags;
-  }
+  // For `run` and `report`.
+  std::vector<std::string> Program;
+  std::string Findings;
+  std::string Report;
+  std::string TraceDir;
+  std::string Binaries;
+  bool Help = false;
+  /// `report` has two jobs, each of which refuses the other's options. These
+  /// name one that was given.
+  std::string OnlyForShards, OnlyForTraces;
 };
 
-/// `--help` and `--version` print and exit.
-llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Args);
+/// `--version` prints and exits, as does a check's `--help`. The options are
+/// LLVM's globals, so a process may call this once.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Args,
+                                     Grammar Of = Grammar::Check);
+
+llvm::Error unknownOption(llvm::StringRef Option);
 
 /// Prints an error and returns the status for it.
 int fail(llvm::Error E);
-
-/// Absolute and without `.` or `..`. `Base` defaults to the working directory.
-std::string absolutePath(llvm::StringRef Path, llvm::StringRef Base = {});
 
 } // namespace torchtidy::driver
 

@@ -1,7 +1,7 @@
 //===- Outline.cpp - A file's declarations, from its tokens alone ---------===//
 
 #include "Outline.h"
-#include "clang/Lex/Lexer.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -12,25 +12,15 @@ namespace {
 /// Returns the tokens outside directives.
 std::vector<TextToken> lex(StringRef Text,
                            std::vector<std::vector<TextToken>> &Directives) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 =
-      Language.LineComment = true;
-  Language.RawStringLiterals = true;
-  clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
   std::vector<TextToken> Code;
   unsigned Depth = 0;
   // Each branch of a conditional may open the same brace.
   SmallVector<unsigned> DepthAtIf;
-  bool InDirective = false, AfterHash = false;
-  for (clang::Token T; Lexer.LexFromRawLexer(T), !T.is(clang::tok::eof);) {
-    const StringRef Spelling(Lexer.getBufferLocation() - T.getLength(),
-                             T.getLength());
-    const bool IsWord = T.is(clang::tok::raw_identifier);
-    if (T.isAtStartOfLine()) {
-      InDirective = AfterHash = T.is(clang::tok::hash);
-      if (InDirective)
-        continue;
-    }
+  bool AfterHash = false;
+  forEachToken(Text, [&](const RawToken &T) {
+    const StringRef Spelling = T.Text;
+    if (T.StartsLine && (AfterHash = T.InDirective))
+      return;
     if (std::exchange(AfterHash, false)) {
       Directives.emplace_back();
       if (Spelling.starts_with("if"))
@@ -40,14 +30,14 @@ std::vector<TextToken> lex(StringRef Text,
       else if (Spelling == "endif" && !DepthAtIf.empty())
         DepthAtIf.pop_back();
     }
-    if (InDirective) {
-      Directives.back().push_back({Spelling, 0, IsWord});
-      continue;
+    if (T.InDirective) {
+      Directives.back().push_back({Spelling, 0, T.IsWord});
+      return;
     }
-    Depth -= Depth && T.isOneOf(clang::tok::r_brace, clang::tok::r_paren);
-    Code.push_back({Spelling, Depth, IsWord});
-    Depth += T.isOneOf(clang::tok::l_brace, clang::tok::l_paren);
-  }
+    Depth -= Depth && (T == "}" || T == ")");
+    Code.push_back({Spelling, Depth, T.IsWord});
+    Depth += T == "{" || T == "(";
+  });
   return Code;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Preamble.h"
 #include "Frontend.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
@@ -72,16 +73,6 @@ static StringRef entryHeader(const Command &C) {
     if (llvm::is_contained(C.TorchHeaders, Header))
       return Header;
   return {};
-}
-
-bool isLibraryMacro(StringRef Name) {
-  return Name != "TORCH_EXTENSION_NAME" &&
-         llvm::any_of(
-             std::initializer_list<StringRef>{
-                 "_", "NDEBUG", "USE_CUDA", "USE_ROCM", "USE_DISTRIBUTED",
-                 "USE_C10D_", "USE_RPC", "USE_TENSORPIPE", "C10_", "AT_",
-                 "TORCH_", "Py_"},
-             [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
 /// `C` without what differs from file to file and means nothing to LibTorch.

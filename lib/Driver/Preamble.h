@@ -28,9 +28,6 @@ struct EarlyMacro {
   }
 };
 
-/// Whether a preamble gets this macro from the command line without asking.
-bool isLibraryMacro(llvm::StringRef Name);
-
 struct Preamble {
   /// Builds the preamble for `C` unless the cache has it. Nothing if `C` cannot
   /// have one.

@@ -1,11 +1,14 @@
 //===- Project.cpp - Deciding which files to parse, and how ---------------===//
 
 #include "Project.h"
+#include "Build/Builds.h"
+#include "Build/Imports.h"
 #include "BuildFiles.h"
 #include "Cuda.h"
 #include "Flags.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Support/Files.h"
-#include "llvm/ADT/StringExtras.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -18,10 +21,12 @@ namespace torchtidy::driver {
 /// A parse with each of the other macros on and off stands in for the rest.
 static constexpr size_t MaxTargetsPerFile = 4;
 
-Project::Project(const Options &Opts, Configuration &Config)
+Project::Project(const Request &Asked, FlagsByFile ExtraFor)
     : Inferred(Scanner,
                [this]() -> const Tree & { return treeAt(projectRoot(Root)); }),
-      Opts(Opts), Config(Config) {}
+      Asked(Asked), ExtraFor(std::move(ExtraFor)) {}
+
+Project::~Project() = default;
 
 const Tree &Project::treeAt(const std::string &Dir) {
   const auto [It, New] = Trees.try_emplace(Dir);
@@ -33,7 +38,10 @@ const Tree &Project::treeAt(const std::string &Dir) {
 Builds &Project::builds() {
   const std::string Top = projectRoot(Root);
   const auto Scripts = [this, Top] { return ArrayRef(treeAt(Top).Scripts); };
-  return BuildFiles.try_emplace(Top, Top, Scripts, Scanner).first->second;
+  std::unique_ptr<Builds> &Known = BuildFiles[Top];
+  if (!Known)
+    Known = std::make_unique<Builds>(Top, Scripts, Scanner);
+  return *Known;
 }
 
 void Project::addOnce(std::vector<std::string> &Messages, std::string Message) {
@@ -42,7 +50,7 @@ void Project::addOnce(std::vector<std::string> &Messages, std::string Message) {
 }
 
 Expected<TorchInstall> Project::torchFor(const Command &C, const Database *DB) {
-  if (Opts.Torch.empty())
+  if (Asked.Torch.empty())
     if (std::optional<TorchInstall> Own = torchIn(C))
       return *Own;
   if (!DefaultTorch) {
@@ -64,7 +72,7 @@ std::vector<Command> Project::commandsFor(const std::string &File,
     All = DB->commands(present(File), Scanner);
   if (All.empty())
     All.push_back({File, absolutePath(".")});
-  if (!Opts.Flags && !(DB && DB->lists(present(File)))) {
+  if (!Asked.Flags && !(DB && DB->lists(present(File)))) {
     const Command Borrowed = All.front();
     All.clear();
     for (Command &Declared : builds().commandsFor(File, /*MayBorrow=*/!DB)) {
@@ -78,16 +86,16 @@ std::vector<Command> Project::commandsFor(const std::string &File,
       All.emplace_back(Borrowed).prepend(Declared);
     }
   }
-  const Configuration::Flags Extra = Config.flagsFor(File);
+  const ExtraFlags Extra = ExtraFor(File);
   for (Command &C : All) {
     Command Before{File, C.Directory};
     addUserFlags(Before, Extra.Before);
     C.prepend(Before);
-    if (Opts.Flags)
-      addUserFlags(C, *Opts.Flags);
+    if (Asked.Flags)
+      addUserFlags(C, *Asked.Flags);
     addUserFlags(C, Extra.After);
     C.File = File;
-    C.Exact = DB || Opts.Flags;
+    C.Exact = DB || Asked.Flags;
     if (Earlier)
       Earlier->locate(C);
   }
@@ -128,9 +136,10 @@ IncludeScanner::Closure Project::reach(Command &C,
   IncludeScanner::Closure Reached = Scanner.closure(C, Infer);
   if (!Reached.Imports.empty()) {
     const std::string Top = projectRoot(Root);
-    const ModuleIndex &Index =
-        Modules.try_emplace(Top, treeAt(Top).Sources, Scanner).first->second;
-    while (Index.import(Reached.Imports, C))
+    std::unique_ptr<ModuleIndex> &Index = Modules[Top];
+    if (!Index)
+      Index = std::make_unique<ModuleIndex>(treeAt(Top).Sources, Scanner);
+    while (Index->import(Reached.Imports, C))
       Reached = Scanner.closure(C, Infer);
   }
   C.UsesModules = Reached.UsesModules;
@@ -345,11 +354,11 @@ Error Project::addFolder(const std::string &Dir, const Database *DB) {
 }
 
 Error Project::plan() {
-  if (!Opts.Torch.empty() && !(DefaultTorch = torchAt(Opts.Torch, "--torch")))
+  if (!Asked.Torch.empty() && !(DefaultTorch = torchAt(Asked.Torch, "--torch")))
     return createStringError(
-        "--torch: there is no LibTorch in '" + Opts.Torch +
+        "--torch: there is no LibTorch in '" + Asked.Torch +
         "'; it should hold include/ATen and include/torch");
-  if (Opts.namesOnlyADatabase()) {
+  if (Asked.namesOnlyADatabase()) {
     Expected<const Database *> DB = databaseFor({});
     if (!DB)
       return DB.takeError();
@@ -362,7 +371,7 @@ Error Project::plan() {
     return Error::success();
   }
   for (const std::string &Given :
-       Opts.Paths.empty() ? std::vector<std::string>{"."} : Opts.Paths) {
+       Asked.Paths.empty() ? std::vector<std::string>{"."} : Asked.Paths) {
     const std::string Path = absolutePath(Given);
     const bool IsFolder = sys::fs::is_directory(Path);
     Root = IsFolder ? Path : projectRoot(Path);
@@ -382,15 +391,15 @@ Error Project::plan() {
 
 /// Whether `Text` has one of `Names` followed by a parameter list and a body.
 static bool seemsToDefine(StringRef Text, const StringSet<> &Names) {
-  const auto InName = [](char C) { return isAlnum(C) || C == '_'; };
-  while (!(Text = Text.drop_until(InName)).empty()) {
-    const StringRef Word = Text.take_while(InName);
-    Text = Text.drop_front(Word.size());
-    if (Names.contains(Word) && Text.ltrim().starts_with("(") &&
-        Text.find('{') < Text.find(';'))
-      return true;
-  }
-  return false;
+  RawToken Last;
+  bool InHead = false, Defines = false;
+  forEachToken(Text, [&](const RawToken &T) {
+    InHead = T != ";" &&
+             (InHead || (T == "(" && Last.IsWord && Names.contains(Last.Text)));
+    Defines |= InHead && T == "{";
+    Last = T;
+  });
+  return Defines;
 }
 
 std::vector<Command> Project::definers(const StringSet<> &Names) {

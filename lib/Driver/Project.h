@@ -3,12 +3,9 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
 #define LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
 
-#include "Build/Builds.h"
-#include "Build/Imports.h"
-#include "Configuration.h"
 #include "Database.h"
 #include "Inference.h"
-#include "Snapshot.h"
+#include "Request.h"
 #include "Torch.h"
 #include "Tree.h"
 #include "llvm/ADT/SetVector.h"
@@ -16,9 +13,15 @@
 
 namespace torchtidy::driver {
 
+class Builds;
+class ModuleIndex;
+
 class Project {
 public:
-  Project(const Options &Opts, Configuration &Config);
+  using FlagsByFile = std::function<ExtraFlags(llvm::StringRef File)>;
+
+  Project(const Request &Asked, FlagsByFile ExtraFor);
+  ~Project();
 
   /// Fills `Commands`. An error means that nothing can be analysed.
   llvm::Error plan();
@@ -27,9 +30,9 @@ public:
   /// returned once.
   std::vector<Command> definers(const llvm::StringSet<> &Names);
 
-  /// Set to plan a run in a snapshot. Compile databases, and the user's flags,
+  /// Set to plan a run in that tree. Compile databases, and the user's flags,
   /// go on naming the working tree.
-  const Snapshot *Earlier = nullptr;
+  const EarlierTree *Earlier = nullptr;
 
   /// A file has one for each distinct entry in its database, or else for each
   /// target that gives it other code.
@@ -87,13 +90,13 @@ private:
   const Tree &treeAt(const std::string &Dir);
   Builds &builds();
 
-  const Options &Opts;
-  Configuration &Config;
+  const Request &Asked;
+  FlagsByFile ExtraFor;
   std::optional<TorchInstall> DefaultTorch;
   std::map<std::string, Tree> Trees;
   /// These two are by the project's root.
-  std::map<std::string, Builds> BuildFiles;
-  std::map<std::string, ModuleIndex> Modules;
+  std::map<std::string, std::unique_ptr<Builds>> BuildFiles;
+  std::map<std::string, std::unique_ptr<ModuleIndex>> Modules;
   /// By the path that was given or searched.
   std::map<std::string, std::unique_ptr<Database>> Loaded;
   /// The folder that is being added, or the project of the file that is.

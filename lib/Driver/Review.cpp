@@ -5,6 +5,7 @@
 #include "Neighbours.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
 #include <set>

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"

@@ -11,6 +11,9 @@
 
 namespace torchtidy::driver {
 
+class Configurations;
+class Project;
+
 class Session {
 public:
   explicit Session(const Options &Opts)

@@ -3,10 +3,11 @@
 #include "Shards.h"
 #include "Account/ProjectText.h"
 #include "Project.h"
-#include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,8 +16,7 @@
 
 using namespace llvm;
 
-namespace torchtidy {
-namespace driver {
+namespace torchtidy::driver {
 
 /// The IR is private to the code that writes it.
 static constexpr StringLiteral Tool =
@@ -381,7 +381,7 @@ BaseUnits parseBaseHere(const Snapshot &At, Options Request, const Options &Own,
     Request.Torch = Own.Torch;
   SourceFiles Sources;
   Configuration Config(Request, Sources);
-  Project Files(Request, Config);
+  Project Files(Request, Config.flagsByFile());
   StringSet<> Keys;
   if (!errorToBool(Files.plan()))
     for (const Command &C : Files.Commands)
@@ -415,35 +415,21 @@ Error readShards(ArrayRef<std::string> Paths, Session &Into,
   return Error::success();
 }
 
-} // namespace driver
-
-bool namesShards(ArrayRef<const char *> Args) {
-  return any_of(Args, [](StringRef Arg) {
-    return sys::fs::is_regular_file(Arg) &&
-           StringRef(expectedToOptional(readInput(Arg)).value_or(""))
-               .contains("\"shard\":");
-  });
-}
-
-int mergeCommand(ArrayRef<const char *> Args) {
-  using namespace driver;
-  Expected<Options> Opts = parseOptions(Args);
-  if (!Opts)
-    return fail(Opts.takeError());
-  if (Opts->Fix)
+int mergeShards(const Options &Opts) {
+  if (Opts.Fix)
     return fail(
         createStringError("'report' cannot apply fixes; use --export-fixes"));
-  Session Merged(*Opts);
+  Session Merged(Opts);
   ShardedBase Base;
   if (Error E = Merged.Wanted.prepare({}, [&](const Snapshot &At) {
         return Base.Commit == At.Changed.Commit
                    ? std::move(Base.Units)
-                   : parseBaseHere(At, Base.Request, *Opts, Merged.Inputs);
+                   : parseBaseHere(At, Base.Request, Opts, Merged.Inputs);
       }))
     return fail(std::move(E));
-  if (Error E = readShards(Opts->Paths, Merged, Base))
+  if (Error E = readShards(Opts.Paths, Merged, Base))
     return fail(std::move(E));
   return Merged.finish();
 }
 
-} // namespace torchtidy
+} // namespace torchtidy::driver

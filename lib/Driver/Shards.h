@@ -36,6 +36,9 @@ struct ShardedBase {
 llvm::Error readShards(llvm::ArrayRef<std::string> Paths, Session &Into,
                        ShardedBase &Base);
 
+/// Analyses the shards that `Opts` names as one, and returns the exit status.
+int mergeShards(const Options &Opts);
+
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_SHARDS_H

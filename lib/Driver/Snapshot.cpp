@@ -1,9 +1,10 @@
 //===- Snapshot.cpp - The files as they were before a change --------------===//
 
 #include "Snapshot.h"
-#include "Units.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

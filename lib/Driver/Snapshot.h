@@ -14,33 +14,28 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
 #define LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
 
-#include "Command.h"
 #include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Report/Changes.h"
 
 namespace torchtidy::driver {
 
-class Snapshot {
+class Snapshot final : public EarlierTree {
 public:
   /// `Scope` holds the paths of the run, as it spells them.
   static llvm::Expected<std::unique_ptr<Snapshot>>
   take(const Changes &Changed, llvm::ArrayRef<std::string> Scope);
   Snapshot(const Snapshot &) = delete;
   Snapshot &operator=(const Snapshot &) = delete;
-  ~Snapshot();
+  ~Snapshot() override;
 
   /// The same path in the snapshot. One outside the repository stays as it is.
   std::string locate(llvm::StringRef Path) const;
-  /// Undoes `locate` for each path in `Text`.
-  std::string restore(llvm::StringRef Text) const;
-  /// Like those two, but they follow a file that was renamed.
-  std::string before(llvm::StringRef Path) const;
-  std::string now(llvm::StringRef Path) const;
-  /// Applies `locate` or `restore` to the paths of a command. The first also
-  /// follows the headers and folders of headers that were renamed.
-  void locate(Command &C) const;
-  void restore(Command &C) const;
+  std::string before(llvm::StringRef Path) const override;
+  std::string now(llvm::StringRef Path) const override;
+  std::string restore(llvm::StringRef Text) const override;
+  void locate(Command &C) const override;
+  void restore(Command &C) const override;
   /// With `--config-file` by its earlier name, or unset if the base lacks it.
   Options withConfigFile(Options Opts) const;
 

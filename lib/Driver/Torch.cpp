@@ -1,10 +1,10 @@
 //===- Torch.cpp - Finding LibTorch ---------------------------------------===//
 
 #include "Torch.h"
-#include "Options.h"
 #include "Tree.h"
 #include "libtorch-tidy/Model/Version.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"

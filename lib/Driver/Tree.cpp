@@ -2,6 +2,7 @@
 
 #include "Tree.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -39,10 +40,6 @@ bool isFragment(StringRef Path) {
   return is_contained({".inl", ".ipp", ".tpp", ".tcc", ".txx", ".icc", ".inc",
                        ".impl", ".def", ".cuinl"},
                       sys::path::extension(Path));
-}
-
-bool isBelow(StringRef Path, StringRef Dir) {
-  return Path.consume_front(Dir.rtrim('/')) && Path.starts_with("/");
 }
 
 bool hasBuildFile(StringRef Dir) {

@@ -19,7 +19,6 @@ std::vector<std::string> subfolders(const llvm::Twine &Dir);
 bool isHeaderFile(llvm::StringRef Path);
 /// Whether it is a part of another file, as a `.inl` or a `.tpp` is.
 bool isFragment(llvm::StringRef Path);
-bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
 
 bool hasBuildFile(llvm::StringRef Dir);
 /// Whether it is a repository, or has a build file.

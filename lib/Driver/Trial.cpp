@@ -6,6 +6,7 @@
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/WithColor.h"
 #include <set>
@@ -43,7 +44,7 @@ using Fixes = std::vector<Finding *>;
 
 class Trial {
 public:
-  Trial(bool WithNotes, const Options &Opts, Cache &Store)
+  Trial(bool WithNotes, const ParseOptions &Opts, Cache &Store)
       : WithNotes(WithNotes), Opts(Opts), Store(Store) {}
 
   /// Returns whether every fix stays.
@@ -155,7 +156,7 @@ private:
   }
 
   bool WithNotes;
-  const Options &Opts;
+  const ParseOptions &Opts;
   Cache &Store;
   StringMap<std::string> RealPaths;
   /// Of the file that is being sifted, with no fix.
@@ -165,7 +166,7 @@ private:
 } // namespace
 
 void dropBrokenFixes(MutableArrayRef<Finding> Findings, bool WithNotes,
-                     ArrayRef<Input> Inputs, const Options &Opts,
+                     ArrayRef<Input> Inputs, const ParseOptions &Opts,
                      Cache &Store) {
   // What is written must be what was parsed, so a drop starts the trial anew.
   Trial T(WithNotes, Opts, Store);

@@ -3,8 +3,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_TRIAL_H
 #define LIBTORCH_TIDY_LIB_DRIVER_TRIAL_H
 
-#include "Fixer.h"
 #include "Units.h"
+#include "libtorch-tidy/Report/Fixer.h"
 
 namespace torchtidy::driver {
 
@@ -16,7 +16,7 @@ void dropForeignFixes(llvm::MutableArrayRef<Finding> Findings,
 /// Parses each input that a fix would change, with the fixed text in memory.
 /// Takes from the findings the fixes that add an error, and warns of each.
 void dropBrokenFixes(llvm::MutableArrayRef<Finding> Findings, bool WithNotes,
-                     llvm::ArrayRef<Input> Inputs, const Options &Opts,
+                     llvm::ArrayRef<Input> Inputs, const ParseOptions &Opts,
                      Cache &Store);
 
 } // namespace torchtidy::driver

@@ -1,11 +1,10 @@
 //===- Units.cpp - The parsed files of a run ------------------------------===//
 
 #include "Units.h"
-#include "Account/Configurations.h"
-#include "Cuda.h"
 #include "Parse.h"
-#include "Project.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -70,14 +69,6 @@ bool Input::hasAllHeaders() const {
   return remarks(AbsentLabel).empty() && remarks(StandInLabel).empty();
 }
 
-std::string replaceAll(StringRef Text, StringRef From, StringRef To) {
-  if (From.empty())
-    return Text.str();
-  SmallVector<StringRef> Parts;
-  Text.split(Parts, From);
-  return join(Parts, To);
-}
-
 std::string keyOf(const Command &C) {
   return utohexstr(hashContents(
       replaceAll(C.File + '\n' + join(C.identity(), "\n"),
@@ -101,31 +92,6 @@ ir::Program link(ArrayRef<Input> Inputs) {
   });
   return ir::Program(to_vector(
       map_range(Sorted, [](const Input *In) { return In->Unit.get(); })));
-}
-
-/// The plain names of the functions that are called and defined nowhere.
-static StringSet<> undefinedCallees(const ir::Program &P) {
-  StringSet<> Names;
-  for (const ir::UnitInfo &Unit : P.units())
-    ir::walk(*Unit.Root, [&](const ir::Node &N) {
-      if (N.Code == ir::Op::Call && !N.Name.empty() && !P.resolve(N.Name, Unit))
-        Names.insert(N.Text);
-    });
-  return Names;
-}
-
-void parseProject(Project &Files, Configurations &Plan,
-                  std::vector<Input> &Parsed,
-                  function_ref<void(ArrayRef<Command>)> Parse) {
-  Plan.parse(Files.Commands, Parsed, Parse);
-  // A launcher may call another, in a third file.
-  while (true) {
-    const std::vector<Command> More =
-        Files.definers(undefinedCallees(link(Parsed)));
-    Plan.parse(More, Parsed, Parse);
-    if (none_of(More, [](const Command &C) { return isCudaFile(C.File); }))
-      break;
-  }
 }
 
 void moveFolder(Entry &Parsed, StringRef From, StringRef To) {

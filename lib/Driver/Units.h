@@ -10,9 +10,6 @@
 
 namespace torchtidy::driver {
 
-class Configurations;
-class Project;
-
 struct Input {
   /// The IR is the entry's payload.
   static llvm::Expected<Input> from(const Entry &Parsed);
@@ -58,17 +55,6 @@ std::optional<LineRange> linesOf(const ir::Node &Decl);
 
 /// With every variant of each file.
 ir::Program link(llvm::ArrayRef<Input> Inputs);
-
-/// Gives `Parse`, which adds to `Parsed`, the project's commands, and then
-/// those of the other files that define what these call, each with its
-/// variants.
-void parseProject(Project &Files, Configurations &Plan,
-                  std::vector<Input> &Parsed,
-                  llvm::function_ref<void(llvm::ArrayRef<Command>)> Parse);
-
-/// `Text` with `To` in the place of each `From`.
-std::string replaceAll(llvm::StringRef Text, llvm::StringRef From,
-                       llvm::StringRef To);
 
 /// Changes the folder `From` to `To` in the entry's paths and in its IR.
 void moveFolder(Entry &Parsed, llvm::StringRef From, llvm::StringRef To);

@@ -2,7 +2,7 @@
 
 #include "Workers.h"
 #include "Preamble.h"
-#include "libtorch-tidy/Report/SourceFiles.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Errno.h"
@@ -23,7 +23,7 @@ namespace {
 
 class Pool {
 public:
-  Pool(ArrayRef<Command> Commands, const Options &Opts, Cache &Store)
+  Pool(ArrayRef<Command> Commands, const ParseOptions &Opts, Cache &Store)
       : Commands(Commands), Opts(Opts), Store(Store), Results(Commands.size()) {
   }
 
@@ -125,7 +125,7 @@ private:
   }
 
   ArrayRef<Command> Commands;
-  const Options &Opts;
+  const ParseOptions &Opts;
   Cache &Store;
   std::vector<Entry> Results;
   DenseMap<pid_t, Job> Running;
@@ -133,8 +133,8 @@ private:
 
 } // namespace
 
-std::vector<Entry> parseAll(ArrayRef<Command> Commands, const Options &Opts,
-                            Cache &Store) {
+std::vector<Entry> parseAll(ArrayRef<Command> Commands,
+                            const ParseOptions &Opts, Cache &Store) {
   return Pool(Commands, Opts, Store).run();
 }
 

@@ -14,7 +14,7 @@ namespace torchtidy::driver {
 
 /// One entry for each command, from the cache where it is current.
 std::vector<Entry> parseAll(llvm::ArrayRef<Command> Commands,
-                            const Options &Opts, Cache &Store);
+                            const ParseOptions &Opts, Cache &Store);
 
 } // namespace torchtidy::driver
 

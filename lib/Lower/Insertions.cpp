@@ -1,6 +1,7 @@
 //===- Insertions.cpp - Where a fix can add code --------------------------===//
 
 #include "Sources.h"
+#include "libtorch-tidy/Support/Text.h"
 
 using namespace clang;
 
@@ -79,8 +80,7 @@ ir::Node *Sources::includeAnchor(SourceLocation Before) {
   for (StringRef Rest = Buffer.take_front(Limit); !Rest.empty();) {
     StringRef Line;
     std::tie(Line, Rest) = Rest.split('\n');
-    StringRef Directive = Line.trim();
-    Directive.consume_front("\xEF\xBB\xBF");
+    StringRef Directive = withoutByteOrderMark(Line).trim();
     if (!Directive.consume_front("#"))
       continue;
     Directive = Directive.ltrim();

@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Model/Model.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Report/Baseline.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"

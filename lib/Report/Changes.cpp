@@ -4,6 +4,7 @@
 #include "Git.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,22 +1,21 @@
 //===- Display.cpp - Text and numbers for people to read ------------------===//
 
 #include "libtorch-tidy/Report/Display.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
 namespace torchtidy {
 
 std::string printable(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
   std::string Shown;
-  for (const char C : Text)
+  for (const char C : withoutByteOrderMark(Text))
     if (C == '\t')
       Shown += "    ";
     else
       Shown += static_cast<unsigned char>(C) < ' ' || C == '\x7F' ? '?' : C;
-  return json::isUTF8(Shown) ? Shown : json::fixUTF8(Shown);
+  return validUtf8(Shown);
 }
 
 std::string formatBytes(int64_t Bytes) {

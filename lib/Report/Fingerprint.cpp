@@ -1,6 +1,7 @@
 //===- Fingerprint.cpp - Identities that survive moved lines --------------===//
 
 #include "libtorch-tidy/Report/Formats.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
 

@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Paths.h"
 
 using namespace llvm;
 

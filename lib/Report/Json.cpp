@@ -34,8 +34,6 @@ static json::Object positionToJSON(const Position &Where) {
                       {"column", Where.Column}};
 }
 
-json::Value jsonText(StringRef Text) { return validUtf8(Text); }
-
 static json::Array texts(ArrayRef<std::string> Strings) {
   return json::Array(map_range(Strings, jsonText));
 }

@@ -5,6 +5,7 @@
 
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

@@ -4,6 +4,7 @@
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Report/Pages.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

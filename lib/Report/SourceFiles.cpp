@@ -2,11 +2,9 @@
 
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -62,7 +60,7 @@ unsigned SourceFiles::utf16Column(const Position &Where) {
   StringRef Before =
       line(Where.File, Where.Line).take_front(std::max(Where.Column, 1U) - 1);
   if (Where.Line == 1)
-    Before.consume_front("\xEF\xBB\xBF");
+    Before = withoutByteOrderMark(Before);
   SmallVector<UTF16> Units;
   // In another encoding, a byte is the best guess at a character.
   return 1 + (convertUTF8ToUTF16String(Before, Units) ? Units.size()
@@ -93,51 +91,6 @@ std::vector<Rewrite> preview(ArrayRef<Edit> Fix, SourceFiles &Sources) {
         {Text.slice(Start, End), After + Text.slice(Done, End).str()});
   }
   return Rewrites;
-}
-
-std::string resolvedPath(StringRef Path) {
-  const StringRef Folder = sys::path::parent_path(Path);
-  if (Folder.size() <= 1 || sys::fs::exists(Path))
-    return realPath(Path);
-  return resolvedPath(Folder) + Path.substr(Folder.size()).str();
-}
-
-std::string displayPath(StringRef Path) {
-  SmallString<256> Here;
-  if (!sys::fs::current_path(Here) && Here != "/")
-    Path.consume_front((Here + "/").str());
-  return Path.str();
-}
-
-/// Empty if `Folder` is in no repository.
-static StringRef repositoryOf(StringRef Folder) {
-  for (; Folder.size() > 1; Folder = sys::path::parent_path(Folder))
-    if (sys::fs::exists(Folder + "/.git"))
-      return Folder;
-  return {};
-}
-
-std::string repositoryPath(StringRef Path) {
-  const StringRef Root = repositoryOf(sys::path::parent_path(Path));
-  return Root.empty() ? displayPath(Path)
-                      : Path.drop_front(Root.size() + 1).str();
-}
-
-std::string checkoutRoot(StringRef Folder) {
-  SmallString<256> Here;
-  if (sys::fs::current_path(Here))
-    Here.clear();
-  const StringRef Outer = repositoryOf(Here), Own = repositoryOf(Folder);
-  if (!Outer.empty() && Own.starts_with(Outer.str() + "/"))
-    return Outer.str();
-  return (Own.empty() ? Here.str() : Own).str();
-}
-
-std::string checkoutPath(StringRef Path) {
-  const std::string Root = checkoutRoot(sys::path::parent_path(Path));
-  if (Root.size() > 1)
-    Path.consume_front(Root + "/");
-  return Path.str();
 }
 
 } // namespace torchtidy

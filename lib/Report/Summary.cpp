@@ -2,6 +2,7 @@
 
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"

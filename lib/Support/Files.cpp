@@ -1,10 +1,10 @@
 //===- Files.cpp - Reading and writing whole files ------------------------===//
 
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
@@ -77,24 +77,9 @@ std::string readFile(const Twine &Path) {
 }
 
 Expected<std::string> readInput(const Twine &Path) {
-  Expected<std::string> Text =
+  Expected<std::string> Bytes =
       readWhole(Path, MaxInputBytes, /*MayBePipe=*/true);
-  if (!Text)
-    return Text;
-  if (const ArrayRef Bytes(Text->data(), Text->size());
-      hasUTF16ByteOrderMark(Bytes)) {
-    std::string Narrow;
-    if (!convertUTF16ToUTF8String(Bytes, Narrow))
-      return createStringError("it is not valid UTF-16; save it as UTF-8");
-    return Narrow;
-  }
-  if (StringRef(*Text).starts_with("\xEF\xBB\xBF"))
-    Text->erase(0, 3);
-  return Text;
-}
-
-std::string validUtf8(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  return Bytes ? decodeText(std::move(*Bytes)) : Bytes.takeError();
 }
 
 static std::error_code writeAll(int FD, StringRef Contents) {
@@ -183,11 +168,6 @@ bool isSourceFile(StringRef Path) {
   return isModuleInterface(Path) ||
          is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu", ".hip"},
                       sys::path::extension(Path));
-}
-
-std::string realPath(StringRef Path) {
-  SmallString<256> Real;
-  return (sys::fs::real_path(Path, Real) ? Path : Real.str()).str();
 }
 
 std::string cacheRoot() {

@@ -2,6 +2,7 @@
 
 #include "libtorch-tidy/Support/JsonFile.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,6 +12,8 @@ namespace torchtidy {
 
 /// Our own formats nest less than 10 deep.
 static constexpr int MaxNesting = 100;
+
+json::Value jsonText(StringRef Text) { return validUtf8(Text); }
 
 /// Takes a string with its quotes, or else one character.
 static StringRef takeToken(StringRef &Rest) {

@@ -1,6 +1,5 @@
 //===- main.cpp - The libtorch-tidy program -------------------------------===//
 
-#include "libtorch-tidy/Confirm/Commands.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/InitLLVM.h"
@@ -16,8 +15,7 @@ static int dispatch(llvm::ArrayRef<const char *> Args) {
   if (Word == "run")
     return runCommand(Args.drop_front());
   if (Word == "report")
-    return namesShards(Args.drop_front()) ? mergeCommand(Args.drop_front())
-                                          : reportCommand(Args.drop_front());
+    return reportCommand(Args.drop_front());
   if (Word == "explain")
     return explainCommand(Args.drop_front());
   if (Word == "doctor")

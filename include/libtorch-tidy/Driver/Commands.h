@@ -1,4 +1,4 @@
-//===- Commands.h - The static subcommands ----------------------*- C++ -*-===//
+//===- Commands.h - The subcommands -----------------------------*- C++ -*-===//
 //
 // Each takes the arguments after the subcommand's name and returns the exit
 // status: 0 clean, 1 findings, 2 the job could not be done in full.
@@ -15,11 +15,8 @@ namespace torchtidy {
 int checkCommand(llvm::ArrayRef<const char *> Args);
 int explainCommand(llvm::ArrayRef<const char *> Args);
 int doctorCommand(llvm::ArrayRef<const char *> Args);
-
-/// Whether `report`'s arguments name the output of `--shard` rather than
-/// traces.
-bool namesShards(llvm::ArrayRef<const char *> Args);
-int mergeCommand(llvm::ArrayRef<const char *> Args);
+int runCommand(llvm::ArrayRef<const char *> Args);
+int reportCommand(llvm::ArrayRef<const char *> Args);
 
 } // namespace torchtidy
 

@@ -12,9 +12,6 @@ namespace torchtidy {
 
 constexpr int FindingsFormatVersion = 1;
 
-/// JSON strings must be UTF-8; paths and source text need not be.
-llvm::json::Value jsonText(llvm::StringRef Text);
-
 llvm::json::Value toJSON(const Finding &F);
 
 /// Only `check`, `file`, `line` and `message` are required.

@@ -51,22 +51,6 @@ struct Rewrite {
 /// Empty if the edits do not fit the files.
 std::vector<Rewrite> preview(llvm::ArrayRef<Edit> Fix, SourceFiles &Sources);
 
-/// With its links resolved as far as it exists.
-std::string resolvedPath(llvm::StringRef Path);
-
-/// Relative to the working directory if it is below that.
-std::string displayPath(llvm::StringRef Path);
-
-/// Relative to the root of the repository that holds it, else as `displayPath`.
-std::string repositoryPath(llvm::StringRef Path);
-
-/// The repository that holds `Folder`, else the working directory. That of the
-/// working directory comes first, so that a submodule counts as a part of it.
-std::string checkoutRoot(llvm::StringRef Folder);
-
-/// Relative to its `checkoutRoot` if it is below that. CI services want this.
-std::string checkoutPath(llvm::StringRef Path);
-
 } // namespace torchtidy
 
 #endif // LIBTORCH_TIDY_REPORT_SOURCEFILES_H

@@ -31,12 +31,9 @@ llvm::Expected<std::string> readSource(const llvm::Twine &Path);
 /// Empty if `readSource` fails.
 std::string readFile(const llvm::Twine &Path);
 
-/// A file or pipe that the user names, of up to `MaxInputBytes`. It loses its
-/// byte-order mark, and UTF-16 becomes UTF-8.
+/// A file or pipe that the user names, of up to `MaxInputBytes`, as
+/// `decodeText` gives it.
 llvm::Expected<std::string> readInput(const llvm::Twine &Path);
-
-/// Replaces the bytes that are not UTF-8, which YAML forbids even in a comment.
-std::string validUtf8(llvm::StringRef Text);
 
 /// Puts a new file in the place of whatever is at `Path`, atomically.
 llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Contents);
@@ -49,9 +46,6 @@ llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 bool isSourceFile(llvm::StringRef Path);
 /// Whether it has an extension that is kept for the interfaces of modules.
 bool isModuleInterface(llvm::StringRef Path);
-
-/// With its links resolved, or as it is if it does not exist.
-std::string realPath(llvm::StringRef Path);
 
 /// Where the program keeps what it can make again: `$LIBTORCH_TIDY_CACHE`, or a
 /// folder in the user's cache. Empty if there is no home folder.

@@ -8,6 +8,9 @@
 
 namespace torchtidy {
 
+/// JSON strings must be UTF-8; paths and source text need not be.
+llvm::json::Value jsonText(llvm::StringRef Text);
+
 /// Bytes that are not UTF-8 become replacement characters, and nesting that
 /// could exhaust the stack is refused.
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);

@@ -7,6 +7,7 @@
 #include "Parse.h"
 #include "Tree.h"
 #include "libtorch-tidy/Report/Display.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

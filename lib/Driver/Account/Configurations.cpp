@@ -1,6 +1,7 @@
 //===- Configurations.cpp - Macros to set, so that all code is read -------===//
 
 #include "Configurations.h"
+#include "Configuration.h"
 #include "Flags.h"
 #include "Parse.h"
 #include "Project.h"
@@ -86,7 +87,7 @@ std::vector<const FileText *> Configurations::filesOf(const Command &C) {
 }
 
 Conditions Configurations::conditionsOf(const Command &C) {
-  const Configuration::Flags Extra = Config.flagsFor(C.File);
+  const ExtraFlags Extra = Config.flagsFor(C.File);
   Command Given{C.File, C.Directory};
   addUserFlags(Given, Extra.Before);
   addUserFlags(Given, Extra.After);

@@ -17,6 +17,7 @@
 namespace torchtidy::driver {
 
 class Configuration;
+class Project;
 
 class Configurations {
 public:

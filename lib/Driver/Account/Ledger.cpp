@@ -3,6 +3,7 @@
 #include "Ledger.h"
 #include "Parse.h"
 #include "Readings.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"

@@ -2,6 +2,7 @@
 
 #include "ProjectText.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 

@@ -2,6 +2,7 @@
 
 #include "AsBuilt.h"
 #include "Modules.h"
+#include "libtorch-tidy/Support/Text.h"
 
 using namespace llvm;
 

@@ -3,9 +3,9 @@
 #include "CMakeModel.h"
 #include "CMakeConditions.h"
 #include "Cuda.h"
-#include "Options.h"
 #include "ResponseFiles.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 

@@ -3,6 +3,7 @@
 #include "CMakeProject.h"
 #include "Database.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

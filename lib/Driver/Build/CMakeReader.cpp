@@ -1,8 +1,8 @@
 //===- CMakeReader.cpp - From CMake files to their targets ----------------===//
 
 #include "CMakeReader.h"
-#include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -46,7 +46,6 @@ static size_t tokenLength(StringRef Text) {
 
 std::vector<CMakeCall> parseCMake(StringRef Text) {
   std::vector<CMakeCall> Calls;
-  Text.consume_front("\xEF\xBB\xBF");
   for (size_t Depth = 0; !(Text = Text.ltrim()).empty();) {
     if (Text.consume_front("#")) {
       const size_t Bracket = bracketLength(Text);

@@ -1,8 +1,8 @@
 //===- CMakeVariables.cpp - The commands that set variables ---------------===//
 
 #include "CMakeReader.h"
-#include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

@@ -1,7 +1,9 @@
 //===- Modules.cpp - C++20 modules, read as headers -----------------------===//
 
 #include "Modules.h"
-#include "clang/Lex/Lexer.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
+#include "libtorch-tidy/Support/Text.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -10,29 +12,13 @@ namespace torchtidy::driver {
 
 namespace {
 
-struct Word {
-  StringRef Text;
-  bool StartsLine = false;
-};
-
-std::vector<Word> wordsIn(StringRef Text) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  clang::Lexer Raw({}, Language, Text.begin(), Text.begin(), Text.end());
-  std::vector<Word> Words;
-  for (clang::Token T; Raw.LexFromRawLexer(T), T.isNot(clang::tok::eof);)
-    Words.push_back({{Raw.getBufferLocation() - T.getLength(), T.getLength()},
-                     T.isAtStartOfLine()});
-  return Words;
-}
-
 /// Spares nearly all files the lexer.
 bool mayHaveModuleLine(StringRef Text) {
   for (const StringRef Keyword : {"module", "import"})
     for (size_t At = Text.find(Keyword); At != StringRef::npos;
          At = Text.find(Keyword, At + 1))
-      if (const StringRef Before = Text.take_front(At).rtrim(" \t\xEF\xBB\xBF");
+      if (const StringRef Before =
+              withoutByteOrderMark(Text.take_front(At)).rtrim(" \t");
           Before.empty() || Before.ends_with("\n") ||
           Before.ends_with("export"))
         return true;
@@ -44,17 +30,19 @@ public:
   explicit ModuleReader(StringRef Text) : Text(Text) { Unit.Plain = Text; }
 
   std::optional<ModuleUnit> read() {
-    const std::vector<Word> Words = wordsIn(Text);
+    std::vector<RawToken> Words;
+    forEachToken(Text, [&](const RawToken &T) { Words.push_back(T); });
     // For each open brace, whether it is that of `export {`.
     SmallVector<bool> Braces;
     for (size_t I = 0; I < Words.size(); ++I) {
       const StringRef This = Words[I].Text;
       if (Words[I].StartsLine) {
-        const ArrayRef<Word> Line(
-            &Words[I], 1 + ArrayRef(Words)
-                               .drop_front(I + 1)
-                               .take_until([](Word W) { return W.StartsLine; })
-                               .size());
+        const ArrayRef<RawToken> Line(
+            &Words[I],
+            1 + ArrayRef(Words)
+                    .drop_front(I + 1)
+                    .take_until([](RawToken W) { return W.StartsLine; })
+                    .size());
         if (const size_t Taken = This == "#"      ? directive(Line)
                                  : Braces.empty() ? declaration(Line)
                                                   : 0) {
@@ -81,7 +69,7 @@ private:
 
   /// An import that has an `#else` is left out, since that includes the same
   /// code as a header.
-  size_t directive(ArrayRef<Word> Line) {
+  size_t directive(ArrayRef<RawToken> Line) {
     const StringRef Name = Line.size() > 1 ? Line[1].Text : "";
     if (Name.starts_with("if")) {
       Conditionals.push_back({Unit.Imports.size(), false});
@@ -96,15 +84,16 @@ private:
 
   /// Returns the number of words in it, or 0 if the line starts no declaration
   /// of a module or an import.
-  size_t declaration(ArrayRef<Word> Line) {
+  size_t declaration(ArrayRef<RawToken> Line) {
     const size_t Size =
-        Line.take_until([](Word W) { return W.Text == ";"; }).size() + 1;
+        Line.take_until([](RawToken W) { return W.Text == ";"; }).size() + 1;
     const bool Exported = Line[0].Text == "export";
     if (Size > Line.size() || Size < 2U + Exported)
       return 0;
     const StringRef Keyword = Line[Exported].Text, End = Line[Size - 1].Text;
     std::string Name;
-    for (const Word &Part : Line.take_front(Size - 1).drop_front(Exported + 1))
+    for (const RawToken &Part :
+         Line.take_front(Size - 1).drop_front(Exported + 1))
       Name += Part.Text;
     const bool IsName =
         all_of(Name,

@@ -2,8 +2,8 @@
 
 #include "SetupScript.h"
 #include "Cuda.h"
-#include "Options.h"
 #include "Tree.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

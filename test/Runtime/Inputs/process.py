@@ -287,7 +287,14 @@ class Refusals(Case):
         self.refuses("cannot write the report", "run", "--report=no/r.json", PROGRAM, "ask")
         self.refuses("cannot run './no'", "run", "./no")
         self.refuses("nothing was observed", "run", "true")
+        self.refuses("unknown option '--baseline'", "run", "--baseline=b", PROGRAM)
+        self.refuses("unknown option '--quiet'", "report", "--quiet", ".")
+        self.refuses("text, json or html, not 'sarif'", "report", "--format=sarif", ".")
         self.tool("run", "sh", "-c", "exit 7", status=7)
+        # The program's arguments are its own, whatever they look like.
+        (self.work / "flags").write_text("--help\n")
+        script = 'test "$0 $1 $2" = "@flags -- -h" && exit 7'
+        self.tool("run", "--format", "text", "sh", "-c", script, "@flags", "--", "-h", status=7)
 
     def test_traces(self) -> None:
         (self.work / "future").write_text('{"type":"process","version":99}\n')

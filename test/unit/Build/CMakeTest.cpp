@@ -1,6 +1,7 @@
 //===- CMakeTest.cpp - The flags that CMake files give --------------------===//
 
 #include "Sandbox.h"
+#include "libtorch-tidy/Support/Text.h"
 
 using namespace llvm;
 using namespace torchtidy::driver;

@@ -5,7 +5,8 @@
 
 #include "Driver/Build/Builds.h"
 #include "Driver/Tree.h"
-#include "Driver/Units.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,5 +1,6 @@
-#include "Confirm/Process.h"
+#include "Confirm/Trace/Process.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include <cstdlib>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "Confirm/SourceText.h"
+#include "Confirm/Trace/Statement.h"
 #include "gtest/gtest.h"
 
 using namespace torchtidy::confirm;
@@ -28,6 +28,14 @@ TEST(SourceText, NamesNothingOtherwise) {
   EXPECT_EQ(targetOf("print(\"x = 1;\"); // y = 2;"), "");
 }
 
+TEST(SourceText, ReadsTokensAsTheCompilerDoes) {
+  EXPECT_EQ(targetOf("text = R\"(\"; y = 2; \")\";"), "text");
+  EXPECT_EQ(targetOf("a = 1;\n#define SET \\\n  b = 2;\n"), "a");
+  EXPECT_EQ(targetOf("rows[order[i]] = t;"), "rows");
+  EXPECT_EQ(targetOf("history\n    .push_back(loss);"), "history");
+  EXPECT_EQ(targetOf("auto[values, indices] = t.max(1);"), "");
+}
+
 TEST(SourceText, FindsTheLinesOfEachStatement) {
   std::vector<Statement> All = splitStatements(R"(#include <a>
 void f() {
@@ -48,9 +56,11 @@ void f() {
 
 TEST(SourceText, SurvivesTextThatEndsAnywhere) {
   llvm::StringRef Source = "}) x = f(\"a\\\"\", '{', [] { /* c */ }); #";
-  for (size_t End = 0; End <= Source.size(); ++End)
-    for (const Statement &S : splitStatements(Source.take_front(End)))
+  for (size_t End = 0; End <= Source.size(); ++End) {
+    const std::string Start = Source.take_front(End).str();
+    for (const Statement &S : splitStatements(Start))
       EXPECT_EQ(S.First, 1U) << End;
+  }
 }
 
 TEST(SourceText, TellsAResultFromAnArgument) {

@@ -1,4 +1,4 @@
-#include "Confirm/RunReport.h"
+#include "Confirm/Render/Render.h"
 #include "gtest/gtest.h"
 
 using namespace torchtidy::confirm;
@@ -27,7 +27,7 @@ TEST(Trace, IsReportedOnWhereverItIsCut) {
     Symbols Names;
     std::string Report;
     llvm::raw_string_ostream OS(Report);
-    RunReport({std::move(T)}, {}, "", Names).printText(OS);
+    printReport(RunReport({std::move(T)}, {}, "", Names), OS);
     EXPECT_EQ(Report.find("512 B") != std::string::npos, IsWhole) << Report;
   }
 }

@@ -1,6 +1,6 @@
 //===- ReadersTest.cpp - No input crashes a reader or what follows it -----===//
 
-#include "Confirm/RunReport.h"
+#include "Confirm/Render/Render.h"
 #include "Driver/Database.h"
 #include "Driver/Shards.h"
 #include "Fuzzer.h"
@@ -10,6 +10,7 @@
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -68,8 +69,8 @@ void report(confirm::Trace T, ArrayRef<Finding> Findings) {
   confirm::Symbols Names;
   SourceFiles Sources;
   const confirm::RunReport Report({std::move(T)}, Findings, "", Names);
-  Report.printText(nulls());
-  writeHtml(Report.toJSON(), Sources, nulls());
+  printReport(Report, nulls());
+  writeHtml(toJSON(Report), Sources, nulls());
 }
 
 TEST_F(Fuzz, IR) {
@@ -88,8 +89,7 @@ TEST_F(Fuzz, CacheEntry) {
   mutate(Whole, "", [&](StringRef Text) {
     EXPECT_EQ(driver::Entry::parse(Text).has_value(), Text == Whole);
     const StringRef Body = Text.split('\n').second;
-    driver::Entry::parse(utohexstr(driver::hashContents(Body)) + "\n" +
-                         Body.str());
+    driver::Entry::parse(utohexstr(hashContents(Body)) + "\n" + Body.str());
     return Error::success();
   });
 }

@@ -1,0 +1,179 @@
+//===- MemoryTable.cpp - Live tensors by the line that created them -------===//
+
+#include "MemoryTable.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace torchtidy::confirm {
+namespace {
+
+/// Fewer could be the layers of a model.
+constexpr int64_t MinGrownTensors = 8;
+constexpr int64_t MinStepsForRate = 3;
+/// A growing line goes to the top once it holds one part in this of the total.
+constexpr int64_t SizeableShare = 20;
+constexpr size_t MaxHistoryPoints = 200;
+
+using LineKey = std::pair<std::string, std::string>;
+
+struct Sample {
+  int64_t Ops = 0;
+  int64_t Steps = 0;
+  int64_t Hits = 0;
+  int64_t Storages = 0;
+  int64_t Bytes = 0;
+};
+
+/// Growing means that the line held more and more for as long as it ran.
+void judgeGrowth(ArrayRef<Sample> Samples, MemoryLine &Line) {
+  if (Samples.empty())
+    return;
+  const Sample &End = Samples.back();
+  // From its first tensor until it last ran.
+  Samples = Samples.drop_while([](const Sample &S) { return !S.Storages; });
+  while (Samples.size() > 1 && Samples.back().Hits == Samples.end()[-2].Hits)
+    Samples = Samples.drop_back();
+  if (Samples.size() < 2)
+    return;
+  const Sample &First = Samples.front();
+  const Sample &Last = Samples.back();
+
+  Sample Most;
+  Sample Late; // Three quarters of the way through.
+  for (const Sample &S : Samples) {
+    // A buffer that is cleared is not a leak, and nor is a step's activations.
+    if (Most.Storages >= MinGrownTensors && 2 * S.Storages < Most.Storages)
+      return;
+    if (S.Storages > Most.Storages)
+      Most = S;
+    if (4 * (S.Hits - First.Hits) <= 3 * (Last.Hits - First.Hits) &&
+        S.Bytes >= Late.Bytes)
+      Late = S;
+  }
+  // One tensor that is concatenated onto grows in bytes alone.
+  bool Accumulated = Last.Storages >= First.Storages + MinGrownTensors - 1 ||
+                     (Last.Hits >= First.Hits + MinGrownTensors &&
+                      Last.Bytes >= MinGrownTensors * First.Bytes &&
+                      is_sorted(Samples, [](const Sample &A, const Sample &B) {
+                        return 2 * A.Bytes < B.Bytes;
+                      }));
+  // A ring buffer has levelled off by then.
+  bool StillRising = Last.Bytes > Late.Bytes + Late.Bytes / 16;
+  Line.PerStep = Last.Steps - First.Steps >= MinStepsForRate;
+  // Data that is loaded before training starts is not growth either.
+  bool Lasted = Line.PerStep || (End.Ops - Last.Ops <= Last.Ops &&
+                                 End.Steps - Last.Steps < MinStepsForRate);
+  if (!Accumulated || !StillRising || !Lasted)
+    return;
+
+  std::vector<Point> Points;
+  for (const Sample &S : Samples)
+    Points.push_back({Line.PerStep ? S.Steps : S.Hits, S.Bytes});
+  Line.Growth = std::llround(medianSlope(Points));
+  Line.Growing = Line.Growth > 0;
+}
+
+} // namespace
+
+void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
+                      size_t Snapshots, Symbols &Names) {
+  struct Entry {
+    const MemoryUse *Largest = nullptr;
+    MemoryUse Sum;
+    std::vector<Sample> Samples;
+  };
+  std::vector<std::string> Places;
+  Places.reserve(P.Calls.size());
+  for (const Call &C : P.Calls)
+    Places.push_back(C.place());
+  std::map<LineKey, Entry> Entries;
+  for (const MemoryUse &Row : Rows) {
+    Entry &E = Entries[{Places[Row.Site], Row.Device}];
+    if (!E.Largest || Row.Bytes > E.Largest->Bytes)
+      E.Largest = &Row;
+    E.Sum.Tensors += Row.Tensors;
+    E.Sum.Storages += Row.Storages;
+    E.Sum.Bytes += Row.Bytes;
+  }
+
+  // The call that holds most is the line's clock.
+  std::vector<int64_t> Hits(P.Calls.size());
+  for (const Snapshot &S : ArrayRef(P.Data.Snapshots).take_front(Snapshots)) {
+    for (const SiteCounts &Counts : S.Counts)
+      Hits[Counts.Site] = Counts.Hits;
+    // By then the locals of main are gone.
+    if (S.Reason == "exit")
+      continue;
+    for (auto &[Key, E] : Entries)
+      E.Samples.push_back({S.Ops, S.Steps, Hits[E.Largest->Site]});
+    for (const MemoryUse &Row : S.Memory)
+      if (auto It = Entries.find({Places[Row.Site], Row.Device});
+          It != Entries.end()) {
+        It->second.Samples.back().Storages += Row.Storages;
+        It->second.Samples.back().Bytes += Row.Bytes;
+      }
+  }
+
+  for (const auto &[Key, E] : Entries) {
+    MemoryLine New;
+    const Call &C = P.Calls[E.Largest->Site];
+    if (!C.Frames.empty()) {
+      New.Where = C.Frames[0].Where;
+      New.Function = C.Frames[0].Function;
+    }
+    std::tie(New.Place, New.Device) = Key;
+    New.Variable = C.InBackward ? "(gradients)" : Names.variableFor(C.Frames);
+    New.Tensors = E.Sum.Storages ? E.Sum.Storages : E.Sum.Tensors;
+    New.Bytes = E.Sum.Bytes;
+    // A line that is down to one tensor was kept somewhere else before.
+    if (New.Tensors > 1)
+      New.Holder = C.Holder;
+    if (New.Variable.empty())
+      New.Variable = New.Holder;
+    New.IsLoss = C.isLoss();
+    judgeGrowth(E.Samples, New);
+    size_t Stride = E.Samples.size() / MaxHistoryPoints + 1;
+    for (size_t I = (E.Samples.size() - 1) % Stride; I < E.Samples.size();
+         I += Stride) {
+      New.History.push_back({E.Samples[I].Ops, E.Samples[I].Bytes});
+      New.HistorySteps.push_back(E.Samples[I].Steps);
+    }
+
+    auto [It, IsNew] = Lines.try_emplace(Key, New);
+    if (IsNew)
+      continue;
+    MemoryLine &Line = It->second;
+    if (New.Growing && !Line.Growing)
+      Line.PerStep = New.PerStep;
+    Line.Tensors += New.Tensors;
+    Line.Bytes += New.Bytes;
+    Line.Growing |= New.Growing;
+    Line.Growth += New.Growth;
+  }
+}
+
+std::map<std::string, int64_t> MemoryTable::bytesByDevice() const {
+  std::map<std::string, int64_t> Totals;
+  for (const auto &[Key, Line] : Lines)
+    if (Line.Bytes)
+      Totals[Line.Device] += Line.Bytes;
+  return Totals;
+}
+
+std::vector<MemoryLine> MemoryTable::lines() const {
+  std::map<std::string, int64_t> Totals = bytesByDevice();
+  auto Rank = [&](const MemoryLine &L) {
+    bool Leads = L.Growing && L.Bytes * SizeableShare >= Totals[L.Device];
+    return std::tuple(!Leads, -L.Bytes, StringRef(L.Where.File), L.Where.Line,
+                      StringRef(L.Place), StringRef(L.Device));
+  };
+  std::vector<MemoryLine> Result;
+  append_range(Result, make_second_range(Lines));
+  sort(Result, [&](auto &A, auto &B) { return Rank(A) < Rank(B); });
+  return Result;
+}
+
+} // namespace torchtidy::confirm

@@ -1,0 +1,1 @@
+torchtidy_library(TorchTidyRender Json.cpp Text.cpp DEPS TorchTidyJudge)

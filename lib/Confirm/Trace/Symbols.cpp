@@ -1,0 +1,220 @@
+//===- Symbols.cpp - From return addresses to the user's lines ------------===//
+
+#include "Symbols.h"
+#include "DebugInfo.h"
+#include "libtorch-tidy/Runtime/UserCode.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/DebugInfo/Symbolize/Symbolize.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace torchtidy::confirm {
+namespace {
+
+/// The qualified name alone, as findings spell it.
+std::string functionName(StringRef Symbol) {
+  // GCC names its clones `f.constprop.0` and `f.cold`.
+  std::string Mangled = Symbol.split('.').first.str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
+    return Mangled;
+  std::unique_ptr<char, void (*)(void *)> Name(
+      Demangler.getFunctionName(nullptr, nullptr), std::free);
+  return Name ? Name.get() : Mangled;
+}
+
+bool isSameBuild(const DebugInfo &Info, StringRef Path,
+                 const TraceModule &Module) {
+  if (!Module.BuildId.empty())
+    return Info.buildId() == Module.BuildId;
+  // Copying changes a file's time, so that only counts for the original.
+  sys::fs::file_status Status;
+  return !sys::fs::status(Path, Status) &&
+         static_cast<int64_t>(Status.getSize()) == Module.Size &&
+         (Path != Module.Path ||
+          sys::toTimeT(Status.getLastModificationTime()) == Module.Modified);
+}
+
+} // namespace
+
+Symbols::Symbols(std::vector<std::string> SearchFolders)
+    : SearchFolders(std::move(SearchFolders)) {
+  symbolize::LLVMSymbolizer::Options Options;
+  Options.Demangle = false;
+  Symbolizer = std::make_unique<symbolize::LLVMSymbolizer>(Options);
+}
+
+Symbols::~Symbols() = default;
+
+Symbols::Binary &Symbols::binaryFor(const Trace &T, const TraceModule &Module) {
+  auto [It, IsNew] = Binaries.try_emplace(Module.Path + '\n' + Module.BuildId);
+  Binary &B = It->second;
+  if (!IsNew)
+    return B;
+
+  std::string Name = "/" + sys::path::filename(Module.Path).str();
+  std::vector<std::string> Candidates{
+      Module.Path, sys::path::parent_path(canonicalPath(T.Path)).str() + Name};
+  for (const std::string &Folder : SearchFolders)
+    Candidates.push_back(Folder + Name);
+  for (const std::string &Path : Candidates)
+    if (auto Info = DebugInfo::open(Path);
+        Info && isSameBuild(*Info, Path, Module)) {
+      B.Path = Path;
+      B.Info = std::move(Info);
+      return B;
+    }
+  B.Path = Module.Path;
+  B.Problem =
+      (sys::fs::exists(Module.Path) ? "has been rebuilt since the run"
+                                    : "is not here") +
+      std::string(", so its lines are unknown; put the binary that ran "
+                  "beside the trace, or name its folder with --binaries");
+  return B;
+}
+
+std::vector<SourceFrame> Symbols::symbolise(Binary &In, uint64_t Address) {
+  std::vector<SourceFrame> Frames;
+  DIInliningInfo Inlined;
+  if (In.Info)
+    Inlined =
+        expectedToOptional(
+            Symbolizer->symbolizeInlinedCode(
+                In.Path, {Address, object::SectionedAddress::UndefSection}))
+            .value_or(DIInliningInfo());
+  if (Inlined.getNumberOfFrames() == 0)
+    Inlined.addFrame({});
+  for (uint32_t I = 0; I < Inlined.getNumberOfFrames(); ++I) {
+    const DILineInfo &Info = Inlined.getFrame(I);
+    // The symbol table also gives file names, but no lines.
+    bool HasSource = Info.Line || Info.StartLine;
+    if (HasSource ? isLibrarySource(Info.FileName)
+                  : isLibrarySymbol(Info.FunctionName))
+      continue;
+    SourceFrame &Frame = Frames.emplace_back();
+    // Code that the optimiser merged has line 0; its function is still right.
+    Frame.Where = HasSource ? Position{canonicalPath(Info.FileName),
+                                       Info.Line ? Info.Line : Info.StartLine,
+                                       Info.Column}
+                            : Position{In.Path, 0, 0};
+    Frame.Function = Info.FunctionName == DILineInfo::BadString
+                         ? "0x" + utohexstr(Address, /*LowerCase=*/true)
+                         : functionName(Info.FunctionName);
+    Frame.Binary = In.Info.get();
+    Frame.Address = Address;
+    In.HasLines |= HasSource;
+  }
+  return Frames;
+}
+
+/// GCC puts the calls in an aggregate's braces, as in `push_back({f(), 1})`,
+/// at the closing brace of the function. The code around them has the real
+/// line.
+void Symbols::repairPosition(Binary &In, SourceFrame &Frame) {
+  constexpr uint64_t Reach = 384;
+  constexpr uint64_t Stride = 3;
+  if (!Sources.isBareBrace(Frame.Where.File, Frame.Where.Line))
+    return;
+  for (uint64_t Away = Stride; Away < Reach; Away += Stride)
+    for (uint64_t Address : {Frame.Address + Away, Frame.Address - Away})
+      for (const SourceFrame &Near : symbolise(In, Address)) {
+        const Statement *S =
+            Sources.statementAt(Near.Where.File, Near.Where.Line);
+        if (Near.Function == Frame.Function && S &&
+            is_contained(S->Tokens, "{")) {
+          Frame.Where = Near.Where;
+          return;
+        }
+      }
+}
+
+const std::vector<SourceFrame> &Symbols::framesAt(Binary &In,
+                                                  uint64_t Address) {
+  auto [It, IsNew] = In.Frames.try_emplace(Address);
+  if (IsNew) {
+    It->second = symbolise(In, Address);
+    for (SourceFrame &Frame : It->second)
+      repairPosition(In, Frame);
+  }
+  return It->second;
+}
+
+std::vector<SourceFrame> Symbols::userFrames(const Trace &T,
+                                             const TraceSite &Site) {
+  std::vector<SourceFrame> Frames;
+  const TraceFrame *Inner = nullptr;
+  for (const TraceFrame &F : Site.Frames) {
+    Binary &In = binaryFor(T, T.Modules.at(F.Module));
+    bool WasEmpty = Frames.empty();
+    uint64_t InnerAddress =
+        Inner && Inner->Module == F.Module ? Inner->ReturnAddress - 1 : 0;
+    if (In.Info)
+      if (auto Jump =
+              In.Info->tailCallBelow(F.ReturnAddress, InnerAddress, Site.Op))
+        append_range(Frames, framesAt(In, *Jump));
+    // The call is the instruction before the return address.
+    append_range(Frames, framesAt(In, F.ReturnAddress - 1));
+    In.IsInnermost |= WasEmpty && !Frames.empty();
+    Inner = &F;
+  }
+  // A line further out is worth more than a name in someone else's library.
+  auto HasLine = [](const SourceFrame &F) { return F.Where.Line != 0; };
+  if (any_of(Frames, HasLine))
+    erase_if(Frames, std::not_fn(HasLine));
+  return Frames;
+}
+
+std::string Symbols::variableFor(ArrayRef<SourceFrame> Frames) {
+  StringRef Returning;
+  for (const SourceFrame &F : Frames) {
+    if (!F.Where.Line)
+      break;
+    const Statement *S = Sources.statementAt(F.Where.File, F.Where.Line);
+    // A returned value is named by the caller, unless it is only an argument.
+    if (!Returning.empty() && (!S || !S->takesResultOf(Returning)))
+      break;
+    if (S && S->isReturn()) {
+      Returning = F.shortName();
+      continue;
+    }
+    if (std::string Target = S ? S->target() : ""; !Target.empty())
+      return Target;
+    return F.Binary->variableDeclaredAt(F.Address, F.Where.File,
+                                        S ? S->First : F.Where.Line);
+  }
+  return "";
+}
+
+std::string Symbols::holderOf(const Trace &T, const TraceSite &Site) {
+  // The oldest tensor is at the front of its container, so of two chains that
+  // the types allow, the one that ends nearer a front is the real one.
+  std::string Best;
+  std::pair<int64_t, size_t> BestRank;
+  for (const HolderPath &Path : Site.Holders) {
+    std::pair Rank(Path.Offsets.back(), Path.Offsets.size());
+    DebugInfo *Info = binaryFor(T, T.Modules.at(Path.Module)).Info.get();
+    if (!Info || (!Best.empty() && Rank >= BestRank))
+      continue;
+    if (std::string Name = Info->holderName(Path); !Name.empty())
+      std::tie(Best, BestRank) = std::tie(Name, Rank);
+  }
+  return Best;
+}
+
+std::vector<std::string> Symbols::warnings() const {
+  std::vector<std::string> Result;
+  for (const auto &[Key, B] : Binaries)
+    if (B.IsInnermost && !B.HasLines)
+      Result.push_back("'" + B.Path + "' " +
+                       (B.Problem.empty()
+                            ? "has no debug information; build it with -g to "
+                              "get lines and variable names"
+                            : B.Problem));
+  return Result;
+}
+
+} // namespace torchtidy::confirm

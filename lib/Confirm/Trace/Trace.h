@@ -1,0 +1,184 @@
+//===- Trace.h - One process's trace, as it was written ---------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_CONFIRM_TRACE_TRACE_H
+#define LIBTORCH_TIDY_LIB_CONFIRM_TRACE_TRACE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace torchtidy::confirm {
+
+struct TraceModule {
+  std::string Path;
+  std::string BuildId;
+  int64_t Size = 0;
+  int64_t Modified = 0; ///< Seconds since the epoch.
+};
+
+struct TraceFrame {
+  int64_t Module = 0;
+  int64_t ReturnAddress = 0;
+};
+
+struct TensorArgument {
+  /// As in the operator's schema. The elements of a list share it.
+  std::string Name;
+  std::string Dtype;
+  std::vector<int64_t> Shape;
+};
+
+struct ArgumentTypes {
+  bool IsLoss = false;
+  bool UnderAutocast = false;
+  std::vector<TensorArgument> Arguments;
+};
+
+struct BadIndex {
+  std::string Message;
+  std::string Value;
+  std::string Position;
+  std::string Device;
+  int64_t Low = 0;
+  int64_t High = 0;
+};
+
+/// A chain of pointers that ends at a tensor.
+struct HolderPath {
+  int64_t Module = 0;
+  /// A frame's return address, or if `FrameBytes` is 0 the start of globals.
+  int64_t Address = 0;
+  int64_t FrameBytes = 0;
+  /// Into the frame or globals, and then into each object pointed to.
+  std::vector<int64_t> Offsets;
+};
+
+struct TraceSite {
+  std::string Op;
+  bool InBackward = false;
+  std::vector<TraceFrame> Frames; ///< Innermost first.
+  std::vector<ArgumentTypes> Dtypes;
+  std::optional<BadIndex> Rejected;
+  /// Possible ways to its kept tensors, or to views of its storages.
+  std::vector<HolderPath> Holders;
+};
+
+struct SiteCounts {
+  int64_t Site = 0;
+  int64_t Hits = 0;
+  int64_t Attached = 0;
+  int64_t Consumed = 0;
+};
+
+// lib/Runtime/Shim/Census.h explains the members of these rows. `Hits` is not
+// in the trace: `Process` fills it in with the site's hits at the time.
+
+struct MemoryUse {
+  int64_t Site = 0;
+  std::string Device;
+  int64_t Tensors = 0;
+  int64_t Storages = 0;
+  int64_t Bytes = 0;
+  int64_t Hits = 0;
+};
+
+struct GraphUse {
+  int64_t Site = 0;
+  int64_t Tensors = 0;
+  int64_t Spent = 0;
+  int64_t Reused = 0;
+  int64_t Pending = 0;
+  int64_t Own = 0;
+  int64_t Passes = 0;
+  int64_t NodeBytes = 0;
+  int64_t SavedBytes = 0;
+  int64_t TensorBytes = 0;
+  int64_t Heaviest = 0;
+  int64_t Hits = 0;
+};
+
+struct ViewUse {
+  int64_t Site = 0;
+  int64_t Parent = 0;
+  int64_t Tensors = 0;
+  int64_t Storages = 0;
+  int64_t ViewBytes = 0;
+  int64_t StorageBytes = 0;
+  int64_t AgeInOps = 0;
+  int64_t AgeInHits = 0;
+};
+
+struct AllocatorTotals {
+  std::string Device;
+  int64_t Allocated = 0;
+  int64_t Reserved = 0;
+};
+
+struct Snapshot {
+  int64_t Id = 0;
+  std::string Reason;
+  int64_t Ops = 0;
+  int64_t Steps = 0;
+  /// Only the counters that changed since the snapshot before.
+  std::vector<SiteCounts> Counts;
+  std::vector<MemoryUse> Memory;
+  /// False if other threads could not be paused; then the next two are empty.
+  bool HasCensus = false;
+  std::vector<GraphUse> Graphs;
+  std::vector<ViewUse> Views;
+  std::vector<AllocatorTotals> Allocators;
+  /// The operation that failed, or 0, and the allocation that it asked for.
+  int64_t FailedSite = 0;
+  std::string FailedDevice;
+  int64_t FailedBytes = 0;
+};
+
+struct Peak {
+  int64_t Bytes = 0;
+  int64_t Steps = 0;
+  std::vector<MemoryUse> Memory;
+};
+
+struct CorruptDevice {
+  std::string Device;
+  std::string Message;
+  std::vector<int64_t> RecentSites; ///< Newest first.
+};
+
+struct Trace {
+  std::string Path;
+  int64_t Pid = 0;
+  std::string Rank;
+  std::string Program;
+  std::string TorchVersion;
+  std::map<int64_t, TraceModule> Modules;
+  std::map<int64_t, TraceSite> Sites;
+  std::vector<Snapshot> Snapshots;
+  std::map<std::string, Peak> Peaks; ///< By device.
+  std::vector<CorruptDevice> CorruptDevices;
+  /// The first line that could not be read, or 0. Nothing after it is used.
+  int64_t DamagedLine = 0;
+
+  bool exitedNormally() const {
+    return !Snapshots.empty() && Snapshots.back().Reason == "exit";
+  }
+};
+
+/// Whether it begins as a trace does.
+bool isTrace(llvm::StringRef Text);
+
+/// Reads a trace as far as it goes. Every site and module that the result
+/// refers to is in it.
+llvm::Expected<Trace> parseTrace(llvm::StringRef Text, llvm::StringRef Path);
+llvm::Expected<Trace> readTrace(llvm::StringRef Path);
+
+/// The traces in and below `Folder`, sorted.
+std::vector<std::string> tracesIn(llvm::StringRef Folder);
+
+} // namespace torchtidy::confirm
+
+#endif // LIBTORCH_TIDY_LIB_CONFIRM_TRACE_TRACE_H
