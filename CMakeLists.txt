@@ -22,7 +22,8 @@ include(Sanitizer)
 include(TorchTidyTargets)
 
 # A library may use only those before it.
-foreach(part Support Lex Model IR Lower Analysis Checks Tidy Report Runtime Confirm Driver Editor)
+foreach(part Support Lex Model IR Lower Analysis Checks Tidy Project Parse Report
+    Runtime Confirm Driver Editor)
   add_subdirectory(lib/${part})
 endforeach()
 add_subdirectory(tools/libtorch-tidy)

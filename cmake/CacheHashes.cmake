@@ -21,20 +21,17 @@ endfunction()
 # Sets `preamble` to a hash of the sources that shape a precompiled header, and
 # `unit` to one of those that shape a file's IR, which include the former.
 function(torchtidy_cache_hashes root preamble unit)
-  set(globs "")
-  foreach(name Cache Command Cuda Frontend OperatorHeaders Preamble SpareHeaders)
-    list(APPEND globs "lib/Driver/${name}.*")
+  set(globs "lib/Parse/StandIns/*")
+  foreach(name Project/Command Project/Cuda Parse/Cache Parse/Frontend Parse/OperatorHeaders
+      Parse/Preamble Parse/SpareHeaders)
+    list(APPEND globs "lib/${name}.*" "include/libtorch-tidy/${name}.*")
   endforeach()
-  list(APPEND globs "lib/Driver/StandIns/*")
   torchtidy_source_hash("${root}" hash ${globs})
   set(${preamble} "${hash}" PARENT_SCOPE)
 
-  foreach(name Attempt Includes Parse Workers)
-    list(APPEND globs "lib/Driver/${name}.*")
-  endforeach()
-  list(APPEND globs "lib/Driver/Absent/*")
-  foreach(library IR Lex Lower Model Support)
-    list(APPEND globs "lib/${library}/*" "include/libtorch-tidy/${library}/*")
+  foreach(files IR/* Lex/* Lower/* Model/* Parse/* Support/*
+      Project/Includes.* Project/Modules.* Project/Build/Modules.*)
+    list(APPEND globs "lib/${files}" "include/libtorch-tidy/${files}")
   endforeach()
   torchtidy_source_hash("${root}" hash ${globs})
   set(${unit} "${hash}" PARENT_SCOPE)

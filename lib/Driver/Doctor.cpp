@@ -1,12 +1,12 @@
 //===- Doctor.cpp - Showing what a run would use --------------------------===//
 
 #include "Account/Configurations.h"
-#include "Cache.h"
-#include "Cuda.h"
-#include "Project.h"
 #include "Session.h"
 #include "libtorch-tidy/Driver/Commands.h"
-#include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Parse/Cache.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Project.h"
+#include "libtorch-tidy/Project/Resources.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"

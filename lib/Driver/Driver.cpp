@@ -1,10 +1,10 @@
 //===- Driver.cpp - Checking files and folders ----------------------------===//
 
 #include "Account/Configurations.h"
-#include "Project.h"
 #include "Shards.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Project/Project.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Support/Paths.h"
 

@@ -1,8 +1,8 @@
 //===- Neighbours.cpp - The names that a project's other files use --------===//
 
 #include "Neighbours.h"
-#include "Build/Modules.h"
 #include "Words.h"
+#include "libtorch-tidy/Project/Modules.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/Path.h"
 

@@ -8,8 +8,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_NEIGHBOURS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_NEIGHBOURS_H
 
-#include "Tree.h"
 #include "libtorch-tidy/IR/Program.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include <map>
 
 namespace torchtidy::driver {

@@ -3,8 +3,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_OPTIONS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_OPTIONS_H
 
-#include "ParseOptions.h"
-#include "Request.h"
+#include "libtorch-tidy/Parse/ParseOptions.h"
+#include "libtorch-tidy/Project/Request.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>

@@ -1,7 +1,7 @@
 //===- ParseProject.cpp - Parsing all that a project needs ----------------===//
 
 #include "ParseProject.h"
-#include "Cuda.h"
+#include "libtorch-tidy/Project/Cuda.h"
 
 using namespace llvm;
 

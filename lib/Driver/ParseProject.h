@@ -4,7 +4,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_PARSEPROJECT_H
 
 #include "Account/Configurations.h"
-#include "Project.h"
+#include "libtorch-tidy/Project/Project.h"
 
 namespace torchtidy::driver {
 

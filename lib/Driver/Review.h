@@ -4,7 +4,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_REVIEW_H
 
 #include "Configuration.h"
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/Results.h"
 
 namespace torchtidy::driver {

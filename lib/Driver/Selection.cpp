@@ -1,7 +1,7 @@
 //===- Selection.cpp - Leaving out what is old: baselines and --diff ------===//
 
 #include "Selection.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"

@@ -4,7 +4,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_SELECTION_H
 
 #include "Configuration.h"
-#include "Diff.h"
+#include "Diff/Diff.h"
 #include "libtorch-tidy/Report/Baseline.h"
 #include "llvm/Support/JSON.h"
 

@@ -6,7 +6,7 @@
 #include "Account/ProjectText.h"
 #include "Configuration.h"
 #include "Selection.h"
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "llvm/Support/JSON.h"
 
 namespace torchtidy::driver {

@@ -2,8 +2,8 @@
 
 #include "Shards.h"
 #include "Account/ProjectText.h"
-#include "Project.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Project/Project.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
@@ -19,8 +19,9 @@ using namespace llvm;
 namespace torchtidy::driver {
 
 /// The IR is private to the code that writes it.
-static constexpr StringLiteral Tool =
-    TORCHTIDY_VERSION "+" TORCHTIDY_LOWERING_HASH;
+static std::string toolVersion() {
+  return TORCHTIDY_VERSION "+" + Cache::loweringHash();
+}
 
 FileFilter selectShard(std::vector<Command> &Commands, const Options &Opts) {
   sort(Commands, [](const Command &A, const Command &B) {
@@ -146,7 +147,7 @@ json::Object describeShard(Session &S, const Options &Opts, size_t Total) {
   json::Object Shard{{"index", Opts.Shard},
                      {"count", Opts.ShardCount},
                      {"total_files", Total},
-                     {"tool", Tool},
+                     {"tool", toolVersion()},
                      {"root", jsonText(absolutePath("."))},
                      {"sources", std::move(Sources)},
                      {"request", describeRequest(Opts)},
@@ -282,7 +283,7 @@ public:
     if (!O || !O.map("shard", S) || !O.map("errors", Problems))
       return createStringError("it is not the JSON output of --shard: " +
                                toString(Document->explain(Root)));
-    if (S.Tool != Tool)
+    if (S.Tool != toolVersion())
       return createStringError("it was written by libtorch-tidy " + S.Tool +
                                "; merge with that version");
     if (S.Index < 1 || S.Index > S.Count)

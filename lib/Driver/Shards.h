@@ -10,8 +10,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_SHARDS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_SHARDS_H
 
-#include "Command.h"
 #include "Session.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 

@@ -1,8 +1,8 @@
 //===- Trial.cpp - Dropping the fixes that must not be made ---------------===//
 
 #include "Trial.h"
-#include "Boundary.h"
-#include "Workers.h"
+#include "libtorch-tidy/Parse/Workers.h"
+#include "libtorch-tidy/Project/Boundary.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Files.h"

@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_TRIAL_H
 #define LIBTORCH_TIDY_LIB_DRIVER_TRIAL_H
 
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/Fixer.h"
 
 namespace torchtidy::driver {

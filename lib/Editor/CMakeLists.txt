@@ -21,7 +21,7 @@ endif()
 file(GLOB modules "${LLVM_LIBRARY_DIR}/libclangTidy*Module.a" "${LLVM_LIBRARY_DIR}/libclangQuery.a"
   "${LLVM_LIBRARY_DIR}/libclangPseudo.a" "${LLVM_LIBRARY_DIR}/libclangPseudoGrammar.a")
 find_package(Threads REQUIRED)
-torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyDriver
+torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyChecks TorchTidyProject
   -Wl,--start-group "${clangdMain}"
   # Nothing refers to a refactoring; each registers itself.
   -Wl,--whole-archive "${clangDaemonTweaks}" -Wl,--no-whole-archive

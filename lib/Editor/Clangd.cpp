@@ -10,7 +10,7 @@
 #include "libtorch-tidy/Editor/Clangd.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "libtorch-tidy/Checks/Checks.h"
-#include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Project/Resources.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include "llvm/Support/Process.h"
 

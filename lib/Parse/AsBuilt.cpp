@@ -1,7 +1,7 @@
 //===- AsBuilt.cpp - Showing Clang what a build would ---------------------===//
 
 #include "AsBuilt.h"
-#include "Modules.h"
+#include "libtorch-tidy/Project/Modules.h"
 #include "libtorch-tidy/Support/Text.h"
 
 using namespace llvm;

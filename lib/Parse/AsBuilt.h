@@ -1,7 +1,7 @@
 //===- AsBuilt.h - Showing Clang what a build would -------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_ASBUILT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_ASBUILT_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_ASBUILT_H
+#define LIBTORCH_TIDY_LIB_PARSE_ASBUILT_H
 
 #include "Frontend.h"
 
@@ -16,4 +16,4 @@ std::string withoutModules(const std::string &Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_ASBUILT_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_ASBUILT_H

@@ -1,10 +1,10 @@
 //===- Attempt.h - One run of Clang over a file -----------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_ATTEMPT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_ATTEMPT_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_ATTEMPT_H
+#define LIBTORCH_TIDY_LIB_PARSE_ATTEMPT_H
 
 #include "Absent/Guesses.h"
-#include "Preamble.h"
+#include "libtorch-tidy/Parse/Preamble.h"
 
 namespace torchtidy::driver {
 
@@ -41,4 +41,4 @@ struct Attempt {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_ATTEMPT_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_ATTEMPT_H

@@ -1,7 +1,7 @@
 //===- Cache.cpp - Parsed code, kept between runs -------------------------===//
 
-#include "Cache.h"
-#include "Tree.h"
+#include "libtorch-tidy/Parse/Cache.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
@@ -124,6 +124,8 @@ Cache::~Cache() {
     (void)pruneCache(Folder, Policy);
   }
 }
+
+std::string Cache::loweringHash() { return TORCHTIDY_LOWERING_HASH; }
 
 std::string Cache::nameFor(ArrayRef<std::string> Parts, StringRef Extension) {
   const std::string Identity = LLVM_VERSION_STRING TORCHTIDY_FRONTEND_HASH;

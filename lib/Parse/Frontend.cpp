@@ -1,8 +1,8 @@
 //===- Frontend.cpp - Running Clang, with less to do ----------------------===//
 
 #include "Frontend.h"
-#include "Cuda.h"
 #include "SpareHeaders.h"
+#include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "clang/Lex/Preprocessor.h"

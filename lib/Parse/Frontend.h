@@ -1,10 +1,10 @@
 //===- Frontend.h - Running Clang, with less to do --------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_FRONTEND_H
-#define LIBTORCH_TIDY_LIB_DRIVER_FRONTEND_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_FRONTEND_H
+#define LIBTORCH_TIDY_LIB_PARSE_FRONTEND_H
 
-#include "Cache.h"
-#include "Command.h"
+#include "libtorch-tidy/Parse/Cache.h"
+#include "libtorch-tidy/Project/Command.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Sema/SemaConsumer.h"
@@ -74,4 +74,4 @@ void forEachFileRead(
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_FRONTEND_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_FRONTEND_H

@@ -1,9 +1,9 @@
 //===- OperatorHeaders.cpp - Only the operators that a file names ---------===//
 
-#include "OperatorHeaders.h"
-#include "Includes.h"
-#include "Tree.h"
+#include "libtorch-tidy/Parse/OperatorHeaders.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
+#include "libtorch-tidy/Project/Includes.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

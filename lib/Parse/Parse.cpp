@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Parse.h"
+#include "libtorch-tidy/Parse/Parse.h"
 #include "Attempt.h"
 #include "libtorch-tidy/IR/Text.h"
 
@@ -44,7 +44,7 @@ public:
   Entry run() {
     // With the guesses of the last run, an edit costs one parse.
     std::vector<std::string> Parts = C.identity();
-    Parts.insert(Parts.end(), {C.File, TORCHTIDY_LOWERING_HASH});
+    Parts.insert(Parts.end(), {C.File, Cache::loweringHash()});
     const std::string Name = Cache::nameFor(Parts, ".guesses");
     const std::optional<Entry> Earlier = Store.load(Name);
     if (Earlier)

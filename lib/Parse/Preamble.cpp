@@ -1,6 +1,6 @@
 //===- Preamble.cpp - LibTorch's headers, parsed once ---------------------===//
 
-#include "Preamble.h"
+#include "libtorch-tidy/Parse/Preamble.h"
 #include "Frontend.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "clang/Frontend/FrontendActions.h"

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_SPAREHEADERS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_SPAREHEADERS_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_SPAREHEADERS_H
+#define LIBTORCH_TIDY_LIB_PARSE_SPAREHEADERS_H
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -37,4 +37,4 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> spareHeaders();
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_SPAREHEADERS_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_SPAREHEADERS_H

@@ -1,8 +1,8 @@
 //===- Units.cpp - The parsed files of a run ------------------------------===//
 
-#include "Units.h"
-#include "Parse.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Parse/Parse.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 //===- Variants.cpp - Files that a build compiles in several ways ---------===//
 
-#include "Variants.h"
+#include "libtorch-tidy/Parse/Variants.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/DJB.h"
 

@@ -1,7 +1,7 @@
 //===- Workers.cpp - Parsing many files at once ---------------------------===//
 
-#include "Workers.h"
-#include "Preamble.h"
+#include "libtorch-tidy/Parse/Workers.h"
+#include "libtorch-tidy/Parse/Preamble.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -62,7 +62,7 @@ private:
 
   static std::string nameOf(const Command &C) {
     std::vector<std::string> Parts = C.identity();
-    Parts.insert(Parts.end(), {C.File, C.Directory, TORCHTIDY_LOWERING_HASH});
+    Parts.insert(Parts.end(), {C.File, C.Directory, Cache::loweringHash()});
     return Cache::nameFor(Parts, ".unit");
   }
 

@@ -1,7 +1,7 @@
 //===- Boundary.cpp - Which files a fix may edit --------------------------===//
 
-#include "Boundary.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Boundary.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,7 +1,7 @@
 //===- BuildFiles.cpp - The standard that build files state ---------------===//
 
 #include "BuildFiles.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

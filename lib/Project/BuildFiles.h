@@ -1,7 +1,7 @@
 //===- BuildFiles.h - The standard that build files state -------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILDFILES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILDFILES_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILDFILES_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILDFILES_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -12,4 +12,4 @@ unsigned declaredStandard(llvm::StringRef File);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILDFILES_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILDFILES_H

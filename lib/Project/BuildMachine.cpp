@@ -1,7 +1,7 @@
 //===- BuildMachine.cpp - Where a compile database was written ------------===//
 
-#include "BuildMachine.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/BuildMachine.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

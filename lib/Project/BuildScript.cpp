@@ -1,8 +1,8 @@
 //===- BuildScript.cpp - What in a build file can affect flags ------------===//
 
-#include "BuildScript.h"
+#include "libtorch-tidy/Project/BuildScript.h"
 #include "Build/CMakeSyntax.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,8 +1,8 @@
 //===- Command.cpp - How to parse one file --------------------------------===//
 
-#include "Command.h"
-#include "Cuda.h"
-#include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Project/Command.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Resources.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

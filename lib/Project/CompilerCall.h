@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_COMPILERCALL_H
-#define LIBTORCH_TIDY_LIB_DRIVER_COMPILERCALL_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_COMPILERCALL_H
+#define LIBTORCH_TIDY_LIB_PROJECT_COMPILERCALL_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
@@ -37,4 +37,4 @@ std::optional<CompilerCall> findCompilerCall(llvm::ArrayRef<std::string> Words,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_COMPILERCALL_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_COMPILERCALL_H

@@ -1,6 +1,6 @@
 //===- Cuda.cpp - Parsing the host side of CUDA sources -------------------===//
 
-#include "Cuda.h"
+#include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,9 +1,9 @@
 //===- Database.cpp - Reading a compile database --------------------------===//
 
-#include "Database.h"
+#include "libtorch-tidy/Project/Database.h"
 #include "Build/ConfiguredBuild.h"
-#include "Flags.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Flags.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/JsonFile.h"
 #include "libtorch-tidy/Support/Paths.h"

@@ -2,7 +2,7 @@
 
 #include "Build/ConfiguredBuild.h"
 #include "BuildFiles.h"
-#include "Project.h"
+#include "libtorch-tidy/Project/Project.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"

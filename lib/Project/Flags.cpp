@@ -1,6 +1,6 @@
 //===- Flags.cpp - Reading a compiler's command line ----------------------===//
 
-#include "Flags.h"
+#include "libtorch-tidy/Project/Flags.h"
 #include "CompilerCall.h"
 #include "Nvcc.h"
 #include "ResponseFiles.h"

@@ -1,10 +1,10 @@
 //===- Includes.cpp - Following includes without parsing ------------------===//
 
-#include "Includes.h"
-#include "Build/Modules.h"
-#include "Tree.h"
-#include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Project/Includes.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
+#include "libtorch-tidy/Project/Modules.h"
+#include "libtorch-tidy/Project/Resources.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 //===- Inference.cpp - Flags for a file that no database lists ------------===//
 
-#include "Inference.h"
-#include "Cuda.h"
-#include "Torch.h"
+#include "libtorch-tidy/Project/Inference.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Torch.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 //===- Mentions.cpp - LibTorch's names in a file's text -------------------===//
 
-#include "Mentions.h"
+#include "libtorch-tidy/Project/Mentions.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include <utility>

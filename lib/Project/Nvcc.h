@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_NVCC_H
-#define LIBTORCH_TIDY_LIB_DRIVER_NVCC_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_NVCC_H
+#define LIBTORCH_TIDY_LIB_PROJECT_NVCC_H
 
-#include "BuildMachine.h"
-#include "Command.h"
+#include "libtorch-tidy/Project/BuildMachine.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -31,4 +31,4 @@ NvccFlags readNvccFlags(llvm::ArrayRef<std::string> Words, Command &C,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_NVCC_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_NVCC_H

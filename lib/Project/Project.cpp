@@ -1,12 +1,12 @@
 //===- Project.cpp - Deciding which files to parse, and how ---------------===//
 
-#include "Project.h"
+#include "libtorch-tidy/Project/Project.h"
 #include "Build/Builds.h"
 #include "Build/Imports.h"
 #include "BuildFiles.h"
-#include "Cuda.h"
-#include "Flags.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Flags.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"

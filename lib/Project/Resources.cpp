@@ -1,6 +1,6 @@
 //===- Resources.cpp - Where Clang's own headers are ----------------------===//
 
-#include "libtorch-tidy/Driver/Resources.h"
+#include "libtorch-tidy/Project/Resources.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,10 +1,10 @@
 //===- ResponseFiles.h - Files that hold more flags -------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_RESPONSEFILES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_RESPONSEFILES_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_RESPONSEFILES_H
+#define LIBTORCH_TIDY_LIB_PROJECT_RESPONSEFILES_H
 
-#include "BuildMachine.h"
-#include "Command.h"
+#include "libtorch-tidy/Project/BuildMachine.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -34,4 +34,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_RESPONSEFILES_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_RESPONSEFILES_H

@@ -1,8 +1,8 @@
 //===- Torch.cpp - Finding LibTorch ---------------------------------------===//
 
-#include "Torch.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Torch.h"
 #include "libtorch-tidy/Model/Version.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"

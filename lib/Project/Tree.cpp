@@ -1,6 +1,6 @@
 //===- Tree.cpp - The files of a project ----------------------------------===//
 
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"

@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_CACHE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_CACHE_H
+#ifndef LIBTORCH_TIDY_PARSE_CACHE_H
+#define LIBTORCH_TIDY_PARSE_CACHE_H
 
-#include "ParseOptions.h"
+#include "libtorch-tidy/Parse/ParseOptions.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -47,6 +47,8 @@ public:
   /// Enforces the size limit, or removes a temporary folder.
   ~Cache();
 
+  /// A hash of our sources that shape a file's IR.
+  static std::string loweringHash();
   /// A file name for what `Parts` describe, under this version of Clang.
   static std::string nameFor(llvm::ArrayRef<std::string> Parts,
                              llvm::StringRef Extension);
@@ -74,4 +76,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_CACHE_H
+#endif // LIBTORCH_TIDY_PARSE_CACHE_H

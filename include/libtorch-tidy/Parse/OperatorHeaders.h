@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_OPERATORHEADERS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_OPERATORHEADERS_H
+#ifndef LIBTORCH_TIDY_PARSE_OPERATORHEADERS_H
+#define LIBTORCH_TIDY_PARSE_OPERATORHEADERS_H
 
-#include "Command.h"
+#include "libtorch-tidy/Project/Command.h"
 #include "llvm/ADT/StringSet.h"
 #include <optional>
 
@@ -49,4 +49,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_OPERATORHEADERS_H
+#endif // LIBTORCH_TIDY_PARSE_OPERATORHEADERS_H

@@ -1,10 +1,10 @@
 //===- Parse.h - From one file to its IR ------------------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_PARSE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_PARSE_H
+#ifndef LIBTORCH_TIDY_PARSE_PARSE_H
+#define LIBTORCH_TIDY_PARSE_PARSE_H
 
-#include "Cache.h"
-#include "Command.h"
+#include "libtorch-tidy/Parse/Cache.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -31,4 +31,4 @@ std::string failedUnit(llvm::StringRef File, llvm::StringRef Why);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_PARSE_H
+#endif // LIBTORCH_TIDY_PARSE_PARSE_H

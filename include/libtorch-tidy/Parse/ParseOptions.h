@@ -1,7 +1,7 @@
 //===- ParseOptions.h - How files are parsed and cached ---------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_PARSEOPTIONS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_PARSEOPTIONS_H
+#ifndef LIBTORCH_TIDY_PARSE_PARSEOPTIONS_H
+#define LIBTORCH_TIDY_PARSE_PARSEOPTIONS_H
 
 #include <cstdint>
 #include <string>
@@ -22,4 +22,4 @@ struct ParseOptions {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_PARSEOPTIONS_H
+#endif // LIBTORCH_TIDY_PARSE_PARSEOPTIONS_H

@@ -7,12 +7,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_PREAMBLE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_PREAMBLE_H
+#ifndef LIBTORCH_TIDY_PARSE_PREAMBLE_H
+#define LIBTORCH_TIDY_PARSE_PREAMBLE_H
 
-#include "Cache.h"
-#include "Command.h"
-#include "OperatorHeaders.h"
+#include "libtorch-tidy/Parse/Cache.h"
+#include "libtorch-tidy/Parse/OperatorHeaders.h"
+#include "libtorch-tidy/Project/Command.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace torchtidy::driver {
@@ -50,4 +50,4 @@ struct Preamble {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_PREAMBLE_H
+#endif // LIBTORCH_TIDY_PARSE_PREAMBLE_H

@@ -1,12 +1,12 @@
 //===- Units.h - The parsed files of a run ----------------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_UNITS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_UNITS_H
+#ifndef LIBTORCH_TIDY_PARSE_UNITS_H
+#define LIBTORCH_TIDY_PARSE_UNITS_H
 
-#include "Cache.h"
-#include "Variants.h"
 #include "libtorch-tidy/Finding.h"
 #include "libtorch-tidy/IR/Program.h"
+#include "libtorch-tidy/Parse/Cache.h"
+#include "libtorch-tidy/Parse/Variants.h"
 
 namespace torchtidy::driver {
 
@@ -61,4 +61,4 @@ void moveFolder(Entry &Parsed, llvm::StringRef From, llvm::StringRef To);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_UNITS_H
+#endif // LIBTORCH_TIDY_PARSE_UNITS_H

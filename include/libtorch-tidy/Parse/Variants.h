@@ -10,11 +10,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_VARIANTS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_VARIANTS_H
+#ifndef LIBTORCH_TIDY_PARSE_VARIANTS_H
+#define LIBTORCH_TIDY_PARSE_VARIANTS_H
 
-#include "Command.h"
 #include "libtorch-tidy/IR/Program.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -33,4 +33,4 @@ void forEachProgram(std::vector<Variant> All,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_VARIANTS_H
+#endif // LIBTORCH_TIDY_PARSE_VARIANTS_H

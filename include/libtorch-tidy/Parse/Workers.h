@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_WORKERS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_WORKERS_H
+#ifndef LIBTORCH_TIDY_PARSE_WORKERS_H
+#define LIBTORCH_TIDY_PARSE_WORKERS_H
 
-#include "Parse.h"
+#include "libtorch-tidy/Parse/Parse.h"
 
 namespace torchtidy::driver {
 
@@ -18,4 +18,4 @@ std::vector<Entry> parseAll(llvm::ArrayRef<Command> Commands,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_WORKERS_H
+#endif // LIBTORCH_TIDY_PARSE_WORKERS_H

@@ -1,7 +1,7 @@
 //===- Boundary.h - Which files a fix may edit ------------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BOUNDARY_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BOUNDARY_H
+#ifndef LIBTORCH_TIDY_PROJECT_BOUNDARY_H
+#define LIBTORCH_TIDY_PROJECT_BOUNDARY_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -16,4 +16,4 @@ llvm::StringRef whyNotOwn(llvm::StringRef File,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BOUNDARY_H
+#endif // LIBTORCH_TIDY_PROJECT_BOUNDARY_H

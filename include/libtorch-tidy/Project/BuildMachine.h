@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILDMACHINE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILDMACHINE_H
+#ifndef LIBTORCH_TIDY_PROJECT_BUILDMACHINE_H
+#define LIBTORCH_TIDY_PROJECT_BUILDMACHINE_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -50,4 +50,4 @@ struct BuildMachine {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILDMACHINE_H
+#endif // LIBTORCH_TIDY_PROJECT_BUILDMACHINE_H

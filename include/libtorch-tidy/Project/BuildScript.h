@@ -1,7 +1,7 @@
 //===- BuildScript.h - What in a build file can affect flags ----*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILDSCRIPT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILDSCRIPT_H
+#ifndef LIBTORCH_TIDY_PROJECT_BUILDSCRIPT_H
+#define LIBTORCH_TIDY_PROJECT_BUILDSCRIPT_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -33,4 +33,4 @@ struct BuildScript {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILDSCRIPT_H
+#endif // LIBTORCH_TIDY_PROJECT_BUILDSCRIPT_H

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_COMMAND_H
-#define LIBTORCH_TIDY_LIB_DRIVER_COMMAND_H
+#ifndef LIBTORCH_TIDY_PROJECT_COMMAND_H
+#define LIBTORCH_TIDY_PROJECT_COMMAND_H
 
 #include "libtorch-tidy/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -118,4 +118,4 @@ bool isLibraryMacro(llvm::StringRef Name);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_COMMAND_H
+#endif // LIBTORCH_TIDY_PROJECT_COMMAND_H

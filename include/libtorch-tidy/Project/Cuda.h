@@ -1,9 +1,9 @@
 //===- Cuda.h - Parsing the host side of CUDA sources -----------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_CUDA_H
-#define LIBTORCH_TIDY_LIB_DRIVER_CUDA_H
+#ifndef LIBTORCH_TIDY_PROJECT_CUDA_H
+#define LIBTORCH_TIDY_PROJECT_CUDA_H
 
-#include "Command.h"
+#include "libtorch-tidy/Project/Command.h"
 #include <optional>
 
 namespace torchtidy::driver {
@@ -38,4 +38,4 @@ std::optional<std::string> closeUpLaunches(llvm::StringRef Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_CUDA_H
+#endif // LIBTORCH_TIDY_PROJECT_CUDA_H

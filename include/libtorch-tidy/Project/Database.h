@@ -1,10 +1,10 @@
 //===- Database.h - Reading a compile database ------------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_DATABASE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_DATABASE_H
+#ifndef LIBTORCH_TIDY_PROJECT_DATABASE_H
+#define LIBTORCH_TIDY_PROJECT_DATABASE_H
 
-#include "BuildMachine.h"
-#include "Includes.h"
+#include "libtorch-tidy/Project/BuildMachine.h"
+#include "libtorch-tidy/Project/Includes.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 
@@ -74,4 +74,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_DATABASE_H
+#endif // LIBTORCH_TIDY_PROJECT_DATABASE_H

@@ -1,10 +1,10 @@
 //===- Flags.h - Reading a compiler's command line --------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_FLAGS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_FLAGS_H
+#ifndef LIBTORCH_TIDY_PROJECT_FLAGS_H
+#define LIBTORCH_TIDY_PROJECT_FLAGS_H
 
-#include "BuildMachine.h"
-#include "Command.h"
+#include "libtorch-tidy/Project/BuildMachine.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -20,4 +20,4 @@ void addUserFlags(Command &C, llvm::ArrayRef<std::string> Flags);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_FLAGS_H
+#endif // LIBTORCH_TIDY_PROJECT_FLAGS_H

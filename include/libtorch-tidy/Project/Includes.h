@@ -6,11 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_INCLUDES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_INCLUDES_H
+#ifndef LIBTORCH_TIDY_PROJECT_INCLUDES_H
+#define LIBTORCH_TIDY_PROJECT_INCLUDES_H
 
-#include "Command.h"
-#include "Mentions.h"
+#include "libtorch-tidy/Project/Command.h"
+#include "libtorch-tidy/Project/Mentions.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -100,4 +100,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_INCLUDES_H
+#endif // LIBTORCH_TIDY_PROJECT_INCLUDES_H

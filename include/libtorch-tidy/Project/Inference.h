@@ -1,10 +1,10 @@
 //===- Inference.h - Flags for a file that no database lists ----*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_INFERENCE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_INFERENCE_H
+#ifndef LIBTORCH_TIDY_PROJECT_INFERENCE_H
+#define LIBTORCH_TIDY_PROJECT_INFERENCE_H
 
-#include "Includes.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Includes.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include <functional>
 #include <map>
 
@@ -37,4 +37,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_INFERENCE_H
+#endif // LIBTORCH_TIDY_PROJECT_INFERENCE_H

@@ -1,7 +1,7 @@
 //===- Mentions.h - LibTorch's names in a file's text -----------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_MENTIONS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_MENTIONS_H
+#ifndef LIBTORCH_TIDY_PROJECT_MENTIONS_H
+#define LIBTORCH_TIDY_PROJECT_MENTIONS_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -28,4 +28,4 @@ Mentions mentionsIn(llvm::StringRef Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_MENTIONS_H
+#endif // LIBTORCH_TIDY_PROJECT_MENTIONS_H

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_MODULES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_MODULES_H
+#ifndef LIBTORCH_TIDY_PROJECT_MODULES_H
+#define LIBTORCH_TIDY_PROJECT_MODULES_H
 
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -33,4 +33,4 @@ std::optional<ModuleUnit> readModuleUnit(llvm::StringRef Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_MODULES_H
+#endif // LIBTORCH_TIDY_PROJECT_MODULES_H

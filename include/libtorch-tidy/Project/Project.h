@@ -1,13 +1,13 @@
 //===- Project.h - Deciding which files to parse, and how -------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
+#ifndef LIBTORCH_TIDY_PROJECT_PROJECT_H
+#define LIBTORCH_TIDY_PROJECT_PROJECT_H
 
-#include "Database.h"
-#include "Inference.h"
-#include "Request.h"
-#include "Torch.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Database.h"
+#include "libtorch-tidy/Project/Inference.h"
+#include "libtorch-tidy/Project/Request.h"
+#include "libtorch-tidy/Project/Torch.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
 
@@ -113,4 +113,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_PROJECT_H
+#endif // LIBTORCH_TIDY_PROJECT_PROJECT_H

@@ -1,9 +1,9 @@
 //===- Request.h - What a project is asked to plan --------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_REQUEST_H
-#define LIBTORCH_TIDY_LIB_DRIVER_REQUEST_H
+#ifndef LIBTORCH_TIDY_PROJECT_REQUEST_H
+#define LIBTORCH_TIDY_PROJECT_REQUEST_H
 
-#include "Command.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -46,4 +46,4 @@ public:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_REQUEST_H
+#endif // LIBTORCH_TIDY_PROJECT_REQUEST_H

@@ -1,7 +1,7 @@
 //===- Resources.h - Where Clang's own headers are --------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_DRIVER_RESOURCES_H
-#define LIBTORCH_TIDY_DRIVER_RESOURCES_H
+#ifndef LIBTORCH_TIDY_PROJECT_RESOURCES_H
+#define LIBTORCH_TIDY_PROJECT_RESOURCES_H
 
 #include <string>
 
@@ -13,4 +13,4 @@ std::string clangResourceDir();
 
 } // namespace torchtidy
 
-#endif // LIBTORCH_TIDY_DRIVER_RESOURCES_H
+#endif // LIBTORCH_TIDY_PROJECT_RESOURCES_H

@@ -1,9 +1,9 @@
 //===- Torch.h - Finding LibTorch -------------------------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_TORCH_H
-#define LIBTORCH_TIDY_LIB_DRIVER_TORCH_H
+#ifndef LIBTORCH_TIDY_PROJECT_TORCH_H
+#define LIBTORCH_TIDY_PROJECT_TORCH_H
 
-#include "Command.h"
+#include "libtorch-tidy/Project/Command.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VersionTuple.h"
 
@@ -41,4 +41,4 @@ std::string askPython(llvm::StringRef Code);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_TORCH_H
+#endif // LIBTORCH_TIDY_PROJECT_TORCH_H

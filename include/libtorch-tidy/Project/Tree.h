@@ -1,7 +1,7 @@
 //===- Tree.h - The files of a project --------------------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_TREE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_TREE_H
+#ifndef LIBTORCH_TIDY_PROJECT_TREE_H
+#define LIBTORCH_TIDY_PROJECT_TREE_H
 
 #include "libtorch-tidy/Support/Files.h"
 #include "llvm/ADT/StringRef.h"
@@ -71,4 +71,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_TREE_H
+#endif // LIBTORCH_TIDY_PROJECT_TREE_H

@@ -1,11 +1,11 @@
 //===- Account.cpp - Saying what a run has read ---------------------------===//
 
 #include "Account.h"
-#include "Cuda.h"
 #include "Ledger.h"
-#include "Mentions.h"
-#include "Parse.h"
-#include "Tree.h"
+#include "libtorch-tidy/Parse/Parse.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Mentions.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"

@@ -9,8 +9,8 @@
 
 #include "Configuration.h"
 #include "ProjectText.h"
-#include "Units.h"
 #include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/Results.h"
 
 namespace torchtidy::driver {

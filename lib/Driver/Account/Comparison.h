@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_COMPARISON_H
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_COMPARISON_H
 
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
 #include <set>

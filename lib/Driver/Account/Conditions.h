@@ -8,9 +8,9 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_CONDITIONS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_CONDITIONS_H
 
-#include "Command.h"
 #include "Expression.h"
 #include "ProjectText.h"
+#include "libtorch-tidy/Project/Command.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"

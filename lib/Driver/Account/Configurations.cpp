@@ -2,10 +2,10 @@
 
 #include "Configurations.h"
 #include "Configuration.h"
-#include "Flags.h"
-#include "Parse.h"
-#include "Project.h"
 #include "TensorWords.h"
+#include "libtorch-tidy/Parse/Parse.h"
+#include "libtorch-tidy/Project/Flags.h"
+#include "libtorch-tidy/Project/Project.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -12,7 +12,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_CONFIGURATIONS_H
 
 #include "Conditions.h"
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 
 namespace torchtidy::driver {
 

@@ -1,8 +1,8 @@
 //===- Ledger.cpp - What became of each piece of tensor code --------------===//
 
 #include "Ledger.h"
-#include "Parse.h"
 #include "Readings.h"
+#include "libtorch-tidy/Parse/Parse.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -9,8 +9,8 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_LEDGER_H
 
 #include "TensorWords.h"
-#include "Units.h"
 #include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/Results.h"
 
 namespace torchtidy::driver {

@@ -1,7 +1,7 @@
 //===- ProjectText.cpp - The project's files, with no parse ---------------===//
 
 #include "ProjectText.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,7 +1,7 @@
 //===- Readings.cpp - What one unit made of the project's text ------------===//
 
 #include "Readings.h"
-#include "Parse.h"
+#include "libtorch-tidy/Parse/Parse.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -4,8 +4,8 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_READINGS_H
 
 #include "ProjectText.h"
-#include "Units.h"
 #include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace torchtidy::driver {

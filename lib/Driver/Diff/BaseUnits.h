@@ -1,10 +1,10 @@
 //===- BaseUnits.h - The code before a change, parsed -----------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BASEUNITS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BASEUNITS_H
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_BASEUNITS_H
+#define LIBTORCH_TIDY_LIB_DRIVER_DIFF_BASEUNITS_H
 
 #include "Snapshot.h"
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 
 namespace torchtidy::driver {
 
@@ -37,4 +37,4 @@ BaseUnits unchangedUnits(const Snapshot &At, llvm::ArrayRef<Input> Now,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BASEUNITS_H
+#endif // LIBTORCH_TIDY_LIB_DRIVER_DIFF_BASEUNITS_H

@@ -2,7 +2,7 @@
 
 #include "BuildChange.h"
 #include "BuildMacros.h"
-#include "BuildScript.h"
+#include "libtorch-tidy/Project/BuildScript.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"

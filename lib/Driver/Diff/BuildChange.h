@@ -6,12 +6,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILDCHANGE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILDCHANGE_H
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDCHANGE_H
+#define LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDCHANGE_H
 
 #include "Outline.h"
 #include "Snapshot.h"
-#include "Units.h"
+#include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 
 namespace torchtidy::driver {
@@ -58,4 +58,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILDCHANGE_H
+#endif // LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDCHANGE_H

@@ -1,10 +1,10 @@
 //===- BuildMacros.h - The macros that code leaves to its build -*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILDMACROS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILDMACROS_H
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDMACROS_H
+#define LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDMACROS_H
 
-#include "Command.h"
 #include "Outline.h"
+#include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {
 
@@ -18,4 +18,4 @@ std::string macroOfTheBuild(const Command &C,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILDMACROS_H
+#endif // LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDMACROS_H

@@ -1,7 +1,7 @@
 //===- Diff.h - Which findings a change is answerable for -------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_H
-#define LIBTORCH_TIDY_LIB_DRIVER_DIFF_H
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_DIFF_H
+#define LIBTORCH_TIDY_LIB_DRIVER_DIFF_DIFF_H
 
 #include "BaseUnits.h"
 #include "libtorch-tidy/Report/Results.h"
@@ -40,4 +40,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_DIFF_H
+#endif // LIBTORCH_TIDY_LIB_DRIVER_DIFF_DIFF_H

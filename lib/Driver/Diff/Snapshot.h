@@ -11,11 +11,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
+#ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_SNAPSHOT_H
+#define LIBTORCH_TIDY_LIB_DRIVER_DIFF_SNAPSHOT_H
 
 #include "Options.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Report/Changes.h"
 
 namespace torchtidy::driver {
@@ -64,4 +64,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_SNAPSHOT_H
+#endif // LIBTORCH_TIDY_LIB_DRIVER_DIFF_SNAPSHOT_H

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_ABSENT_CASTS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_ABSENT_CASTS_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_ABSENT_CASTS_H
+#define LIBTORCH_TIDY_LIB_PARSE_ABSENT_CASTS_H
 
 #include "Guesses.h"
 
@@ -25,4 +25,4 @@ void insertCasts(const Guesses::CastMap &Casts, clang::Preprocessor &PP);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_ABSENT_CASTS_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_ABSENT_CASTS_H

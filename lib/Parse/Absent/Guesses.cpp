@@ -1,8 +1,8 @@
 //===- Guesses.cpp - What absent headers would have declared --------------===//
 
-#include "Parse.h"
 #include "Uses.h"
 #include "libtorch-tidy/Model/Names.h"
+#include "libtorch-tidy/Parse/Parse.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"

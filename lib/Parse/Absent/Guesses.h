@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_ABSENT_GUESSES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_ABSENT_GUESSES_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_ABSENT_GUESSES_H
+#define LIBTORCH_TIDY_LIB_PARSE_ABSENT_GUESSES_H
 
 #include "libtorch-tidy/Lower/Lower.h"
 #include <map>
@@ -93,4 +93,4 @@ std::optional<Guesses> revise(Guesses &Used, llvm::ArrayRef<Clue> Clues,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_ABSENT_GUESSES_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_ABSENT_GUESSES_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_ABSENT_TOKENS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_ABSENT_TOKENS_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_ABSENT_TOKENS_H
+#define LIBTORCH_TIDY_LIB_PARSE_ABSENT_TOKENS_H
 
 #include "libtorch-tidy/Lower/Lower.h"
 #include "clang/Basic/TokenKinds.h"
@@ -73,4 +73,4 @@ private:
 
 } // namespace torchtidy::driver::absent
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_ABSENT_TOKENS_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_ABSENT_TOKENS_H

@@ -1,7 +1,7 @@
 //===- Uses.h - What an unknown name is, by how it is used ------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_ABSENT_USES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_ABSENT_USES_H
+#ifndef LIBTORCH_TIDY_LIB_PARSE_ABSENT_USES_H
+#define LIBTORCH_TIDY_LIB_PARSE_ABSENT_USES_H
 
 #include "Guesses.h"
 #include "Tokens.h"
@@ -53,4 +53,4 @@ std::string declare(const Entity &Global, const Guesses &Rest);
 
 } // namespace torchtidy::driver::absent
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_ABSENT_USES_H
+#endif // LIBTORCH_TIDY_LIB_PARSE_ABSENT_USES_H

@@ -2,9 +2,9 @@
 
 #include "Builds.h"
 #include "CMakeTemplates.h"
-#include "Cuda.h"
-#include "Flags.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Flags.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,11 +1,11 @@
 //===- Builds.h - Flags from a project's build files ------------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_BUILDS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_BUILDS_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_BUILDS_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_BUILDS_H
 
 #include "CMakeProject.h"
-#include "Includes.h"
 #include "SetupScript.h"
+#include "libtorch-tidy/Project/Includes.h"
 #include <functional>
 
 namespace torchtidy::driver {
@@ -46,4 +46,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_BUILDS_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_BUILDS_H

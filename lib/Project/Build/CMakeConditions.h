@@ -1,7 +1,7 @@
 //===- CMakeConditions.h - Conditions and generator expressions -*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKECONDITIONS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKECONDITIONS_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKECONDITIONS_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKECONDITIONS_H
 
 #include "CMakeSyntax.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -29,4 +29,4 @@ std::string evaluateGenerators(llvm::StringRef Text, llvm::StringRef Language,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKECONDITIONS_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKECONDITIONS_H

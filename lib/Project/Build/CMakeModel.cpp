@@ -2,9 +2,9 @@
 
 #include "CMakeModel.h"
 #include "CMakeConditions.h"
-#include "Cuda.h"
 #include "ResponseFiles.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"

@@ -1,7 +1,7 @@
 //===- CMakeModel.h - The targets of one configuration ----------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEMODEL_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEMODEL_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEMODEL_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEMODEL_H
 
 #include "Checkout.h"
 #include "Declared.h"
@@ -64,4 +64,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEMODEL_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEMODEL_H

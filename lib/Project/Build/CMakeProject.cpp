@@ -1,8 +1,8 @@
 //===- CMakeProject.cpp - The configurations of a CMake project -----------===//
 
 #include "CMakeProject.h"
-#include "Database.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Database.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEPROJECT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEPROJECT_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEPROJECT_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEPROJECT_H
 
 #include "CMakeReader.h"
 #include "llvm/ADT/StringSet.h"
@@ -39,4 +39,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEPROJECT_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEPROJECT_H

@@ -1,7 +1,7 @@
 //===- CMakeReader.cpp - From CMake files to their targets ----------------===//
 
 #include "CMakeReader.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEREADER_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEREADER_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEREADER_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEREADER_H
 
 #include "CMakeConditions.h"
 #include "CMakeModel.h"
@@ -122,4 +122,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKEREADER_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKEREADER_H

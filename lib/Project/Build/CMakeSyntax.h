@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKESYNTAX_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKESYNTAX_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKESYNTAX_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKESYNTAX_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -44,4 +44,4 @@ bool isFalseConstant(llvm::StringRef Value);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKESYNTAX_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKESYNTAX_H

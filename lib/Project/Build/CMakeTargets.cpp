@@ -2,7 +2,7 @@
 
 #include "CMakeReader.h"
 #include "CMakeTemplates.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

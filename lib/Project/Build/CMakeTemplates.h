@@ -1,7 +1,7 @@
 //===- CMakeTemplates.h - The headers that CMake would write ----*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKETEMPLATES_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKETEMPLATES_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKETEMPLATES_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKETEMPLATES_H
 
 #include "CMakeSyntax.h"
 
@@ -20,4 +20,4 @@ std::string settleStrings(llvm::StringRef Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CMAKETEMPLATES_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CMAKETEMPLATES_H

@@ -1,7 +1,7 @@
 //===- CMakeVariables.cpp - The commands that set variables ---------------===//
 
 #include "CMakeReader.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

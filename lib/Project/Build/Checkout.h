@@ -1,7 +1,7 @@
 //===- Checkout.h - The files that a build file may look at -----*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CHECKOUT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CHECKOUT_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CHECKOUT_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CHECKOUT_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -40,4 +40,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CHECKOUT_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CHECKOUT_H

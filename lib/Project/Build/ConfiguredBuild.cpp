@@ -4,7 +4,7 @@
 #include "CMakeSyntax.h"
 #include "Checkout.h"
 #include "ResponseFiles.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/JsonFile.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"

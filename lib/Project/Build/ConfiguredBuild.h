@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_CONFIGUREDBUILD_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_CONFIGUREDBUILD_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_CONFIGUREDBUILD_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_CONFIGUREDBUILD_H
 
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -27,4 +27,4 @@ std::optional<ConfiguredBuild> readConfiguredBuild(llvm::StringRef Dir);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_CONFIGUREDBUILD_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_CONFIGUREDBUILD_H

@@ -1,7 +1,7 @@
 //===- Declared.h - What a build file says about a source -------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_DECLARED_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_DECLARED_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_DECLARED_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_DECLARED_H
 
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -31,4 +31,4 @@ struct DeclaredFlags {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_DECLARED_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_DECLARED_H

@@ -1,9 +1,9 @@
 //===- Imports.h - The interfaces that a file imports -----------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_IMPORTS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_IMPORTS_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_IMPORTS_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_IMPORTS_H
 
-#include "Includes.h"
+#include "libtorch-tidy/Project/Includes.h"
 
 namespace torchtidy::driver {
 
@@ -25,4 +25,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_IMPORTS_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_IMPORTS_H

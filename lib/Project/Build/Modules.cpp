@@ -1,6 +1,6 @@
 //===- Modules.cpp - C++20 modules, read as headers -----------------------===//
 
-#include "Modules.h"
+#include "libtorch-tidy/Project/Modules.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,8 +1,8 @@
 //===- PythonSyntax.h - The part of Python that a setup.py needs -*- C++
 //-*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONSYNTAX_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONSYNTAX_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONSYNTAX_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONSYNTAX_H
 
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
@@ -50,4 +50,4 @@ PythonNode parsePython(llvm::StringRef Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONSYNTAX_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONSYNTAX_H

@@ -1,7 +1,7 @@
 //===- PythonTokens.h - The lines and tokens of a Python file ---*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONTOKENS_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONTOKENS_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONTOKENS_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONTOKENS_H
 
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
@@ -28,4 +28,4 @@ std::vector<PythonLine> tokenizePython(llvm::StringRef Text);
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONTOKENS_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONTOKENS_H

@@ -1,7 +1,7 @@
 //===- PythonValue.h - What is known of a value in a setup.py ---*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONVALUE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONVALUE_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONVALUE_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONVALUE_H
 
 #include "Checkout.h"
 #include <optional>
@@ -69,4 +69,4 @@ struct PythonLibrary {
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_PYTHONVALUE_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_PYTHONVALUE_H

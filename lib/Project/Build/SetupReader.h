@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_SETUPREADER_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_SETUPREADER_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_SETUPREADER_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_SETUPREADER_H
 
 #include "PythonValue.h"
 
@@ -25,4 +25,4 @@ std::vector<DeclaredExtension> readExtensions(const std::string &Script,
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_SETUPREADER_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_SETUPREADER_H

@@ -1,8 +1,8 @@
 //===- SetupScript.cpp - The flags that a setup.py gives ------------------===//
 
 #include "SetupScript.h"
-#include "Cuda.h"
-#include "Tree.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/Path.h"
 

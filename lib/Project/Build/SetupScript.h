@@ -1,7 +1,7 @@
 //===- SetupScript.h - The flags that a setup.py gives ----------*- C++ -*-===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_BUILD_SETUPSCRIPT_H
-#define LIBTORCH_TIDY_LIB_DRIVER_BUILD_SETUPSCRIPT_H
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_BUILD_SETUPSCRIPT_H
+#define LIBTORCH_TIDY_LIB_PROJECT_BUILD_SETUPSCRIPT_H
 
 #include "Declared.h"
 #include "SetupReader.h"
@@ -32,4 +32,4 @@ private:
 
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_BUILD_SETUPSCRIPT_H
+#endif // LIBTORCH_TIDY_LIB_PROJECT_BUILD_SETUPSCRIPT_H

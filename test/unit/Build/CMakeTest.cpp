@@ -192,7 +192,8 @@ TEST_F(CMake, ReadsFilesAsEditorsSaveThem) {
   for (const char C : Text)
     Wide += {C, '\0'};
   for (const std::string &Saved :
-       {Text.str(), "\xEF\xBB\xBF" + replaceAll(Text, "\n", "\r\n"), Wide}) {
+       {Text.str(), "\xEF\xBB\xBF" + torchtidy::replaceAll(Text, "\n", "\r\n"),
+        Wide}) {
     write("CMakeLists.txt", Saved);
     EXPECT_EQ(flags("a.cpp"), R"(-DAB -DC="${x}" -DD="d e")");
   }

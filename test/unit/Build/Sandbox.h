@@ -3,8 +3,8 @@
 #ifndef LIBTORCH_TIDY_TEST_UNIT_BUILD_SANDBOX_H
 #define LIBTORCH_TIDY_TEST_UNIT_BUILD_SANDBOX_H
 
-#include "Driver/Build/Builds.h"
-#include "Driver/Tree.h"
+#include "Project/Build/Builds.h"
+#include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -52,8 +52,7 @@ protected:
         Words.push_back("-include " + Header);
       Each.push_back(llvm::join(Words, " "));
     }
-    return torchtidy::driver::replaceAll(llvm::join(Each, " | "), Root + "/",
-                                         "");
+    return torchtidy::replaceAll(llvm::join(Each, " | "), Root + "/", "");
   }
 
   static std::string repeated(llvm::StringRef Text, size_t Count) {

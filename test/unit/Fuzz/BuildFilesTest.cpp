@@ -1,10 +1,10 @@
 //===- BuildFilesTest.cpp - No build file crashes its reader --------------===//
 
-#include "Driver/Build/CMakeReader.h"
-#include "Driver/Build/CMakeTemplates.h"
-#include "Driver/Build/Modules.h"
-#include "Driver/Build/SetupScript.h"
 #include "Fuzzer.h"
+#include "Project/Build/CMakeReader.h"
+#include "Project/Build/CMakeTemplates.h"
+#include "Project/Build/SetupScript.h"
+#include "libtorch-tidy/Project/Modules.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

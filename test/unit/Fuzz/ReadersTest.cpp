@@ -1,10 +1,10 @@
 //===- ReadersTest.cpp - No input crashes a reader or what follows it -----===//
 
 #include "Confirm/Render/Render.h"
-#include "Driver/Database.h"
 #include "Driver/Shards.h"
 #include "Fuzzer.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Project/Database.h"
 #include "libtorch-tidy/Report/Baseline.h"
 #include "libtorch-tidy/Report/Changes.h"
 #include "libtorch-tidy/Report/Formats.h"
