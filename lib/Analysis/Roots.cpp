@@ -8,6 +8,7 @@
 
 #include "Library.h"
 #include "Schedule.h"
+#include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -392,12 +393,12 @@ private:
           I.Deepest >= Bounds.CallDepth)
         for (const Member &One : Reported)
           if (I.WentDeep.contains(One.Function->Function))
-            skip(*One.Function, "following all its calls takes too many steps");
+            skip(*One.Function, ir::TooManyStepsInCalls);
       return true;
     });
     for (const Member &One : Reported) {
       if (!Finished && !One.Function->Done)
-        skip(*One.Function, "it takes too many steps");
+        skip(*One.Function, ir::TooManySteps);
       One.Function->Done = true;
       One.Function->NeedsReceiver = false;
     }

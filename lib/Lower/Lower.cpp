@@ -4,6 +4,7 @@
 #include "Proof/Proof.h"
 #include "Recovery/Damage.h"
 #include "Syntax.h"
+#include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/ADT/SetVector.h"
@@ -220,14 +221,14 @@ void UnitLowering::lowerFunction(const FunctionDecl *F) {
   FunctionLowering Body(*this);
   Node *N = Body.function(Definition);
   if (!N)
-    return skip(Definition, "it is nested too deeply", /*InPart=*/false);
+    return skip(Definition, ir::NestedTooDeeply, /*InPart=*/false);
   if (usesTorch(Definition) || Body.lostTensorCall())
     N->Flags |= ir::UsesTorch;
   Declarations.push_back(N);
   if (Body.hasUnknownCode())
     Recovered.insert(Definition);
   if (Body.lostTensorCall())
-    skip(Definition, "a compile error hides a call to LibTorch in it",
+    skip(Definition, ir::ErrorHidesCall,
          /*InPart=*/true);
 }
 

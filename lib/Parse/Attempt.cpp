@@ -3,6 +3,7 @@
 #include "Attempt.h"
 #include "Absent/Casts.h"
 #include "AsBuilt.h"
+#include "Errors.h"
 #include "Frontend.h"
 #include "SpareHeaders.h"
 #include "libtorch-tidy/IR/Text.h"
@@ -10,8 +11,6 @@
 #include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Project/Includes.h"
 #include "libtorch-tidy/Support/Text.h"
-#include "clang/Basic/DiagnosticParse.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
@@ -19,22 +18,6 @@ using namespace clang;
 
 namespace torchtidy::driver {
 namespace {
-
-/// Errors in code that GCC, nvcc or MSVC accepts, after which Clang's AST is
-/// as theirs would be.
-bool isDialect(unsigned Error) {
-  return llvm::is_contained<unsigned>(
-      {diag::err_constexpr_var_requires_const_init,
-       diag::err_constexpr_var_non_literal, diag::err_typename_missing,
-       diag::err_template_kw_missing, diag::err_member_extra_qualification,
-       diag::err_missing_dependent_template_keyword,
-       diag::err_goto_into_protected_scope, diag::err_ref_bad_target,
-       diag::err_mismatched_exception_spec,
-       diag::err_param_default_argument_redefinition,
-       diag::err_template_param_shadow, diag::err_asm_invalid_input_constraint,
-       diag::err_asm_invalid_output_constraint},
-      Error);
-}
 
 struct Run : DiagnosticConsumer {
   Run(const Command &C, const Approach &How, Guesses &Guessed, Attempt &A)
@@ -48,9 +31,7 @@ struct Run : DiagnosticConsumer {
     Info.FormatDiagnostic(Message);
     // With a preamble, LibTorch's names are there before the file asks for
     // them.
-    for (const StringRef Sign :
-         {"redefinition", "redeclar", "ambiguous", "conflict"})
-      A.Clashes |= Message.str().contains(Sign);
+    A.Clashes |= isClash(Info.getID());
     A.Stopped |= Level == DiagnosticsEngine::Fatal;
     std::string Where;
     if (const PresumedLoc P =
@@ -67,6 +48,9 @@ struct Run : DiagnosticConsumer {
     }
     Clues.emplace_back(Info);
     A.Errors.push_back(Where + "error: " + Message.str().str());
+    if (!isAboutMethod(Info.getID()))
+      A.AboutFreeNames.push_back(Message.str().str());
+    Kinds[A.Errors.back()] = kindOf(Info);
     Record.Remarks.push_back({ErrorLabel, A.Errors.back(), Info.getLocation()});
   }
 
@@ -76,6 +60,8 @@ struct Run : DiagnosticConsumer {
   Attempt &A;
   ParseRecord Record;
   std::vector<Clue> Clues;
+  /// Of each of the errors.
+  llvm::StringMap<StringRef> Kinds;
 };
 
 class Watcher : public PPCallbacks {
@@ -200,6 +186,9 @@ public:
     for (const SourceRange Range : R.Record.Inactive)
       R.Record.Remarks.push_back({InactiveLabel, "", Range});
     const Lowered L = lower(Context, Model::builtin(), R.Record);
+    for (ir::Node *N : L.Unit->Root->Children)
+      if (N->Code == ir::Op::Attribute && N->Label == ErrorLabel)
+        N->Text = R.Kinds.lookup(N->Name);
     llvm::raw_string_ostream OS(A.Result.Payload);
     ir::print(*L.Unit->Root, OS);
     forEachFileRead(

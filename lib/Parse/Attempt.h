@@ -25,6 +25,8 @@ struct Attempt {
 
   Entry Result;
   std::vector<std::string> Errors;
+  /// The messages of those that may name an operator.
+  std::vector<std::string> AboutFreeNames;
   /// If the guesses fell short.
   std::optional<Guesses> Revised;
 

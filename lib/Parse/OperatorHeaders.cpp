@@ -60,8 +60,6 @@ void OperatorHeaders::wantNamedBy(const Command &C) {
 }
 
 void OperatorHeaders::wantNamedIn(StringRef Message) {
-  if (Message.contains("member function"))
-    return;
   SmallVector<StringRef> Parts;
   Message.split(Parts, '\'');
   for (size_t Quoted = 1; Quoted < Parts.size(); Quoted += 2)

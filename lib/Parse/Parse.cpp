@@ -86,7 +86,7 @@ private:
       Unfit = !A.ReachedTorch || A.Peeked || A.Stopped ||
               (A.Clashes && !A.LacksHeader);
       std::vector<EarlyMacro> Needed = relevantMacros(C, A, *Shared);
-      for (const StringRef Error : A.Errors)
+      for (const StringRef Error : A.AboutFreeNames)
         Wanted.wantNamedIn(Error);
       if (!Unfit && Needed == Early &&
           Wanted.includes(Shared->Omitted) == Operators)

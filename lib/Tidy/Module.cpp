@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Checks/Checks.h"
+#include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Lower/Lower.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Lex/Preprocessor.h"
@@ -165,7 +166,7 @@ private:
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
     for (const analysis::Skipped &S : Shared->Seen.SkippedFunctions)
-      if (!S.Why.contains("compile error"))
+      if (S.Why != ir::ErrorHidesCall)
         emit({S.Where.File.str(), S.Where.Line, S.Where.Column},
              ("libtorch-tidy skipped '" + S.Function + "' because " + S.Why)
                  .str(),

@@ -11,6 +11,7 @@ namespace torchtidy::driver {
 // The labels of a unit's attributes.
 
 /// A compile error, with its position in `Where` and ahead of its message.
+/// Its `Text` is one of `error_kind`, or empty.
 constexpr llvm::StringLiteral ErrorLabel = "error";
 /// An `#include` that found no header. The name is its spelling.
 constexpr llvm::StringLiteral AbsentLabel = "absent";
@@ -20,6 +21,15 @@ constexpr llvm::StringLiteral StandInLabel = "stand-in";
 constexpr llvm::StringLiteral InactiveLabel = "inactive";
 /// Clang could not parse the unit.
 constexpr llvm::StringLiteral FailureLabel = "failure";
+
+namespace error_kind {
+constexpr llvm::StringLiteral Redefinition = "redefinition";
+/// A comment, a conditional or a macro's arguments run to the end of the file.
+constexpr llvm::StringLiteral Unterminated = "unterminated";
+constexpr llvm::StringLiteral MissingBrace = "missing-brace";
+/// Any other that the parser raises.
+constexpr llvm::StringLiteral Syntax = "syntax";
+} // namespace error_kind
 
 /// The payload is the IR's text. Unless `FullParse`, LibTorch's headers come
 /// from a shared preamble where they can, and library function bodies are

@@ -2,6 +2,7 @@
 
 #include "Account.h"
 #include "Ledger.h"
+#include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Parse/Parse.h"
 #include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Project/Mentions.h"
@@ -43,16 +44,16 @@ static const ir::Node *cutShort(const Input &In, ProjectText &Text) {
   const std::vector<TextDeclaration> &All = File.Code.Declarations;
   const bool Trusted = In.hasAllHeaders();
   for (const ir::Node *E : In.remarks(ErrorLabel)) {
-    const StringRef Message = E->Name.split("error: ").second;
-    if (Message.starts_with("unterminated") &&
+    const bool LacksBrace = E->Text == error_kind::MissingBrace;
+    if (E->Text == error_kind::Unterminated &&
         OwnFiles(In.file())(E->Where.File))
       return E;
     if (E->Where.File == In.file() && !All.empty() &&
         E->Where.Begin >= File.offsetOf(All.back().Tokens.back()) &&
-        Message.starts_with("expected") &&
+        (LacksBrace || E->Text == error_kind::Syntax) &&
         (File.Code.IsOpen ||
          (Trusted &&
-          (Message.contains("'}'") ||
+          (LacksBrace ||
            !is_contained({";", "}"}, All.back().Tokens.back().Text)))))
       return E;
   }
@@ -192,7 +193,7 @@ static SmallVector<std::string> remedies(const Gap &G,
     return {"instantiate the templates in a source"};
   if (Why == NotReferenced)
     return {"move the code of the lambdas that were skipped into functions"};
-  if (Why.contains("steps") || Why.contains("nested"))
+  if (ir::isTooLarge(Why))
     return {"split '" + G.Code.Function + "', or check it with fewer files"};
   SmallVector<std::string> Steps;
   for (const AbsentLibrary &L : Absent)

@@ -215,7 +215,7 @@ Health healthOf(const Input &Varied, const Input *Base, ProjectText &Text) {
             Text.Sources.line(E->Where.File, E->Where.Line).ltrim();
         Line.consume_front("#") && Line.ltrim().starts_with("error"))
       return Health::Unbuildable;
-    if (Trusted || E->Name.contains("redefinition"))
+    if (Trusted || E->Text == error_kind::Redefinition)
       Worst = Health::HasErrors;
   }
   return Worst;
