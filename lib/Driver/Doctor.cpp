@@ -79,9 +79,8 @@ void examineCoverage(const Results &All, Checklist &List) {
                        (R.hasGap() ? R.gap() : "is not checked"));
     for (const std::string &Reason : R.Reasons)
       Tell("  reason", Reason);
-    for (const StringRef Note : R.Notes)
-      if (!Note.contains("file not found"))
-        Tell("other error", Note);
+    for (const StringRef Note : drop_begin(R.Notes, R.HeaderNotes))
+      Tell("other error", Note);
   }
   for (const SkippedCode &Code : Tensors.Unread)
     Tell("unread function", At(Code.Function, Code.Lines) + ": " + Code.Reason);
@@ -131,9 +130,8 @@ void examineProject(const Options &Opts, Checklist &List) {
     const bool IsCuda = C.isCuda();
     if (!C.Problem.empty()) {
       if (Shown.insert(C.Problem).second)
-        List.missing(IsCuda && StringRef(C.Problem).contains("CUDA toolkit")
-                         ? "CUDA toolkit"
-                         : "sources",
+        List.missing(IsCuda && lacksNamedToolkit(C) ? "CUDA toolkit"
+                                                    : "sources",
                      C.Problem);
     } else if (IsCuda && !isHip(C)) {
       const std::string Toolkit =

@@ -197,7 +197,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
   for (const auto &[Name, Option] : cl::getRegisteredOptions())
     if (Option->getNumOccurrences() && Option != &Output)
       (is_contained(OfTraces, Option) ? O.OnlyForTraces : O.OnlyForShards) =
-          ("--" + Name).str();
+          ((Name.size() == 1 ? "-" : "--") + Name).str();
 
   const auto Given = [](const String &S) {
     return S.getNumOccurrences() ? std::optional(S.getValue()) : std::nullopt;

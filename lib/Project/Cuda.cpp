@@ -70,6 +70,11 @@ std::optional<std::string> cudaToolkitFor(const Command &C) {
   return std::nullopt;
 }
 
+bool lacksNamedToolkit(const Command &C) {
+  const std::optional<std::string> Toolkit = cudaToolkitFor(C);
+  return Toolkit && !exists(*Toolkit + "/include");
+}
+
 /// Returns the toolkit's folders of headers, after taking them out of `C`.
 static std::vector<std::string> takeIncludes(Command &C, StringRef Toolkit) {
   std::vector<std::string> Folders;
@@ -90,7 +95,7 @@ void applyCuda(Command &C, StringRef TorchInclude) {
       }))
     return;
   const std::optional<std::string> Toolkit = cudaToolkitFor(C);
-  if (Toolkit && !exists(*Toolkit + "/include")) {
+  if (lacksNamedToolkit(C)) {
     if (IsCuda)
       C.Problem = "--cuda-path: there is no CUDA toolkit in '" + *Toolkit + "'";
     return;

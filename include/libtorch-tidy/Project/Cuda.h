@@ -23,8 +23,11 @@ const std::optional<std::string> &findCudaToolkit();
 /// headers its flags name.
 std::optional<std::string> cudaToolkitFor(const Command &C);
 
+/// Whether `--cuda-path` leads to no toolkit.
+bool lacksNamedToolkit(const Command &C);
+
 /// Adds what `C` needs to parse CUDA code, or LibTorch's CUDA headers. A CUDA
-/// file gets a `Problem` if `--cuda-path` leads to no toolkit.
+/// file gets a `Problem` if it `lacksNamedToolkit`.
 void applyCuda(Command &C, llvm::StringRef TorchInclude);
 
 /// If `Path` is one of LibTorch's C shims, its `Text` with the functions that

@@ -69,6 +69,8 @@ struct FileReport {
   std::vector<SkippedCode> Skipped;
   /// The absent headers, and the errors that are not among the reasons.
   std::vector<std::string> Notes;
+  /// How many of those are about headers. They come first.
+  size_t HeaderNotes = 0;
 
   /// Whether some of what the user wants checked was not.
   bool hasGap() const {

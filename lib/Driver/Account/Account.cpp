@@ -137,6 +137,7 @@ static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
         formatv("skipped because {0}: {1}", Why, join(Functions, ", ")));
   append_range(R.Notes, Absent);
   append_range(R.Notes, StandIns);
+  R.HeaderNotes = R.Notes.size();
   appendFirst(R.Notes, Others, MaxNotes);
   return R;
 }
