@@ -1,6 +1,6 @@
 torchtidy_library(TorchTidyParse
-  AsBuilt.cpp Attempt.cpp Cache.cpp Errors.cpp Frontend.cpp OperatorHeaders.cpp Parse.cpp Preamble.cpp
-  SpareHeaders.cpp Units.cpp Variants.cpp Workers.cpp
+  AsBuilt.cpp Attempt.cpp Cache.cpp Errors.cpp Frontend.cpp OperatorHeaders.cpp Parse.cpp
+  Preamble.cpp SpareHeaders.cpp Units.cpp Variants.cpp Workers.cpp
   DEPS TorchTidyLower TorchTidyProject)
 target_include_directories(TorchTidyParse PRIVATE .)
 foreach(part Absent StandIns)

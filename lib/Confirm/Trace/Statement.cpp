@@ -44,9 +44,11 @@ TokenList untilParenthesis(TokenList Tokens) {
 
 /// Whether `Head` is that of a class or a namespace, or ends in a return type.
 bool declaresScope(TokenList Head) {
-  for (size_t I = Head.size(); I-- > 0 && !isOneOf(Head[I], {"=", "("});)
-    if (isOneOf(Head[I], {"struct", "class", "namespace"}) ||
-        (I > 0 && Head[I - 1] == ")" && Head[I] == "->"))
+  for (TokenList Rest = Head;
+       !Rest.empty() && !isOneOf(Rest.back(), {"=", "("});
+       Rest = Rest.drop_back())
+    if (isOneOf(Rest.back(), {"struct", "class", "namespace"}) ||
+        (Rest.size() > 1 && Rest.end()[-2] == ")" && Rest.back() == "->"))
       return true;
   return Head.size() == 2 && Head[0] == "extern";
 }
