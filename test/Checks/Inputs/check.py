@@ -23,7 +23,7 @@ from cases import ALL_CHECKS, CHECKS, SOURCES, Case, Driver, Failure, Finding, a
 sys.path.append(str(CHECKS.parent / "Inputs"))
 import libtorch  # noqa: E402
 
-STAND_INS = CHECKS.parent.parent / "lib/Driver/StandIns/include"
+STAND_INS = CHECKS.parent.parent / "lib/Parse/StandIns/include"
 DIAGNOSTIC = re.compile(r"^(.*?):(\d+):(\d+): (warning|note): (.*)$", re.M)
 
 
