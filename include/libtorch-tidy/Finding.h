@@ -46,6 +46,15 @@ struct LineRange {
   unsigned Last = 0;
 };
 
+/// Another place that a finding stands for: the store at the end of a helper,
+/// or a further site of the same cause.
+struct OtherPlace {
+  Position Where;
+  std::string Function;
+  /// The fingerprint that a finding there would have.
+  std::string Id;
+};
+
 struct Finding {
   std::string Check; ///< Such as "torch-retained-graph".
   Position Where;
@@ -62,6 +71,8 @@ struct Finding {
   /// The statement at `Where`, then the statements that produced the value.
   /// The runtime matches a tensor's creation stack against these.
   std::vector<LineRange> Origins;
+  /// A `NOLINT` or a baseline's entry for one of these hides it too.
+  std::vector<OtherPlace> Also;
   /// The `-D` and `-U` flags that its message names. Empty if the build's own
   /// flags give it.
   std::vector<std::string> Macros;

@@ -1,9 +1,9 @@
-torchtidy_library(TorchTidyAnalysis
-  Arguments.cpp Arithmetic.cpp Autograd.cpp Blobs.cpp Buffers.cpp Calls.cpp Conditions.cpp
-  Containers.cpp Contents.cpp Datasets.cpp DeviceFlags.cpp Discards.cpp Execution.cpp Expressions.cpp Forwards.cpp
-  Graphs.cpp Growth.cpp InPlace.cpp Indices.cpp Launches.cpp Layers.cpp Library.cpp Losses.cpp
-  LostWrites.cpp Members.cpp Modules.cpp Operands.cpp Operators.cpp Optimizers.cpp Properties.cpp
-  RawPointers.cpp Roots.cpp Schedule.cpp Shapes.cpp State.cpp Statements.cpp Stores.cpp Unseen.cpp
-  Value.cpp ViewShapes.cpp Views.cpp
-  DEPS TorchTidyIR
-  PCH "${PROJECT_SOURCE_DIR}/include/libtorch-tidy/Analysis/Analysis.h")
+# Each part may use only those above it.
+set(below TorchTidyIR)
+foreach(part Domain Engine Library Entry)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part}/*.cpp)
+  torchtidy_library(TorchTidy${part} ${sources} DEPS ${below}
+    PCH "${PROJECT_SOURCE_DIR}/include/libtorch-tidy/Analysis/Analysis.h")
+  target_include_directories(TorchTidy${part} PUBLIC "${PROJECT_SOURCE_DIR}/lib")
+  set(below TorchTidy${part})
+endforeach()

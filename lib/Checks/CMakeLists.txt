@@ -1,2 +1,2 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-torchtidy_library(TorchTidyChecks ${sources} DEPS TorchTidyAnalysis PCH Context.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+torchtidy_library(TorchTidyChecks ${sources} DEPS TorchTidyEntry PCH Watch.h)

@@ -1,6 +1,6 @@
 //===- Edits.cpp - Source edits for fixes ---------------------------------===//
 
-#include "Edits.h"
+#include "Checks/Edits.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -3,13 +3,11 @@
 #include "Configuration.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
-#include "clang-tidy/NoLintDirectiveHandler.h"
+
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Text.h"
-#include "clang/Basic/FileManager.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Tooling/Core/Diagnostic.h"
+#include "libtorch-tidy/Tidy/NoLint.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -24,45 +22,6 @@ using clang::tidy::GlobList;
 
 namespace torchtidy::driver {
 namespace {
-
-/// Asks clang-tidy's handler, which wants a live diagnostic, about a position.
-class NoLint : clang::DiagnosticConsumer {
-public:
-  bool suppresses(const Finding &F, SourceFiles &Sources) {
-    const StringRef Text = Sources.contents(F.Where.File);
-    if (!Text.contains("NOLINT"))
-      return false;
-    clang::SourceManagerForFile File(F.Where.File, Text);
-    clang::SourceManager &SM = File.get();
-    clang::DiagnosticsEngine &Engine = SM.getDiagnostics();
-    Engine.setClient(this, /*ShouldOwnClient=*/false);
-    Check = F.Check;
-    Engine.Report(
-        SM.getComposedLoc(SM.getMainFileID(), Sources.offset(F.Where)),
-        Engine.getCustomDiagID(clang::DiagnosticsEngine::Warning, "finding"));
-    for (const clang::tooling::Diagnostic &D : std::exchange(Unbalanced, {}))
-      Problems.insert(
-          F.Where.File + ":" +
-          std::to_string(
-              Sources.position(F.Where.File, D.Message.FileOffset).Line) +
-          ": " + D.Message.Message);
-    return Suppressed;
-  }
-
-  std::set<std::string> Problems;
-
-private:
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
-                        const clang::Diagnostic &Info) override {
-    Suppressed =
-        Handler.shouldSuppress(Level, Info, Check, Unbalanced, true, true);
-  }
-
-  clang::tidy::NoLintDirectiveHandler Handler;
-  SmallVector<clang::tooling::Diagnostic, 0> Unbalanced;
-  StringRef Check;
-  bool Suppressed = false;
-};
 
 /// clang-tidy's own provider prints a malformed file's error and carries on.
 struct FileProvider : clang::tidy::FileOptionsProvider {
@@ -280,8 +239,10 @@ Configuration::Fate Configuration::judge(Finding &F, StringRef Unit) {
        Matches(O.ExcludeHeaderFilterRegex.value_or(""))))
     return Fate::HeaderFilter;
   F.IsError = GlobList(O.WarningsAsErrors.value_or("")).contains(F.Check);
-  return Self->Comments.suppresses(F, Self->Sources) ? Fate::NoLint
-                                                     : Fate::Shown;
+  const auto Contents = [&](StringRef File) {
+    return Self->Sources.contents(File);
+  };
+  return Self->Comments.suppresses(F, Contents) ? Fate::NoLint : Fate::Shown;
 }
 
 void Configuration::printWarnings(raw_ostream &OS) {

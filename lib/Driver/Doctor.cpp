@@ -163,7 +163,7 @@ void examineProject(const Options &Opts, Checklist &List) {
     return List.missing("cache", toString(Store.takeError()));
   Configurations Plan(Files, Config, Run.Text);
   Run.parse(Files, Plan, **Store);
-  examineCoverage(Run.review(), List);
+  examineCoverage(Run.review(Store->get()), List);
   if (Error E = Config.takeErrors())
     List.missing("configuration", toString(std::move(E)));
 }

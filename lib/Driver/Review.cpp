@@ -3,7 +3,7 @@
 #include "Review.h"
 #include "Account/Comparison.h"
 #include "Neighbours.h"
-#include "libtorch-tidy/Analysis/Analysis.h"
+#include "StoredRuns.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
@@ -65,7 +65,7 @@ public:
 
   /// Runs every check on one of the ways in which the project is built.
   void add(StringRef Macros, const ir::Program &Linked,
-           const analysis::Observations &Seen);
+           const Examination &Seen);
   /// Fills in the findings of them all, and the counts of hidden ones.
   void finish(Results &Into);
 
@@ -97,6 +97,8 @@ static void unifyPaths(std::vector<Finding> &Findings) {
   for (Finding &F : Findings) {
     UnifyWithFix(F);
     for_each(F.Notes, UnifyWithFix);
+    for (OtherPlace &Other : F.Also)
+      Unify(Other.Where.File);
   }
 }
 
@@ -126,11 +128,11 @@ static Model modelFor(const ir::Program &Linked, Configuration &Config) {
 }
 
 void Review::add(StringRef Macros, const ir::Program &Linked,
-                 const analysis::Observations &Seen) {
+                 const Examination &Seen) {
   Filter Wishes(Linked, Config);
   std::vector<Finding> All;
   for (const Check &C : allChecks())
-    append_range(All, runCheck(C, Linked, Seen, Wishes));
+    append_range(All, findingsOf(C, Linked, Seen, Wishes));
   ++Programs;
   Assumes |= !Macros.empty();
   Compared.add(Macros, Linked, distinct(std::move(All)));
@@ -181,8 +183,9 @@ static std::vector<Variant> unitsOf(StringRef Macros, ArrayRef<Input> Inputs) {
 }
 
 std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,
-                                       Configuration &Config, Results &Into,
-                                       StringRef Probe) {
+                                       Configuration &Config,
+                                       const Options &Opts, Cache *Store,
+                                       Results &Into) {
   // The build's own macros come first, and then the fewest that are assumed.
   std::set<std::pair<size_t, StringRef>> Configurations{{0, ""}};
   for (const Input &In : Inputs)
@@ -190,15 +193,16 @@ std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,
       Configurations.emplace(count(A.Configuration, ' '), A.Configuration);
   const Model M = modelFor(link(Inputs), Config);
   Review Checked(Inputs, Config);
+  StoredRuns Runs(Store);
   std::vector<analysis::Skipped> Skipped;
   for (const StringRef Macros : make_second_range(Configurations))
     forEachProgram(unitsOf(Macros, Inputs), [&](const ir::Program &Linked) {
-      const analysis::Observations Seen =
-          analysis::analyse(Linked, M, {Probe.str()});
-      for (const auto &[Where, Claim] : Seen.Claims)
-        outs() << Claim.first.span().Line << ": " << Claim.second << '\n';
-      append_range(Skipped, Seen.SkippedFunctions);
-      if (Probe.empty())
+      const Examination Seen =
+          examineProgram(Linked, M, {Opts.Probe, Opts.Jobs, &Runs});
+      for (const auto &[Where, Claim] : Seen.Runs.Claims)
+        outs() << Where.second << ": " << Claim << '\n';
+      append_range(Skipped, Seen.Runs.SkippedFunctions);
+      if (Opts.Probe.empty())
         Checked.add(Macros, Linked, Seen);
     });
   Checked.finish(Into);

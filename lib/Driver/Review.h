@@ -9,12 +9,15 @@
 
 namespace torchtidy::driver {
 
+class Cache;
+
 /// Analyses the inputs and runs every check, in each of the ways in which they
 /// are built. Fills in the findings and the counts of hidden ones, and returns
-/// the functions that were skipped. With `Probe`, prints its claims instead.
+/// the functions that were skipped. With a probe, prints its claims instead.
 std::vector<analysis::Skipped> examine(llvm::ArrayRef<Input> Inputs,
-                                       Configuration &Config, Results &Into,
-                                       llvm::StringRef Probe = {});
+                                       Configuration &Config,
+                                       const Options &Opts, Cache *Store,
+                                       Results &Into);
 
 } // namespace torchtidy::driver
 

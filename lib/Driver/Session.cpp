@@ -46,10 +46,10 @@ void Session::parse(Project &Files, Configurations &Plan, Cache &Store) {
   });
 }
 
-Results Session::review() {
+Results Session::review(Cache *Store) {
   Results All{{}, {}, Problems};
   const std::vector<analysis::Skipped> Skipped =
-      examine(Inputs, Config, All, Opts.Probe);
+      examine(Inputs, Config, Opts, Store, All);
   takeAccount(Inputs, Skipped, Config, Text, All);
   return All;
 }
@@ -120,7 +120,7 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
 }
 
 int Session::finish(json::Object Extra, Cache *Store) {
-  Results All = review();
+  Results All = review(Store);
   std::vector<Finding> &Findings = All.Findings;
   fingerprint(Findings, Sources);
   handleAllErrors(Config.takeErrors(), [&](const ErrorInfoBase &E) {

@@ -22,7 +22,7 @@ public:
   /// Adds the files that are planned to the inputs.
   void parse(Project &Files, Configurations &Plan, Cache &Store);
   /// Analyses the inputs, and says what of them was read.
-  Results review();
+  Results review(Cache *Store);
   /// Analyses, reports and fixes. `Extra` is added to JSON output. Without a
   /// `Store` to parse with, fixes are not tried.
   int finish(llvm::json::Object Extra = {}, Cache *Store = nullptr);

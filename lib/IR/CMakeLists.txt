@@ -1,1 +1,1 @@
-torchtidy_library(TorchTidyIR IR.cpp Liveness.cpp Program.cpp Text.cpp DEPS TorchTidyModel)
+torchtidy_library(TorchTidyIR Branches.cpp IR.cpp Liveness.cpp Program.cpp Text.cpp DEPS TorchTidyModel)

@@ -30,6 +30,7 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
   for (const Unit *U : Inputs) {
     UnitInfo &Info = Units.emplace_back();
     Info.Root = U->Root;
+    ByFile[U->Root->Name] = &Info;
     (void)Info.TorchVersion.tryParse(U->Root->Text);
     for (const Node *Decl : U->Root->Children) {
       if (Decl->Code == Op::Permit)
@@ -99,48 +100,33 @@ SmallVector<const Symbol *> Program::overriders(StringRef Key,
   return Found;
 }
 
-/// Calls `Visit` on a class and its bases, nearest first.
-static void
-forEachClass(const Program &P, StringRef Key, const UnitInfo &From,
-             function_ref<void(StringRef, const Symbol *, unsigned)> Visit) {
-  SmallVector<std::pair<StringRef, unsigned>> Queue{{Key, 0}};
-  for (size_t I = 0; I < Queue.size(); ++I) {
-    const auto [Class, Depth] = Queue[I];
-    const Symbol *S = P.resolve(Class, From);
-    Visit(Class, S, Depth);
-    if (!S)
-      continue;
-    for (const Node *A : S->Decl->Children)
-      if (A->Label == "base" && !is_contained(make_first_range(Queue), A->Name))
-        Queue.emplace_back(A->Name, Depth + 1);
-  }
-}
-
-std::optional<unsigned> Program::distance(StringRef Class, StringRef Base,
-                                          const UnitInfo &From) const {
-  std::optional<unsigned> Found;
-  forEachClass(*this, Class, From,
-               [&](StringRef Key, const Symbol *, unsigned Depth) {
-                 if (Key == Base)
-                   Found = Depth;
-               });
+SmallVector<const Symbol *> Program::lineage(StringRef Class,
+                                             const UnitInfo &From) const {
+  SmallVector<const Symbol *> Found;
+  const auto Add = [&](StringRef Key) {
+    if (const Symbol *S = resolve(Key, From); S && !is_contained(Found, S))
+      Found.push_back(S);
+  };
+  Add(Class);
+  for (size_t I = 0; I < Found.size(); ++I)
+    for (const Node *A : Found[I]->Decl->Children)
+      if (A->Label == "base")
+        Add(A->Name);
   return Found;
 }
 
 SmallVector<const Symbol *> Program::methods(StringRef Class,
                                              const UnitInfo &From) const {
   SmallVector<const Symbol *> Found;
-  forEachClass(*this, Class, From, [&](StringRef, const Symbol *S, unsigned) {
-    if (S)
-      for (const Node *A : S->Decl->Children)
-        if (A->Label == "method")
-          Found.push_back(resolve(A->Name, From));
-  });
+  for (const Symbol *S : lineage(Class, From))
+    for (const Node *A : S->Decl->Children)
+      if (A->Label == "method")
+        Found.push_back(resolve(A->Name, From));
   return Found;
 }
 
-unsigned Program::instantiations(const Symbol &Function) const {
-  const auto It = Instances.find(Function.Decl->attribute("pattern"));
+unsigned Program::instantiations(StringRef Pattern) const {
+  const auto It = Instances.find(Pattern);
   return It == Instances.end() ? 1 : It->second.size();
 }
 

@@ -1,6 +1,6 @@
 torchtidy_library(TorchTidyLower
   Calls.cpp Construction.cpp Discards.cpp Expressions.cpp Functions.cpp Guards.cpp
-  Insertions.cpp Launches.cpp Lower.cpp
+  Insertions.cpp Launches.cpp Loops.cpp Lower.cpp
   Sources.cpp Statements.cpp Syntax.cpp Types.cpp
   Proof/FlowCalls.cpp Proof/FlowExpressions.cpp Proof/FlowOperators.cpp Proof/FlowPlaces.cpp
   Proof/FlowStatements.cpp Proof/Proof.cpp Proof/Text.cpp Proof/Visibility.cpp

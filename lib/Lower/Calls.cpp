@@ -3,6 +3,8 @@
 #include "FunctionLowering.h"
 #include "Recovery/Damage.h"
 #include "Syntax.h"
+#include "libtorch-tidy/Model/Names.h"
+#include "libtorch-tidy/Model/Parameters.h"
 
 using namespace clang;
 
@@ -239,7 +241,7 @@ Node *FunctionLowering::libraryIdiom(const CallExpr *E,
     if (!Class || !Class->hasDefinition())
       return nullptr;
     for (const CXXMethodDecl *Method : Class->methods())
-      if (plainName(Method) == "forward") {
+      if (plainName(Method) == names::Forward) {
         Nodes Operands;
         libraryArguments(nullptr, Args, Operands);
         return make(Op::Apply, Operands, U.require(Method));
@@ -272,8 +274,9 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
     On = TypeOf.kindOf(Method->getParent());
   StringRef Name = U.IR.save(plainName(Callee));
   // The old spelling; without a type, `data` is another function.
-  if (On == Kind::Tensor && Name == "data" && E->getType()->isPointerType())
-    Name = "data_ptr";
+  if (On == Kind::Tensor && Name == names::Data &&
+      E->getType()->isPointerType())
+    Name = names::DataPointer;
   const std::optional<Action> Does = U.M.action(On, Name);
   if (Does == Action::Assign && !ByPointer && Args.size() == 1 &&
       !(On == Kind::Tensor && Method->getRefQualifier() == RQ_RValue))
@@ -281,7 +284,7 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
 
   Node *Receiver = Operands.emplace_back(
       ByPointer ? load(value(Object), Written) : value(Object));
-  Receiver->Label = "self";
+  Receiver->Label = parameters::Self;
   if (!Method->isConst())
     Receiver->Flags |= ir::Mutable;
   if (Name.starts_with("emplace") &&
@@ -310,7 +313,7 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
   // A holder passes these on to its module.
   if (On == Kind::Owner && (Name == "operator()" || Name == "operator[]")) {
     Operands[0] = load(Receiver, TypeOf.pointeeOf(Written));
-    Operands[0]->Label = "self";
+    Operands[0]->Label = parameters::Self;
     N = library(Kind::Module, Name, Operands, false);
   }
   // The class says what a module from elsewhere does.

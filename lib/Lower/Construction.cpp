@@ -3,6 +3,7 @@
 #include "FunctionLowering.h"
 #include "Recovery/Damage.h"
 #include "Syntax.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace clang;
 
@@ -114,7 +115,7 @@ Node *FunctionLowering::buildAt(Node *Target, QualType T, Arguments Args,
 /// A module holder builds its module from its own arguments.
 Node *FunctionLowering::buildOwner(QualType T, Arguments Args) {
   const QualType Pointee = TypeOf.pointeeOf(T);
-  const bool IsHolder = findBase(recordOf(T), "torch::nn::ModuleHolder");
+  const bool IsHolder = findBase(recordOf(T), names::ModuleHolderClass);
   if (!IsHolder && Args.size() > 1 &&
       TypeOf.kindOf(Args[1]->getType()) == Kind::Function) {
     Node *Deleter = make(Op::Make, {value(Args[1])});

@@ -316,7 +316,12 @@ Node *FunctionLowering::unary(const UnaryOperator *E) {
     if (Operand->getType()->isPointerType())
       return library(Kind::Pointer, "operator++", {value(Operand)},
                      E->isGLValue());
-    return make(Op::Unknown, {make(Op::Change, {place(Operand)})});
+    Node *N = make(Op::Update, {place(Operand), number(1)},
+                   !Operand->getType()->isIntegerType() ? ""
+                   : E->isIncrementOp()                 ? "+"
+                                                        : "-");
+    N->Number = E->isPostfix();
+    return N;
   }
 }
 
@@ -334,8 +339,14 @@ Node *FunctionLowering::binary(const BinaryOperator *E) {
   }
   if (E->getOpcode() == BO_Assign)
     return assign(place(Left), value(Right), E, Left);
-  if (E->isAssignmentOp())
-    return make(Op::Unknown, {value(Right), make(Op::Change, {place(Left)})});
+  if (E->isAssignmentOp()) {
+    const bool OfIntegers = Left->getType()->isIntegerType() &&
+                            !Left->getType()->isBooleanType() &&
+                            Right->getType()->isIntegerType();
+    Node *Operand = value(Right);
+    return make(Op::Update, {place(Left), Operand},
+                OfIntegers ? E->getOpcodeStr().drop_back() : "");
+  }
   if (E->getType()->isPointerType() && Left->getType()->isPointerType())
     return library(Kind::Pointer, "operator+", {value(Left), value(Right)},
                    false);

@@ -67,12 +67,10 @@ private:
   Node *declare(const clang::VarDecl *Variable);
   Node *ifStatement(const clang::IfStmt *If);
   Node *forLoop(const clang::ForStmt *For);
-  bool isPlainBound(const Expr *E);
-  Node *tripCount(const clang::ForStmt *For, const Expr *Counter);
   Node *rangeLoop(const clang::CXXForRangeStmt *For);
   Node *loop(const clang::Stmt *Whole, const Expr *Condition,
              llvm::ArrayRef<const clang::Stmt *> Body, const Expr *Step,
-             Node *Trips = nullptr, Node *Counter = nullptr);
+             Node *Counter = nullptr);
   Node *returnStatement(const clang::ReturnStmt *Return);
 
   // Expressions.cpp

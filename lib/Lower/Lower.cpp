@@ -62,9 +62,9 @@ uint32_t UnitLowering::flagsOf(const NamedDecl *D) {
   const auto *Record = dyn_cast<CXXRecordDecl>(D);
   if (!Record)
     Record = dyn_cast<CXXRecordDecl>(D->getDeclContext());
-  if (findBase(Record, "torch::nn::Module"))
+  if (findBase(Record, names::ModuleClass))
     Flags |= ir::OfModule;
-  if (findBase(Record, "torch::autograd::Function"))
+  if (findBase(Record, names::FunctionClass))
     Flags |= ir::OfAutograd;
   return Flags;
 }

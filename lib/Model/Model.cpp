@@ -10,6 +10,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLTraits.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace torchtidy;
@@ -321,6 +322,7 @@ Error Model::addFunctions(StringRef Path, StringRef Source) {
   if (!Text)
     return createStringError("cannot read the model file '" + Path +
                              "': " + toString(Text.takeError()));
+  Digest = xxh3_64bits((Twine(Digest) + *Text).str());
   UserFile D;
   if (Error E = read(MemoryBufferRef(validUtf8(*Text), Found), D))
     return E;

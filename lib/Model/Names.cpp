@@ -37,6 +37,10 @@ bool isInATen(StringRef Name) { return Name.starts_with("at::"); }
 
 bool isArrayRef(StringRef Class) { return Class.ends_with("Ref"); }
 
+bool isIndexClass(StringRef Class) {
+  return Class == IndexClass.rsplit("::").second;
+}
+
 bool isReferenceWrapper(StringRef Class) {
   return Class == "reference_wrapper";
 }
@@ -44,6 +48,15 @@ bool isReferenceWrapper(StringRef Class) {
 bool isImageParameter(StringRef Class) { return Class.ends_with("Array"); }
 
 bool isImageOutput(StringRef Class) { return Class.contains("Output"); }
+
+int64_t spatialRank(StringRef Layer) {
+  int64_t Rank = 0;
+  return Layer.consume_back("d") && !Layer.take_back().getAsInteger(10, Rank)
+             ? Rank
+             : 0;
+}
+
+bool isHostDeviceString(StringRef Device) { return Device.starts_with("cpu"); }
 
 bool overwrites(StringRef Method) {
   return is_contained({"operator=", "fill_", "copy_"}, Method);

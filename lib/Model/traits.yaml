@@ -17,6 +17,11 @@ traits:
   - is: keeps-values
     names: [clone, detach, data, contiguous, to, toType, cpu, cuda, view, view_as, reshape, flatten, squeeze,
             unsqueeze, t, transpose, permute, expand, repeat, flip]
+  # It keeps a tensor for its backward pass, which frees it. The arithmetic ones do if both operands are tensors.
+  # So do all losses, and all layers with parameters.
+  - is: saves
+    names: [mm, matmul, relu, tanh, sigmoid, exp, log, sqrt, square, sin, cos, abs, softmax, log_softmax, mul, div,
+            "operator*", "operator/", ReLU, Tanh, Sigmoid]
   # It throws unless its tensors have one dtype.
   - is: one-dtype
     names: [mm, matmul, bmm, mv, dot, addmm, linear, conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d]

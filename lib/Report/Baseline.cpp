@@ -177,7 +177,12 @@ std::vector<Entry> Baseline::apply(Results &All, Scope InScope,
   erase_if(All.Findings, [&](const Finding &F) {
     Entry E;
     E.Id = F.Id;
-    return Match(E);
+    bool Known = Match(E);
+    for (const OtherPlace &Other : F.Also) {
+      E.Id = Other.Id;
+      Known |= Match(E);
+    }
+    return Known;
   });
   for (FileReport &R : All.Files) {
     if (R.Covered != Coverage::Partial)

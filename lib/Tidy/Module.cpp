@@ -2,10 +2,11 @@
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "libtorch-tidy/Analysis/Analysis.h"
+
 #include "libtorch-tidy/Checks/Checks.h"
 #include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Lower/Lower.h"
+#include "libtorch-tidy/Tidy/NoLint.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -28,7 +29,7 @@ struct SharedAnalysis {
   Lowered Unit;
   std::optional<ir::Program> Program;
   Model Extended;
-  analysis::Observations Seen;
+  Examination Seen;
   std::vector<Finding> Reported;
 };
 
@@ -111,12 +112,12 @@ public:
     if (!Shared->Program) {
       Shared->Unit = lower(*Result.Context, Model::builtin(), Shared->Parsed);
       Shared->Program.emplace(Shared->Unit.Unit.get());
-      Shared->Seen = analysis::analyse(*Shared->Program, model());
+      Shared->Seen = examineProgram(*Shared->Program, model());
       reportSkipped(*Result.Context);
       skipTraversal(*Result.Context);
     }
     for (const Finding &F :
-         runCheck(Rule, *Shared->Program, Shared->Seen, *this)) {
+         findingsOf(Rule, *Shared->Program, Shared->Seen, *this)) {
       if (llvm::any_of(Shared->Reported,
                        [&](const Finding &Old) { return repeats(F, Old); }))
         continue;
@@ -149,6 +150,15 @@ private:
     return Values.lookup(Which.Name);
   }
 
+  /// clang-tidy itself looks for a `NOLINT` only at a finding's own place, and
+  /// only after a cause's places have become one finding.
+  bool accept(Finding &F, StringRef) override {
+    return !NoLint().suppresses(F, [&](StringRef File) {
+      const FileID Read = Shared->Unit.Files.lookup(File);
+      return Read.isValid() ? SM->getBufferData(Read) : "";
+    });
+  }
+
   const Model &model() {
     if (ModelFile.empty())
       return Model::builtin();
@@ -165,7 +175,7 @@ private:
   void reportSkipped(const ASTContext &Context) {
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
-    for (const analysis::Skipped &S : Shared->Seen.SkippedFunctions)
+    for (const analysis::Skipped &S : Shared->Seen.Runs.SkippedFunctions)
       if (S.Why != ir::ErrorHidesCall)
         emit({S.Where.File.str(), S.Where.Line, S.Where.Column},
              ("libtorch-tidy skipped '" + S.Function + "' because " + S.Why)

@@ -3,18 +3,20 @@
 #ifndef LIBTORCH_TIDY_CHECKS_CHECKS_H
 #define LIBTORCH_TIDY_CHECKS_CHECKS_H
 
-#include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Finding.h"
 
 namespace torchtidy {
 
 namespace checks {
-class Context;
+class Watch;
+struct Leads;
 } // namespace checks
 
 struct Check : CheckInfo {
-  void (*Rule)(checks::Context &);
+  /// Adds its observers to a run.
+  void (*Start)(checks::Watch &);
 };
 
 struct CheckOption {
@@ -49,10 +51,18 @@ public:
   virtual bool mayBeIncluded(const ir::UnitInfo &Unit) { return false; }
 };
 
+/// What all the checks have seen in a program, which it points into.
+struct Examination {
+  std::shared_ptr<const checks::Leads> Seen;
+  analysis::Outcome Runs;
+};
+
+Examination examineProgram(const ir::Program &P, const Model &M,
+                           const analysis::Options &Opts = {});
+
 /// In order of position.
-std::vector<Finding> runCheck(const Check &C, const ir::Program &P,
-                              const analysis::Observations &Seen,
-                              Preferences &Wishes);
+std::vector<Finding> findingsOf(const Check &C, const ir::Program &P,
+                                const Examination &Done, Preferences &Wishes);
 
 } // namespace torchtidy
 

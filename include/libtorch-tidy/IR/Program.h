@@ -48,6 +48,11 @@ public:
 
   const std::deque<UnitInfo> &units() const { return Units; }
 
+  /// By its main file; null if there is none.
+  const UnitInfo *unit(llvm::StringRef File) const {
+    return ByFile.lookup(File);
+  }
+
   /// Hides the definitions in one of `units()` from another.
   void keepApart(size_t Caller, size_t Callee) {
     Units[Caller].Apart.insert(&Units[Callee]);
@@ -61,20 +66,21 @@ public:
   llvm::SmallVector<const Symbol *> overriders(llvm::StringRef Key,
                                                const UnitInfo &From) const;
 
-  /// How many inheritance steps lead from `Class` to `Base`, if any do.
-  std::optional<unsigned> distance(llvm::StringRef Class, llvm::StringRef Base,
-                                   const UnitInfo &From) const;
+  /// `Class` and its visible bases, nearest first.
+  llvm::SmallVector<const Symbol *> lineage(llvm::StringRef Class,
+                                            const UnitInfo &From) const;
 
   /// The methods of `Class` and of its bases, most derived first. A method
   /// without a visible definition is null.
   llvm::SmallVector<const Symbol *> methods(llvm::StringRef Class,
                                             const UnitInfo &From) const;
 
-  /// How many instantiations share `Function`'s template; 1 for no template.
-  unsigned instantiations(const Symbol &Function) const;
+  /// How many instantiations share a template; 1 for no template.
+  unsigned instantiations(llvm::StringRef Pattern) const;
 
 private:
   std::deque<UnitInfo> Units;
+  llvm::StringMap<const UnitInfo *> ByFile;
   std::deque<Symbol> Symbols;
   llvm::StringMap<llvm::SmallVector<const Symbol *, 1>> Exported;
   llvm::StringMap<std::vector<llvm::StringRef>> Overriders;

@@ -184,6 +184,8 @@ public:
   /// Adds the `operators` rows of a user's file, which describe the user's own
   /// functions. A relative `Path` is sought in the folders above `Source`.
   llvm::Error addFunctions(llvm::StringRef Path, llvm::StringRef Source);
+  /// A hash of the users' files that have been added.
+  uint64_t digest() const { return Digest; }
   /// `IsIn` says whether the function is inside a namespace or class.
   const Operator *
   function(llvm::StringRef Name,
@@ -211,6 +213,7 @@ private:
   llvm::StringMap<Kind> Kinds;
   llvm::StringMap<uint32_t> Traits;
   llvm::StringMap<IndexRule> Indices;
+  uint64_t Digest = 0;
   /// By plain name, with the qualifiers that the user wrote.
   llvm::StringMap<std::vector<std::pair<std::string, Operator>>> Functions;
 };

@@ -30,6 +30,7 @@ bool isInATen(llvm::StringRef Name);
 
 // These take a class's own name.
 bool isArrayRef(llvm::StringRef Class);
+bool isIndexClass(llvm::StringRef Class);
 bool isReferenceWrapper(llvm::StringRef Class);
 /// One of OpenCV's proxies for a parameter.
 bool isImageParameter(llvm::StringRef Class);
@@ -40,6 +41,13 @@ bool overwrites(llvm::StringRef Method);
 /// Whether an in-place method can set every element to zero.
 bool canZero(llvm::StringRef Method);
 
+/// The number in a layer's name, as in `Conv2d`; zero if there is none.
+int64_t spatialRank(llvm::StringRef Layer);
+bool isHostDeviceString(llvm::StringRef Device);
+
+/// The label of a closure's capture of its object.
+constexpr llvm::StringLiteral This = "this";
+
 /// The class that has the methods which fixes append.
 constexpr llvm::StringLiteral TensorClass = "at::Tensor";
 /// One of the indices that `index` takes.
@@ -48,6 +56,9 @@ constexpr llvm::StringLiteral IndexClass = "at::indexing::TensorIndex";
 // Methods of a tensor.
 constexpr llvm::StringLiteral Copy = "copy_";
 constexpr llvm::StringLiteral SetData = "set_data";
+constexpr llvm::StringLiteral Add = "add";
+constexpr llvm::StringLiteral Data = "data";
+constexpr llvm::StringLiteral DataPointer = "data_ptr";
 constexpr llvm::StringLiteral Dot = "dot";
 constexpr llvm::StringLiteral Size = "size";
 constexpr llvm::StringLiteral Index = "index";
@@ -55,6 +66,15 @@ constexpr llvm::StringLiteral IndexPut = "index_put";
 /// Turns `Index` into the method that writes.
 constexpr llvm::StringLiteral PutSuffix = "_put_";
 constexpr llvm::StringLiteral InPlaceSuffix = "_";
+
+constexpr llvm::StringLiteral OutSuffix = "_out";
+
+// Classes that lowering looks for among a class's bases.
+constexpr llvm::StringLiteral ModuleClass = "torch::nn::Module";
+constexpr llvm::StringLiteral ModuleHolderClass = "torch::nn::ModuleHolder";
+constexpr llvm::StringLiteral FunctionClass = "torch::autograd::Function";
+/// The reduction of a loss that keeps every element.
+constexpr llvm::StringLiteral NoReduction = "kNone";
 
 // Calls to append to a tensor.
 constexpr llvm::StringLiteral CallClone = ".clone()";

@@ -9,7 +9,7 @@
 
 #include "Configuration.h"
 #include "ProjectText.h"
-#include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/Results.h"
 

@@ -9,7 +9,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_LEDGER_H
 
 #include "TensorWords.h"
-#include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/Results.h"
 

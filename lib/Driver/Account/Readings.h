@@ -4,7 +4,7 @@
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_READINGS_H
 
 #include "ProjectText.h"
-#include "libtorch-tidy/Analysis/Observations.h"
+#include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Parse/Units.h"
 #include "llvm/ADT/MapVector.h"
 

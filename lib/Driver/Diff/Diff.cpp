@@ -86,7 +86,7 @@ std::vector<Finding> Diff::findingsAtBase() {
   const Options OptsThen = At->withConfigFile(Opts);
   Configuration Config(OptsThen, Sources);
   Results Then;
-  examine(Base->Inputs, Config, Then);
+  examine(Base->Inputs, Config, Opts, /*Store=*/nullptr, Then);
   if (Error E = Config.takeErrors()) {
     Doubts[""] = At->restore(toString(std::move(E)));
     return {};

@@ -38,7 +38,7 @@ class Scene {
   void fit_finite(const Photos& photos) {
     for (const auto& photo : photos) {
       auto loss = error(photo);
-      loss.backward(); // MISSED: missing-zero-grad
+      loss.backward(); // BUG: missing-zero-grad
       if (!loss.isfinite().item<bool>()) {
         colour_opt_.zero_grad();
         continue;

@@ -12,7 +12,7 @@ struct Entry {
 };
 
 template <class T> void remember(std::vector<T>& all, const T& value) {
-  all.push_back(value); // BUG: retained-graph
+  all.push_back(value);
   // FIXED: all.push_back(value);
 }
 
@@ -43,7 +43,8 @@ void train(torch::nn::Linear& net, int steps, bool halve) {
     // FIXED: readers.push_back([=, loss = loss.detach()] { return loss.item<float>(); });
     LOG(logged, loss); // BUG: retained-graph
     // FIXED: LOG(logged, loss);
-    remember(remembered, loss);
+    remember(remembered, loss); // BUG: retained-graph
+    // FIXED: remember(remembered, loss.detach());
     remember(counts, i);
     moved.push_back(std::move(loss)); // BUG: retained-graph
     // FIXED: moved.push_back(loss.detach());

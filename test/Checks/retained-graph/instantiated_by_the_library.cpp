@@ -17,12 +17,12 @@ void through_an_algorithm(torch::nn::Linear& net, std::vector<torch::Tensor>& ba
 void through_a_function(torch::nn::Linear& net, int n) {
   std::vector<torch::Tensor> curve;
   std::function<void(torch::Tensor)> log = [&](auto loss) -> void {
-    curve.push_back(loss); // BUG: retained-graph
+    curve.push_back(loss);
   };
   for (int i = 0; i < n; ++i) {
     auto loss = net(torch::randn({4})).sum();
     loss.backward();
-    log(loss);
+    log(loss); // BUG: retained-graph
   }
 }
 

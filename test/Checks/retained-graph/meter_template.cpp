@@ -7,7 +7,7 @@ template <typename T>
 class Meter {
  public:
   void add(const T& value) {
-    values_.push_back(value); // BUG: retained-graph
+    values_.push_back(value);
   }
   size_t count() const { return values_.size(); }
 
@@ -32,7 +32,7 @@ void fit(Model& model, int steps) {
     auto loss = model->forward(torch::randn({16, 12})).abs().mean();
     loss.backward();
     opt.step();
-    losses.add(loss);
+    losses.add(loss); // BUG: retained-graph
     numbers.add(loss.template item<double>());
     latest.set(loss);
   }

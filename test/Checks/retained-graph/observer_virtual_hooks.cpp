@@ -10,7 +10,7 @@ struct Observer {
 
 struct CurveObserver final : Observer {
   void on_step(int, const torch::Tensor& loss) override {
-    points.push_back(loss); // BUG: retained-graph
+    points.push_back(loss);
   }
   std::vector<torch::Tensor> points;
 };
@@ -36,7 +36,7 @@ int main() {
     auto loss = model(torch::randn({8, 10}), torch::randn({8, 10})).square().mean();
     loss.backward();
     sgd.step();
-    curve->on_step(step, loss);
+    curve->on_step(step, loss); // BUG: retained-graph
     numbers->on_step(step, loss);
     last->on_step(step, loss);
   }

@@ -36,7 +36,7 @@ class Decoder {
   std::vector<torch::Tensor> corners() const {
     std::vector<torch::Tensor> out;
     for (const auto& row : rows_.unbind(0)) {
-      out.push_back(row.slice(0, 0, 4).cpu()); // MISSED: sync-in-loop
+      out.push_back(row.slice(0, 0, 4).cpu()); // BUG: sync-in-loop
     }
     return out;
   }

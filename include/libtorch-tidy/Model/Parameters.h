@@ -1,0 +1,78 @@
+//===- Parameters.h - The libraries' names for arguments --------*- C++ -*-===//
+//
+// Parameters, options and fields by which the analysis finds a call's parts.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_MODEL_PARAMETERS_H
+#define LIBTORCH_TIDY_MODEL_PARAMETERS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace torchtidy::parameters {
+
+// Operands.
+constexpr llvm::StringLiteral Self = "self";
+constexpr llvm::StringLiteral Tensors = "tensors";
+constexpr llvm::StringLiteral Weight = "weight";
+constexpr llvm::StringLiteral Bias = "bias";
+constexpr llvm::StringLiteral PosWeight = "pos_weight";
+constexpr llvm::StringLiteral Target = "target";
+constexpr llvm::StringLiteral Inputs = "inputs";
+constexpr llvm::StringLiteral Options = "options";
+constexpr llvm::StringLiteral Defaults = "defaults";
+
+// Dimensions and sizes.
+constexpr llvm::StringLiteral Dim = "dim";
+constexpr llvm::StringLiteral Dimensions = "dims";
+constexpr llvm::StringLiteral Dim0 = "dim0";
+constexpr llvm::StringLiteral Dim1 = "dim1";
+constexpr llvm::StringLiteral StartDim = "start_dim";
+constexpr llvm::StringLiteral EndDim = "end_dim";
+constexpr llvm::StringLiteral KeepDim = "keepdim";
+constexpr llvm::StringLiteral Size = "size";
+constexpr llvm::StringLiteral Sizes = "sizes";
+constexpr llvm::StringLiteral Shape = "shape";
+constexpr llvm::StringLiteral Start = "start";
+constexpr llvm::StringLiteral End = "end";
+constexpr llvm::StringLiteral Step = "step";
+constexpr llvm::StringLiteral Steps = "steps";
+constexpr llvm::StringLiteral Length = "length";
+constexpr llvm::StringLiteral Count = "k";
+constexpr llvm::StringLiteral Columns = "m";
+constexpr llvm::StringLiteral Offset = "offset";
+constexpr llvm::StringLiteral Strides = "strides";
+
+// What a result is to be.
+constexpr llvm::StringLiteral Type = "dtype";
+constexpr llvm::StringLiteral Device = "device";
+constexpr llvm::StringLiteral RequiresGrad = "requires_grad";
+constexpr llvm::StringLiteral MemoryFormat = "memory_format";
+constexpr llvm::StringLiteral Copy = "copy";
+constexpr llvm::StringLiteral RoundingMode = "rounding_mode";
+constexpr llvm::StringLiteral FillValue = "fill_value";
+constexpr llvm::StringLiteral Low = "low";
+constexpr llvm::StringLiteral High = "high";
+constexpr llvm::StringLiteral Deleter = "deleter";
+
+// Backward passes.
+constexpr llvm::StringLiteral CreateGraph = "create_graph";
+constexpr llvm::StringLiteral RetainGraph = "retain_graph";
+constexpr llvm::StringLiteral SavedData = "saved_data";
+
+// Options of losses, layers and optimizers.
+constexpr llvm::StringLiteral Reduction = "reduction";
+constexpr llvm::StringLiteral IgnoreIndex = "ignore_index";
+constexpr llvm::StringLiteral Bidirectional = "bidirectional";
+constexpr llvm::StringLiteral ProjSize = "proj_size";
+constexpr llvm::StringLiteral Momentum = "momentum";
+
+// OpenCV.
+constexpr llvm::StringLiteral Data = "data";
+constexpr llvm::StringLiteral ImageType = "type";
+constexpr llvm::StringLiteral Depth = "ddepth";
+constexpr llvm::StringLiteral Flags = "flags";
+
+} // namespace torchtidy::parameters
+
+#endif // LIBTORCH_TIDY_MODEL_PARAMETERS_H

@@ -1,0 +1,189 @@
+//===- Arithmetic.cpp - Arithmetic and comparisons of scalars -------------===//
+
+#include "Analysis/Engine/Interpreter.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+using torchtidy::ir::Node;
+
+namespace torchtidy::analysis {
+
+Value Interpreter::test(const Number &N, Interval Range) const {
+  const Interval Known = Now.Facts.range(N);
+  const std::optional<int64_t> Point = Range.constant();
+  if (meet(Known, Range) == Known)
+    return Value::integer(1);
+  const std::optional<Number> Gap = N.minus(Point.value_or(0));
+  if (meet(Known, Range).isEmpty() ||
+      (Point && Gap && Now.Facts.isNonZero(*Gap)))
+    return Value::integer(0);
+  if (!Gap)
+    return {};
+  Condition Test;
+  Test.IfTrue.push_back(Bound::within(N, Range));
+  Test.IfFalse.push_back(
+      Point ? Bound::nonZero(*Gap)
+            : Bound::within(N, Range.Low == INT64_MIN
+                                   ? Interval{Range.High + 1, INT64_MAX}
+                                   : Interval{INT64_MIN, Range.Low - 1}));
+  // A given number that is compared with one value is a mode.
+  Test.OfAmounts = any_of(N.terms(), [&](const Term &T) {
+    return T.Of->Is < Quantity::Type && (!Point || T.Of->Is != Quantity::Given);
+  });
+  return Value::of(std::move(Test));
+}
+
+Value Interpreter::ask(Condition::Question What, const Value &Place) const {
+  Condition Test;
+  Test.Asks = What;
+  Test.Place = Place;
+  if (onlyTarget(Place) && onlyTarget(Place)->isOneSlot())
+    Test.Seen = read(Place);
+  return Value::of(std::move(Test));
+}
+
+Value Interpreter::negation(const Value &Truth) const {
+  if (const auto *Test = Truth.as<Condition>())
+    return Value::of(Test->negation());
+  return Truth.as<Number>() ? test(*Truth.as<Number>(), Interval::point(0))
+                            : Value();
+}
+
+static Device placeIn(const Value &V) {
+  return V.as<Tensor>()      ? V.as<Tensor>()->Place
+         : V.as<DeviceTag>() ? V.as<DeviceTag>()->Place
+                             : Device::Unknown;
+}
+
+static bool isFixed(Device Place) {
+  return Place == Device::Host || Place == Device::Accelerator;
+}
+
+Value Interpreter::isOnHost(const Operand &Of) {
+  if (isFixed(placeIn(Of.Val)))
+    return Value::integer(placeIn(Of.Val) == Device::Host);
+  return test(Number(Numbers.property(Quantity::OnHost, identify(Of))),
+              Interval::point(1));
+}
+
+Value Interpreter::equality(const Operand &A, const Operand &B) {
+  if (A.Val.as<Text>() && B.Val.as<Text>())
+    return Value::integer(A.Val.as<Text>()->Chars == B.Val.as<Text>()->Chars);
+  // `!!x`, `bool(x)` and `x == true` around a condition.
+  if (A.Val.as<Condition>() && B.Val.constant())
+    return B.Val.constant() == 0 ? negation(A.Val) : A.Val;
+  if (A.Val.as<DeviceTag>() && B.Val.as<DeviceTag>()) {
+    const bool Swapped = !isFixed(placeIn(B.Val));
+    const Operand &Asked = Swapped ? B : A;
+    const Device Fixed = placeIn((Swapped ? A : B).Val);
+    // Two accelerators may be of different kinds or numbers.
+    if (!isFixed(Fixed) ||
+        (Fixed == Device::Accelerator && placeIn(Asked.Val) == Fixed))
+      return {};
+    return Fixed == Device::Host ? isOnHost(Asked) : negation(isOnHost(Asked));
+  }
+  const auto NumberOf = [&](const Value &V) -> std::optional<Number> {
+    const auto *Tag = V.as<TypeTag>();
+    if (Tag && Tag->Type != DType::Unknown)
+      return static_cast<int64_t>(Tag->Type);
+    if (Tag && Tag->Identity)
+      return Number(Numbers.property(Quantity::Type, Tag->Identity));
+    return std::nullopt;
+  };
+  const std::optional<Number> Left = NumberOf(A.Val), Right = NumberOf(B.Val);
+  return Left && Right ? test(*Left->minus(*Right), Interval::point(0))
+                       : Value();
+}
+
+Value Interpreter::arithmetic(StringRef Operator, const Number &A,
+                              const Number &B) {
+  const int64_t By = B.constant().value_or(-1);
+  const bool Folds = A.constant() && B.constant();
+  const bool Shifts = By >= 0 && By < 62;
+  std::optional<Number> Result;
+  if (Operator == "+" || Operator == "-")
+    Result = A.plus(B, Operator == "+" ? 1 : -1);
+  else if (Operator == "*")
+    Result = Numbers.multiply(A, B);
+  else if (Operator == "<<" && Shifts)
+    Result = Numbers.multiply(A, int64_t(1) << By);
+  else if (Operator == "/")
+    Result = By > 0 ? Numbers.divide(A, By) : Numbers.cancel(A, B);
+  else if (Operator == ">>" && Shifts && Now.Facts.range(A).Low >= 0)
+    Result = Numbers.divide(A, int64_t(1) << By);
+  else if (Folds && Operator == "%" && By > 0)
+    Result = A.offset() % By;
+  else if (Folds && (Operator == "&" || Operator == "|"))
+    Result =
+        Operator == "&" ? A.offset() & B.offset() : A.offset() | B.offset();
+  return Value::of(Result ? *Result
+                          : Number(Numbers.fresh(Quantity::Computed, {A, B})));
+}
+
+/// A count of elements need not fit in 32 bits, so it is another number there.
+Value Interpreter::narrow(const Node &E, const Value &Wide) {
+  const auto *N = Wide.as<Number>();
+  const auto IsSize = [](const Quantity *Q) { return Q->Is == Quantity::Size; };
+  if (!N || none_of(N->terms(), [&](const Term &T) {
+        return T.Of->Is == Quantity::Count ||
+               (T.Of->Is == Quantity::Product &&
+                (count_if(T.Of->From, IsSize) > 1 ||
+                 any_of(T.Of->From, [](const Quantity *Q) {
+                   return Q->Is == Quantity::Count;
+                 })));
+      }))
+    return Wide;
+  Quantity &Q = Numbers.fresh(Quantity::Wrapped, *N);
+  Q.At = site(E);
+  return Value::of(Number(Q));
+}
+
+Value Interpreter::binary(const Node &E) {
+  const Operand A = operand(E[0]);
+  const Operand B = operand(E[1]);
+  const auto *Left = A.Val.as<Number>(), *Right = B.Val.as<Number>();
+  const auto Range = StringSwitch<std::optional<Interval>>(E.Name)
+                         .Case("==", Interval::point(0))
+                         .Case("!=", Interval::point(0))
+                         .Case("<", Interval{INT64_MIN, -1})
+                         .Case("<=", Interval{INT64_MIN, 0})
+                         .Case(">", Interval{1, INT64_MAX})
+                         .Case(">=", Interval{0, INT64_MAX})
+                         .Default(std::nullopt);
+  if (!Range) {
+    if (!Left || !Right)
+      return E.Type == Kind::Int ? amount() : Value();
+    const Value Result = arithmetic(E.Name, *Left, *Right);
+    return E.Name == "*" && E.Element == DType::Int32 ? narrow(E, Result)
+                                                      : Result;
+  }
+  Value Truth;
+  if (Left && Right) {
+    On.Compared(*Left, *Right);
+    if (const std::optional<Number> Gap = Left->minus(*Right))
+      Truth = test(*Gap, *Range);
+  } else if (Range->constant()) {
+    Truth = equality(A, B);
+  }
+  return E.Name == "!=" ? negation(Truth) : Truth;
+}
+
+Value Interpreter::update(const Node &E) {
+  const Value Amount = evaluate(E[1]);
+  const Value Place = evaluate(E[0]);
+  const Value Old = E.Name.empty() ? Value() : read(Place);
+  touch(Place);
+  // How often a loop, or the callers of a function with a static, get here is
+  // not known.
+  const Address *At = onlyTarget(Place);
+  const bool Once = At && At->isOneSlot() && !outlivesLoop(Place) &&
+                    At->Base->Life != Object::Global;
+  write(Place, Once && Old.as<Number>() && Amount.as<Number>()
+                   ? arithmetic(E.Name, *Old.as<Number>(), *Amount.as<Number>())
+                   : Value());
+  if (!E.Number)
+    return Place;
+  return Once && Old.as<Number>() ? Old : E.Name.empty() ? Value() : amount();
+}
+
+} // namespace torchtidy::analysis

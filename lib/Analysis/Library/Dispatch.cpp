@@ -1,0 +1,224 @@
+//===- Dispatch.cpp - Dispatching library calls ---------------------------===//
+
+#include "Analysis/Library/Library.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+Value yieldValue(Machine &I, const Call &C, Value V) {
+  return C.At.is(ir::IsPlace) ? I.temporary(std::move(V)) : V;
+}
+
+Value yieldPlace(Machine &I, const Call &C, const Value &Place) {
+  return C.At.is(ir::IsPlace) ? Place : I.load(Place, C.At.Type);
+}
+
+/// Whether a call that the model does not list might keep or differentiate
+/// what it is given. Printing, saving and asking questions do not.
+static bool mayKeep(const Call &C, bool KnownLibrary) {
+  if (any_of(C.Args, [](const Operand &O) {
+        return O.kind() == Kind::Function && !O.Val.isEmpty();
+      }))
+    return true;
+  if (is_contained({Kind::Tensor, Kind::Module, Kind::Script, Kind::Optimizer,
+                    Kind::Stream, Kind::Context, Kind::String, Kind::Device,
+                    Kind::Options, Kind::Data, Kind::Thread},
+                   C.At.On))
+    return false;
+  const bool PlainResult = isScalar(C.At.Type) || C.At.Type == Kind::Void ||
+                           C.At.Type == Kind::Stream;
+  return !PlainResult ||
+         !(C.At.On == Kind::Void ? KnownLibrary : C.At.On != Kind::Other);
+}
+
+/// Notes that a call reads the tensors and pointers that it is given.
+static void useOperands(Machine &I, const Call &C, std::optional<Action> Does) {
+  // Code also puts a module in evaluation mode to save it.
+  if (Does == Action::Save && C.Args[0].kind() != Kind::Tensor &&
+      C[0].as<Pointer>() && !I.Now.Switches.empty())
+    I.runForward(C.leading(0), C[0], [] { return Value(); });
+  if (!Does || is_contained({Action::Save, Action::ExposeData, Action::Item,
+                             Action::Forward, Action::Backward},
+                            Does))
+    for (const Operand &Arg : C.Args)
+      I.On.Used(Arg.Val, C.At, C.Args);
+  const bool OnlyStores =
+      is_contained({Action::Append, Action::Put, Action::Assign,
+                    Action::Emplace, Action::MakeTuple, Action::Identity,
+                    Action::AddressOf, Action::Invoke, Action::Spawn},
+                   Does);
+  const bool IsRange = count_if(C.Args, [](const Operand &O) {
+                         return O.Val.as<RawData>();
+                       }) >= 2;
+  const bool IsStandard =
+      names::isInStandardLibrary(C.At.Name) || C.At.On == Kind::List;
+  if (!OnlyStores && (Does || C.At.On != Kind::Stream))
+    I.OnLibrary.PointersPassed(
+        C, Does == Action::ReadBytes || Does == Action::Transform ||
+               Does == Action::CopySome || (IsStandard && IsRange));
+}
+
+static std::optional<Value> act(Machine &I, const Call &C, Action Does) {
+  for (const auto Act :
+       {actOnData, actOnTensor, actOnContainer, actOnOptions, actOnBuffer,
+        actOnGraph, actOnModule, actOnCallable, actOnOptimizer})
+    if (std::optional<Value> Result = Act(I, C, Does))
+      return Result;
+  return std::nullopt;
+}
+
+std::optional<Value> Machine::callDescribed(const Call &C) {
+  if (!Probe.empty() && C.At.Text == Probe) {
+    Probed(C);
+    return Value();
+  }
+  if (C.At.Type != Kind::Tensor)
+    return std::nullopt;
+  const Operator *Row = M.function(C.At.Text, [&](StringRef Scope) {
+    return C.At.Name.contains(("@" + Scope + "@").str());
+  });
+  if (!Row)
+    return std::nullopt;
+  return yieldValue(*this, C,
+                    applyOperator(*this, {C.At, C.At.Text, C.Args}, *Row));
+}
+
+/// A call that the model does not list, and that keeps nothing.
+static Value callForgetful(Machine &I, const Call &C, bool IsForeign) {
+  // These may keep a tensor where the analysis does not see it.
+  if (is_contained({Kind::Module, Kind::Script, Kind::Optimizer, Kind::Context},
+                   C.At.On))
+    for (const Value &Given : C.tensors())
+      I.OnLibrary.Kept(tensorOf(Given));
+  for (const Operand &Arg : C.Args)
+    if (Arg.At->is(ir::Mutable) &&
+        (isScalar(Arg.kind()) ||
+         is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple},
+                      Arg.kind())))
+      I.forget(Arg.Place);
+  if (IsForeign) {
+    for (const Operand &Arg : C.Args) {
+      I.expose(Arg);
+      if (Arg.At->is(ir::Mutable) && Arg.kind() == Kind::Pointer &&
+          Arg.At->Element == DType::Unknown)
+        I.forget(Arg.Val);
+    }
+    I.forgetExposed();
+  }
+  return yieldValue(I, C, I.unknown(C.At.Type));
+}
+
+Value Machine::callLibrary(Call &C) {
+  Machine &I = *this;
+  auto [Scope, Plain] = C.At.Name.rsplit("::");
+  const bool InTorch = names::isTorchNamespace(Scope);
+  const bool IsFree = C.At.On == Kind::Void;
+  if (IsFree && !Plain.empty())
+    C.Name = Plain;
+  const std::optional<Action> Does = I.M.action(C.At.On, C.At.Name);
+  OnLibrary.Called(C, Does);
+  if (std::optional<Value> Result =
+          Does ? actOnExposure(I, C, *Does) : std::nullopt)
+    return *Result;
+  useOperands(I, C, Does);
+  if (std::optional<Value> Result = Does ? act(I, C, *Does) : std::nullopt)
+    return *Result;
+  if (!InTorch && C.At.Type == Kind::Tensor &&
+      (IsFree || C.At.On == Kind::Other))
+    if (const Operator *Row =
+            I.M.function(C.Name, [](StringRef) { return true; }))
+      return yieldValue(I, C, applyOperator(I, C, *Row));
+  // OpenCV keeps nothing that it is given, unless it returns an image.
+  if ((names::isOpenCVNamespace(Scope) ||
+       (C.At.On == Kind::Image && !C.Args[0].At->is(ir::Mutable))) &&
+      C.At.Type != Kind::Image &&
+      none_of(C.Args, [](const Operand &O) { return O.At->is(ir::Mutable); }))
+    return yieldValue(I, C, I.unknown(C.At.Type));
+
+  // Every member of an options object is a setter or a getter.
+  if (C.At.On == Kind::Settings) {
+    const Value Self = I.placeOf(C.Args[0]);
+    if (C.Args.size() == 1)
+      return yieldPlace(I, C, step(Self, Key::field(C.Name)));
+    I.write(step(Self, Key::field(C.Name)), Interpreter::settle(C[1]));
+    return yieldPlace(I, C, Self);
+  }
+  if (C.At.On == Kind::Tensor || (IsFree && InTorch))
+    if (std::optional<Value> Result = callOperator(I, C))
+      return *Result;
+
+  return mayKeep(C, names::isForgetfulNamespace(Scope) || Plain.empty())
+             ? opaque(C)
+             : callForgetful(I, C, IsFree && !InTorch);
+}
+
+Value Machine::makeObject(Call &C) {
+  Machine &I = *this;
+  switch (C.At.Type) {
+  case Kind::List:
+  case Kind::Map:
+  case Kind::Tuple:
+    OnLibrary.PointersPassed(
+        C, /*OnHost=*/C.Args.size() > 1 && C[1].as<RawData>() &&
+               C.At.Type == Kind::List && !C.At.is(ir::Borrows));
+    return C.At.is(ir::Borrows) ? makeContainer(I, C)
+                                : ownedCopy(makeContainer(I, C));
+  case Kind::Image:
+    return makeImage(I, C);
+  case Kind::Optimizer:
+    return makeOptimizer(I, C);
+  case Kind::Options:
+    return makeOptions(C);
+  case Kind::Guard:
+  case Kind::DeviceGuard:
+    return makeGuard(I, C);
+  case Kind::Module:
+  case Kind::Script:
+    return makeModule(I, C);
+  case Kind::Thread:
+    if (!C.Args.empty())
+      actOnCallable(I, C, Action::Spawn);
+    return {};
+  case Kind::Settings:
+  case Kind::Data: {
+    Record R;
+    R.Is = C.At.Type;
+    R.Name = C.Name;
+    for (const auto [Index, Arg] : enumerate(C.Args))
+      R.set(Key::index(Index), Interpreter::settle(Arg.Val));
+    if (C.At.Type == Kind::Data)
+      loadDataset(I, C, R);
+    return Value::of(std::move(R));
+  }
+  case Kind::Pointer:
+    if (names::isReferenceWrapper(C.Name))
+      return I.placeOf(C.Args[0]);
+    if (names::isImageParameter(C.Name))
+      return makeImage(I, C);
+    [[fallthrough]];
+  case Kind::Wrapper:
+  case Kind::Function:
+  case Kind::DType:
+    // As an index, a bool is not the number that it converts to.
+    if (names::isIndexClass(C.Name) && C.Args.size() == 1 &&
+        C.Args[0].kind() == Kind::Bool)
+      return {};
+    return C.Args.empty() ? Value::empty() : C[0];
+  case Kind::Tensor:
+    return C.Args.empty()      ? Value::empty()
+           : C[0].as<Tensor>() ? C[0]
+                               : I.opaque(C);
+  case Kind::String:
+    return C[0].as<Text>() || C[0].as<Number>() ? C[0] : unknown(Kind::String);
+  case Kind::Device:
+    return deviceArgument(C[0]);
+  default:
+    // Tags such as nullptr or Ellipsis pass through the types that carry them.
+    return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>())
+               ? C[0]
+               : I.opaque(C);
+  }
+}
+
+} // namespace torchtidy::analysis

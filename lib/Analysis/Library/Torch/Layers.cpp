@@ -1,0 +1,242 @@
+//===- Layers.cpp - Running a module's forward pass -----------------------===//
+
+#include "Analysis/Library/Torch/Shapes.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+/// Only `forward` is taken to get a tensor where its arguments are unknown.
+bool isChore(const Machine &I, const Call &C) {
+  if (C.At.On != Kind::Script)
+    return false;
+  bool GetsTensor = false;
+  for (const Operand &Arg : C.Args)
+    I.walk(Arg.Val, [&](const Value &Part) {
+      GetsTensor |= Part.as<Tensor>() ||
+                    (C.Name == names::Forward &&
+                     (Part.isUnknown() ||
+                      (Part.as<Record>() && Part.as<Record>()->Open)));
+    });
+  return !GetsTensor;
+}
+
+static Size outputWidth(const Machine &I, ShapeRule Rule,
+                        const Value &Options) {
+  const auto *R = Options.as<Record>();
+  if (!R)
+    return {};
+  Size Width = requestedSize(I.Join.part(Options, Key::index(1)));
+  if (Rule != ShapeRule::Recurrent)
+    return Width;
+  const Value *Both = R->find(Key::field(parameters::Bidirectional));
+  if (R->find(Key::field(parameters::ProjSize)) ||
+      (Both && !Both->constant()) || !Width.number())
+    return Size::variable();
+  return {Number().plus(*Width.number(), Both && Both->constant() == 1 ? 2 : 1),
+          true};
+}
+
+static Geometry outputShape(const Machine &I, ShapeRule Rule, StringRef Name,
+                            const Tensor &Input, const Value &Options) {
+  if (Rule == ShapeRule::Same)
+    return I.geometryOf(Input);
+  Geometry G;
+  const Size Width = outputWidth(I, Rule, Options);
+  if (Rule == ShapeRule::Features)
+    G.Width = Width;
+  if (!Input.Sizes || Rule == ShapeRule::Unknown ||
+      (Input.isScalar() && Rule != ShapeRule::Embedding))
+    return G;
+  Dims &Sizes = G.Sizes.emplace(*I.geometryOf(Input).Sizes);
+  if (Rule == ShapeRule::Embedding) {
+    Sizes.push_back(Width);
+  } else if (Rule == ShapeRule::Features || Rule == ShapeRule::Recurrent) {
+    Sizes.back() = Width;
+  } else {
+    std::fill(Sizes.begin() + 1, Sizes.end(), Size());
+    // The input need not have a batch.
+    const int64_t Channels =
+        static_cast<int64_t>(Sizes.size()) - names::spatialRank(Name) - 1;
+    if (Rule == ShapeRule::Channels && (Channels == 0 || Channels == 1))
+      Sizes[Channels] = Width;
+    else if (Rule == ShapeRule::Channels)
+      G.Sizes.reset();
+  }
+  return G;
+}
+
+/// A layer throws unless its input has the dtype of its parameters.
+static Element outputType(const Machine &I, const Call &C, const Value &Module,
+                          const Layer &Rules, const Element &Input) {
+  const TypeTag Own =
+      Rules.HasParameters
+          ? parameterType(I, Module, /*OrPresumed=*/!isFloating(Input.Type))
+          : TypeTag();
+  const bool Follows =
+      !Rules.TakesIndices &&
+      (isFloating(Input.Type) || (Rules.MayAlias && !Rules.WrapsFunction));
+  Element Result;
+  if (!Follows || (Own.Type == Input.Type && Own.From))
+    Result = {Own.Type, false, Own.From};
+  else if (Own.Type == DType::Unknown || Own.Type == Input.Type)
+    Result = Input;
+  if (C.At.On != Kind::Script)
+    return Result;
+  // A script that computes in half precision often returns full, and a method
+  // of its own may return anything.
+  const bool Known = Result.Type >= DType::Float32 &&
+                     (C.Name == names::Forward || C.Name == "operator()");
+  return {Known ? Result.Type : DType::Unknown, /*Guessed=*/true, I.site(C.At)};
+}
+
+/// A layer that the model knows, or a module of which it knows nothing.
+static Value applyLayer(Machine &I, const Call &C, const Value &Module,
+                        const Layer &Rules, StringRef Name = {}) {
+  static const Tensor Nothing;
+  const SmallVector<Value, 4> Inputs = C.tensors();
+  const Tensor &Input = Inputs.empty() ? Nothing : tensorOf(Inputs[0]);
+  const auto Output = [&](const Geometry &Sizes) {
+    Tensor T = I.newTensor();
+    T.part<Geometry>() = Sizes;
+    T.part<Element>() = outputType(I, C, Module, Rules, Input);
+    T.part<Placement>() = Input;
+    if (Rules.HasParameters && Input.Place != Device::Unknown &&
+        mayClash(Input.Place, tensorOf(parameterOf(I, Module)).Place))
+      T.Place = Device::Unknown;
+    activate(I, C, Name, T);
+    const bool Frozen = I.InFrozenModule || I.isFrozen(Module) || isChore(I, C);
+    I.Histories.derive(T, Inputs, C.At,
+                       {!Rules.HasParameters ? Tri::No
+                        : Frozen             ? Tri::Maybe
+                                             : Tri::Yes,
+                        Rules.HasParameters ? Module.Varies : 0, false,
+                        (Rules.HasParameters && !Name.empty()) ||
+                            I.M.has(Name, Trait::Saves)});
+    if (Rules.MayAlias) {
+      // Only a layer with a row is known to give its input or as much.
+      if (Name.empty())
+        I.share(Input);
+      T.MayBeCopy = true;
+      T.Memory = Input.Memory;
+      Graphs::mayAlias(T, Input);
+    } else {
+      I.giveStorage(T, C.At);
+    }
+    if (Rules.Shape == ShapeRule::Features ||
+        (Input.Contiguous == Tri::Yes &&
+         is_contained({ShapeRule::Channels, ShapeRule::Embedding},
+                      Rules.Shape)))
+      T.Contiguous = Tri::Yes;
+    return I.produce(
+        {C, nullptr, &Rules, Inputs, Rules.MayAlias ? Tri::Maybe : Tri::No},
+        std::move(T));
+  };
+  const Geometry Sizes = outputShape(I, Rules.Shape, Name, Input,
+                                     member(I, Module, parameters::Options));
+  const auto State = [&](const Geometry &Of) {
+    return Rules.PairedState ? makeList({Output(Of), Output(Of)}, Kind::Tuple)
+                             : Output(Of);
+  };
+  if (Rules.Shape == ShapeRule::Recurrent)
+    return makeList({Output(Sizes), State({})}, Kind::Tuple);
+  Value Result = State(Sizes);
+  // One tensor that stands for several has no one storage.
+  if (C.At.Type == Kind::Tuple && Result.as<Tensor>())
+    I.share(*Result.as<Tensor>());
+  return Result;
+}
+
+Value Machine::forwardUnseen(const Call &C, const Value &Module) {
+  sawMode();
+  for (const Operand &Arg : C.Args) {
+    On.Used(Arg.Val, C.At, C.Args);
+    escape(Arg.Val);
+    On.Lent(Arg);
+    if (Arg.At && Arg.At->is(ir::Mutable))
+      forget(Arg.Place);
+  }
+  if (C.At.Type != Kind::Tensor && C.At.Type != Kind::Tuple)
+    return unknown(C.At.Type);
+  Tensor T = newTensor();
+  const bool Frozen = InFrozenModule || isFrozen(Module);
+  Histories.derive(T, {}, C.At,
+                   {Frozen ? Tri::Maybe : Tri::Yes, Module.Varies});
+  return Value::of(std::move(T));
+}
+
+Value forward(Machine &I, const Call &C, const Value &Module,
+              StringRef Declared, unsigned Depth) {
+  const Value Contents = I.read(Module);
+  const auto *R = Contents.as<Record>();
+  const StringRef Name = R && !R->Name.empty() ? R->Name : Declared;
+  if (const ir::Symbol *Class =
+          R && R->Class ? R->Class : I.resolve(Declared)) {
+    // The class extends one of the library's layers, and this call is to that.
+    if (C.At.Name == names::Forward && I.resolve(Declared)) {
+      Layer Base;
+      Base.HasParameters = true;
+      I.sawMode();
+      return applyLayer(I, C, Module, Base);
+    }
+    const ir::Symbol *Body = I.method(*Class, names::Forward, C.Args.size());
+    return Body ? I.invoke(*Body, Module, C.Args, C.At)
+                : I.forwardUnseen(C, Module);
+  }
+  if (const Loss *Function = I.M.loss(Name))
+    return applyLoss(I, C, *Function, R ? Contents : makeList({}));
+  const Layer *Rules = I.M.layer(Name);
+  if (I.M.has(Name, Trait::HasMode))
+    I.sawMode();
+  if (Rules && Rules->WrapsFunction)
+    if (const std::optional<Value> Result =
+            I.invoke(Operand{nullptr,
+                             I.Join.part(member(I, Module, parameters::Options),
+                                         Key::index(0)),
+                             {}},
+                     C.Args, C.At))
+      return *Result;
+  if (Rules && !Rules->Container) {
+    I.OnLibrary.LayerApplied(C, Name, Module);
+    return applyLayer(I, C, Module, *Rules, Name);
+  }
+
+  const auto Sequence = elementsOf(member(I, Module, ModuleChildren));
+  if (Rules && Sequence && !Sequence->empty() && Depth < 8) {
+    Call Next = C;
+    for (Value Child : *Sequence) {
+      Child.Varies = Module.Varies;
+      const bool Outer = std::exchange(I.InFrozenModule,
+                                       I.InFrozenModule || I.isFrozen(Module));
+      Next.Args = {{nullptr, forward(I, Next, Child, {}, Depth + 1), {}}};
+      I.InFrozenModule = Outer;
+    }
+    return Next[0];
+  }
+  // A library layer without a row most likely has no parameters.
+  Layer Unknown;
+  Unknown.HasParameters = Rules || Name.empty() || C.At.On == Kind::Script;
+  if (Unknown.HasParameters)
+    I.sawMode();
+  Unknown.MayAlias = !Unknown.HasParameters;
+  Unknown.TakesIndices = !Unknown.HasParameters;
+  // A container's own dtype says nothing of children converted beforehand.
+  const Value Type = member(I, Module, ParameterType);
+  if (Rules && R && R->find(Key::field(ModuleChildren))) {
+    Value Common = Value::empty();
+    forEachModule(I,
+                  I.Join.part(member(I, Module, ModuleChildren), {Key::Rest}),
+                  [&](const Value &Child) {
+                    // The user's classes have a dtype only through their
+                    // layers.
+                    const Value Part = I.read(Child);
+                    if (!Part.as<Record>() || !Part.as<Record>()->Class ||
+                        Part.as<Record>()->Open)
+                      Common = I.Join(Common, member(I, Child, ParameterType));
+                  });
+    I.write(step(Module, Key::field(ParameterType)), I.Join(Type, Common));
+  }
+  return applyLayer(I, C, Module, Unknown);
+}
+
+} // namespace torchtidy::analysis

@@ -1,0 +1,405 @@
+//===- Modules.cpp - Modules and their parameters -------------------------===//
+
+#include "Analysis/Library/Library.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+static constexpr StringLiteral ParameterDevice = "$device";
+
+Value member(const Machine &I, const Value &Module, StringRef Name) {
+  if (const Address *At = onlyTarget(Module); At && !Module.Varies)
+    return I.Join.part(I.Now.read(*At, I.Join), Key::field(Name));
+  return I.read(step(Module, Key::field(Name)));
+}
+
+Id moduleIn(const Value &Contents) {
+  return Contents.as<Record>() ? Contents.as<Record>()->Module : 0;
+}
+
+Id Machine::newModule(StringRef Class) {
+  const Id Identity = tick();
+  Modules[Identity] = {Class};
+  return Identity;
+}
+
+const BuiltModule *Machine::built(Id Module) const {
+  const auto It = Modules.find(Module);
+  return It == Modules.end() ? nullptr : &It->second;
+}
+
+void Machine::mayLoad(const IdSet &Some) {
+  for (const Id One : Some)
+    if (built(One))
+      Modules[One].Loaded = true;
+}
+
+/// Holders and TorchScript modules are pointers already.
+static Value modulePlace(Machine &I, const Operand &O) {
+  return O.Val.as<Pointer>() ? O.Val : I.placeOf(O);
+}
+
+Id identityOf(Machine &I, const Value &Module) {
+  // The first of several stands for them all, and each keeps its own.
+  if (const auto *P = Module.as<Pointer>(); P && P->Targets.size() > 1)
+    return identityOf(I, Value::of(Pointer{{P->Targets[0]}}));
+  if (const Id Known = moduleIn(I.read(Module)))
+    return Known;
+  const Id New = I.tick();
+  I.changeRecord(Module, [&](Record &R) { R.Module = New; });
+  return New;
+}
+
+void forEachModule(const Machine &I, const Value &Root,
+                   function_ref<void(const Value &)> Visit) {
+  SmallVector<Address> Queue;
+  SmallPtrSet<const Object *, 16> Seen;
+  const auto Add = [&](const Value &Place) {
+    if (const auto *P = Place.as<Pointer>())
+      for (const Address &A : P->Targets)
+        if (Seen.insert(A.Base).second || !is_contained(Queue, A))
+          Queue.push_back(A);
+  };
+  Add(Root);
+  for (size_t N = 0; N < Queue.size(); ++N) {
+    const Value Module = Value::of(Pointer{{Queue[N]}});
+    Visit(Module);
+    const Value Children = member(I, Module, ModuleChildren);
+    if (const auto *List = Children.as<Record>())
+      for_each(make_second_range(List->Slots), Add);
+  }
+}
+
+IdSet identitiesBelow(Machine &I, const Value &Root) {
+  IdSet All;
+  forEachModule(I, Root, [&](const Value &Module) {
+    All.push_back(identityOf(I, Module));
+  });
+  sort(All);
+  All.erase(llvm::unique(All), All.end());
+  return All;
+}
+
+bool Machine::isFrozen(const Value &Module) const {
+  const auto *P = Module.as<Pointer>();
+  return P && !Now.Frozen.empty() && any_of(P->Targets, [&](const Address &A) {
+           return binary_search(Now.Frozen, moduleIn(Now.read(A, Join)));
+         });
+}
+
+void Machine::mayFreeze(const Value &V) {
+  IdSet Found;
+  if (V.as<Pointer>())
+    Found = identitiesBelow(*this, V);
+  walk(V, [&](const Value &Part) {
+    if (const Id Module = moduleIn(Part))
+      unite(Found, {Module});
+    else if (const auto *T = Part.as<Tensor>())
+      unite(Found, T->Owners);
+  });
+  freeze(Found);
+}
+
+static void convert(Machine &I, const Value &Root, DType Type, const Site &At) {
+  forEachModule(I, Root, [&](const Value &Module) {
+    I.write(Module,
+            rewriteTensors(I.read(Module), [&](const Tensor &T, const Value &) {
+              Tensor Converted = T;
+              Converted.part<Element>() = {Type, false, At};
+              Converted.loseIdentity();
+              return T.Registered ? std::optional(std::move(Converted))
+                                  : std::nullopt;
+            }));
+    I.write(step(Module, Key::field(ParameterType)),
+            Value::of(TypeTag{Type, {}, At}));
+  });
+}
+
+static void move(Machine &I, const Value &Root, Device Place, const Site &At) {
+  IdSet Handles, Owners;
+  forEachModule(I, Root, [&](const Value &Module) {
+    unite(Owners, {identityOf(I, Module)});
+    visitTensors(I.read(Module), [&](const Tensor &T, const Value &) {
+      if (T.Registered)
+        unite(Handles, T.Handles);
+    });
+    if (const Value Old = member(I, Module, ParameterDevice);
+        Place != Device::Unknown ||
+        (Old.as<DeviceTag>() && Old.as<DeviceTag>()->Place != Place))
+      I.write(step(Module, Key::field(ParameterDevice)),
+              Value::of(DeviceTag{Place, {}, At}));
+  });
+  I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
+    if ((Place == Device::Unknown && T.Place == Place && !T.Identity) ||
+        (!intersects(T.Handles, Handles) && !intersects(T.Owners, Owners)))
+      return std::nullopt;
+    Tensor Moved = T;
+    Moved.part<Placement>() = {Place, At};
+    Moved.loseIdentity();
+    return Moved;
+  });
+}
+
+void mayMove(Machine &I, const Value &Module) {
+  move(I, Module, Device::Unknown, {});
+}
+
+void Machine::mayChangeModules(const Value &V) {
+  IdSet Found;
+  Pointer Places;
+  bool Trains = false;
+  walk(V, [&](const Value &Part) {
+    const auto *R = Part.as<Record>();
+    Trains |=
+        Part.isUnknown() || (R && (R->Open || R->Is == Kind::Optimizer)) ||
+        (Part.as<Tensor>() && Part.as<Tensor>()->Attachment == Graph::Leaf);
+    if (R && R->Module)
+      unite(Found, {R->Module});
+    else if (const auto *P = Part.as<Pointer>())
+      copy_if(P->Targets, std::back_inserter(Places.Targets),
+              [&](const Address &A) { return moduleIn(Now.read(A, Join)); });
+  });
+  OnLibrary.ModulesLost(V, Trains || !Found.empty());
+  if (Found.empty())
+    return;
+  if (!InPass)
+    mayLoad(Found);
+  setTraining(Found, Tri::Maybe, *Statement);
+  if (!Places.Targets.empty())
+    mayMove(*this, Value::of(std::move(Places)));
+}
+
+void reloadModule(Machine &I, const Operand &Module) {
+  if (Module.kind() != Kind::Owner)
+    return;
+  SmallVector<std::pair<Value, TypeTag>> Before;
+  forEachModule(I, Module.Val, [&](const Value &One) {
+    Before.emplace_back(One, parameterType(I, One, /*OrPresumed=*/true));
+  });
+  convert(I, Module.Val, DType::Unknown, {});
+  for (auto &[One, Type] : Before) {
+    Type.Presumed = true;
+    I.write(step(One, Key::field(ParameterType)), Value::of(Type));
+  }
+  mayMove(I, Module.Val);
+  I.mayLoad(identitiesBelow(I, Module.Val));
+}
+
+TypeTag parameterType(const Machine &I, const Value &Module, bool OrPresumed) {
+  const Value Field = member(I, Module, ParameterType);
+  const auto *Type = Field.as<TypeTag>();
+  return Type && !I.Now.Retyped && (OrPresumed || !Type->Presumed) ? *Type
+                                                                   : TypeTag();
+}
+
+Value parameterOf(const Machine &I, const Value &Module, IdSet Owners) {
+  Tensor T = I.newTensor();
+  const TypeTag Type = parameterType(I, Module);
+  T.Attachment = Graph::Leaf;
+  T.Type = Type.Type;
+  T.TypeFrom = Type.From;
+  if (const Value Place = member(I, Module, ParameterDevice);
+      Place.as<DeviceTag>() && !I.Now.Retyped) {
+    T.Place = Place.as<DeviceTag>()->Place;
+    T.PlaceFrom = Place.as<DeviceTag>()->From;
+  }
+  T.Owners = std::move(Owners);
+  T.Registered = true;
+  return Value::of(std::move(T));
+}
+
+static void addChild(Machine &I, const Value &Parent, Value Child) {
+  I.OnLibrary.Registered(identityOf(I, Parent), Child);
+  if (Child.as<Record>() && Child.as<Record>()->Is != Kind::List)
+    Child = Value::pointerTo(I.allocate(Object::Heap, Child));
+  const bool Repeats = I.outlivesLoop(Parent) || !Child.as<Pointer>();
+  I.changeRecord(step(Parent, Key::field(ModuleChildren)), [&](Record &R) {
+    if (R.Length && !Repeats)
+      return R.set(Key::index((*R.Length)++), Child);
+    R.Length.reset();
+    R.Open |= !Child.as<Pointer>();
+    R.set({Key::Rest},
+          R.find({Key::Rest}) ? I.Join(*R.find({Key::Rest}), Child) : Child);
+  });
+}
+
+Value makeModule(Machine &I, const Call &C) {
+  Record R;
+  R.Is = Kind::Module;
+  R.Name = C.Name;
+  const Id Identity = R.Module =
+      C.At.Type == Kind::Script ? I.tick() : I.newModule(C.Name);
+  if (C.At.Type == Kind::Script)
+    return Value::pointerTo(I.allocate(Object::Heap, Value::of(std::move(R))));
+
+  R.set(Key::field(ParameterDevice),
+        Value::of(DeviceTag{Device::Host, {}, I.site(C.At)}));
+  const Layer *Rules = I.M.layer(C.Name);
+  const bool IsContainer = Rules && Rules->Container;
+  Value Options = C[0];
+  if (!IsContainer && (C.Args.empty() || C.Args[0].kind() != Kind::Settings)) {
+    SmallVector<Value> Positional;
+    for (const Operand &Arg : C.Args)
+      Positional.push_back(Arg.Val);
+    Options = makeList(Positional, Kind::Settings);
+  }
+  R.set(Key::field(parameters::Options), IsContainer ? Value() : Options);
+  R.set(Key::field(ModuleChildren), makeList({}));
+  R.set(Key::field(ParameterType),
+        Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));
+  const Value Module = I.temporary(Value::of(std::move(R)));
+  for (const Operand &Arg : C.Args)
+    if (IsContainer)
+      addChild(I, Module, Arg.Val);
+  for (const StringRef Name :
+       {parameters::Weight, parameters::Bias, parameters::PosWeight}) {
+    const Value Given =
+        rewriteTensors(C.named(Name), [](const Tensor &T, const Value &) {
+          Tensor Buffer = T;
+          Buffer.Registered = true;
+          return std::optional(std::move(Buffer));
+        });
+    if (I.M.loss(C.Name))
+      I.write(step(Module, Key::field(Name)), Given);
+    else if (Rules && Rules->HasParameters && Name != parameters::PosWeight)
+      I.write(step(Module, Key::field(Name)),
+              parameterOf(I, Module, {Identity}));
+  }
+  return I.read(Module);
+}
+
+static Value registerTensor(Machine &I, const Call &C, const Value &Module,
+                            bool Trainable) {
+  const Value Result =
+      rewriteTensors(C[2], [&](const Tensor &T, const Value &) {
+        Tensor Own = T;
+        I.share(T);
+        I.OnLibrary.Kept(T);
+        Own.Registered = true;
+        if (Trainable) {
+          const Tri Flag =
+              C.At.On == Kind::Script ? Tri::Maybe : gradModeOf(C[3]);
+          Own.strip();
+          Own.Attachment = Flag == Tri::Yes  ? Graph::Leaf
+                           : Flag == Tri::No ? Graph::None
+                                             : Graph::Unknown;
+          Own.Owners = {identityOf(I, Module)};
+        }
+        return std::optional(std::move(Own));
+      });
+  I.OnLibrary.Registered(identityOf(I, Module), Result);
+  // The tensor is registered by handle, so a member that was passed is too.
+  if (C.Args.size() > 2 && Result.as<Tensor>())
+    I.write(C.Args[2].Place, Result);
+  return yieldValue(I, C, Result);
+}
+
+/// Runs a callback once, on all the modules at and below `Root` together.
+static Value forModules(Machine &I, const Call &C, const Value &Root) {
+  const auto *Callback = C.Args[1].Val.as<Record>();
+  if (!Callback || !Callback->Class ||
+      Callback->Class->Decl->Code != ir::Op::Function)
+    return I.opaque(C);
+  Value All = Value::empty();
+  forEachModule(I, Root, [&](const Value &One) { All = I.Join(All, One); });
+  SmallVector<Operand> Args;
+  for (const ir::Node *Param : Callback->Class->Decl->Children)
+    if (Param->Code == ir::Op::Param)
+      Args.push_back(Param->Type == Kind::String ? Operand()
+                     : Param->Type == Kind::Owner
+                         ? Operand{nullptr, All, {}}
+                         : Operand{nullptr, I.read(All), All});
+  const SaveAndRestore Guessing(I.Speculative, true);
+  State NotCalled = I.Now;
+  I.invoke(C.Args[1], Args, C.At);
+  I.Now.absorb(std::move(NotCalled), I.Join);
+  return {};
+}
+
+std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does) {
+  if (Does < Action::Forward || Does > Action::FreezeScript)
+    return std::nullopt;
+  if (Does == Action::LoadScript || Does == Action::FreezeScript) {
+    Value Module = I.unknown(Kind::Script, 0);
+    if (Does == Action::FreezeScript)
+      I.mayFreeze(Module);
+    return Module;
+  }
+  const Value Module = modulePlace(I, C.Args[0]);
+  switch (Does) {
+  case Action::Forward: {
+    const Call Inputs{C.At, C.Name, SmallVector<Operand, 4>(C.rest())};
+    Value Result = I.runForward(Inputs, Module, [&] {
+      return forward(I, Inputs, Module,
+                     C.Args[0].At->Code == ir::Op::Load ? C.Args[0].At->Name
+                                                        : "");
+    });
+    // One tensor stands for a tuple's elements, but not for a struct's fields.
+    if (C.At.Type != Kind::Record || !Result.as<Tensor>())
+      return Result;
+    I.escape(Result);
+    return Value();
+  }
+  case Action::SetMode:
+  case Action::Evaluate: {
+    const IdSet Below = identitiesBelow(I, Module);
+    const Tri Training = Does == Action::Evaluate ? Tri::No : gradModeOf(C[1]);
+    if (Training != Tri::Yes)
+      I.OnLibrary.SetAside(Below);
+    I.setTraining(Below, Training, C.At);
+    return Value();
+  }
+  case Action::GetMode:
+    I.sawMode();
+    return Value();
+  case Action::MoveModule:
+    if (const std::optional<Device> Place = requestOf(C.rest()).Place)
+      move(I, Module, *Place, I.site(C.At));
+    if (const std::optional<DType> Type = requestOf(C.rest()).Type)
+      convert(I, Module, *Type, I.site(C.At));
+    return Value();
+  case Action::RegisterModule:
+    addChild(I, Module, C[2]);
+    return yieldValue(I, C, C[2]);
+  case Action::RegisterParameter:
+  case Action::RegisterBuffer:
+    return registerTensor(I, C, Module, Does == Action::RegisterParameter);
+  case Action::AddChild:
+  case Action::AddChildren:
+    for (const Operand &Arg : C.rest())
+      I.OnLibrary.Registered(identityOf(I, Module), Arg.Val);
+    addChild(I, Module, Does == Action::AddChild ? C.Args.back().Val : Value());
+    return Value();
+  case Action::Child:
+  case Action::Children: {
+    const std::optional<int64_t> Index = C[1].constant();
+    const Value List = step(Module, Key::field(ModuleChildren));
+    if (C.At.Type == Kind::List)
+      return makeListOf(I.read(step(List, {Key::Rest})));
+    Value Slot =
+        Index ? step(List, Key::index(*Index)) : currentElement(I, List);
+    if (Does == Action::Children)
+      return Slot;
+    Value Child = I.load(Slot, Kind::Owner);
+    return C.At.Type == Kind::Owner ? yieldValue(I, C, Child)
+                                    : yieldPlace(I, C, Child);
+  }
+  case Action::ForModules:
+    return forModules(I, C, Module);
+  case Action::Parameters:
+  case Action::NamedParameters: {
+    Value Each = parameterOf(I, Module, identitiesBelow(I, Module));
+    Each.Varies = Module.Varies;
+    return makeListOf(Does == Action::Parameters
+                          ? Each
+                          : makeList({Value(), Each}, Kind::Tuple));
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace torchtidy::analysis

@@ -1,0 +1,129 @@
+//===- Properties.cpp - Questions about a tensor --------------------------===//
+
+#include "Analysis/Library/Library.h"
+
+using namespace llvm;
+
+namespace torchtidy::analysis {
+
+/// Gives a variable the tensor that a file holds.
+static void loadFile(Machine &I, const Call &C) {
+  if (C.Args[0].kind() != Kind::Tensor) {
+    reloadModule(I, C.Args[0]);
+    if (C.Args[0].kind() == Kind::List)
+      I.forget(C.Args[0].Place);
+    return;
+  }
+  Tensor T = I.newTensor();
+  I.Histories.adopt(T);
+  I.giveStorage(T, C.At);
+  Value Loaded = I.produce({C}, std::move(T));
+  if (C.Args[0].Place.as<Pointer>())
+    I.On.Stored({Store::Declared, *C.Args[0].At, C.Args[0].Place, {}, Loaded});
+  I.write(C.Args[0].Place, Loaded);
+}
+
+/// The receiver of `C`, with an identity under which tests of it are kept.
+static Tensor identified(Machine &I, const Call &C) {
+  Tensor Self = C[0].as<Tensor>() ? tensorOf(C.Args[0].Val) : Tensor();
+  Self.Identity = I.identify(C.Args[0]);
+  return Self;
+}
+
+static Value sizeValue(Machine &I, const Tensor &T,
+                       std::optional<int64_t> Dim) {
+  const std::optional<Number> Known = I.sizeOf(T, Dim).number();
+  return Value::of(
+      Known ? *Known : Number(I.Numbers.property(Quantity::Size, I.tick())));
+}
+
+static Value sizesOf(Machine &I, const Call &C) {
+  const Tensor Self = identified(I, C);
+  Record List{Kind::List};
+  List.Open = !Self.Sizes;
+  if (Self.Sizes)
+    List.Length = Self.Sizes->size();
+  else
+    List.set(Key::field(ListShape), Value::integer(Self.shapeName()));
+  for (int64_t Dim = 0; Dim < List.Length.value_or(0); ++Dim)
+    List.set(Key::index(Dim), sizeValue(I, Self, Dim));
+  return exposeList(I, C, std::move(List));
+}
+
+std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
+  static const Tensor Nothing;
+  const Tensor &Self = C[0].as<Tensor>() ? tensorOf(C.Args[0].Val) : Nothing;
+  const auto Property = [&](Quantity::Form Is) {
+    return Value::of(
+        Number(I.Numbers.property(Is, identified(I, C).shapeName())));
+  };
+  switch (Does) {
+  case Action::Assign:
+    // Assigning to an indexed temporary writes through it.
+    return C.At.On == Kind::Tensor && !C.Args[0].Place.as<Pointer>()
+               ? std::optional(writeInPlace(I, C))
+               : std::nullopt;
+  case Action::Size: {
+    const Value Length =
+        sizeValue(I, Self.Identity ? Self : identified(I, C), C[1].constant());
+    I.OnLibrary.Measured(C, Length);
+    return Length;
+  }
+  case Action::Sizes:
+    return sizesOf(I, C);
+  case Action::Rank:
+    return Self.Sizes ? Value::integer(Self.Sizes->size())
+                      : Property(Quantity::Rank);
+  case Action::Count:
+    return elementCount(Self.Sizes) ? Value::integer(*elementCount(Self.Sizes))
+                                    : Property(Quantity::Count);
+  case Action::Strides: {
+    Record Unknown{Kind::List};
+    Unknown.Open = true;
+    return C.At.Type == Kind::List ? exposeList(I, C, Unknown) : I.amount();
+  }
+  case Action::IsContiguous:
+    if (C.Args.size() > 1 && !C.Args[1].At->is(ir::Implicit))
+      return Value();
+    return I.test(
+        Number(I.Numbers.property(Quantity::Contiguous, I.identify(C.Args[0]))),
+        Interval::point(1));
+  case Action::TestDType:
+    return Self.certainType() == DType::Unknown
+               ? Value()
+               : Value::integer(isFloating(Self.Type));
+  case Action::GetDType:
+    return Value::of(TypeTag{Self.certainType(), I.identify(C.Args[0])});
+  case Action::GetDevice:
+    return Value::of(DeviceTag{Self.Place, I.identify(C.Args[0])});
+  case Action::Item:
+    return C.At.Type == Kind::Int ? I.amount() : I.unknown(C.At.Type);
+  case Action::IsDefined:
+    return C[0].isEmpty() ? Value::integer(0)
+                          : I.ask(Condition::IsDefined, C.Args[0].Place);
+  case Action::ToPlain:
+  case Action::NeedsGrad:
+    // What a script returned was no tensor after all, or else the code asks
+    // about a graph, and so wants there to be one.
+    if (Self.History)
+      Self.History->Leaked = true;
+    return Does == Action::ToPlain
+               ? yieldValue(I, C, I.unknown(C.At.Type))
+               : I.ask(Condition::NeedsGrad, C.Args[0].Place);
+  case Action::ExposeData:
+    return C[0].as<Tensor>() ? Value::of(RawData{{&I.expose(C, true)}})
+                             : Value();
+  case Action::SetData:
+  case Action::SetStorage:
+  case Action::SetSizes:
+    replaceData(I, Self, C, Does);
+    return yieldPlace(I, C, I.placeOf(C.Args[0]));
+  case Action::LoadFile:
+    loadFile(I, C);
+    return Value();
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace torchtidy::analysis

@@ -1,0 +1,34 @@
+//===- Shapes.h - Sizes and layout of an operator's result ------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_LIB_ANALYSIS_LIBRARY_TORCH_SHAPES_H
+#define LIBTORCH_TIDY_LIB_ANALYSIS_LIBRARY_TORCH_SHAPES_H
+
+#include "Analysis/Library/Library.h"
+
+namespace torchtidy::analysis {
+
+struct Outline : Geometry {
+  Tri Contiguous = Tri::Maybe;
+  /// Whether indexing gives a view rather than a copy.
+  Tri IsView = Tri::Yes;
+  llvm::SmallVector<Cut, 1> Cuts;
+};
+
+/// `Inputs` are the call's tensors; the first is the one operated on.
+Outline inferOutline(const Machine &I, const Operator &Rules, const Call &C,
+                     llvm::ArrayRef<Value> Inputs);
+
+/// A size that the program asks for.
+Size requestedSize(const Value &V);
+/// The sizes in `List`, where -1 takes what is left of the elements of `From`.
+Shape requestedShape(const Machine &I, const Value &List, const Shape &From);
+
+// ViewShapes.cpp
+/// Applies `Rule` if it is one under which the result's layout follows from
+/// that of `Self`, and returns whether it is.
+bool applyViewRule(const Machine &I, Outline &G, const Call &C, ShapeRule Rule,
+                   const Tensor &Self);
+
+} // namespace torchtidy::analysis
+
+#endif // LIBTORCH_TIDY_LIB_ANALYSIS_LIBRARY_TORCH_SHAPES_H

@@ -1,0 +1,156 @@
+//===- MissingNoGrad.cpp - torch-missing-no-grad --------------------------===//
+
+#include "Checks/Watch.h"
+
+using namespace llvm;
+using torchtidy::ir::Node;
+using torchtidy::ir::Op;
+using torchtidy::ir::Symbol;
+
+namespace torchtidy::checks {
+namespace {
+
+struct Pass {
+  const ForwardPass *Of = nullptr;
+  /// It begins a graph that is meant for more than a trial.
+  bool Counts = false;
+  bool TrainsLater = false;
+  /// Only its file knows whether its parameters are frozen.
+  bool IsScript = false;
+  /// The calls that passed its result on, innermost first.
+  SmallVector<Site, 1> Callers;
+};
+
+/// `Inner` is the call inside the one at `At`, if that only passes a result on.
+Draft describe(const Site &At, const Site &Inner, bool IsScript, bool Trains) {
+  Draft D(At, nullptr,
+          "this forward pass records an autograd graph that is never "
+          "differentiated, which costs memory and time");
+  D.note(Inner, "the graph is recorded here").origin(Inner);
+  if (IsScript)
+    D.note(Inner ? Inner : At,
+           "the script is taken to have trainable parameters, as it does "
+           "unless they were frozen before export");
+  // The place to act is the innermost call that no other caller trains through.
+  if (Inner)
+    D->NeedsExcused.push_back(spotOf(Inner));
+  D->Cause = (At.span().File + ":" + Twine(At.span().Line)).str();
+
+  // A guard lasts to the end of its scope, so all that follows must do without
+  // a graph.
+  const StringRef InBlock = "run it in a block of its own under a "
+                            "'NoGradGuard', since what follows may train";
+  if (Trains)
+    return std::move(D.advise(InBlock));
+  D->Declares = freshName("no_grad", At);
+  D.fix(
+      insertBefore(At.Statement, "const " + qualified(names::NoGradGuard, At) +
+                                     " " + D->Declares + ";"),
+      "run it under a 'NoGradGuard', which also covers the rest of its scope");
+  Spot Rest{D->At.File, D->At.Begin + 1, D->At.Begin + 1};
+  ir::walk(*At.In->Decl, [&](const Node &N) {
+    if (N.Where.File == Rest.File)
+      Rest.End = std::max(Rest.End, N.Where.Begin);
+  });
+  D->Alternatives.push_back({Rest, "", {}, InBlock.str()});
+  return D;
+}
+
+class IdlePasses {
+public:
+  explicit IdlePasses(Watch &W) : W(W), X(W.X) {
+    W.OnLibrary.Forwarded +=
+        [this](const Call &C, const ForwardPass &P) { forwarded(C, P); };
+    W.OnLibrary.Differentiating +=
+        [this](const Call &, Action, const BackwardPass *) {
+          LastBackward = LastTraining = X.tick();
+        };
+    W.OnLibrary.ModulesLost += [this](const Value &, bool MayTrain) {
+      if (MayTrain)
+        LastTraining = X.tick();
+    };
+    W.On.Returned +=
+        [this](const Symbol &F, const Value &Result, const Node &At, Id Start) {
+          if (X.lastPass() > Start && X.Now.Live)
+            returned(F, Result, At, Start);
+        };
+    W.On.Finished += [this] { finish(); };
+  }
+
+private:
+  void forwarded(const Call &C, const ForwardPass &P) {
+    const bool IsScript = C.At.On == Kind::Script;
+    // A script may differentiate its input itself, as force fields do.
+    const bool Continues = any_of(C.tensors(), [&](const Value &Input) {
+      const Graph Has = tensorOf(Input).Attachment;
+      return Has == Graph::Attached || (Has == Graph::Leaf && IsScript);
+    });
+    // One pass through a new module is a smoke test, where a graph does no
+    // harm.
+    const bool IsTrial = all_of(X.Loops, std::mem_fn(&Loop::IsCalls)) &&
+                         P.Module > std::max(X.CallStart, LastBackward) &&
+                         !P.InEval && X.built(P.Module) &&
+                         !X.built(P.Module)->Loaded;
+    Passes.push_back({&P,
+                      X.answers() && !Continues && !IsTrial && !isChore(X, C),
+                      false, IsScript});
+  }
+
+  void returned(const Symbol &F, const Value &Result, const Node &At,
+                Id Start) {
+    SmallVector<GraphNode *> From;
+    X.forEachTensor(Result,
+                    [&](const Tensor &T) { From.push_back(T.History); });
+    SmallVector<size_t> Reached;
+    X.Histories.traverse(From, [&](const GraphNode &N) {
+      if (N.Born > Start)
+        Reached.push_back(N.Index);
+      return N.Born > Start;
+    });
+    sort(Reached);
+    for (Pass &P : reverse(Passes)) {
+      if (P.Of->Born < Start)
+        break;
+      P.TrainsLater |= P.Of->At.In == &F && LastTraining > P.Of->Born;
+      if (const auto *It = lower_bound(Reached, P.Of->First);
+          It == Reached.end() || *It >= P.Of->Last)
+        continue;
+      if (Machine::isOpen(F))
+        W.excuse(P.Callers.empty() ? P.Of->At : P.Callers.back());
+      // A guard around a call that also trains would make it throw.
+      if (At.Code != Op::Function && LastBackward < Start)
+        P.Callers.push_back(X.site(At));
+    }
+  }
+
+  void finish() {
+    DenseSet<std::tuple<const Node *, const Node *, unsigned>> Reported;
+    for (const Pass &P : Passes) {
+      const Graphs::Usage Use = X.Histories.usage(P.Of->First, P.Of->Last);
+      const bool Trains =
+          P.TrainsLater || (!P.Callers.empty() && LastTraining > P.Of->Born);
+      Site Inner;
+      for (const Site &At : concat<const Site>(ArrayRef(P.Of->At), P.Callers)) {
+        if (Use.Differentiated || Use.Leaked)
+          W.excuse(At);
+        else if (Use.Begins && P.Counts &&
+                 Reported.insert({At.At, Inner.At, Trains}).second)
+          W.report(describe(At, Inner, P.IsScript, Trains));
+        Inner = At;
+      }
+    }
+  }
+
+  Watch &W;
+  const Machine &X;
+  std::vector<Pass> Passes;
+  /// When code that may need a graph last ran.
+  Id LastTraining = 0;
+  Id LastBackward = 0;
+};
+
+} // namespace
+
+void missingNoGrad(Watch &W) { W.keep<IdlePasses>(W); }
+
+} // namespace torchtidy::checks

@@ -1,0 +1,45 @@
+//===- Watch.cpp - What a check works with --------------------------------===//
+
+#include "Checks/Watch.h"
+
+using namespace llvm;
+
+namespace torchtidy::checks {
+
+static auto rewriterFor(Watch::Marker Change) {
+  return
+      [Change](const Tensor &T, const Value &Handle) -> std::optional<Tensor> {
+        Marks Tags = T.Tags;
+        Change(T, Handle, Tags);
+        if (Tags == T.Tags)
+          return std::nullopt;
+        Tensor Marked = T;
+        Marked.Tags = std::move(Tags);
+        return Marked;
+      };
+}
+
+Value Watch::markIn(const Value &V, Marker Change) {
+  return rewriteTensors(V, rewriterFor(Change));
+}
+
+Value Watch::markOwned(const Value &V, Id Since, Marker Change) {
+  return Run.rewriteOwned(V, Since, rewriterFor(Change));
+}
+
+void Watch::markAll(Marker Change) { Run.rewriteAll(rewriterFor(Change)); }
+
+void Watch::report(Draft &D) {
+  Leads One{{D.take()}, {}};
+  One.All[0].Text.Check = Check.str();
+  if (Reported.insert(packLeads(One)).second)
+    Into.All.push_back(std::move(One.All[0]));
+}
+
+void Watch::remark(const Site &At, StringRef Tag) {
+  if (Remarked.insert({At.At, At.Statement, Tag}).second)
+    Into.Remarks.push_back(
+        {Check.str(), spotOf(At), Tag.str(), At.In->Decl->Name.str()});
+}
+
+} // namespace torchtidy::checks

@@ -1,0 +1,150 @@
+//===- Loops.cpp - Lowering loops -----------------------------------------===//
+
+#include "FunctionLowering.h"
+#include "Recovery/Damage.h"
+#include "Syntax.h"
+
+using namespace clang;
+
+namespace torchtidy::lowering {
+
+using ir::Node;
+using ir::Op;
+
+namespace {
+/// The variable that a loop steps through, and by how much if that is known.
+struct Counting {
+  const Expr *Counter = nullptr;
+  int64_t Stride = 0;
+};
+} // namespace
+
+/// For `++i`, `i -= 2`, `i = i + 2` and their like.
+static Counting stepOf(const Stmt *S, const ASTContext &Context) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  const Expr *Counter = E ? changedOperand(E->IgnoreParens()) : nullptr;
+  if (!Counter || E->isInstantiationDependent() || !isName(Counter) ||
+      !Counter->getType()->isIntegerType())
+    return {};
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E->IgnoreParens()))
+    return {Counter, Unary->isIncrementOp() ? 1 : -1};
+  const auto *Sum = cast<BinaryOperator>(E->IgnoreParens());
+  if (Sum->getOpcode() == BO_Assign)
+    Sum = dyn_cast<BinaryOperator>(Sum->getRHS()->IgnoreParenImpCasts());
+  if (!Sum ||
+      structureOf(Sum->getLHS(), Context) != structureOf(Counter, Context))
+    return {Counter};
+  const auto Amount = Sum->getRHS()->getIntegerConstantExpr(Context);
+  const int64_t Size =
+      Amount && Amount->isSignedIntN(32) ? Amount->getExtValue() : 0;
+  const BinaryOperatorKind Code = Sum->getOpcode();
+  return {Counter, Code == BO_Add || Code == BO_AddAssign   ? Size
+                   : Code == BO_Sub || Code == BO_SubAssign ? -Size
+                                                            : 0};
+}
+
+/// A loop without a step of its own may have one among its statements.
+static Counting countingOf(const Stmt *Whole, const Expr *Condition,
+                           const Stmt *Body, const Expr *Step,
+                           const ASTContext &Context) {
+  const auto Mentions = [&](const Stmt *In, const Expr *Counter, bool Changed) {
+    const llvm::FoldingSetNodeID Wanted = structureOf(Counter, Context);
+    unsigned Count = 0;
+    forEachStmt(In, [&](const Stmt *S) {
+      const Expr *E = Changed ? changedOperand(S) : dyn_cast<Expr>(S);
+      Count += isa_and_nonnull<DeclRefExpr, MemberExpr>(E) &&
+               structureOf(E, Context) == Wanted;
+      return true;
+    });
+    return Count;
+  };
+  Counting Found = stepOf(Step, Context);
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(Body);
+  bool Skips = false;
+  if (!Step && Condition && Block) {
+    for (const Stmt *S : Block->body())
+      if (const Counting One = stepOf(S, Context);
+          One.Stride && Mentions(Condition, One.Counter, /*Changed=*/false))
+        Found = One;
+    forEachStmt(Block, [&](const Stmt *S) {
+      Skips |= isa<ContinueStmt>(S);
+      return Found.Counter;
+    });
+  }
+  if (Found.Counter &&
+      (Skips || Mentions(Whole, Found.Counter, /*Changed=*/true) != 1))
+    return {Step ? Found.Counter : nullptr};
+  return Found;
+}
+
+Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
+                             ArrayRef<const Stmt *> Body, const Expr *Step,
+                             Node *Counter) {
+  // Numbers that the loop computes are unknown in every iteration. Variables
+  // declared inside it have no slot yet.
+  Nodes Changed;
+  llvm::DenseSet<const ValueDecl *> Seen;
+  forEachStmt(Whole, [&](const Stmt *S) {
+    const auto *Reference = dyn_cast_or_null<DeclRefExpr>(changedOperand(S));
+    if (Reference && Reference->getType()->isIntegerType() &&
+        !Reference->getType()->isBooleanType() &&
+        Slots.contains(Reference->getDecl()) &&
+        Seen.insert(Reference->getDecl()).second)
+      Changed.push_back(place(Reference));
+    return true;
+  });
+  const Counting Counts =
+      Counter ? Counting()
+              : countingOf(Whole, Condition, Body.back(), Step, U.Context);
+  if (!Counter)
+    Counter = Counts.Counter ? place(Counts.Counter) : make(Op::Empty);
+  Node *Test = Condition ? condition(Condition) : make(Op::Unknown);
+  Nodes Statements;
+  for (const Stmt *S : Body)
+    appendStatement(S, Statements);
+  Node *Next = statement(Step);
+  if (const auto *For = dyn_cast<ForStmt>(Whole); For && !Step) {
+    SmallVector<SourceRange> Parts;
+    for (const Stmt *Part : For->children())
+      if (Part)
+        Parts.push_back(Part->getSourceRange());
+    if (Node *Lost =
+            droppedBetween({For->getLParenLoc(), For->getRParenLoc()}, Parts))
+      Next = Lost;
+  }
+  Node *N = make(Op::Loop, {Test, make(Op::Block, Statements), Next, Counter,
+                            make(Op::Change, Changed)});
+  N->Number = Counts.Stride;
+  return at(N, Whole->getBeginLoc());
+}
+
+Node *FunctionLowering::forLoop(const ForStmt *For) {
+  Nodes Steps;
+  appendStatement(For->getInit(), Steps);
+  Steps.push_back(loop(
+      For, For->getConditionVariable() ? nullptr : For->getCond(),
+      {For->getConditionVariableDeclStmt(), For->getBody()}, For->getInc()));
+  return make(Op::Block, Steps);
+}
+
+Node *FunctionLowering::rangeLoop(const CXXForRangeStmt *For) {
+  Nodes Steps;
+  appendStatement(For->getInit(), Steps);
+  appendStatement(For->getRangeStmt(), Steps);
+  // `begin()` stands for "this iteration's element", so it goes in the body.
+  const VarDecl *Element = For->getLoopVariable();
+  if (isTyped(Element) && Element->getType()->isIntegerType()) {
+    Steps.push_back(declare(Element));
+    Visible.push_back(Element);
+    Steps.push_back(
+        loop(For, nullptr, {For->getBody()}, nullptr, variable(Element)));
+  } else {
+    Steps.push_back(loop(
+        For, nullptr,
+        {For->getBeginStmt(), For->getLoopVarStmt(), For->getBody()}, nullptr));
+    Steps.back()->On = TypeOf.kindOf(Element->getType());
+  }
+  return make(Op::Block, Steps);
+}
+
+} // namespace torchtidy::lowering
