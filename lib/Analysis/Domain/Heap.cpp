@@ -158,6 +158,18 @@ static void walkInside(const Value &V, Heap::Visitor Visit,
     for_each(P->Targets, Follow);
 }
 
+/// The same, but only for tensors and pointers.
+static void walkHandles(const Value &V, Heap::Visitor Visit,
+                        function_ref<void(const Address &)> Follow) {
+  const auto *R = V.as<Record>();
+  if (!V.hasTensors() && !V.hasPointers())
+    return;
+  if (!R)
+    return walkInside(V, Visit, Follow);
+  for (const auto &Slot : R->Slots)
+    walkHandles(Slot.second, Visit, Follow);
+}
+
 void Heap::walk(const Value &V, const Joiner &Join, Visitor Visit) const {
   if (!V.hasPointers())
     return walkInside(V, Visit, [](const Address &) {});
@@ -187,7 +199,7 @@ void Heap::walkObjects(function_ref<bool(const Object &)> Filter,
       Pending.push_back(&E.Contents);
   });
   while (!Pending.empty())
-    walkInside(*Pending.pop_back_val(), Visit, [&](const Address &A) {
+    walkHandles(*Pending.pop_back_val(), Visit, [&](const Address &A) {
       const Value *Contents =
           A.Base->Life == Object::Heap ? find(A.Base) : nullptr;
       if (Contents && !Reached[A.Base->Index]) {
@@ -199,7 +211,7 @@ void Heap::walkObjects(function_ref<bool(const Object &)> Filter,
 
 void Heap::walkEverything(Visitor Visit) const {
   forEach([&](const Entry &E) {
-    walkInside(E.Contents, Visit, [](const Address &) {});
+    walkHandles(E.Contents, Visit, [](const Address &) {});
   });
 }
 

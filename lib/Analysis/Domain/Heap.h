@@ -36,18 +36,18 @@ public:
 
   /// Visits `V` and what it holds or points to.
   void walk(const Value &V, const Joiner &Join, Visitor Visit) const;
-  /// Visits the contents of the objects that pass `Filter`, and of the heap
-  /// objects that they lead to.
+  /// Visits the tensors and pointers in the objects that pass `Filter`, and in
+  /// the heap objects that they lead to.
   void walkObjects(llvm::function_ref<bool(const Object &)> Filter,
                    Visitor Visit) const;
-  /// Visits the contents of every object, reachable or not.
+  /// Likewise for every object, reachable or not.
   void walkEverything(Visitor Visit) const;
 
   /// About the number of objects.
   size_t size() const { return Scoped.size() + Pages.size() * PageSize; }
 
 private:
-  static constexpr unsigned PageSize = 16;
+  static constexpr unsigned PageSize = 32;
   struct Entry {
     const Object *Of = nullptr;
     Value Contents;

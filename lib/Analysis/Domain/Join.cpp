@@ -6,6 +6,31 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
+/// How many elements at unknown positions a container or a pointer tells apart.
+/// Each iteration of each loop would otherwise add one for good.
+static constexpr size_t MaxUnknownKeys = 6;
+
+static bool isUnknownKey(const Key &K) {
+  return K.Is == Key::Symbol || K.Is == Key::Each;
+}
+
+/// The oldest elements at unknown positions become any element.
+void Joiner::limit(Record &R) const {
+  const auto Age = [](const Key &K) {
+    return !isUnknownKey(K) ? INT64_MAX : K.Is == Key::Each ? K.Number : K.Loop;
+  };
+  while (R.Slots.size() > MaxUnknownKeys &&
+         static_cast<size_t>(count_if(make_first_range(R.Slots), isUnknownKey)) >
+             MaxUnknownKeys) {
+    const auto Oldest = min_element(R.Slots, [&](const auto &A, const auto &B) {
+      return Age(A.first) < Age(B.first);
+    });
+    Value Contents = std::move(Oldest->second);
+    R.Slots.erase(Oldest);
+    store(R, {Key::Rest}, std::move(Contents));
+  }
+}
+
 static ArrayRef<const ir::Symbol *> choicesOf(const Record &R) {
   return R.Class && R.Is == Kind::Function ? ArrayRef(R.Class)
                                            : ArrayRef(R.Choices);
@@ -48,6 +73,7 @@ Record Joiner::records(const Record &A, const Record &B) const {
     X += Left;
     Y += Both || !Left;
   }
+  limit(R);
   return R;
 }
 
@@ -71,6 +97,16 @@ static Pointer pointers(const Pointer &A, const Pointer &B) {
   for (const Address &Target : B.Targets)
     if (!is_contained(A.Targets, Target))
       P.Targets.push_back(Target);
+  const auto IsLoose = [](const Address &To) {
+    return any_of(To.Path, isUnknownKey);
+  };
+  if (static_cast<size_t>(count_if(P.Targets, IsLoose)) > MaxUnknownKeys)
+    for (Address &Target : std::exchange(P.Targets, {})) {
+      std::replace_if(Target.Path.begin(), Target.Path.end(), isUnknownKey,
+                      Key{Key::Rest});
+      if (!is_contained(P.Targets, Target))
+        P.Targets.push_back(std::move(Target));
+    }
   if (!A.Depth || !B.Depth || A.Depth->Type != B.Depth->Type)
     P.Depth = nullptr;
   P.Element = agreed(A.Element, B.Element);
@@ -181,6 +217,8 @@ void Joiner::store(Record &R, const Key &K, Value V) const {
       }))
     R.eraseElements();
   R.set(K, std::move(V));
+  if (isUnknownKey(K))
+    limit(R);
 }
 
 Value Joiner::update(const Value &V, ArrayRef<Key> Path,

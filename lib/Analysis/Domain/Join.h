@@ -22,6 +22,7 @@ public:
                llvm::function_ref<Value(const Value &)> Change) const;
 
 private:
+  void limit(Record &R) const;
   Value weaken(const Value &V) const;
   Record records(const Record &A, const Record &B) const;
   Value part(const Record &R, const Key &K) const;

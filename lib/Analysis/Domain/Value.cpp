@@ -6,7 +6,10 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
-Value Value::empty() { return of(Empty{}); }
+Value Value::empty() {
+  static thread_local const Value Shared = of(Empty{});
+  return Shared;
+}
 Value Value::device(Device Place) { return of(DeviceTag{Place}); }
 Value Value::pointerTo(const Object *O) { return pointerTo(Address{O, {}}); }
 

@@ -106,6 +106,7 @@ public:
   bool isEmpty() const { return form() == ValueForm::Empty; }
   /// Whether it is a tensor or has one inside, not counting pointers.
   bool hasTensors() const { return Data && Data->HasTensors; }
+  /// Likewise for pointers, to objects or into tensors.
   bool hasPointers() const { return Data && Data->HasPointers; }
   /// Whether one is a copy of the other.
   bool sameAs(const Value &Other) const { return Data == Other.Data; }
@@ -261,7 +262,7 @@ template <class T> Value Value::of(T Contents) {
   auto New = llvm::makeIntrusiveRefCnt<Holding<T>>(std::move(Contents));
   New->Is = FormOf<T>;
   New->HasTensors = std::is_same_v<T, Tensor>;
-  New->HasPointers = std::is_same_v<T, Pointer>;
+  New->HasPointers = std::is_same_v<T, Pointer> || std::is_same_v<T, RawData>;
   if constexpr (std::is_same_v<T, Record>)
     for (const auto &Slot : New->Contents.Slots) {
       New->HasTensors |= Slot.second.hasTensors();

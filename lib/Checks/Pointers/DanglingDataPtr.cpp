@@ -47,10 +47,13 @@ private:
   bool isHeld(Id Needed, ArrayRef<Operand> Others) const {
     bool Held = Shared.contains(Needed);
     const auto Seek = [&](const Value &V) {
-      if (const auto *T = V.as<Tensor>())
-        Held |= binary_search(T->Handles, Needed) ||
-                any_of(T->Memory,
-                       [&](const Storage *S) { return S->Born == Needed; });
+      const auto *T = Held ? nullptr : V.as<Tensor>();
+      if (!T)
+        return;
+      const auto *At = partition_point(
+          T->Memory, [&](const Storage *S) { return S->Born < Needed; });
+      Held = binary_search(T->Handles, Needed) ||
+             (At != T->Memory.end() && (*At)->Born == Needed);
     };
     for (const Operand &Other : Others)
       X.walk(Other.Val, Seek);
