@@ -16,20 +16,6 @@ from refactorings import REFACTORINGS
 from scenarios import SCENARIOS, Scenario
 from spellings import SPELLINGS
 
-# The rewrites that still change findings, each with the checks whose findings it changes. `--all` ignores this list.
-KNOWN_FAILURES: dict[str, set[str]] = {
-    "add_branch": {"index-out-of-range", "missing-zero-grad"},
-    "add_clock": {"discarded-result"},
-    "call_from_table": {"missing-no-grad", "retained-graph"},
-    "call_through_pointer": {"element-type-mismatch"},
-    "change_loop": {"index-out-of-range"},
-    "change_sum": {"index-out-of-range"},
-    "extract_statements": {"element-type-mismatch"},
-    "name_condition": {"element-type-mismatch"},
-    "name_scalar": {"element-type-mismatch", "noncontiguous-data-ptr"},
-    "swap_arms": {"index-type"},
-}
-
 PROLOGUE = [
     "#include <chrono>",
     "#include <cstdio>",
@@ -60,7 +46,6 @@ def listing(lines: list[Line], findings: list[tuple[str, int]]) -> str:
 
 def main() -> None:
     arguments = parser(__doc__, count=16 * len(SCENARIOS))
-    arguments.add_argument("--all", action="store_true", help="also fail on the known failures")
     arguments.add_argument("--only", nargs="+", metavar="REWRITE", help="apply only these rewrites")
     options = arguments.parse_args()
     rewrites = [one for one in REFACTORINGS + SPELLINGS if not options.only or one.__name__ in options.only]
@@ -106,12 +91,12 @@ def main() -> None:
         different = (Counter(before) - Counter(after)) + (Counter(after) - Counter(before))
         checks = {check.removeprefix("torch-") for check, _ in different}
         changes.update((how, check) for check in checks)
-        if checks - (set() if options.all else KNOWN_FAILURES.get(how, set())):
+        if checks:
             failures += 1
             print(f"{source}: {how} changes the findings of {name}")
             print(listing(versions[name, "original"], before), listing(lines, after), sep="\n")
     for (how, check), count in sorted(changes.items()):
-        print(f"{how} changes {check} in {count} programs", "(known)" * (check in KNOWN_FAILURES.get(how, ())))
+        print(f"{how} changes {check} in {count} programs")
     print(
         f"seed {options.seed}: {failures} failures in {options.count} programs and "
         f"{len(versions) - options.count} rewrites; {kept.total()} findings were kept"
