@@ -9,6 +9,7 @@ import yaml
 
 sys.path.append(str(Path(__file__).parent.parent / "Inputs"))
 from libtorch import LibTorch  # noqa: E402
+from symbols import equations, solvable  # noqa: E402
 
 # Up to this release, each loss that the model says owns a buffer has one.
 LAST_WITH_BUFFERS = (2, 14)
@@ -20,6 +21,7 @@ INPUTS = {
     "labels": "torch::tensor({0, 1, 2, 3})",
     "image": "torch::rand({1, 1, 4, 6})",
 }
+PREDICTIONS = {"input", "anchor"}
 OUTCOMES = {"throws at this call": "forward", "in backward()": "backward", "silently": "silent"}
 
 
@@ -35,24 +37,23 @@ def expand(row):
         yield from [example.replace("$", name) for name in names] if "$" in example else [example]
 
 
+def loss_call(example, wide):
+    def tensor(match):
+        shape = "{6}" if "weight" in match[1] else "{4, 6}"
+        made = f"torch::rand({shape}, torch::{'kDouble' if match[1] in wide else 'kFloat'})"
+        return made + ".requires_grad_()" * (match[1] in PREDICTIONS)
+
+    return re.sub(r"\$(\w+)", tensor, example)
+
+
 def loss_statements(example):
     roles = sorted(set(re.findall(r"\$(\w+)", example)))
-    prediction = "anchor" if "anchor" in roles else "input"
-
-    def call(wide):
-        def tensor(match):
-            shape = "{6}" if "weight" in match[1] else "{4, 6}"
-            made = f"torch::rand({shape}, torch::{'kDouble' if match[1] in wide else 'kFloat'})"
-            return made + ".requires_grad_()" * (match[1] == prediction)
-
-        return re.sub(r"\$(\w+)", tensor, example)
-
-    yield f"probe({call([])}, __LINE__);"
+    yield f"probe({loss_call(example, [])}, __LINE__);"
     for wide in [[], roles] if len(roles) > 1 else []:
-        yield f"outcome(__LINE__, [&] {{ return {call(wide)}; }}); // matching"
-    for role in set(roles) - {prediction}:
+        yield f"outcome(__LINE__, [&] {{ return {loss_call(example, wide)}; }}); // matching"
+    for role in set(roles) - PREDICTIONS:
         for wide in [role], set(roles) - {role}:
-            yield f"outcome(__LINE__, [&] {{ return {call(wide)}; }});"
+            yield f"outcome(__LINE__, [&] {{ return {loss_call(example, wide)}; }});"
 
 
 def index_statements(example):
@@ -61,11 +62,33 @@ def index_statements(example):
         yield f"accepts(__LINE__, [&] {{ return {example.replace('$index', index)}; }});"
 
 
+def having(folder, trait):
+    return next(row["names"] for row in rows(folder, "traits") if row["is"] == trait)
+
+
+def saving_expressions(folder):
+    """Nothing but the call under test saves a tensor in these: each operand is a leaf, or needs no gradient."""
+    leaf, plain = "torch::rand({4, 4}, torch::requires_grad())", "torch::rand({4, 4})"
+    for name in having(folder, "saves"):
+        pairs = [(leaf, plain), (plain, leaf)]
+        if name.startswith("operator"):
+            yield from (f"{left} {name[-1]} {right}" for left, right in pairs)
+        elif name in ("mm", "matmul", "mul", "div"):
+            yield from (f"{left}.{name}({right})" for left, right in pairs)
+        elif name[0].isupper():
+            yield f"nn::{name}()({leaf})"
+        else:
+            yield f"{leaf}.{name}({'1' * name.endswith('softmax')})"
+    for row in rows(folder, "modules"):
+        yield from expand(row) if row.get("parameters") else []
+    for row in rows(folder, "losses"):
+        yield from (loss_call(example, []) for example in row["examples"])
+
+
 def trait_statements(folder):
-    traits = {row["is"]: row["names"] for row in yaml.safe_load(Path(folder, "traits.yaml").read_text())["traits"]}
     arguments = {"to": "torch::kDouble", "toType": "torch::kDouble", "type_as": "d", "clamp": "0, 1", "clip": "0, 1"}
     arguments |= dict.fromkeys(["add", "sub", "mul", "div", "clamp_min", "clamp_max"], "2")
-    for name in traits["pointwise"]:
+    for name in having(folder, "pointwise"):
         if name.startswith("operator"):
             yield f"probe(x.t() {name[-1]} 2, __LINE__);"
         elif name.endswith("_like"):
@@ -81,6 +104,7 @@ def write(folder, output):
     indices = yaml.safe_load(Path(folder, "traits.yaml").read_text())["indices"]
     groups += [[s for e in row["examples"] for s in index_statements(e)] for row in indices]
     groups += [list(trait_statements(folder))]
+    groups += [[f"twice({e}, __LINE__);" for e in saving_expressions(folder)]]
     lines = ['#include "Probe.h"']
     for number, statements in enumerate(groups):
         lines += [f"void group{number}() {{", "std::vector<double> doubles{1, 2}; std::vector<int> ints{1, 2};"]
@@ -97,7 +121,7 @@ def facts(path):
 
 def agrees(key, claim, actual):
     if key == "sizes":
-        return re.fullmatch(claim.replace("?", r"\d+"), actual)
+        return solvable(equations(claim, actual))
     return claim == actual
 
 
@@ -115,6 +139,8 @@ def compare(folder, torch):
             claims = {"outcome": said[0] if said else "not reported"}
             if text.endswith("// matching"):
                 claims = {"outcome": "reported" if said else "silent"}
+        elif "saves" in truth:
+            claims = {"saves": "1"}
         elif "accepts" in truth:
             claims = {"accepts": "0" if " needs " in findings.get(line, "") else "1"}
         elif re.search("[lL]oss|entropy|kl_div", text):
@@ -131,7 +157,7 @@ def compare(folder, torch):
             if not agrees(key, claim, truth[key])
         ]
     print(f"{checked} claims about {len(actual)} expressions, {len(wrong)} wrong", *wrong, sep="\n")
-    assert len(actual) == sum(text.startswith(("probe(", "outcome(", "accepts(")) for text in source)
+    assert len(actual) == sum(text.startswith(("probe(", "outcome(", "accepts(", "twice(")) for text in source)
     sys.exit(bool(wrong))
 
 

@@ -126,6 +126,18 @@ static bool optimizer_rebuilt_in_loop() {
   return w.item<float>() == -2.5;
 }
 
+static bool backward_twice() {
+  nn::Linear trunk(2, 2);
+  auto shared = trunk(torch::ones({1, 2}));
+#ifdef BY_HAND
+  shared.sum().backward({}, /*retain_graph=*/true);
+#else
+  shared.sum().backward();
+#endif
+  shared.mean().backward();
+  return trunk->bias.grad()[0].item<float>() == 1.5;
+}
+
 struct Head : nn::Module {
   Head() : out(2, 1) {}
   nn::Linear out;
@@ -188,6 +200,7 @@ int main() {
   run("eval-not-restored", eval_not_restored);
   run("missing-zero-grad", missing_zero_grad);
   run("optimizer-rebuilt-in-loop", optimizer_rebuilt_in_loop);
+  run("backward-twice", backward_twice);
   run("unregistered-module", unregistered_module);
   run("input-dtype-mismatch", input_dtype_mismatch);
   run("index-type", index_type);

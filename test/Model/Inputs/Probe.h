@@ -28,6 +28,7 @@ inline void probe(const torch::Tensor &T, int Line) {
     if (Impl == T.storage().unsafeGetStorageImpl())
       Storage = Allocated;
   std::cout << Line << ": dtype=" << Names.at(T.scalar_type())
+            << " device=" << (T.is_cpu() ? "cpu" : "gpu")
             << " grad=" << T.requires_grad()
             << " contiguous=" << T.is_contiguous() << " storage=" << Storage
             << " owns-buffer=" << (T.storage().nbytes() > T.nbytes())
@@ -44,6 +45,18 @@ template <class Compute> void outcome(int Line, Compute Loss) {
   } catch (const c10::Error &) { // NOLINT(bugprone-empty-catch)
   }
   std::cout << Line << ": outcome=" << Stage << '\n';
+}
+
+/// Whether a second backward pass finds the saved tensors freed.
+inline void twice(const torch::Tensor &Result, int Line) {
+  Result.sum().backward();
+  bool Throws = false;
+  try {
+    Result.sum().backward();
+  } catch (const c10::Error &Error) {
+    Throws = Error.msg().find("a second time") != std::string::npos;
+  }
+  std::cout << Line << ": saves=" << Throws << '\n';
 }
 
 template <class Compute> void accepts(int Line, Compute Call) {
