@@ -51,6 +51,7 @@ bool mayShareBase(const Aliasing &A, const Aliasing &B) {
 
 void Autograd::strip() {
   Attachment = Graph::None;
+  Presumed = false;
   History = nullptr;
   Spent = Tri::No;
   SpentBy = nullptr;
@@ -65,6 +66,7 @@ void Autograd::join(const Autograd &Other, const GraphMerger &Merge) {
                          : Other.Spent;
   if (Attachment != Other.Attachment)
     Attachment = Mine || Theirs ? Graph::Attached : Graph::Unknown;
+  Presumed |= Other.Presumed;
   History = Merge(History, Other.History);
   SpentBy = later(SpentBy, Other.SpentBy);
   Detached |= Other.Detached;
@@ -74,14 +76,14 @@ void Autograd::join(const Autograd &Other, const GraphMerger &Merge) {
 }
 
 bool Autograd::operator==(const Autograd &O) const {
-  return std::tie(Attachment, History, Spent, SpentBy, Detached, IsGradient,
+  return std::tie(Attachment, Presumed, History, Spent, SpentBy, Detached, IsGradient,
                   Registered, Owners) ==
-         std::tie(O.Attachment, O.History, O.Spent, O.SpentBy, O.Detached,
+         std::tie(O.Attachment, O.Presumed, O.History, O.Spent, O.SpentBy, O.Detached,
                   O.IsGradient, O.Registered, O.Owners);
 }
 
 void Autograd::print(raw_ostream &OS) const {
-  if (Attachment != Graph::Unknown)
+  if (Attachment != Graph::Unknown && !Presumed)
     OS << " grad=" << (Attachment != Graph::None);
 }
 

@@ -55,6 +55,8 @@ enum class Graph : uint8_t { None, Unknown, Leaf, Attached };
 
 struct Autograd {
   Graph Attachment = Graph::Unknown;
+  /// It is attached only if a result of unknown dtype was a floating one.
+  bool Presumed = false;
   GraphNode *History = nullptr;
   /// Whether a backward pass has used a part of the history.
   Tri Spent = Tri::No;

@@ -131,6 +131,9 @@ public:
   Id CallStart = 0;
   /// That caller's object has methods that are not visible.
   bool Incomplete = false;
+  /// It stands for a caller in the program whose runs never got here, such as
+  /// from a dead arm. That one may do anything before and after the call.
+  bool CallerMissed = false;
   /// The work done so far, to be held against the budget.
   mutable uint64_t Steps = 0;
 

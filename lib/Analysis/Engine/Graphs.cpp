@@ -73,7 +73,8 @@ Tensor Graphs::obscure(Tensor T) {
   return T;
 }
 
-static void inheritSpent(Tensor &T, const Tensor &From) {
+static void inherit(Tensor &T, const Tensor &From) {
+  T.Presumed |= From.Presumed;
   T.Spent = std::max(T.Spent, From.Spent);
   T.SpentBy = later(T.SpentBy, From.SpentBy);
 }
@@ -100,7 +101,7 @@ void Graphs::derive(Tensor &Result, ArrayRef<Value> Inputs, const ir::Node &At,
     N.Attached |= T->Attachment == Graph::Attached;
     if (T->History)
       N.Inputs.push_back(T->History);
-    inheritSpent(Result, *T);
+    inherit(Result, *T);
   }
   if (!Possible)
     return;
@@ -110,6 +111,7 @@ void Graphs::derive(Tensor &Result, ArrayRef<Value> Inputs, const ir::Node &At,
   N.At = X.site(At);
   N.Index = Nodes.size();
   Result.Attachment = N.Attached ? Graph::Attached : Graph::Unknown;
+  Result.Presumed |= N.Attached && Result.Type == DType::Unknown;
   Result.History = &Nodes.emplace_back(std::move(N));
 }
 
@@ -149,7 +151,7 @@ Graphs::accumulate(const Value &Target, ArrayRef<Value> Sources, Holding By) {
     Term.Type = Target.as<Tensor>()->Type;
     derive(Term, Source, By.At, {});
     Added.Attachment = std::max(Added.Attachment, Term.Attachment);
-    inheritSpent(Added, Term);
+    inherit(Added, Term);
     hold(Source.with(std::move(Term)), By);
   }
   if (By.Made.empty())
@@ -174,7 +176,7 @@ Graphs::accumulate(const Value &Target, ArrayRef<Value> Sources, Holding By) {
                            ? Graph::Attached
                            : std::max(T.Attachment, Added.Attachment);
         T.Detached = false;
-        inheritSpent(T, Added);
+        inherit(T, Added);
         return T;
       };
 }

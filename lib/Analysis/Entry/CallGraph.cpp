@@ -32,11 +32,12 @@ static bool isTensorWork(const Node &N, const Model &M) {
 
 void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
                      const Model &M) {
-  const auto Link = [&](const ir::Symbol *Target) {
+  const auto Link = [&](const ir::Symbol *Target, bool Calls = false) {
     if (Item *Callee = Target ? ByDecl.lookup(Target->Decl) : nullptr;
         Callee && Callee != &Into) {
       Into.Callees.insert(Callee);
       Callee->Callers.insert(&Into);
+      Callee->IsCalled |= Calls;
     }
   };
   // The library calls these on an object that it is given.
@@ -56,7 +57,7 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
     case Op::Closure:
     case Op::Declare:
       if (!N.Name.empty())
-        Link(P.resolve(N.Name, *Copy.Home));
+        Link(P.resolve(N.Name, *Copy.Home), N.Code == Op::Call);
       if (N.is(ir::Virtual))
         for_each(P.overriders(N.Name, *Copy.Home), Link);
       break;

@@ -24,6 +24,8 @@ public:
     bool SetsDefaultType = false;
     /// Code that is not understood may call it under a guard.
     bool MayBeGuarded = false;
+    /// Another function calls it by name, rather than only taking its address.
+    bool IsCalled = false;
   };
 
   struct Variable {

@@ -109,6 +109,7 @@ private:
       return S->Born > std::max(I.CallStart, I.lastPass());
     });
     I.CallStart = I.tick();
+    I.CallerMissed = M.CallerMissed;
     I.Now.GradMode = GradLeftOff || any_of(I.Now.Switches, isGradOff)
                          ? Tri::Maybe
                          : M.GradMode;

@@ -14,6 +14,8 @@ struct Group {
     const CallGraph::Item *Of = nullptr;
     Reporting Reports = Reporting::Nothing;
     Tri GradMode = Tri::Yes;
+    /// As in `Execution`.
+    bool CallerMissed = false;
   };
 
   const ir::Symbol *Class = nullptr;

@@ -119,7 +119,8 @@ private:
                         : F.Function->is(ir::Lambda) ||
                               (!F.Callers.empty() &&
                                F.Function->Decl->Label != names::Forward));
-      M = {&F, Reporting::Everything, Unreached ? Tri::Maybe : Tri::Yes};
+      M = {&F, Reporting::Everything, Unreached ? Tri::Maybe : Tri::Yes,
+           !S.HandedOver && (F.IsCalled || F.Function->is(ir::Lambda))};
     } else if (S.NeedsReceiver) {
       M.Reports = Reporting::Values;
     }

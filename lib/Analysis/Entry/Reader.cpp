@@ -62,6 +62,7 @@ uint64_t Digests::of(const Group &G) {
         G.Repeats);
   for (const Group::Member &M : G.Members) {
     H.add(of(M.Of->Function));
+    H.add(M.CallerMissed);
     H.add(static_cast<uint64_t>(M.Reports) * 4 +
           static_cast<uint64_t>(M.GradMode));
   }

@@ -31,7 +31,7 @@ static std::vector<Edit> addGuard(const Symbol &Entry) {
 static void examine(Watch &W, const Call &C) {
   const Machine &X = W.X;
   const auto *Early = X.Now.DeviceSet ? C.Args[3].Val.as<Queue>() : nullptr;
-  if (X.Now.DeviceSet && !Early)
+  if ((X.Now.DeviceSet || X.CallerMissed) && !Early)
     return;
   // The innermost caller that takes tensors, and its call towards the launch.
   const Symbol *Entry = nullptr;

@@ -70,7 +70,7 @@ void uncheckedLaunch(Watch &W) {
   };
   W.On.EntryReturned += [&](const Symbol &, const Value &, const Value &) {
     for (Launch &One : make_second_range(Launches))
-      if (One.Fault)
+      if (One.Fault && !W.X.CallerMissed)
         W.report(*One.Fault);
     Launches.clear();
     W.path().clear<Unchecked>();

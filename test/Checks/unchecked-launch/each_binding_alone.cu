@@ -1,30 +1,29 @@
 // What one bound function does is no excuse for another, nor is a check in another branch.
-#include <ATen/cuda/CUDAContext.h>
+#include <ATen/core/Tensor.h>
 #include <c10/cuda/CUDAException.h>
 #include <c10/cuda/CUDAGuard.h>
-#include <torch/extension.h>
 
 __global__ void twice(float* p) { p[threadIdx.x] *= 2; }
 
-void unchecked(torch::Tensor x) {
+void unchecked(at::Tensor x) {
   const c10::cuda::CUDAGuard guard(x.device());
-  twice<<<1, 32, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>()); // BUG: unchecked-launch
+  twice<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>()); // BUG: unchecked-launch
 }
 
-void careful(torch::Tensor x) {
+void careful(at::Tensor x) {
   C10_CUDA_CHECK(cudaSetDevice(x.get_device()));
-  twice<<<1, 32, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>());
+  twice<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>());
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
 
-void unguarded(torch::Tensor x) {
-  twice<<<1, 32, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>()); // BUG: missing-device-guard
+void unguarded(at::Tensor x) {
+  twice<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>()); // BUG: missing-device-guard
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
 
-void one_branch(torch::Tensor x, bool wide) {
+void one_branch(at::Tensor x, bool wide) {
   const c10::cuda::CUDAGuard guard(x.device());
-  const cudaStream_t stream = at::cuda::getCurrentCUDAStream();
+  const cudaStream_t stream = c10::cuda::getCurrentCUDAStream();
   if (wide) {
     twice<<<1, 64, 0, stream>>>(x.data_ptr<float>()); // BUG: unchecked-launch
   } else {
@@ -34,18 +33,20 @@ void one_branch(torch::Tensor x, bool wide) {
 }
 
 // A function's launches are one finding, with a fix for all.
-void several(torch::Tensor x) {
+void several(at::Tensor x) {
   const c10::cuda::CUDAGuard guard(x.device());
-  const cudaStream_t stream = at::cuda::getCurrentCUDAStream();
+  const cudaStream_t stream = c10::cuda::getCurrentCUDAStream();
   twice<<<1, 32, 0, stream>>>(x.data_ptr<float>()); // BUG: unchecked-launch
   twice<<<2, 32, 0, stream>>>(x.data_ptr<float>());
   twice<<<3, 32, 0, stream>>>(x.data_ptr<float>());
 }
 
-PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
-  m.def("unchecked", &unchecked);
-  m.def("careful", &careful);
-  m.def("unguarded", &unguarded);
-  m.def("one_branch", &one_branch);
-  m.def("several", &several);
+template <class F> void bind(const char* name, F function);
+
+void bind_all() {
+  bind("unchecked", &unchecked);
+  bind("careful", &careful);
+  bind("unguarded", &unguarded);
+  bind("one_branch", &one_branch);
+  bind("several", &several);
 }

@@ -122,6 +122,7 @@ protected:
         (A.Attachment == Graph::Unknown && coin())) {
       A.History = &Nodes[between(1, Nodes.size() - 1)];
       A.Spent = tri();
+      A.Presumed = tri() == Tri::Yes;
       A.SpentBy = A.Spent == Tri::No ? nullptr : &Passes[id()];
     }
     A.Detached = coin();

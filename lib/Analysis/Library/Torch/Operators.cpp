@@ -145,6 +145,7 @@ static void attach(Machine &I, const Product &How, const Tensor &Self,
     // A view holds its base, and with it the base's graph.
     T.Attachment =
         Self.Attachment == Graph::Leaf ? Graph::Unknown : Self.Attachment;
+    T.Presumed = Self.Presumed;
     T.History = Self.History;
     T.Spent = Self.Spent;
     T.SpentBy = Self.SpentBy;
