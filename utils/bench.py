@@ -63,7 +63,9 @@ def many_methods(path: Path, count: int) -> Path:
         f"torch::Tensor last{n};\nvoid step{n}(torch::Tensor x) {{ last{n} = net(x).relu().detach() * {n}; }}"
         for n in range(count)
     ]
-    path.write_text("\n".join(["#include <torch/torch.h>", "class C { torch::nn::Linear net{4, 4}; public:", *members, "};"]))
+    path.write_text(
+        "\n".join(["#include <torch/torch.h>", "class C { torch::nn::Linear net{4, 4}; public:", *members, "};"])
+    )
     return path
 
 
@@ -72,7 +74,7 @@ def wide_calls(path: Path, count: int) -> Path:
     helper = "torch::Tensor scale(torch::Tensor x, int k) { return k > 2 ? x * k : x.relu(); }"
     parts = [f"torch::Tensor part{n}(torch::Tensor x) {{ return scale(x, {n}).sum(); }}" for n in range(count)]
     calls = [f"loss = loss + part{n}(y);" for n in range(count)]
-    head = "void f(torch::nn::Linear net, torch::Tensor x) { for (int i = 0; i < 9; ++i) { auto y = net(x), loss = y.sum();"
+    head = "void f(torch::nn::Linear net, torch::Tensor x) { while (true) { auto y = net(x), loss = y.sum();"
     path.write_text("\n".join(["#include <torch/torch.h>", helper, *parts, head, *calls, "loss.backward(); } }"]))
     return path
 
@@ -127,7 +129,11 @@ def main() -> None:
     few = driver(work / "project").seconds
     make_project(work / "large", 10 * FILES)
     print(f"{10 * FILES} files against {FILES}, preamble warm: {driver(work / 'large').seconds / few:.1f}x")
-    for what, make, size in ("lines", long_function, 1000), ("methods", many_methods, 200), ("callees", wide_calls, 200):
+    for what, make, size in (
+        ("lines", long_function, 1000),
+        ("methods", many_methods, 200),
+        ("callees", wide_calls, 200),
+    ):
         small, large = (driver(make(work / f"{what}{n}.cpp", n)).seconds for n in (size, 10 * size))
         print(f"{10 * size} {what} against {size}: {large:.2f} s / {small:.2f} s = {large / small:.1f}x")
     shutil.rmtree(work)

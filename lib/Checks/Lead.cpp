@@ -35,7 +35,7 @@ static auto fields(Lead &L) {
   return std::tie(L.Text, L.At, L.In, L.Unit, L.Rank, L.NeedsExcused, L.Option,
                   L.Amount, L.Cause, L.AsNote, L.Edits, L.Advice, L.Proofs,
                   L.Otherwise, L.Alternatives, L.Declares, L.SuitsAnyInstance,
-                  L.Combines);
+                  L.Combines, L.AllOrNone);
 }
 
 std::string packLeads(const Leads &Seen) { return pack(Seen); }

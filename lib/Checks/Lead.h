@@ -89,6 +89,8 @@ struct Lead {
   bool SuitsAnyInstance = false;
   /// The edits of all the leads at this place are needed.
   bool Combines = false;
+  /// Fixing only some places of its cause would do harm.
+  bool AllOrNone = false;
 };
 
 struct Leads {

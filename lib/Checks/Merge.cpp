@@ -161,7 +161,10 @@ std::vector<Finding> Merger::run(const Leads &Seen) {
     auto &[Whole, AllSafe] = Shown[First->second];
     Whole.Text.Notes.push_back({L.Text.Where, L.AsNote, {}});
     Whole.Text.Also.push_back({L.Text.Where, L.Text.Function});
-    addEdits(Whole.Edits, L.Edits);
+    if (L.AllOrNone && (Whole.Edits.empty() || L.Edits.empty()))
+      Whole.Edits.clear();
+    else
+      addEdits(Whole.Edits, L.Edits);
     AllSafe &= Safe;
   }
 

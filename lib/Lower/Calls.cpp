@@ -21,6 +21,11 @@ static QualType templateArgument(const FunctionDecl *F) {
 }
 
 static bool mayChange(QualType Parameter) {
+  // A template takes a pointer by reference, and can still write through it.
+  if (Parameter->isReferenceType() &&
+      Parameter->getPointeeType()->isPointerType() &&
+      mayChange(Parameter->getPointeeType()))
+    return true;
   return (Parameter->isLValueReferenceType() || Parameter->isPointerType()) &&
          !Parameter->getPointeeType().isConstQualified();
 }

@@ -252,10 +252,23 @@ Node *FunctionLowering::opaque(const Expr *E) {
   return make(Op::Unknown, Operands);
 }
 
+/// Programs count on 8 and 16 bits wrapping around.
+static bool wrapsEarly(QualType Integer, const ASTContext &Context) {
+  return Context.getTypeSize(Integer) < 32;
+}
+
 Node *FunctionLowering::cast(const CastExpr *E) {
   const Expr *Operand = E->getSubExpr();
   switch (E->getCastKind()) {
   case CK_IntegralCast:
+    if (wrapsEarly(E->getType(), U.Context) &&
+        U.Context.getTypeSize(Operand->getType()) >
+            U.Context.getTypeSize(E->getType())) {
+      const auto Wrapped = E->isValueDependent()
+                               ? std::nullopt
+                               : E->getIntegerConstantExpr(U.Context);
+      return Wrapped ? number(Wrapped->getExtValue()) : opaque(E);
+    }
     if (U.Context.getTypeSize(Operand->getType()) == 64 &&
         U.Context.getTypeSize(E->getType()) == 32)
       return at(make(Op::Narrow, {value(Operand)}), E->getSourceRange());
@@ -317,9 +330,11 @@ Node *FunctionLowering::unary(const UnaryOperator *E) {
       return library(Kind::Pointer, "operator++", {value(Operand)},
                      E->isGLValue());
     Node *N = make(Op::Update, {place(Operand), number(1)},
-                   !Operand->getType()->isIntegerType() ? ""
-                   : E->isIncrementOp()                 ? "+"
-                                                        : "-");
+                   !Operand->getType()->isIntegerType() ||
+                           wrapsEarly(Operand->getType(), U.Context)
+                       ? ""
+                   : E->isIncrementOp() ? "+"
+                                        : "-");
     N->Number = E->isPostfix();
     return N;
   }
@@ -341,7 +356,7 @@ Node *FunctionLowering::binary(const BinaryOperator *E) {
     return assign(place(Left), value(Right), E, Left);
   if (E->isAssignmentOp()) {
     const bool OfIntegers = Left->getType()->isIntegerType() &&
-                            !Left->getType()->isBooleanType() &&
+                            !wrapsEarly(Left->getType(), U.Context) &&
                             Right->getType()->isIntegerType();
     Node *Operand = value(Right);
     return make(Op::Update, {place(Left), Operand},

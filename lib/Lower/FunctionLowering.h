@@ -70,7 +70,9 @@ private:
   Node *rangeLoop(const clang::CXXForRangeStmt *For);
   Node *loop(const clang::Stmt *Whole, const Expr *Condition,
              llvm::ArrayRef<const clang::Stmt *> Body, const Expr *Step,
-             Node *Counter = nullptr);
+             Node *Counter = nullptr, Node *Test = nullptr);
+  Node *countedLoop(const clang::CXXForRangeStmt *For,
+                    const clang::CallExpr *Range);
   Node *returnStatement(const clang::ReturnStmt *Return);
 
   // Expressions.cpp

@@ -3,6 +3,7 @@
 #include "FunctionLowering.h"
 #include "Recovery/Damage.h"
 #include "Syntax.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace clang;
 
@@ -79,7 +80,7 @@ static Counting countingOf(const Stmt *Whole, const Expr *Condition,
 
 Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
                              ArrayRef<const Stmt *> Body, const Expr *Step,
-                             Node *Counter) {
+                             Node *Counter, Node *Test) {
   // Numbers that the loop computes are unknown in every iteration. Variables
   // declared inside it have no slot yet.
   Nodes Changed;
@@ -94,11 +95,12 @@ Node *FunctionLowering::loop(const Stmt *Whole, const Expr *Condition,
     return true;
   });
   const Counting Counts =
-      Counter ? Counting()
+      Counter ? Counting{nullptr, Test != nullptr}
               : countingOf(Whole, Condition, Body.back(), Step, U.Context);
   if (!Counter)
     Counter = Counts.Counter ? place(Counts.Counter) : make(Op::Empty);
-  Node *Test = Condition ? condition(Condition) : make(Op::Unknown);
+  if (!Test)
+    Test = Condition ? condition(Condition) : make(Op::Unknown);
   Nodes Statements;
   for (const Stmt *S : Body)
     appendStatement(S, Statements);
@@ -127,7 +129,41 @@ Node *FunctionLowering::forLoop(const ForStmt *For) {
   return make(Op::Block, Steps);
 }
 
+/// As `for (auto i = first, end = last; i < end; ++i)`.
+Node *FunctionLowering::countedLoop(const CXXForRangeStmt *For,
+                                    const CallExpr *Range) {
+  const VarDecl *Element = For->getLoopVariable();
+  const auto Initial = [&](Node *Variable, const Expr *Given) {
+    return make(
+        Op::Statement,
+        {make(Op::Assign, {Variable, Given ? value(Given) : number(0)})});
+  };
+  Nodes Steps;
+  appendStatement(For->getInit(), Steps);
+  Node *End = make(Op::Declare), *EndAgain = make(Op::Local);
+  End->Number = EndAgain->Number = SlotCount++;
+  const unsigned Count = Range->getNumArgs();
+  Steps.push_back(Initial(End, Range->getArg(Count - 1)));
+  Steps.push_back(
+      Initial(declare(Element), Count > 1 ? Range->getArg(0) : nullptr));
+  Visible.push_back(Element);
+  Node *Test = make(Op::Binary,
+                    {load(variable(Element), Element->getType()),
+                     load(EndAgain, Element->getType())},
+                    "<");
+  Steps.push_back(
+      loop(For, nullptr, {For->getBody()}, nullptr, variable(Element), Test));
+  return make(Op::Block, Steps);
+}
+
 Node *FunctionLowering::rangeLoop(const CXXForRangeStmt *For) {
+  const auto *Range = dyn_cast_or_null<CallExpr>(
+      For->getRangeInit() ? written(For->getRangeInit()) : nullptr);
+  if (Range && Range->getDirectCallee() && Range->getNumArgs() &&
+      freeName(Range->getDirectCallee()) == names::IntegerRange &&
+      isTyped(For->getLoopVariable()) &&
+      For->getLoopVariable()->getType()->isIntegerType())
+    return countedLoop(For, Range);
   Nodes Steps;
   appendStatement(For->getInit(), Steps);
   appendStatement(For->getRangeStmt(), Steps);

@@ -13,8 +13,9 @@ types:
   - {kind: stream, names: [std::ios_base]}
   - kind: list
     names: [std::vector, std::deque, std::list, std::forward_list, std::array, std::queue, std::stack,
-            std::priority_queue, std::span, std::initializer_list, c10::ArrayRef, c10::OptionalArrayRef,
-            c10::IListRef, c10::List, c10::SmallVector, c10::SmallVectorImpl, c10::ivalue::TupleElements,
+            std::priority_queue, std::span, std::initializer_list, c10::ArrayRef, c10::HeaderOnlyArrayRef,
+            c10::OptionalArrayRef, c10::IListRef, c10::List, c10::SmallVector, c10::SmallVectorImpl,
+            c10::ivalue::TupleElements,
             torch::jit::slot_list_impl]
   - kind: map
     names: [std::map, std::unordered_map, std::multimap, std::unordered_multimap, c10::Dict, torch::OrderedDict,
@@ -121,8 +122,8 @@ functions:
   - {does: first, of: [tuple], names: [key]}
   - {does: second, of: [tuple], names: [value, "operator*", "operator->"]}
   - {does: make-tuple, names: [std::make_tuple, std::make_pair, std::tie, std::forward_as_tuple]}
-  - {does: ignore, names: [std::shuffle, std::reverse, std::rotate, torch::clip_grad_norm_,
-                           torch::clip_grad_value_]}
+  - {does: reorder, names: [std::shuffle, std::reverse, std::rotate]}
+  - {does: ignore, names: [torch::clip_grad_norm_, torch::clip_grad_value_]}
   - {does: ignore, of: [module, script], names: [pretty_print]}
   - {does: save, of: [module, script], names: [save]}
   - {does: save, names: [torch::save]}

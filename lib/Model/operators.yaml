@@ -359,12 +359,15 @@ operators:
     examples: ["(g > 0) & (x > 0)", "n | n", "~n", "n.bitwise_xor(1)"]
 
   # Writes into a copy of the first argument, or in place into the argument itself.
-  - names: [copy, fill, zero, masked_fill, masked_scatter, index_put, index_add, index_copy, index_fill, scatter,
-            scatter_add, normal, uniform]
+  - names: [masked_fill, masked_scatter]
+    dtype: same
+    shape: broadcast
+    examples: ["g.masked_fill(x > 0, 1)", "g[0].masked_fill(x > 0, 1)"]
+  - names: [copy, fill, zero, index_put, index_add, index_copy, index_fill, scatter, scatter_add, normal, uniform]
     dtype: same
     shape: same
     layout: preserve
-    examples: ["x.clone().copy_(g)", "x.clone().copy_(d)", "g.masked_fill(x > 0, 1)", "d.clone().zero_()",
+    examples: ["x.clone().copy_(g)", "x.clone().copy_(d)", "d.clone().zero_()",
                "x.clone().index_put_({0}, g[0])", "x.index_add(0, labels, g)", "x.clone().add_(d)",
                "x.scatter(1, labels.unsqueeze(1), g)", "torch::normal(0, 1, {2, 3})", "x.clone() += g"]
 

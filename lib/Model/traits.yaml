@@ -62,7 +62,7 @@ traits:
   # Types whose elements do not die with them.
   - is: borrows
     names: [std::span, std::initializer_list, std::basic_string_view, c10::basic_string_view, c10::ArrayRef,
-            c10::OptionalArrayRef, c10::IListRef, c10::List, c10::intrusive_ptr, c10::IValue]
+            c10::HeaderOnlyArrayRef, c10::OptionalArrayRef, c10::IListRef, c10::List, c10::intrusive_ptr, c10::IValue]
   # Types whose elements move when they grow.
   - {is: reallocates, names: [std::vector]}
   # Containers whose memory is freed with them, and the allocator with which that is so.
@@ -71,6 +71,7 @@ traits:
   - is: only-holds
     names: [std::vector, std::deque, std::list, std::array, std::queue, std::stack, std::map, std::unordered_map,
             std::pair, std::tuple, std::optional, std::initializer_list, std::span, c10::optional, c10::ArrayRef,
+            c10::HeaderOnlyArrayRef,
             c10::IListRef, at::indexing::TensorIndex, torch::data::Example, __gnu_cxx::__normal_iterator,
             std::__wrap_iter, std::reverse_iterator, std::_Deque_iterator, std::_List_iterator,
             std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,

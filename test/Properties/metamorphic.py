@@ -74,7 +74,9 @@ def main() -> None:
         sys.exit(f"not all of {source} was read: {result['files']} {result['coverage']['unread']}")
     found: dict[tuple[str, str], list[tuple[str, int]]] = {version: [] for version in versions}
     for finding in result["findings"]:
-        version, line = placed[finding["line"] - len(PROLOGUE) - 1]
+        # A leak moves to the call of a helper that a rewrite has made, and keeps a note at its store.
+        place = next((note for note in finding["notes"] if note["message"].endswith("stores it here")), finding)
+        version, line = placed[place["line"] - len(PROLOGUE) - 1]
         found[version] = sorted([*found[version], (finding["check"], line.site)])
 
     failures = 0

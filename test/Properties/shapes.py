@@ -161,7 +161,7 @@ class Program:
 
     def assign(self) -> None:
         a = self.operand()
-        loop = self.rng.choice(["", "for (int64_t i = 0; i < <[2|m]>; ++i) "])
+        loop = self.rng.choice(["", "for (int64_t i = 0; i <[< 2|<= m]>; ++i) "])  # A loop is taken to run.
         self.emit(loop + "$a = <[$b|$a.slice($d, 1)|torch::cat({$a, $a.slice($d, 0, 1)}, $d)|$a.transpose(0, -1)]>;", a)
         self.observe(a)
 

@@ -73,6 +73,13 @@ constexpr llvm::StringLiteral OutSuffix = "_out";
 constexpr llvm::StringLiteral ModuleClass = "torch::nn::Module";
 constexpr llvm::StringLiteral ModuleHolderClass = "torch::nn::ModuleHolder";
 constexpr llvm::StringLiteral FunctionClass = "torch::autograd::Function";
+/// What `LOG` writes to, and its highest severity.
+constexpr llvm::StringLiteral LoggerClass = "MessageLogger";
+constexpr int64_t FatalSeverity = 3;
+
+/// It counts from its first argument, or from zero, up to its last.
+constexpr llvm::StringLiteral IntegerRange = "c10::irange";
+
 /// The reduction of a loss that keeps every element.
 constexpr llvm::StringLiteral NoReduction = "kNone";
 

@@ -21,6 +21,7 @@ constexpr llvm::StringLiteral Target = "target";
 constexpr llvm::StringLiteral Inputs = "inputs";
 constexpr llvm::StringLiteral Options = "options";
 constexpr llvm::StringLiteral Defaults = "defaults";
+constexpr llvm::StringLiteral Severity = "severity";
 
 // Dimensions and sizes.
 constexpr llvm::StringLiteral Dim = "dim";

@@ -20,8 +20,8 @@ void Joiner::limit(Record &R) const {
     return !isUnknownKey(K) ? INT64_MAX : K.Is == Key::Each ? K.Number : K.Loop;
   };
   while (R.Slots.size() > MaxUnknownKeys &&
-         static_cast<size_t>(count_if(make_first_range(R.Slots), isUnknownKey)) >
-             MaxUnknownKeys) {
+         static_cast<size_t>(count_if(make_first_range(R.Slots),
+                                      isUnknownKey)) > MaxUnknownKeys) {
     const auto Oldest = min_element(R.Slots, [&](const auto &A, const auto &B) {
       return Age(A.first) < Age(B.first);
     });

@@ -29,6 +29,7 @@ struct Interval {
     return Low == High ? std::optional(Low) : std::nullopt;
   }
   bool operator==(Interval O) const { return Low == O.Low && High == O.High; }
+  bool operator!=(Interval O) const { return !(*this == O); }
 };
 
 inline Interval join(Interval A, Interval B) {

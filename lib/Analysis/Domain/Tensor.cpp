@@ -76,10 +76,10 @@ void Autograd::join(const Autograd &Other, const GraphMerger &Merge) {
 }
 
 bool Autograd::operator==(const Autograd &O) const {
-  return std::tie(Attachment, Presumed, History, Spent, SpentBy, Detached, IsGradient,
-                  Registered, Owners) ==
-         std::tie(O.Attachment, O.Presumed, O.History, O.Spent, O.SpentBy, O.Detached,
-                  O.IsGradient, O.Registered, O.Owners);
+  return std::tie(Attachment, Presumed, History, Spent, SpentBy, Detached,
+                  IsGradient, Registered, Owners) ==
+         std::tie(O.Attachment, O.Presumed, O.History, O.Spent, O.SpentBy,
+                  O.Detached, O.IsGradient, O.Registered, O.Owners);
 }
 
 void Autograd::print(raw_ostream &OS) const {

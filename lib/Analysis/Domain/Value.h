@@ -187,6 +187,9 @@ struct Condition {
   Condition negation() const;
 };
 
+/// In a list of sizes whose length is not known, the name of the shape.
+constexpr llvm::StringLiteral ListShape = "$shape";
+
 /// A CUDA stream that was current before a device was set.
 struct Queue {
   Site At;

@@ -66,7 +66,43 @@ Value Interpreter::isOnHost(const Operand &Of) {
               Interval::point(1));
 }
 
+/// Of two lists of numbers, such as sizes.
+Value Interpreter::equality(const Record &A, const Record &B) const {
+  if (A.Length && !B.Length)
+    return equality(B, A);
+  const std::optional<int64_t> Shape = A.field(ListShape).constant();
+  if (A.Is != Kind::List || B.Is != Kind::List || !B.Length ||
+      !(A.Length || Shape))
+    return {};
+  const auto OfShape = [&](Quantity::Form Is, int64_t Dim) {
+    return Value::of(
+        Number(Numbers.property(Is, static_cast<Id>(Shape.value_or(0)), Dim)));
+  };
+  Condition All;
+  const auto MayAgree = [&](const Value &Left, const Value &Right) {
+    const auto *X = Left.as<Number>(), *Y = Right.as<Number>();
+    const std::optional<Number> Gap = X && Y ? X->minus(*Y) : std::nullopt;
+    const Value Same = Gap ? test(*Gap, Interval::point(0)) : Value();
+    if (Same.as<Condition>())
+      append_range(All.IfTrue, Same.as<Condition>()->IfTrue);
+    return Same.constant() != 0;
+  };
+  if (!MayAgree(A.Length ? Value::integer(*A.Length)
+                         : OfShape(Quantity::Rank, 0),
+                Value::integer(*B.Length)))
+    return Value::integer(0);
+  for (const auto &[K, Right] : B.Slots)
+    if (K.Is == Key::Index &&
+        !MayAgree(A.Length ? Join.part(Value::of(A), K)
+                           : OfShape(Quantity::Size, K.Number),
+                  Right))
+      return Value::integer(0);
+  return Value::of(std::move(All));
+}
+
 Value Interpreter::equality(const Operand &A, const Operand &B) {
+  if (A.Val.as<Record>() && B.Val.as<Record>())
+    return equality(*A.Val.as<Record>(), *B.Val.as<Record>());
   if (A.Val.as<Text>() && B.Val.as<Text>())
     return Value::integer(A.Val.as<Text>()->Chars == B.Val.as<Text>()->Chars);
   // `!!x`, `bool(x)` and `x == true` around a condition.

@@ -100,7 +100,8 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
                        /*Unseen=*/false);
   }
   if (answers())
-    Reached.Entered[&F] |= !F.is(ir::HasThis) || bornOf(This) != 0;
+    Reached.Entered[&F] |=
+        !Speculative && (!F.is(ir::HasThis) || bornOf(This) != 0);
   Reached.Ran.insert(&F);
   Reached.Deepest = std::max(Reached.Deepest, Frames.size());
 

@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_ANALYSIS_ENGINE_EVENTS_H
 #define LIBTORCH_TIDY_LIB_ANALYSIS_ENGINE_EVENTS_H
 
+#include "Analysis/Domain/Constraints.h"
 #include "Analysis/Domain/Operands.h"
 #include "llvm/ADT/FunctionExtras.h"
 
@@ -34,6 +35,14 @@ struct Loop {
   const ir::Symbol *In = nullptr;
   /// Its counter in this iteration, if it has one.
   const Quantity *Counter = nullptr;
+  /// How far the counter has moved from its first value, and the distances for
+  /// which the state in this iteration stands.
+  std::optional<Number> Gone;
+  Interval StandsFor;
+  /// No iteration of the analysis follows this one, nor a fuller run.
+  bool IsFinal = false;
+  /// What was known once its own test had passed.
+  Constraints AtTop;
   /// The counter's last value, if the loop's own test is what ends it.
   std::optional<Number> Last;
   /// Some path has left it by a jump.

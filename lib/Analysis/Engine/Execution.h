@@ -84,6 +84,11 @@ public:
   bool mayBeAccelerator(Device Place) const;
   /// Whether a test has left one iteration of `L` as the only one to get here.
   bool isOneIterationOf(const Loop &L) const;
+  /// Whether only some values of its counter may get here.
+  bool isNarrowed(const Loop &L) const;
+  /// Whether the state is one that a value of its counter that gets here has.
+  /// The initial state is not, under `if (i > 0)`.
+  bool fitsCounter(const Loop &L) const;
 
   // The path.
   /// How many of the enclosing decisions test a flag.
@@ -102,7 +107,8 @@ public:
   bool answers() const { return Reports == Reporting::Everything; }
   /// Whether a value that a call would reject is a fault here.
   bool answersForValues() const {
-    return Reports != Reporting::Nothing && !Speculative;
+    return Reports != Reporting::Nothing && !Speculative &&
+           llvm::all_of(Loops, [&](const Loop &L) { return fitsCounter(L); });
   }
 
 private:

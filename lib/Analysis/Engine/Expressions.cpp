@@ -130,6 +130,10 @@ Value Interpreter::global(const Node &E) {
   if (!Fresh)
     return Value::pointerTo(O);
   Now.set(O, {});
+  // Unknown code can name it.
+  if (!Variable || (isScalar(Variable->Decl->Type) &&
+                    Variable->is(ir::InHeader) && !Variable->is(ir::Constant)))
+    Exposed.push_back({O, {}});
   if (Variable && Variable->body() &&
       (Variable->is(ir::Constant) || Source.startsInitialised(*Variable))) {
     // The initialiser ran before any loop or guard.

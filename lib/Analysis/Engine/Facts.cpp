@@ -174,6 +174,45 @@ bool Execution::mayBeAccelerator(Device Place) const {
          (!flags() && none_of(Now.Facts.bounds(), ChoseHost));
 }
 
+static bool dependsOn(const Quantity *Q, const Quantity *Counter,
+                      unsigned Depth = 8) {
+  return Q == Counter || (Q->Born >= Counter->Born &&
+                          (!Depth || any_of(Q->From, [&](const Quantity *Part) {
+                            return dependsOn(Part, Counter, Depth - 1);
+                          })));
+}
+
+/// Whether a test in the body has bounded a quantity that `IsWanted`.
+static bool isBounded(const Constraints &Facts, const Loop &L,
+                      function_ref<bool(const Quantity *)> IsWanted) {
+  return L.Counter && any_of(Facts.bounds(), [&](const Bound &B) {
+           return any_of(B.Sum.terms(),
+                         [&](const Term &T) { return IsWanted(T.Of); }) &&
+                  !is_contained(L.AtTop.bounds(), B) &&
+                  (B.Not ||
+                   meet(L.AtTop.range(B.Sum), B.Range) != L.AtTop.range(B.Sum));
+         });
+}
+
+bool Execution::isNarrowed(const Loop &L) const {
+  return isBounded(Now.Facts, L,
+                   [&](const Quantity *Q) { return dependsOn(Q, L.Counter); });
+}
+
+bool Execution::fitsCounter(const Loop &L) const {
+  if (!L.Gone || !isNarrowed(L))
+    return true;
+  const std::optional<int64_t> Exact = L.StandsFor.constant();
+  if (!Exact)
+    return !meet(Now.Facts.range(*L.Gone), L.StandsFor).isEmpty();
+  // What `i % 2` is for this very value is not worked out.
+  const std::optional<Number> Gap = L.Gone->minus(*Exact);
+  return Gap && !Now.Facts.isNonZero(*Gap) &&
+         !isBounded(Now.Facts, L, [&](const Quantity *Q) {
+           return Q != L.Counter && dependsOn(Q, L.Counter);
+         });
+}
+
 bool Execution::isOneIterationOf(const Loop &L) const {
   return L.Counter && any_of(Now.Facts.bounds(), [&](const Bound &B) {
            return B.Range.constant() && B.Sum.scaleOf(L.Counter) &&

@@ -27,8 +27,8 @@ struct Limits {
 
 /// Which of the program's functions a run came to.
 struct Reach {
-  /// Those that it answered for, and whether some call had a receiver whose
-  /// members were known.
+  /// Those that it answered for, and whether some call was sure to go there,
+  /// with a receiver whose members were known.
   llvm::MapVector<const ir::Symbol *, bool> Entered;
   llvm::SetVector<const ir::Symbol *> Ran;
   /// Those that unknown code was given, and whether grad mode was surely on.
@@ -220,6 +220,7 @@ private:
   Value binary(const ir::Node &E);
   Value arithmetic(llvm::StringRef Operator, const Number &A, const Number &B);
   Value equality(const Operand &A, const Operand &B);
+  Value equality(const Record &A, const Record &B) const;
   Value update(const ir::Node &E);
   Value narrow(const ir::Node &E, const Value &Wide);
 

@@ -48,6 +48,7 @@ void Interpreter::iterate(Loop L, function_ref<bool()> Body) {
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
     // Inner loops run in full only once, so that nesting costs linear time.
     Brief = Once || I < Count();
+    Loops.back().IsFinal = !Brief;
     // What is still changing, as the state of a machine is, may come to any
     // value in the iterations that the last one stands for.
     const bool Widens = I == Iterations - 1 &&
@@ -89,8 +90,10 @@ std::optional<Number> Interpreter::limitOf(const Node &L) {
   // `Scale * Counter + Rest` is within the range.
   const Bound &B = Outcome.as<Condition>()->IfTrue[0];
   const int64_t Scale = B.Sum.scaleOf(&Counter);
-  const int64_t End =
-      (Scale > 0) == (L.Number > 0) ? B.Range.High : B.Range.Low;
+  const bool Rises = (Scale > 0) == (L.Number > 0);
+  int64_t End = Rises ? B.Range.High : B.Range.Low;
+  if (B.Not && std::abs(L.Number) == 1 && isInt<32>(*B.Not))
+    End = *B.Not + (Rises ? -1 : 1);
   if (std::abs(Scale) != 1 || End == INT64_MIN || End == INT64_MAX)
     return std::nullopt;
   const std::optional<Number> Rest = B.Sum.plus(Number(Counter), -Scale);
@@ -128,19 +131,26 @@ void Interpreter::loop(const Node &L) {
       Continues = Now.Live;
       if (!Continues)
         Now = std::move(Leaving);
+      Loops.back().AtTop = Now.Facts;
     });
     return Continues;
   };
+  int64_t Gone = 0;
   const auto Count = [&] {
+    Loop &This = Loops.back();
     Quantity &Q = Numbers.fresh(Quantity::Counter);
-    Q.Of = Loops.back().Start;
-    Loops.back().Counter = &Q;
-    write(evaluate(Counter), Value::of(Number(Q)));
+    Q.Of = This.Start;
+    This.Counter = &Q;
+    const Interval Onwards =
+        Stride > 0 ? Interval{0, INT64_MAX} : Interval{INT64_MIN, 0};
+    This.StandsFor = Interval::point(std::exchange(Gone, Gone + Stride)) +
+                     (This.IsFinal ? Onwards : Interval::point(0));
     if (First.as<Number>())
-      if (const auto Gone = Number(Q).minus(*First.as<Number>()))
-        Now.Facts.assume(Bound::within(*Gone, Stride > 0
-                                                  ? Interval{0, INT64_MAX}
-                                                  : Interval{INT64_MIN, 0}));
+      This.Gone = Number(Q).minus(*First.as<Number>());
+    if (This.Gone)
+      Now.Facts.assume(Bound::within(*This.Gone, Onwards));
+    This.AtTop = Now.Facts;
+    write(evaluate(Counter), Value::of(Number(Q)));
   };
   iterate(std::move(New), [&] {
     if (Counter.Code != Op::Empty)
@@ -153,6 +163,9 @@ void Interpreter::loop(const Node &L) {
     execute(Body);
     Exits.pop_back();
     Now.absorb(std::move(Continue.Arrived), Join);
+    // The later iterations end the program, or throw.
+    if (isNarrowed(Loops.back()))
+      Loops.back().Last.reset();
     execute(Step);
     // A limit that moves, as the length of a growing queue does, is none.
     if (Limit && !Loops.back().Previous && Now.Live && limitOf(L) != Limit) {

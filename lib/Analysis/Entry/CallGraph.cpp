@@ -46,6 +46,9 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
       if (F && is_contained({names::Forward, names::Get}, F->Decl->Label))
         Link(F);
   };
+  // The functions in the global tables that it reads.
+  SmallVector<const ir::Symbol *> Listed;
+  bool CallsIndirectly = false;
   ir::walk(*Copy.Decl, [&](const Node &N) {
     Into.UsesTorch |= Copy.is(ir::UsesTorch) && isTensorWork(N, M);
     switch (N.Code) {
@@ -66,8 +69,10 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
         LinkCallbacks(N.Name);
       break;
     case Op::Global:
-      if (const ir::Symbol *G = P.resolve(N.Name, *Copy.Home))
+      if (const ir::Symbol *G = P.resolve(N.Name, *Copy.Home)) {
         Into.UsesGlobals |= !G->is(ir::Constant) && !isScalar(G->Decl->Type);
+        append_range(Listed, functionsIn(*G, P));
+      }
       [[fallthrough]];
     case Op::Field: {
       Variable &V = Variables[N.Name];
@@ -78,6 +83,7 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
     }
     case Op::Library:
       Into.SetsDefaultType |= M.action(N.On, N.Name) == Action::SetDefaultDType;
+      CallsIndirectly |= N.On == Kind::Function;
       break;
     case Op::Havoc:
       for (const StringRef Name : split(N.Name, ' '))
@@ -87,6 +93,19 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
       break;
     }
   });
+  for (const ir::Symbol *F : Listed)
+    Link(F, CallsIndirectly);
+}
+
+ArrayRef<const ir::Symbol *> CallGraph::functionsIn(const ir::Symbol &Global,
+                                                    const ir::Program &P) {
+  const auto [It, New] = Tables.try_emplace(&Global);
+  if (New)
+    ir::walk(*Global.Decl, [&, &Found = It->second](const Node &N) {
+      if (N.Code == Op::Closure)
+        Found.push_back(P.resolve(N.Name, *Global.Home));
+    });
+  return It->second;
 }
 
 void CallGraph::spread(bool Item::*Flag) {

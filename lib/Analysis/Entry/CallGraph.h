@@ -50,12 +50,17 @@ public:
 private:
   void scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
             const Model &M);
+  /// Those that a global's initialiser names.
+  llvm::ArrayRef<const ir::Symbol *> functionsIn(const ir::Symbol &Global,
+                                                 const ir::Program &P);
   void allowForUnknownCode(const ir::Program &P);
   void spread(bool Item::*Flag);
 
   std::deque<Item> Items;
   llvm::DenseMap<const ir::Node *, Item *> ByDecl;
   llvm::StringMap<Variable> Variables;
+  llvm::DenseMap<const ir::Symbol *, llvm::SmallVector<const ir::Symbol *, 0>>
+      Tables;
   std::vector<Item *> Order;
   /// The names in code that is not understood.
   llvm::StringSet<> Named;

@@ -23,8 +23,9 @@ using Item = CallGraph::Item;
 struct Progress {
   /// It has been analysed, or given up on.
   bool Done = false;
-  /// It ran only on objects of which nothing was known.
-  bool NeedsReceiver = false;
+  /// It ran only on objects of which nothing was known, or as one of several
+  /// targets of a call, so its values have not been judged.
+  bool NeedsOwnRun = false;
   /// Unknown code was given it, in this grad mode, and it awaits its own run.
   std::optional<Tri> HandedOver;
   bool WasEntry = false;
@@ -104,7 +105,7 @@ private:
     // In a circle of calls, none is ready until one has been run.
     if (!Take([&](const Item &F) { return isDue(F); }, SIZE_MAX) &&
         !Take([&](const Item &F) { return !state(F).Done; }, 1))
-      Take([&](const Item &F) { return state(F).NeedsReceiver; }, SIZE_MAX);
+      Take([&](const Item &F) { return state(F).NeedsOwnRun; }, SIZE_MAX);
     return Wave;
   }
 
@@ -121,7 +122,7 @@ private:
                                F.Function->Decl->Label != names::Forward));
       M = {&F, Reporting::Everything, Unreached ? Tri::Maybe : Tri::Yes,
            !S.HandedOver && (F.IsCalled || F.Function->is(ir::Lambda))};
-    } else if (S.NeedsReceiver) {
+    } else if (S.NeedsOwnRun) {
       M.Reports = Reporting::Values;
     }
     S.Claimed |= M.Reports != Reporting::Nothing;
@@ -199,8 +200,8 @@ private:
   void record(const Group &G, RunResult &Result) {
     for (const Mention &M : Result.Entered) {
       Progress &S = state(named(M));
-      S.NeedsReceiver = !M.Flag && !named(M).Function->is(ir::Lambda) &&
-                        (!S.Done || S.NeedsReceiver);
+      S.NeedsOwnRun = !M.Flag && !named(M).Function->is(ir::Lambda) &&
+                      (!S.Done || S.NeedsOwnRun);
       S.Done = true;
     }
     for (const Mention &M : Result.Shallow)

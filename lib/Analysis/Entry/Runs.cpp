@@ -3,6 +3,7 @@
 #include "Analysis/Entry/Runs.h"
 #include "Analysis/Entry/Caller.h"
 #include "libtorch-tidy/Support/Pack.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -41,9 +42,19 @@ static Mention mention(const Symbol &F, bool Flag) {
   return {F.Decl->Name.str(), F.Home->Root->Name.str(), Flag};
 }
 
+/// The words that both claims have.
+static std::string common(StringRef A, StringRef B) {
+  SmallVector<StringRef> Words(split(A, ' '));
+  erase_if(Words, [&](StringRef W) { return !is_contained(split(B, ' '), W); });
+  return llvm::join(Words, " ");
+}
+
+/// A line in a loop is described in its last iteration, and otherwise by what
+/// holds on every path to it.
 static void describeProbes(Machine &I, StringRef Probe, RunResult &Into) {
   I.Probe = Probe;
-  I.Probed += [&I, &Into](const Call &C) {
+  const auto Visits = std::make_shared<DenseMap<const ir::Node *, Id>>();
+  I.Probed += [&I, &Into, Visits](const Call &C) {
     std::string Text;
     raw_string_ostream OS(Text);
     if (const auto *T = C[0].as<Tensor>()) {
@@ -57,7 +68,12 @@ static void describeProbes(Machine &I, StringRef Probe, RunResult &Into) {
         OS << " max=" << Range.High;
     }
     const ir::Span &At = I.site(C.At).span();
-    Into.Claims[{At.File.str(), At.Line}] = StringRef(Text).ltrim().str();
+    const Id Before = std::exchange((*Visits)[&C.At], I.tick());
+    const bool Replaces = !Before || any_of(I.Loops, [&](const Loop &L) {
+      return L.Start < Before && Before < L.Iteration;
+    });
+    std::string &Claim = Into.Claims[{At.File.str(), At.Line}];
+    Claim = Replaces ? StringRef(Text).ltrim().str() : common(Claim, Text);
   };
 }
 

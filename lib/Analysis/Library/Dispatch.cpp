@@ -155,6 +155,12 @@ Value Machine::callLibrary(Call &C) {
 
 Value Machine::makeObject(Call &C) {
   Machine &I = *this;
+  // Its destructor throws or aborts, as in `TORCH_CHECK_EQ` and `LOG(FATAL)`.
+  if (C.Name == names::LoggerClass &&
+      C.integer(parameters::Severity) == names::FatalSeverity) {
+    Now = {};
+    return {};
+  }
   switch (C.At.Type) {
   case Kind::List:
   case Kind::Map:

@@ -18,9 +18,8 @@ namespace torchtidy::analysis {
 // Fields of library objects that no C++ code can name.
 constexpr llvm::StringLiteral ModuleChildren = "$children";
 constexpr llvm::StringLiteral ParameterType = "$dtype";
-/// In a list of sizes, the exposure that it points into and the shape's name.
+/// In a list of sizes, the exposure that it points into.
 constexpr llvm::StringLiteral ListSource = "$source";
-constexpr llvm::StringLiteral ListShape = "$shape";
 
 // Dispatch.cpp
 /// `V` as the result of `C`, which may have to be a place.
@@ -108,6 +107,8 @@ Tri gradModeOf(const Value &Flag);
 std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does);
 Value makeModule(Machine &I, const Call &C);
 Value member(const Machine &I, const Value &Module, llvm::StringRef Name);
+/// A layer's options; unknown once the program has replaced its weight.
+Value sizingOptions(const Machine &I, const Value &Module);
 /// Zero unless `Contents` is a module with an identity.
 Id moduleIn(const Value &Contents);
 Id identityOf(Machine &I, const Value &Module);

@@ -35,8 +35,8 @@ public:
         [this](const Product &P, const Tensor &T, Marks &Tags) {
           if (T.isScalar() && X.M.has(P.By.Name, Trait::Blank))
             Tags.add(this->W.mark<Blank>());
-      else if (T.isScalar() && P.Inputs.size() == 1)
-        Tags.copy<Blank>(tensorOf(P.Inputs[0]).Tags);
+          else if (T.isScalar() && P.Inputs.size() == 1)
+            Tags.copy<Blank>(tensorOf(P.Inputs[0]).Tags);
         };
     W.On.LoopEnded += [this](const Loop &L) {
       for (auto &[Last, D] : AtLastIteration[L.Start])
@@ -108,24 +108,45 @@ private:
     if (std::optional<Draft> D = judge(C, Name, T, *Index, *Extent))
       return W.report(*D);
     for (const Loop &L : X.Loops) {
-      if (L.Start != Index->loop() || !L.Last || X.isConditional(L.Iteration))
+      if (L.Start != Index->loop() || X.isConditional(L.Iteration) ||
+          X.isNarrowed(L))
         continue;
-      const std::optional<Number> Left = L.Last->minus(Number(*L.Counter));
-      if (!Left || !X.Now.Facts.range(*Left).contains(0) ||
-          X.Now.Facts.isNonZero(*Left))
-        continue;
-      const auto AtLast = [&](const Number &N) {
-        return N.plus(*Left, N.scaleOf(L.Counter));
+      // Judges the iteration whose counter is greater by `Shift`.
+      const auto JudgeAt = [&](const std::optional<Number> &Shift) {
+        const auto Moved = [&](const Number &N) {
+          return Shift && !X.Now.Facts.isNonZero(*Shift)
+                     ? N.plus(*Shift, N.scaleOf(L.Counter))
+                     : std::nullopt;
+        };
+        const std::optional<Number> At = Moved(*Index), Limit = Moved(*Extent);
+        return At && Limit ? judge(C, Name, T, *At, *Limit) : std::nullopt;
       };
-      if (const auto Last = AtLast(*Index), Limit = AtLast(*Extent);
-          Last && Limit)
-        if (std::optional<Draft> D = judge(C, Name, T, *Last, *Limit))
+      if (L.Gone && !L.Previous)
+        if (std::optional<Draft> D = JudgeAt(Number().minus(*L.Gone)))
+          return W.report(*D);
+      // Only then have sizes that grow become unknown.
+      if (L.Last && L.IsFinal)
+        if (std::optional<Draft> D = JudgeAt(L.Last->minus(Number(*L.Counter))))
           AtLastIteration[L.Start].emplace_back(*L.Last, std::move(*D));
     }
   }
 
   void examineDimension(const Call &C, StringRef Name, const Tensor &T,
-                        std::optional<int64_t> Dim, int64_t Extra) {
+                        const Value &Given, int64_t Extra) {
+    if (!T.Sizes) {
+      const auto *Dim = Given.as<Number>();
+      const Constraints &Facts = X.Now.Facts;
+      // A scalar accepts dimension 0.
+      if (Dim && X.Numbers.wasAsked(Quantity::Rank, T.shapeName(), 0) &&
+          Facts.range(*Dim).Low > 0 &&
+          Facts.difference(*Dim, Number(X.Numbers.property(Quantity::Rank,
+                                                           T.shapeName())))
+                  .Low >= Extra)
+        report(C, T,
+               "this dimension is past the tensor's last in '" + Name + "'");
+      return;
+    }
+    const std::optional<int64_t> Dim = Given.constant();
     const int64_t Rank = static_cast<int64_t>(T.Sizes->size()) + Extra;
     // Behind a test, `empty({})` is a placeholder that does not get this far.
     const bool IsPlaceholder =
@@ -141,7 +162,7 @@ private:
       return;
     const Operator *Row = X.M.op(Name);
     const ShapeRule Rule = Row ? Row->Shape : ShapeRule::Same;
-    if (T->Sizes && Rule != ShapeRule::Unknown && elementCount(T->Sizes) != 0)
+    if (Rule != ShapeRule::Unknown && elementCount(T->Sizes) != 0)
       for (const Operand &Arg : C.Args)
         if (Arg.At && !Arg.At->is(ir::Implicit) &&
             is_contained({parameters::Dim, parameters::Dimensions,
@@ -150,8 +171,7 @@ private:
                          Arg.At->Label))
           for (const Value &Dim :
                elementsOf(Arg.Val).value_or(SmallVector<Value, 4>()))
-            examineDimension(C, Name, *T, Dim.constant(),
-                             Rule == ShapeRule::Unsqueeze);
+            examineDimension(C, Name, *T, Dim, Rule == ShapeRule::Unsqueeze);
 
     if (Name == "operator[]") {
       examineIndex(C, Name, *T, 0, C[1]);

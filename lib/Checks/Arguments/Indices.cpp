@@ -102,8 +102,7 @@ void onIndices(Watch &W, Tell Observer) {
         if (!Rule)
           return;
         const std::optional<int64_t> Rows =
-            X.Join.part(member(X, Module, parameters::Options), Key::index(0))
-                .constant();
+            X.Join.part(sizingOptions(X, Module), Key::index(0)).constant();
         Filtered({C, Name, *Rule, C[0], Rows ? Size(*Rows) : Size(),
                   parameterType(X, Module).From});
       };

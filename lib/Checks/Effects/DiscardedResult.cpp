@@ -11,7 +11,7 @@ namespace torchtidy::checks {
 
 /// Whether the time from a reading of the clock before `Call` is used after it.
 static bool isTimed(const Symbol &F, const Node &Call) {
-  bool Passed = false, Started = false, Stopped = false;
+  bool Passed = false, Started = false, Stopped = false, KeptElsewhere = false;
   SmallDenseSet<int64_t> Times;
   const auto ReadsClock = [](const Node &N) {
     return N.Code == Op::Library && names::readsClock(N.Name);
@@ -20,12 +20,15 @@ static bool isTimed(const Symbol &F, const Node &Call) {
     Passed |= &N == &Call;
     (Passed ? Stopped : Started) |= ReadsClock(N);
     Stopped |= Passed && N.Code == Op::Local && Times.contains(N.Number);
+    Stopped |=
+        Passed && KeptElsewhere &&
+        (N.Code == Op::Field || (N.Code == Op::Call && N.Type == Kind::Void));
     if (!Passed && N.Code == Op::Assign) {
       ir::walk(N[1], [&](const Node &Part) {
         if (!ReadsClock(Part))
           return;
-        // A time that is kept elsewhere may be read anywhere.
-        Stopped |= N[0].Code != Op::Declare && N[0].Code != Op::Local;
+        // A helper may read a time that is kept in a member or a global.
+        KeptElsewhere |= N[0].Code != Op::Declare && N[0].Code != Op::Local;
         Times.insert(N[0].Number);
       });
     }

@@ -26,6 +26,7 @@ void defaultStreamLaunch(Watch &W) {
                 " runs on the default stream, and races with PyTorch's work on "
                 "any other");
     shareCause(D, enclosingFunction(W.X), C);
+    D->AllOrNone = true;
     W.report(
         D.about(Launch.Text)
             .fix(withInclude(Fix, *W.X.Function, names::CurrentStream.Header),

@@ -52,9 +52,8 @@ static void examine(Watch &W, const Call &C) {
   }
   if (!Visible)
     return;
-  // A launcher in another file knows nothing of tensors, so its caller must
-  // act.
-  const bool AtCaller = Outer && Entry->Decl->Where.File != C.At.Where.File;
+  // A launcher that knows nothing of tensors leaves it to each caller.
+  const bool AtCaller = static_cast<bool>(Outer);
   Draft D(AtCaller ? Outer : X.site(C.At), nullptr,
           "'" + Entry->Decl->Label + "' " +
               (Early ? "takes its stream before it sets the device"
@@ -64,6 +63,8 @@ static void examine(Watch &W, const Call &C) {
          "this is the stream of the device that was current before")
       .note(AtCaller ? X.site(C.At) : Site(),
             quoted(C.At.Text, "the kernel") + " is launched here");
+  if (AtCaller)
+    D.alsoAt(X.site(C.At), nullptr);
   shareCause(D, *Entry, C);
   W.report(
       D.fix(Early ? std::vector<Edit>() : addGuard(*Entry),

@@ -68,6 +68,10 @@ public:
         [this](const Call &, Action, const BackwardPass *) {
           Passes.push_back(X.tick());
         };
+    W.OnLibrary.Called += [this](const Call &, std::optional<Action> Does) {
+      if (Does == Action::InspectGrad || Does == Action::NeedsGrad)
+        Passes.push_back(X.tick());
+    };
     W.On.Unrolled += [this](const Loop &L) { unrolled(L); };
     W.OnLibrary.FunctionApplied +=
         [this](const IdSet &Outputs, const Value &Saved) {
@@ -105,7 +109,7 @@ private:
       std::tuple<StringRef, unsigned, const Node *, SmallVector<StringRef, 2>>,
       Holder>
       ByPlace;
-  /// When each backward pass ran.
+  /// When a graph was needed: by a backward pass, a hook or a question.
   std::vector<Id> Passes;
   std::deque<Route> Routes;
   /// Those of the calls that are running, by their start.

@@ -37,7 +37,8 @@ struct Growth {
   bool AcrossCalls = false;
   /// When the iterations began.
   Id Since = 0;
-  /// The calls that lead from the holder's making to the store, outermost first.
+  /// The calls that lead from the holder's making to the store, outermost
+  /// first.
   llvm::SmallVector<const Route *, 2> Calls;
   /// If the first of those hands the tensor over, that argument.
   const ir::Node *Argument = nullptr;

@@ -131,6 +131,13 @@ static Draft describe(const Growth &G) {
   if (!G.Differentiated && isWrittenAtStore(G) && !InTemplate)
     D.safeIf(needsCopy(G) ? ir::Rewrite::DetachAndClone : ir::Rewrite::Detach,
              *G.Expression, G.Store);
+  if (!G.Differentiated)
+    D->Alternatives.push_back(
+        {spotOf(G.Argument ? G.Calls[0]->At : G.Store),
+         "",
+         {},
+         "another caller differentiates what is kept here, so detach it or "
+         "turn grad mode off for this one alone"});
   if (G.Argument) {
     D.alsoAt(G.Store, G.Expression);
     // Other callers may need what the helper keeps for them.
@@ -145,7 +152,12 @@ static Draft describe(const Growth &G) {
 void retainedGraph(Watch &W) {
   onGrowth(W, [&W](const Growth &G) {
     if (isFault(G))
-      W.report(describe(G));
+      return W.report(describe(G));
+    if (!G.Differentiated)
+      return;
+    W.remark(G.Store, "needed");
+    for (const Route *Call : G.Calls)
+      W.remark(Call->At, "needed");
   });
 }
 

@@ -10,12 +10,14 @@ namespace torchtidy::checks {
 static void examine(Watch &W, const Call &C, const Exposure &E) {
   const Tensor &T = E.Of;
   const DType Read = C.At.Element;
-  // A cast may mean to see bytes, to use a workspace, or to see the bits of a
-  // half.
+  // A cast may mean to see bytes, to use a workspace, or to see or pack the
+  // bits of halves.
   const bool IsCast = C.At.is(ir::Reinterprets);
   const bool Recast =
-      IsCast && (elementBytes(Read) == 1 || elementBytes(T.Type) == 1 ||
-                 elementBytes(Read) == elementBytes(T.Type));
+      IsCast &&
+      (elementBytes(Read) == 1 || elementBytes(T.Type) == 1 ||
+       elementBytes(Read) == elementBytes(T.Type) ||
+       (isIntegral(Read) && isFloating(T.Type) && elementBytes(T.Type) == 2));
   const std::optional<int64_t> Rank = C[1].constant();
   const bool WrongRank =
       Rank && T.Sizes && *Rank != static_cast<int64_t>(T.Sizes->size());

@@ -16,6 +16,7 @@ struct Freed : Mark {
 
 /// Visits the operations that a pass from `Root` is sure to reach.
 static void surelyReached(const Machine &X, const Tensor &Root,
+                          const DenseSet<const GraphNode *> &InContainers,
                           function_ref<void(const GraphNode &)> Visit) {
   X.Histories.traverse(Root.History, [&](const GraphNode &N) {
     // A state that a loop carries on is torch-retained-graph's.
@@ -23,7 +24,8 @@ static void surelyReached(const Machine &X, const Tensor &Root,
         N.Is == GraphNode::Hold && any_of(X.Loops, [&](const Loop &L) {
           return L.Start < N.Born && N.Born < L.Iteration;
         });
-    if (N.Is == GraphNode::Either || N.Doubtful || Carried)
+    if (N.Is == GraphNode::Either || N.Doubtful || Carried ||
+        InContainers.contains(&N))
       return false;
     if (N.Attached)
       Visit(N);
@@ -51,8 +53,17 @@ static Draft describe(const Site &Made, const Site &First, const Site &Second) {
 }
 
 void backwardTwice(Watch &W) {
-  W.OnLibrary.Differentiating += [&W](const Call &C, Action Does,
-                                      const BackwardPass *Pass) {
+  // One element of a container may stand for its neighbours.
+  auto &InContainers = W.keep<DenseSet<const GraphNode *>>();
+  W.On.Held += [&](const Holding &By) {
+    const Address *At = onlyTarget(By.Place);
+    if (By.How == Holding::Collected || !At ||
+        any_of(At->Path, std::mem_fn(&Key::isElement)))
+      for (const GraphNode *Hold : make_first_range(By.Made))
+        InContainers.insert(Hold);
+  };
+  W.OnLibrary.Differentiating += [&](const Call &C, Action Does,
+                                     const BackwardPass *Pass) {
     const Machine &X = W.X;
     // A pass for some inputs uses only a part of the graph.
     if (Does != Action::Backward || !C.named(parameters::Inputs).isEmpty() ||
@@ -62,7 +73,7 @@ void backwardTwice(Watch &W) {
     New->By = X.site(C.At);
     const GraphNode *Shared = nullptr;
     const Freed *Earlier = nullptr;
-    surelyReached(X, tensorOf(C[0]), [&](const GraphNode &N) {
+    surelyReached(X, tensorOf(C[0]), InContainers, [&](const GraphNode &N) {
       if (N.Saves)
         New->Nodes.insert(&N);
       for (const Freed *Old : W.path().all<Freed>())

@@ -14,7 +14,22 @@ using namespace llvm;
 namespace torchtidy::driver::absent {
 namespace {
 
-enum class Form : uint8_t { Namespace, Type, Function, Value, Label };
+enum class Form : uint8_t {
+  Namespace,
+  Type,
+  /// A type that only shares its name with a base class of another library.
+  Namesake,
+  Function,
+  Value,
+  Label,
+};
+
+bool hasBaseClass(const Entity &Scope, const std::string &Name) {
+  return any_of(Scope.Inner, [&](const auto &One) {
+    return (One.first == Name && One.second.is(Entity::BaseClass)) ||
+           hasBaseClass(One.second, Name);
+  });
+}
 
 Form formOf(const Entity &E, bool InClass) {
   if (E.is(Entity::Type | Entity::BaseClass) ||
@@ -39,15 +54,22 @@ void merge(Entity &Into, const Entity &Other) {
 
 class Writer {
 public:
-  explicit Writer(raw_ostream &OS) : OS(OS) {}
+  Writer(raw_ostream &OS, const Entity &Global) : OS(OS), Global(Global) {}
 
   /// Returns the `using` declarations for what is in `Scope`.
-  std::string gather(const Entity &Scope) {
+  std::string gather(const Entity &Scope, const Entity *Library = nullptr) {
     std::string Text;
     for (const auto &[Name, One] : Scope.Inner) {
-      const Form Is = One.Exists ? Form::Namespace : formOf(One, false);
+      Form Is = One.Exists ? Form::Namespace : formOf(One, false);
+      if (Is == Form::Type && Library && !hasBaseClass(*Library, Name) &&
+          any_of(make_second_range(Global.Inner),
+                 [&Name = Name](const Entity &Other) {
+                   return hasBaseClass(Other, Name);
+                 }))
+        Is = Form::Namesake;
       if (Is == Form::Namespace) {
-        Text += "namespace " + Name + " {\n" + gather(One) + "}\n";
+        Text += "namespace " + Name + " {\n" +
+                gather(One, Library ? Library : &One) + "}\n";
       } else if (One.Roles || !One.Inner.empty()) {
         merge(Shared[{Is, Name}], One);
         Text += formatv("using ::libtorch_tidy::{0}::{1};\n", folder(Is), Name);
@@ -67,6 +89,7 @@ public:
 private:
   static StringRef folder(Form Is) {
     return Is == Form::Type       ? "types"
+           : Is == Form::Namesake ? "namesakes"
            : Is == Form::Function ? "functions"
            : Is == Form::Label    ? "labels"
                                   : "values";
@@ -81,7 +104,7 @@ private:
                     InClass ? "static" : "extern", Name);
     else if (Is == Form::Label)
       OS << formatv("enum : int {{ {0} = {1} }; ", Name, NextLabel++);
-    if (Is != Form::Type)
+    if (Is != Form::Type && Is != Form::Namesake)
       return;
     if (E.Arguments) {
       OS << "template <";
@@ -99,6 +122,7 @@ private:
   }
 
   raw_ostream &OS;
+  const Entity &Global;
   std::map<std::pair<Form, std::string>, Entity> Shared;
   /// Far from the labels that are known. Lowering never takes it for a number.
   unsigned NextLabel = 1 << 20;
@@ -120,7 +144,7 @@ std::string declare(const Entity &Global, const Guesses &Rest) {
                   Form == Rest.Members.end() ? "FIELD" : Form->second, Name);
   }
   OS << "};\n";
-  Writer Out(OS);
+  Writer Out(OS, Global);
   const std::string Usings = Out.gather(Global);
   Out.writeShared();
   OS << "}\n" << Usings;

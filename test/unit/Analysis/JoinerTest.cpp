@@ -170,7 +170,16 @@ TEST_F(Values, Structures) {
 TEST_F(Values, Containers) {
   obeys([&] { return between(0, 2) ? container() : scalar(); });
 }
-// A script's result is a tensor that may meet a tuple or a list.
+// A script's result is a tensor that may meet a tuple or a list. Such a join
+// has several forms, which must give the same elements.
 TEST_F(Values, ContainersAndTensors) {
-  obeys([&] { return coin() ? container() : handle(); });
+  obeysLaws([&] { return coin() ? container() : handle(); },
+            [&](const Value &A, const Value &B) { return Join(A, rebuilt(B)); },
+            [&](const Value &A, const Value &B) {
+              return all_of(std::array{0, 1, 2}, [&](int64_t I) {
+                return same(Join.part(A, Key::index(I)),
+                            Join.part(B, Key::index(I)));
+              });
+            },
+            [&](const Value &V) { return describe(V); });
 }

@@ -309,6 +309,17 @@ std::optional<Value> actOnContainer(Machine &I, const Call &C, Action Does) {
     I.write(Other, C[0]);
     return Value();
   }
+  case Action::Reorder:
+    I.Now.write(containerOf(C[0]), I.Join, [&](const Value &Old) {
+      if (!Old.as<Record>())
+        return Old;
+      Record Mixed = *Old.as<Record>();
+      Mixed.eraseElements();
+      Mixed.Open = Old.as<Record>()->Open;
+      Mixed.set({Key::Rest}, anyLike(I.Join.part(Old, {Key::Rest})));
+      return Old.with(std::move(Mixed));
+    });
+    return Value();
   case Action::Exchange:
     I.On.BufferChanged(Self, BufferChange::Moved, C.At, {});
     I.store(Self, C[1], C.At);

@@ -74,7 +74,10 @@ void replaceData(Machine &I, const Tensor &Self, const Call &C, Action Does) {
     New.part<Geometry>() = {std::nullopt, 0, {}, /*MayBeScalar=*/true};
     New.part<Contents>() = {};
     New.Permuted = false;
-    New.Contiguous = Does == Action::SetSizes ? Tri::Yes : Tri::Maybe;
+    // `resize_` keeps the strides if the sizes are the same already.
+    New.Contiguous = Does == Action::SetSizes && T.Contiguous == Tri::Yes
+                         ? Tri::Yes
+                         : Tri::Maybe;
     if (Converts)
       New.Place = Device::Unknown;
     if (Converts && !(Source && Source->Type == T.Type))

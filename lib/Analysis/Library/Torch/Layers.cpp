@@ -21,6 +21,16 @@ bool isChore(const Machine &I, const Call &C) {
   return !GetsTensor;
 }
 
+Value sizingOptions(const Machine &I, const Value &Module) {
+  // The layer's own weight has no storage in view, and `set_data` leaves it in
+  // doubt.
+  const Value Weight = member(I, Module, parameters::Weight);
+  const auto *T = Weight.as<Tensor>();
+  return T && (T->MayBeCopy || !T->Memory.empty() || !T->Registered)
+             ? Value()
+             : member(I, Module, parameters::Options);
+}
+
 static Size outputWidth(const Machine &I, ShapeRule Rule,
                         const Value &Options) {
   const auto *R = Options.as<Record>();
@@ -111,7 +121,7 @@ static Value applyLayer(Machine &I, const Call &C, const Value &Module,
                         : Frozen             ? Tri::Maybe
                                              : Tri::Yes,
                         Rules.HasParameters ? Module.Varies : 0, false,
-                        (Rules.HasParameters && !Name.empty()) ||
+                        (Rules.HasParameters && C.At.On != Kind::Script) ||
                             I.M.has(Name, Trait::Saves)});
     if (Rules.MayAlias) {
       // Only a layer with a row is known to give its input or as much.
@@ -132,8 +142,8 @@ static Value applyLayer(Machine &I, const Call &C, const Value &Module,
         {C, nullptr, &Rules, Inputs, Rules.MayAlias ? Tri::Maybe : Tri::No},
         std::move(T));
   };
-  const Geometry Sizes = outputShape(I, Rules.Shape, Name, Input,
-                                     member(I, Module, parameters::Options));
+  const Geometry Sizes =
+      outputShape(I, Rules.Shape, Name, Input, sizingOptions(I, Module));
   const auto State = [&](const Geometry &Of) {
     return Rules.PairedState ? makeList({Output(Of), Output(Of)}, Kind::Tuple)
                              : Output(Of);
