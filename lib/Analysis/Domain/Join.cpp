@@ -73,7 +73,9 @@ Record Joiner::records(const Record &A, const Record &B) const {
     X += Left;
     Y += Both || !Left;
   }
-  limit(R);
+  // Each side is within the limit by itself.
+  if (R.Slots.size() > std::min(A.Slots.size(), B.Slots.size()))
+    limit(R);
   return R;
 }
 

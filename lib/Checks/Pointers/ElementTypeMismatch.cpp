@@ -21,9 +21,8 @@ static void examine(Watch &W, const Call &C, const Exposure &E) {
   const std::optional<int64_t> Rank = C[1].constant();
   const bool WrongRank =
       Rank && T.Sizes && *Rank != static_cast<int64_t>(T.Sizes->size());
-  if (!WrongRank &&
-      (Read == DType::Unknown || T.Type == DType::Unknown || Read == T.Type ||
-       Recast || (isIntegral(Read) && T.Guessed))) {
+  if (!WrongRank && (Read == DType::Unknown || T.Type == DType::Unknown ||
+                     Read == T.Type || Recast || T.Guessed)) {
     // Behind a test that the analysis cannot follow, this may be one of the
     // cases.
     if (Read != DType::Unknown && !W.X.Path.empty())

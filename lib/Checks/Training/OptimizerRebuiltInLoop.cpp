@@ -41,8 +41,10 @@ public:
       const Tensor &T = tensorOf(C.Args[0].Val);
       mayReload(!T.Owners.empty() || T.Detached);
     };
-    W.OnLibrary.ModulesLost +=
-        [this](const Value &, bool MayTrain) { mayReload(MayTrain); };
+    W.OnLibrary.ModulesLost += [this](const Value &V, bool MayTrain) {
+      if (MayTrain)
+        lost(V);
+    };
   }
 
 private:
@@ -50,6 +52,27 @@ private:
   void mayReload(bool May) {
     if (May)
       LastReload = X.tick();
+  }
+
+  void lost(const Value &V) {
+    LastUnknown = X.tick();
+    X.walk(V, [&](const Value &Part) {
+      const auto *R = Part.as<Record>();
+      const auto *T = Part.as<Tensor>();
+      if (moduleIn(Part))
+        Lost.insert(moduleIn(Part));
+      mayReload(moduleIn(Part) || (R && R->Is == Kind::Optimizer) ||
+                (T && T->Attachment == Graph::Leaf));
+    });
+  }
+
+  /// A value of which nothing is known can lead only to modules that unknown
+  /// code has made or seen.
+  bool mayBeReloaded(const IdSet &Modules, const Loop &L) const {
+    return LastReload > L.Start ||
+           (LastUnknown > L.Start && any_of(Modules, [&](Id One) {
+              return !X.built(One) || Lost.contains(One);
+            }));
   }
 
   void made(const Call &C, const Optimizer &New) {
@@ -61,7 +84,7 @@ private:
     // A loop over a list of settings, or a condition, marks a new phase.
     if (Before && L && counts(*L) && L->Depth == X.Path.size() &&
         Before->Identity > L->Start && Before->Identity < L->Iteration &&
-        LastReload < L->Start && !Varies && !New.Owners.empty() &&
+        !mayBeReloaded(New.Owners, *L) && !Varies && !New.Owners.empty() &&
         Before->Owners == New.Owners && HasStepped.contains(Before) &&
         (X.M.has(C.Name, Trait::Stateful) || hasMomentum(C)))
       RebuiltIn[&New] = X.site(*L->At);
@@ -86,7 +109,9 @@ private:
   DenseMap<const Node *, const Optimizer *> Latest;
   DenseMap<const Optimizer *, Site> RebuiltIn;
   DenseSet<const Optimizer *> HasStepped;
+  DenseSet<Id> Lost;
   Id LastReload = 0;
+  Id LastUnknown = 0;
 };
 
 } // namespace

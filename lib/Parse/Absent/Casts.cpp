@@ -86,7 +86,7 @@ public:
     const auto [File, Begin] = SM.getDecomposedLoc(First);
     const StringRef Text = SM.getBufferData(File);
     const StringRef Before = Text.take_front(Begin).rtrim();
-    if (Before.empty() || !StringRef("(,[{").contains(Before.back()))
+    if (Before.empty() || !StringRef("(,[{=").contains(Before.back()))
       return;
     const size_t End = SM.getFileOffset(Last);
     const size_t Line = Before.rfind('\n') + 1;
@@ -115,8 +115,18 @@ private:
             if (auto *Variable = dyn_cast<VarDecl>(D))
               if (auto *Failed =
                       dyn_cast_or_null<RecoveryExpr>(Variable->getInit()))
-                resolve(Failed, Variable->getType());
+                initialise(*Variable, Failed);
       }
+  }
+
+  void initialise(const VarDecl &Variable, RecoveryExpr *Failed) {
+    const ArrayRef<Expr *> Parts = Failed->subExpressions();
+    if (Parts.size() == 1 && isUnknown(Parts[0]) &&
+        Parts[0]->getSourceRange() == Failed->getSourceRange() &&
+        Variable.getType()->isRecordType())
+      note(Parts[0]->getSourceRange(), "as_object");
+    else
+      resolve(Failed, Variable.getType());
   }
 
   bool converts(Expr *E, QualType To) {
@@ -248,7 +258,7 @@ public:
            At = Text.find(Sought, At + 1))
         if (const StringRef Rest = Text.substr(At + Sought.size()).ltrim();
             (!At || Text[At - 1] == '\n') && !Rest.empty() &&
-            StringRef("),]}").contains(Rest.front()))
+            StringRef("),]};").contains(Rest.front()))
           plan(SM.getComposedLoc(File, At), Cast);
     }
   }

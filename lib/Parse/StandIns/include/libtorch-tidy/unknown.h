@@ -162,4 +162,10 @@ LIBTORCH_TIDY_CAST(void *, as_pointer)
 LIBTORCH_TIDY_CAST(c10::ScalarType, as_dtype)
 #endif
 
+/// For the initialiser of a variable of any class.
+struct Object {
+  template <class T> operator T() const;
+};
+Object as_object(const Unknown &);
+
 } // namespace libtorch_tidy
