@@ -55,7 +55,7 @@ struct Site {
 
 /// The one that comes first in the source, so that the order of a branch's arms
 /// does not matter.
-inline const Site &earlier(const Site &A, const Site &B) {
+inline Site earlier(const Site &A, const Site &B) {
   return !A || (B && B.span().Line < A.span().Line) ? B : A;
 }
 

@@ -151,7 +151,7 @@ bool Tensor::operator==(const Tensor &O) const {
          Contents::operator==(O) && Tags == O.Tags;
 }
 
-void Tensor::print(raw_ostream &OS) const {
+void Tensor::describe(raw_ostream &OS) const {
   Element::print(OS);
   Placement::print(OS);
   Autograd::print(OS);

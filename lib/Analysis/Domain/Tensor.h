@@ -161,7 +161,7 @@ struct Tensor : Aliasing,
   void join(const Tensor &Other, const GraphMerger &Merge);
   bool operator==(const Tensor &O) const;
   /// As `key=value` words, each after a space.
-  void print(llvm::raw_ostream &OS) const;
+  void describe(llvm::raw_ostream &OS) const;
 };
 
 } // namespace torchtidy::analysis

@@ -206,7 +206,7 @@ Value Interpreter::binary(const Node &E) {
 
 Value Interpreter::update(const Node &E) {
   const Value Amount = evaluate(E[1]);
-  const Value Place = evaluate(E[0]);
+  Value Place = evaluate(E[0]);
   const Value Old = E.Name.empty() ? Value() : read(Place);
   touch(Place);
   // How often a loop, or the callers of a function with a static, get here is

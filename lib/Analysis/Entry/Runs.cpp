@@ -58,7 +58,7 @@ static void describeProbes(Machine &I, StringRef Probe, RunResult &Into) {
     std::string Text;
     raw_string_ostream OS(Text);
     if (const auto *T = C[0].as<Tensor>()) {
-      T->print(OS);
+      T->describe(OS);
     } else if (const auto *N = C[0].as<Number>()) {
       const Interval Range = I.Now.Facts.range(*N);
       N->print(OS << " value=");

@@ -86,7 +86,7 @@ protected:
     } else if (const auto *T = V.as<Tensor>()) {
       if (!is_contained(Seen, *T))
         Seen.push_back(*T);
-      T->print(OS << "tensor#" << find(Seen, *T) - Seen.begin());
+      T->describe(OS << "tensor#" << find(Seen, *T) - Seen.begin());
     } else if (const auto *R = V.as<Record>()) {
       OS << (R->Open ? "open {" : "{");
       for (const auto &[K, Part] : R->Slots)

@@ -33,7 +33,10 @@ private:
 template <class T> std::string printed(const T &Thing) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
-  Thing.print(OS);
+  if constexpr (std::is_same_v<T, Tensor>)
+    Thing.describe(OS);
+  else
+    Thing.print(OS);
   return Text;
 }
 

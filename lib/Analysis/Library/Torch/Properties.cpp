@@ -64,7 +64,7 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
                ? std::optional(writeInPlace(I, C))
                : std::nullopt;
   case Action::Size: {
-    const Value Length =
+    Value Length =
         sizeValue(I, Self.Identity ? Self : identified(I, C), C[1].constant());
     I.OnLibrary.Measured(C, Length);
     return Length;

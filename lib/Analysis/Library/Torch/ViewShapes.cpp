@@ -99,7 +99,8 @@ void Viewer::slice(std::optional<int64_t> Dim, const Value &Start,
     return;
   const std::optional<Number> &Extent = Part.Extent.number();
   // A position from the front, where it is known from which end it counts.
-  const auto Position = [&](const Value &V, std::optional<Number> Default) {
+  const auto Position = [&](const Value &V,
+                            const std::optional<Number> &Default) {
     const auto *N = V.as<Number>();
     if (!N)
       return V.isEmpty() ? Default : std::nullopt;
