@@ -23,6 +23,8 @@ namespace {
 
 constexpr llvm::StringLiteral ModuleName = "torch-module";
 
+class TorchCheck;
+
 /// One translation unit's analysis, which its checks share.
 struct SharedAnalysis {
   ParseRecord Parsed;
@@ -30,6 +32,9 @@ struct SharedAnalysis {
   std::optional<ir::Program> Program;
   Model Extended;
   Examination Seen;
+  /// Those that are on, in the table's order. As in the driver, that decides
+  /// which of two findings with one fix is shown.
+  std::map<const Check *, TorchCheck *> Checks;
   std::vector<Finding> Reported;
 };
 
@@ -104,6 +109,7 @@ public:
   }
 
   void registerMatchers(ast_matchers::MatchFinder *Finder) override {
+    Shared->Checks[&Rule] = this;
     Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
   }
 
@@ -115,7 +121,13 @@ public:
       Shared->Seen = examineProgram(*Shared->Program, model());
       reportSkipped(*Result.Context);
       skipTraversal(*Result.Context);
+      for (TorchCheck *One : llvm::make_second_range(Shared->Checks))
+        One->report(*SM);
     }
+  }
+
+  void report(const SourceManager &Sources) {
+    SM = &Sources;
     for (const Finding &F :
          findingsOf(Rule, *Shared->Program, Shared->Seen, *this)) {
       if (llvm::any_of(Shared->Reported,
