@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Optional
 
-from common import choose, parser, run
-from soundness import Facts, facts, read_runs
+from common import choose, parser
+from soundness import Facts, execute
 
 sys.path.append(str(Path(__file__).parent.parent / "Inputs"))
 from symbols import Polynomial, equations, solvable
@@ -240,18 +240,11 @@ def main() -> None:
         lines += [*(f"  {line}" for line in Program(random.Random(f"{options.seed}/{number}")).lines), "}"]
     lines += ["#ifdef RUN", "int main() {", "  torch::set_num_threads(1);", "  torch::NoGradGuard guard;"]
     lines += [*(f"  explore({number}, program{number});" for number in range(options.count)), "}", "#endif"]
-    options.scratch.mkdir(parents=True, exist_ok=True)
-    source, binary = options.scratch / "programs.cpp", options.scratch / "programs"
-    source.write_text("\n".join(lines) + "\n")
-
-    flags = [*options.flags.split(), f"-I{Path(__file__).resolve().parent}/Inputs"]
-    run("clang++", "-w", "-DRUN", "-include-pch", options.pch, *flags, source, "-o", binary, *options.libs.split())
-    actual, claimed = run(binary), run("libtorch-tidy", "--probe=observe", source, "--", *flags)
-    claims = dict(map(facts, claimed.splitlines()))
+    source, claims, observations = execute(options, lines)
 
     checked: Counter[str] = Counter()
     failures = 0
-    for number, runs in read_runs(actual).items():
+    for number, runs in observations.items():
         for observed in runs:
             if (wrong := contradiction(claims, observed, checked)) is None:
                 continue

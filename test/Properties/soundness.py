@@ -5,6 +5,7 @@ and storages, so a claim of a graph or of a storage must hold on some path. Afte
 tensor that its target may be, in combinations that no path has, so from there on a claim of a graph is not judged.
 """
 
+import argparse
 import random
 import re
 import sys
@@ -288,6 +289,22 @@ def contradictions(
         stored.append(line)
 
 
+def execute(
+    options: argparse.Namespace, lines: list[str]
+) -> tuple[Path, dict[int, Facts], dict[int, list[dict[int, Facts]]]]:
+    """Runs the programs on LibTorch and through the analysis. Gives their file, the claims and the runs."""
+    options.scratch.mkdir(parents=True, exist_ok=True)
+    source, binary = options.scratch / "programs.cpp", options.scratch / "programs"
+    source.write_text("\n".join(lines) + "\n")
+
+    flags = [*options.flags.split(), f"-I{Path(__file__).resolve().parent}/Inputs"]
+    run("clang++", "-w", "-DRUN", "-include-pch", options.pch, *flags, source, "-o", binary, *options.libs.split())
+    actual, claimed = run(binary), run("libtorch-tidy", "--probe=observe", source, "--", *flags)
+    (options.scratch / "actual.txt").write_text(actual)
+    (options.scratch / "claimed.txt").write_text(claimed)
+    return source, dict(map(facts, claimed.splitlines())), read_runs(actual)
+
+
 def main() -> None:
     arguments = parser(__doc__, count=300)
     arguments.add_argument("--pch", required=True, help="LibTorch's precompiled header")
@@ -303,20 +320,11 @@ def main() -> None:
         lines += [*program.lines, "}"]
     lines += ["#ifdef RUN", "int main() {", "  torch::set_num_threads(1);"]
     lines += [*(f"  explore({number}, program{number});" for number in range(options.count)), "}", "#endif"]
-    options.scratch.mkdir(parents=True, exist_ok=True)
-    source, binary = options.scratch / "programs.cpp", options.scratch / "programs"
-    source.write_text("\n".join(lines) + "\n")
-
-    flags = [*options.flags.split(), f"-I{Path(__file__).resolve().parent}/Inputs"]
-    run("clang++", "-w", "-DRUN", "-include-pch", options.pch, *flags, source, "-o", binary, *options.libs.split())
-    actual, claimed = run(binary), run("libtorch-tidy", "--probe=observe", source, "--", *flags)
-    (options.scratch / "actual.txt").write_text(actual)
-    (options.scratch / "claimed.txt").write_text(claimed)
-    claims = dict(map(facts, claimed.splitlines()))
+    source, claims, observations = execute(options, lines)
 
     checked: Counter[str] = Counter()
     failures = 0
-    for number, runs in read_runs(actual).items():
+    for number, runs in observations.items():
         wrong = list(contradictions(programs[number], starts[number] + 1, claims, runs, checked))
         # Later contradictions tend to follow from the first.
         for line, message in wrong[:1]:
