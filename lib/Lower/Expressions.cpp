@@ -272,6 +272,12 @@ Node *FunctionLowering::cast(const CastExpr *E) {
     if (U.Context.getTypeSize(Operand->getType()) == 64 &&
         U.Context.getTypeSize(E->getType()) == 32)
       return at(make(Op::Narrow, {value(Operand)}), E->getSourceRange());
+    // One comparison after such a cast tests both ends of a range.
+    if (const auto *Part = dyn_cast<ImplicitCastExpr>(E);
+        (!Part || Part->isPartOfExplicitCast()) &&
+        E->getType()->isUnsignedIntegerType() &&
+        Operand->getType()->isSignedIntegerType())
+      return make(Op::Binary, {value(Operand), number(0)}, "unsigned");
     return value(Operand);
   case CK_LValueToRValue:
   case CK_FunctionToPointerDecay:

@@ -83,6 +83,8 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
     if (isTyped(P))
       Param->Type = TypeOf.kindOf(P->getType());
     Param->Text = U.IR.save(P->getName());
+    if (P->hasDefaultArg())
+      Param->Flags |= ir::Implicit;
     if (P->getType()->isReferenceType())
       Param->Flags |= ir::IsPlace;
     if (P->getType()->isLValueReferenceType() &&

@@ -102,7 +102,7 @@ template <> struct ScalarEnumerationTraits<ShapeRule> {
                "split",   "chunk",     "unbind",    "transpose", "permute",
                "squeeze", "unsqueeze", "flatten",   "other",     "cat",
                "stack",   "matmul",    "topk",      "gather",    "index-select",
-               "expand",  "features",  "channels",  "embedding", "recurrent"});
+               "expand", "nonzero", "features", "channels", "transposed", "pool", "adaptive", "batch-norm", "group-norm", "layer-norm", "embedding", "recurrent"});
   }
 };
 
@@ -353,7 +353,7 @@ Error Model::add(MemoryBufferRef Yaml) {
     return E;
   for (const auto &G : D.Traits)
     for (const std::string &Name : G.Names)
-      Traits[Name] |= 1U << static_cast<unsigned>(G.Shared);
+      Traits[Name] |= uint64_t(1) << static_cast<unsigned>(G.Shared);
   for (const auto &G : D.Indices)
     addGroup(G, Indices);
   for (const auto &G : D.Operators)

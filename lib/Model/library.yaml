@@ -35,7 +35,7 @@ types:
   - {kind: owner, names: [std::shared_ptr, std::unique_ptr, torch::nn::ModuleHolder]}
   - {kind: module, names: [torch::nn::Module, torch::nn::AnyModule]}
   - {kind: script, names: [torch::jit::Module, torch::jit::Method]}
-  - {kind: optimizer, names: [torch::optim::Optimizer]}
+  - {kind: optimizer, names: [torch::optim::Optimizer, torch::optim::OptimizerParamGroup]}
   - kind: data
     names: [torch::data::datasets::BatchDataset, torch::data::DataLoaderBase,
             torch::data::transforms::BatchTransform]
@@ -126,7 +126,7 @@ functions:
   - {does: ignore, names: [torch::clip_grad_norm_, torch::clip_grad_value_]}
   - {does: ignore, of: [module, script], names: [pretty_print]}
   - {does: save, of: [module, script], names: [save]}
-  - {does: save, names: [torch::save]}
+  - {does: save, names: [torch::save, torch::pickle_save, jit::pickle_save]}
 
   - {does: invoke, of: [function], names: ["operator()"]}
   - {does: invoke, names: [std::invoke]}
@@ -196,7 +196,8 @@ functions:
   - {does: backward, of: [tensor], names: [backward]}
   - {does: backward, names: [torch::backward]}
   - {does: grad, names: [torch::grad]}
-  - {does: inspect-grad, of: [tensor], names: [grad, retain_grad, register_hook, grad_fn]}
+  - {does: read-grad, of: [tensor], names: [grad]}
+  - {does: inspect-grad, of: [tensor], names: [retain_grad, register_hook, grad_fn]}
   - {does: change-grad, of: [tensor], names: [mutable_grad]}
   - {does: set-requires-grad, of: [tensor], names: [requires_grad_, set_requires_grad]}
   - {does: detach-in-place, of: [tensor], names: [detach_]}
@@ -207,6 +208,7 @@ functions:
   - {does: ignore, of: [context], names: [save_for_backward, mark_dirty, set_materialize_grads]}
 
   - {does: step, of: [optimizer], names: [step]}
+  - {does: optimised, of: [optimizer], names: [params]}
   - {does: zero-grad, of: [optimizer, module], names: [zero_grad]}
 
   - {does: set-mode, of: [module, script], names: [train]}

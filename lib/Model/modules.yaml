@@ -23,12 +23,31 @@ modules:
     shape: recurrent
     examples: ["std::get<0>(nn::$(nn::LSTMOptions(6, 3).bidirectional(true))(image[0]))",
                "std::get<1>(std::get<1>(nn::$(6, 3)(image[0])))"]
-  - names: [Conv1d, Conv2d, Conv3d, ConvTranspose1d, ConvTranspose2d, ConvTranspose3d]
+  - names: [Conv1d, Conv2d, Conv3d]
     parameters: true
     shape: channels
     examples: ["nn::Conv1d(4, 2, 3)(image[0])", "nn::Conv2d(nn::Conv2dOptions(1, 2, 3))(image)",
-               "nn::Conv3d(1, 2, 1)(image.unsqueeze(0))", "nn::ConvTranspose1d(4, 2, 3)(image[0])",
-               "nn::ConvTranspose2d(1, 2, 3)(image)", "nn::ConvTranspose3d(1, 2, 1)(image.unsqueeze(0))"]
+               "nn::Conv2d(nn::Conv2dOptions(1, 2, {3, 2}).stride({2, 3}).padding(2).dilation(2))(image)",
+               "nn::Conv2d(nn::Conv2dOptions(1, 2, 3).padding(torch::kSame))(image[0])",
+               "nn::Conv3d(1, 2, 1)(image.unsqueeze(0))"]
+  - names: [ConvTranspose1d, ConvTranspose2d, ConvTranspose3d]
+    parameters: true
+    shape: transposed
+    examples: ["nn::ConvTranspose1d(4, 2, 3)(image[0])", "nn::ConvTranspose3d(1, 2, 1)(image.unsqueeze(0))",
+               "nn::ConvTranspose2d(nn::ConvTranspose2dOptions(1, 2, 4).stride(2).padding(1).output_padding(1))(image)",
+               "nn::ConvTranspose2d(nn::ConvTranspose2dOptions(1, 2, 2).stride(2))(image, at::IntArrayRef{9, 13})"]
+  - names: [BatchNorm1d, BatchNorm2d, BatchNorm3d]
+    parameters: true
+    shape: batch-norm
+    examples: ["nn::BatchNorm1d(6)(x)", "nn::BatchNorm2d(1)(image)", "nn::BatchNorm3d(1)(image.unsqueeze(0))"]
+  - names: [GroupNorm]
+    parameters: true
+    shape: group-norm
+    examples: ["nn::$(2, 6)(x)"]
+  - names: [LayerNorm]
+    parameters: true
+    shape: layer-norm
+    examples: ["nn::$(nn::LayerNormOptions({6}))(x)"]
   - names: [Embedding]
     parameters: true
     takes-indices: true
@@ -38,13 +57,10 @@ modules:
     parameters: true
     takes-indices: true
     examples: ["nn::$(9, 3)(n)"]
-  - names: [BatchNorm1d, BatchNorm2d, BatchNorm3d, LayerNorm, GroupNorm, PReLU, TransformerEncoderLayer,
-            TransformerEncoder]
+  - names: [PReLU, TransformerEncoderLayer, TransformerEncoder]
     parameters: true
     shape: same
-    examples: ["nn::BatchNorm1d(6)(x)", "nn::BatchNorm2d(1)(image)", "nn::BatchNorm3d(1)(image.unsqueeze(0))",
-               "nn::LayerNorm(nn::LayerNormOptions({6}))(x)", "nn::GroupNorm(2, 6)(x)", "nn::PReLU()(x)",
-               "nn::TransformerEncoderLayer(6, 2)(image[0])",
+    examples: ["nn::PReLU()(x)", "nn::TransformerEncoderLayer(6, 2)(image[0])",
                "nn::TransformerEncoder(nn::TransformerEncoderLayer(6, 2), 1)(image[0])"]
   - names: [Bilinear, MultiheadAttention, TransformerDecoderLayer, TransformerDecoder, Transformer]
     parameters: true
@@ -65,8 +81,9 @@ modules:
     may-alias: true
     examples: ["nn::$()(g.view({1, 1, 4, 6}))"]
   - names: [Flatten]
+    shape: flatten
     may-alias: true
-    examples: ["nn::$()(image)"]
+    examples: ["nn::$()(image)", "nn::$(nn::FlattenOptions().start_dim(0).end_dim(2))(image)"]
   - names: [Functional]
     may-alias: true
     wraps-function: true
@@ -76,8 +93,12 @@ modules:
     examples: ["nn::Upsample(nn::UpsampleOptions().size(std::vector<int64_t>{8, 8}))(image)", "nn::ZeroPad2d(1)(image)",
                "nn::ReflectionPad2d(1)(image)", "nn::ReplicationPad2d(1)(image)", "nn::LocalResponseNorm(2)(image)",
                "nn::PixelShuffle(2)(g.view({1, 4, 2, 3}))", "nn::GLU()(g)"]
-  - names: [MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d, AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveMaxPool2d]
-    shape: leading
+  - names: [MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d]
+    shape: pool
+    examples: ["nn::$(2)(image[0])", "nn::$(nn::$Options(3).stride(2).padding(1))(image[0])",
+               "nn::$(nn::$Options(3).stride(2).ceil_mode(true))(image[0])"]
+  - names: [AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveMaxPool2d]
+    shape: adaptive
     examples: ["nn::$(2)(image[0])"]
   - names: [Sequential, ModuleList, ModuleDict, AnyModule]
     container: true

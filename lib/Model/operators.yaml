@@ -193,6 +193,7 @@ operators:
   - names: [expand_as]
     dtype: same
     storage: view
+    shape: other
     examples: ["g[0].$(d)"]
   - names: [movedim, moveaxis]
     dtype: same
@@ -424,15 +425,25 @@ operators:
     shape: same
     graph: false
     examples: ["g.$()"]
-  - names: [nonzero, count_nonzero]
+  - names: [nonzero]
+    dtype: long
+    shape: nonzero
+    graph: false
+    examples: ["g.$()", "labels.$()"]
+  - names: [count_nonzero]
     dtype: long
     graph: false
     examples: ["g.$()"]
-  - names: [multinomial, one_hot]
+  - names: [multinomial]
     dtype: long
     shape: leading
     graph: false
-    examples: ["g.multinomial(1)", "torch::one_hot(labels, 6)"]
+    examples: ["g.$(1)"]
+  - names: [one_hot]
+    dtype: long
+    shape: embedding
+    graph: false
+    examples: ["torch::$(labels, 6)", "F::$(n)"]
 
   # Copies and products.
   - names: [cat, concat, concatenate]
@@ -493,17 +504,40 @@ operators:
     dtype: promote
     storage: unknown
     examples: ["torch::$(\"ij,kj->ik\", {g, x})"]
-  - names: [linear, conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d, max_pool1d, max_pool2d, avg_pool1d,
-            avg_pool2d, adaptive_avg_pool2d, layer_norm, interpolate]
+  - names: [linear]
+    dtype: same
+    shape: features
+    layout: preserve
+    examples: ["F::$(x, g)", "torch::$(x[0], g)", "torch::$(x, g[0])"]
+  - names: [conv1d, conv2d, conv3d]
+    dtype: same
+    shape: channels
+    layout: preserve
+    examples: ["torch::conv1d(x.unsqueeze(0), g.unsqueeze(0))", "F::conv2d(image, g.view({1, 1, 4, 6}))",
+               "torch::conv2d(image, g.view({4, 1, 2, 3}), {}, 2, 1)",
+               "F::conv1d(x, g.view({4, 2, 3}), F::Conv1dFuncOptions().groups(2).stride(2))",
+               "torch::conv3d(image.unsqueeze(0), g.view({1, 1, 1, 4, 6}))"]
+  - names: [max_pool1d, max_pool2d, avg_pool1d, avg_pool2d]
+    dtype: same
+    shape: pool
+    layout: preserve
+    examples: ["torch::$(image[0], 2)", "torch::$(image[0], 3, 1, 1)", "F::$(image[0], 3)",
+               "F::max_pool2d(image, F::MaxPool2dFuncOptions({2, 3}).stride(1).dilation(2))"]
+  - names: [adaptive_avg_pool2d]
+    dtype: same
+    shape: adaptive
+    layout: preserve
+    examples: ["torch::$(image, {1, 2})", "F::$(image, 3)"]
+  - names: [layer_norm]
+    dtype: same
+    shape: same
+    examples: ["torch::$(g, {6})"]
+  - names: [conv_transpose1d, conv_transpose2d, interpolate]
     dtype: same
     shape: leading
     layout: preserve
-    examples: ["F::linear(x, g)", "torch::conv1d(x.unsqueeze(0), g.unsqueeze(0))",
-               "F::conv2d(image, g.view({1, 1, 4, 6}))", "torch::conv3d(image.unsqueeze(0), g.view({1, 1, 1, 4, 6}))",
-               "torch::conv_transpose1d(x.unsqueeze(1), g.unsqueeze(0))",
-               "torch::conv_transpose2d(image, g.view({1, 1, 4, 6}))", "torch::max_pool1d(g, 2)",
-               "torch::max_pool2d(image, 2)", "torch::avg_pool1d(d, 2)", "torch::avg_pool2d(image, 2)",
-               "torch::adaptive_avg_pool2d(image, {1, 1})", "torch::layer_norm(g, {6})",
+    examples: ["torch::conv_transpose1d(x.unsqueeze(1), g.unsqueeze(0))",
+               "torch::conv_transpose2d(image, g.view({1, 1, 4, 6}))",
                "F::interpolate(image, F::InterpolateFuncOptions().size(std::vector<int64_t>{2, 2}))"]
   - names: [upsample_nearest1d, upsample_nearest2d, upsample_bilinear2d, upsample_bicubic2d, reflection_pad2d,
             replication_pad2d, scaled_dot_product_attention]

@@ -5,7 +5,8 @@ traits:
   - is: pointwise
     names: [clone, to, toType, type_as, cpu, cuda, abs, neg, relu, sign, ceil, floor, round, trunc, square, exp, log,
             log1p, sqrt, rsqrt, sin, cos, tanh, sigmoid, add, sub, mul, div, clamp, clip, clamp_min, clamp_max,
-            zeros_like, ones_like, empty_like, "operator+", "operator-", "operator*", "operator/"]
+            zeros_like, ones_like, empty_like, eq, ne, lt, gt, "operator==", "operator!=", "operator<", "operator>",
+            "operator+", "operator-", "operator*", "operator/"]
   # It picks elements, so a write to a copy that it returns was meant for the operand.
   - is: gathers
     names: [index, index_select, gather, masked_select, take]
@@ -22,9 +23,33 @@ traits:
   - is: saves
     names: [mm, matmul, relu, tanh, sigmoid, exp, log, sqrt, square, sin, cos, abs, softmax, log_softmax, mul, div,
             "operator*", "operator/", ReLU, Tanh, Sigmoid]
+  # What it keeps, if that is known: its result, its first operand, or each operand whose partner needs a gradient.
+  # A write to that tensor makes the backward pass throw. Linear and convolution layers keep their input.
+  - is: saves-result
+    names: [relu, tanh, sigmoid, exp, sqrt, softmax, log_softmax, ReLU, Tanh, Sigmoid]
+  - {is: saves-input, names: [log, square, sin, cos, abs, pow, gelu, silu, GELU, SiLU]}
+  - {is: saves-other, names: [mm, matmul, mul, "operator*"]}
+  # Its elements are whatever the memory held.
+  - {is: uninitialised, names: [empty, empty_like, new_empty]}
+  # Its in-place form computes with the old values.
+  - is: accumulates
+    names: [add, sub, mul, div, addcmul, index_add, scatter_add, "operator+", "operator-", "operator*", "operator/"]
+  # Its in-place form writes only the elements that its arguments pick.
+  - {is: scatters, names: [index_put, index_fill, masked_fill, scatter]}
+  # Arithmetic on two quantities of one kind.
+  - {is: differences, names: [add, sub, subtract, "operator+", "operator-"]}
+  # It takes a score for each class along one dimension.
+  - {is: scores, names: [argmax, argmin, softmax, log_softmax, max, topk]}
+  # Dropout as a function, which an argument switches.
+  - {is: drops, names: [dropout, dropout2d, dropout3d, alpha_dropout, feature_dropout]}
+  # Losses that take log-probabilities, and those that throw for a target of integers.
+  - {is: takes-logs, names: [nll_loss, NLLLoss]}
+  - {is: float-target, names: [binary_cross_entropy, BCELoss, binary_cross_entropy_with_logits, BCEWithLogitsLoss]}
   # It throws unless its tensors have one dtype.
   - is: one-dtype
     names: [mm, matmul, bmm, mv, dot, addmm, linear, conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d]
+  # It throws unless what it writes has the dtype of its first operand.
+  - {is: writes-own-dtype, names: [scatter, scatter_add, index_add, index_copy]}
   - {is: softmax, names: [softmax, Softmax]}
   - {is: sigmoid, names: [sigmoid, Sigmoid]}
   # Losses that take logits or log-probabilities.

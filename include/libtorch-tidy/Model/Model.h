@@ -81,9 +81,16 @@ enum class ShapeRule : uint8_t {
   Gather,
   IndexSelect,
   Expand,
-  // For modules:
+  NonZero,
+  // For layers and their functional forms:
   Features,
   Channels,
+  Transposed,
+  Pool,
+  Adaptive,
+  BatchNorm,
+  GroupNorm,
+  LayerNorm,
   Embedding,
   Recurrent,
 };
@@ -211,7 +218,7 @@ private:
   llvm::StringMap<Example> Datasets;
   llvm::StringMap<Action> Actions[KindCount];
   llvm::StringMap<Kind> Kinds;
-  llvm::StringMap<uint32_t> Traits;
+  llvm::StringMap<uint64_t> Traits;
   llvm::StringMap<IndexRule> Indices;
   uint64_t Digest = 0;
   /// By plain name, with the qualifiers that the user wrote.

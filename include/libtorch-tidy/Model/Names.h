@@ -60,6 +60,7 @@ constexpr llvm::StringLiteral Add = "add";
 constexpr llvm::StringLiteral Data = "data";
 constexpr llvm::StringLiteral DataPointer = "data_ptr";
 constexpr llvm::StringLiteral Dot = "dot";
+constexpr llvm::StringLiteral Reshape = "reshape";
 constexpr llvm::StringLiteral Size = "size";
 constexpr llvm::StringLiteral Index = "index";
 constexpr llvm::StringLiteral IndexPut = "index_put";
@@ -79,6 +80,9 @@ constexpr int64_t FatalSeverity = 3;
 
 /// It counts from its first argument, or from zero, up to its last.
 constexpr llvm::StringLiteral IntegerRange = "c10::irange";
+
+/// The padding with which a convolution keeps its input's sizes.
+constexpr llvm::StringLiteral SamePadding = "kSame";
 
 /// The reduction of a loss that keeps every element.
 constexpr llvm::StringLiteral NoReduction = "kNone";

@@ -67,6 +67,19 @@ constexpr llvm::StringLiteral IgnoreIndex = "ignore_index";
 constexpr llvm::StringLiteral Bidirectional = "bidirectional";
 constexpr llvm::StringLiteral ProjSize = "proj_size";
 constexpr llvm::StringLiteral Momentum = "momentum";
+constexpr llvm::StringLiteral KernelSize = "kernel_size";
+constexpr llvm::StringLiteral Stride = "stride";
+constexpr llvm::StringLiteral Padding = "padding";
+constexpr llvm::StringLiteral OutputPadding = "output_padding";
+constexpr llvm::StringLiteral Dilation = "dilation";
+constexpr llvm::StringLiteral Groups = "groups";
+constexpr llvm::StringLiteral CeilMode = "ceil_mode";
+constexpr llvm::StringLiteral OutputSize = "output_size";
+constexpr llvm::StringLiteral Classes = "num_classes";
+constexpr llvm::StringLiteral Probability = "p";
+constexpr llvm::StringLiteral Train = "train";
+constexpr llvm::StringLiteral Training = "training";
+constexpr llvm::StringLiteral TracksStatistics = "track_running_stats";
 
 // OpenCV.
 constexpr llvm::StringLiteral Data = "data";

@@ -52,30 +52,42 @@ std::optional<int64_t> elementCount(const Shape &Sizes, bool AtMost) {
   return Count;
 }
 
+Dims *Geometry::trailing(size_t Count) {
+  if (Sizes)
+    return Sizes->size() >= Count ? &*Sizes : nullptr;
+  Tail.insert(Tail.begin(), Count - std::min(Count, Tail.size()), Size());
+  return &Tail;
+}
+
+void Geometry::fixRank(size_t Rank) {
+  Sizes = Dims(ArrayRef(*trailing(Rank)).take_back(Rank));
+  Tail.clear();
+  MayBeScalar = false;
+}
+
 void Geometry::join(const Geometry &Other) {
   MayBeScalar |= Other.MayBeScalar || isScalar() || Other.isScalar();
-  if (Sizes && Other.Sizes && Sizes->size() == Other.Sizes->size())
-    for (auto [Mine, Theirs] : zip(*Sizes, *Other.Sizes))
-      Mine = analysis::join(Mine, Theirs);
-  else
+  Dims Common(last().take_back(Other.last().size()));
+  for (auto [Mine, Theirs] : zip(reverse(Common), reverse(Other.last())))
+    Mine = analysis::join(Mine, Theirs);
+  if (!Sizes || !Other.Sizes || Sizes->size() != Other.Sizes->size())
     Sizes.reset();
+  (Sizes ? *Sizes : Tail) = std::move(Common);
   MayBeScalar &= !Sizes;
   ShapeName = agreed(ShapeName, Other.ShapeName);
-  Width = analysis::join(Width, Other.Width);
+  SizesFrom = earlier(SizesFrom, Other.SizesFrom);
 }
 
 bool Geometry::operator==(const Geometry &O) const {
-  return std::tie(Sizes, ShapeName, Width, MayBeScalar) ==
-         std::tie(O.Sizes, O.ShapeName, O.Width, O.MayBeScalar);
+  return std::tie(Sizes, ShapeName, Tail, MayBeScalar) ==
+         std::tie(O.Sizes, O.ShapeName, O.Tail, O.MayBeScalar);
 }
 
 void Geometry::print(raw_ostream &OS) const {
-  if (Sizes) {
-    OS << " sizes=";
-    interleave(*Sizes, OS, [&](const Size &One) { One.print(OS); }, ",");
-  } else if (Width.number()) {
-    Width.print(OS << " sizes=...,");
-  }
+  if (!Sizes && none_of(Tail, std::mem_fn(&Size::number)))
+    return;
+  OS << (Sizes ? " sizes=" : " sizes=...,");
+  interleave(last(), OS, [&](const Size &One) { One.print(OS); }, ",");
 }
 
 } // namespace torchtidy::analysis

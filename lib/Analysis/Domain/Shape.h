@@ -57,12 +57,25 @@ struct Geometry {
   Shape Sizes;
   /// Tensors of unknown rank that share a name have the same sizes.
   Id ShapeName = 0;
-  /// The last size, which a layer can fix even if the rank is unknown.
-  Size Width;
+  /// The last sizes if the rank is unknown, as a layer can fix them.
+  Dims Tail;
   /// The rank is unknown and could well be zero.
   bool MayBeScalar = false;
 
+  Site SizesFrom;
+
   bool isScalar() const { return Sizes && Sizes->empty(); }
+  /// The sizes that are known when counted from the end.
+  llvm::ArrayRef<Size> last() const { return Sizes ? *Sizes : Tail; }
+  /// `fromEnd(1)` is the last size.
+  Size fromEnd(size_t N) const {
+    return N <= last().size() ? last()[last().size() - N] : Size();
+  }
+  /// Those sizes, of which there are then at least `Count`. Null if the rank is
+  /// known to be smaller.
+  Dims *trailing(size_t Count);
+  /// Gives a rank to one that has none.
+  void fixRank(size_t Rank);
   void join(const Geometry &Other);
   bool operator==(const Geometry &O) const;
   void print(llvm::raw_ostream &OS) const;

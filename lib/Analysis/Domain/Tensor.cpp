@@ -89,7 +89,6 @@ void Autograd::print(raw_ostream &OS) const {
 
 void Element::join(const Element &Other) {
   Type = agreed(Type, Other.Type);
-  Guessed |= Other.Guessed;
   TypeFrom = earlier(TypeFrom, Other.TypeFrom);
 }
 

@@ -78,16 +78,10 @@ struct Autograd {
 
 struct Element {
   DType Type = DType::Unknown;
-  /// It rests on a script returning the precision that it is given. The script
-  /// may as well return labels or indices.
-  bool Guessed = false;
   Site TypeFrom;
 
-  DType certainType() const { return Guessed ? DType::Unknown : Type; }
   void join(const Element &Other);
-  bool operator==(const Element &O) const {
-    return Type == O.Type && Guessed == O.Guessed;
-  }
+  bool operator==(const Element &O) const { return Type == O.Type; }
   void print(llvm::raw_ostream &OS) const;
 };
 

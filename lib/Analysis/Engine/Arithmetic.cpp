@@ -91,9 +91,10 @@ Value Interpreter::equality(const Record &A, const Record &B) const {
                          : OfShape(Quantity::Rank, 0),
                 Value::integer(*B.Length)))
     return Value::integer(0);
+  const Value Left = Value::of(A);
   for (const auto &[K, Right] : B.Slots)
     if (K.Is == Key::Index &&
-        !MayAgree(A.Length ? Join.part(Value::of(A), K)
+        !MayAgree(A.Length ? Join.part(Left, K)
                            : OfShape(Quantity::Size, K.Number),
                   Right))
       return Value::integer(0);
@@ -189,6 +190,8 @@ Value Interpreter::binary(const Node &E) {
   if (!Range) {
     if (!Left || !Right)
       return E.Type == Kind::Int ? amount() : Value();
+    if (E.Name == "unsigned")
+      return Now.Facts.range(*Left).High < 0 ? amount() : A.Val;
     const Value Result = arithmetic(E.Name, *Left, *Right);
     return E.Name == "*" && E.Element == DType::Int32 ? narrow(E, Result)
                                                       : Result;

@@ -250,7 +250,7 @@ void Interpreter::construct(const Value &Place, const Symbol *Class,
                             bool IsModule) {
   Record R;
   R.Class = Class;
-  R.Module = IsModule ? newModule({}) : 0;
+  R.Module = IsModule ? newModule({}, *Statement) : 0;
   write(Place, Value::of(std::move(R)));
 }
 

@@ -53,10 +53,9 @@ static int64_t nameOf(const Execution &X, Id Shape, int64_t Dim, int64_t Rank) {
 static std::optional<Tensor> refineTensor(const Execution &X, const Tensor &T) {
   std::optional<Tensor> New;
   const auto Change = [&]() -> Tensor & { return New ? *New : New.emplace(T); };
-  if (T.certainType() == DType::Unknown)
+  if (T.Type == DType::Unknown)
     if (const auto Type = shown(X, Quantity::Type, T.Identity))
-      Change().part<Element>() = {static_cast<DType>(Type->Is), false,
-                                  Type->From};
+      Change().part<Element>() = {static_cast<DType>(Type->Is), Type->From};
   if (isOpen(T.Place))
     if (const auto OnHost = shown(X, Quantity::OnHost, T.Identity))
       Change().part<Placement>() = {deviceOf(*OnHost), OnHost->From};
@@ -72,13 +71,10 @@ static std::optional<Tensor> refineTensor(const Execution &X, const Tensor &T) {
     const auto Rank = shown(X, Quantity::Rank, Name);
     if (!Rank || Rank->Is > MaxRank) {
       if (const auto Last = shown(X, Quantity::Size, Name, -1))
-        Change().Width = Last->Is;
+        Change().trailing(1)->back() = Last->Is;
       return New;
     }
-    Change().Sizes = Dims(Rank->Is);
-    Change().MayBeScalar = false;
-    if (Rank->Is)
-      Change().Sizes->back() = T.Width;
+    Change().fixRank(Rank->Is);
   }
   const int64_t Rank = static_cast<int64_t>((New ? *New : T).Sizes->size());
   for (int64_t Dim = 0; Dim < Rank; ++Dim) {
@@ -142,7 +138,7 @@ Size Execution::sizeOf(const Tensor &T, std::optional<int64_t> Dim) const {
   const std::optional<size_t> At = axis(T.Sizes, Dim);
   if (!Dim || (T.Sizes && !At))
     return {};
-  Size Known = At ? (*T.Sizes)[*At] : *Dim == -1 ? T.Width : Size();
+  Size Known = At ? (*T.Sizes)[*At] : *Dim < 0 ? T.fromEnd(-*Dim) : Size();
   const Id Name = T.shapeName();
   if (Known.number() || !Name)
     return Known;

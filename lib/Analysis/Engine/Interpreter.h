@@ -141,7 +141,7 @@ protected:
   /// The operator `C.Name` on two tensors.
   virtual Value combine(const Call &C) = 0;
   /// The identity of a new module. `Class` is empty for one of the user's.
-  virtual Id newModule(llvm::StringRef Class) = 0;
+  virtual Id newModule(llvm::StringRef Class, const ir::Node &At) = 0;
   virtual bool isFrozen(const Value &Module) const = 0;
   /// Code that is not visible gets the modules and optimizers that `V` leads
   /// to.

@@ -66,14 +66,18 @@ private:
       mayMove(I, Self);
       I.mayLoad(identitiesBelow(I, Self));
     }
-    // Users fill in a public member that is left empty, and switch public
+    // Users fill in a public member that is left empty or has a placeholder, and switch public
     // flags.
     I.changeRecord(Self, [&](Record &R) {
       erase_if(R.Slots, [&](const auto &Slot) {
         const CallGraph::Variable *V = Source.variable(Slot.first.Name);
         const int64_t Flag = Slot.second.constant().value_or(-1);
+        const Tensor *T = Slot.second.template as<Tensor>();
+        const bool IsPlaceholder = T && !T->Registered &&
+                                   T->Attachment == Graph::None &&
+                                   elementCount(T->Sizes).value_or(2) <= 1;
         return V && (!V->Private || G.Incomplete) &&
-               (Slot.second.isEmpty() || Flag == 0 || Flag == 1);
+               (Slot.second.isEmpty() || Flag == 0 || Flag == 1 || IsPlaceholder);
       });
     });
   }

@@ -42,6 +42,11 @@ struct Product {
   /// Whether it shares the storage of that one.
   Tri Aliases = Tri::No;
   llvm::ArrayRef<Cut> Cuts;
+  /// A layer's class and identity, if they are known.
+  llvm::StringRef Class;
+  Id Module = 0;
+
+  llvm::StringRef name() const { return AsLayer ? Class : By.Name; }
 };
 
 /// A call of a module from code that is not itself in a forward pass.

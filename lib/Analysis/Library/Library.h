@@ -18,6 +18,8 @@ namespace torchtidy::analysis {
 // Fields of library objects that no C++ code can name.
 constexpr llvm::StringLiteral ModuleChildren = "$children";
 constexpr llvm::StringLiteral ParameterType = "$dtype";
+/// The tensors of an optimizer's group.
+constexpr llvm::StringLiteral OptimisedTensors = "$optimised";
 /// In a list of sizes, the exposure that it points into.
 constexpr llvm::StringLiteral ListSource = "$source";
 

@@ -12,6 +12,7 @@ namespace torchtidy::analysis {
 struct BuiltModule {
   /// Empty for a class of the user's.
   llvm::StringRef Class;
+  Site At;
   /// It may have been given saved weights.
   bool Loaded = false;
 };
@@ -46,7 +47,7 @@ public:
   void endGuard(const Record &Guard) override;
 
   // Torch/Modules.cpp
-  Id newModule(llvm::StringRef Class) override;
+  Id newModule(llvm::StringRef Class, const ir::Node &At) override;
   bool isFrozen(const Value &Module) const override;
   void mayChangeModules(const Value &V) override;
   void mayFreeze(const Value &V) override;

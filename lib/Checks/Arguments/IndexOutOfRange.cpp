@@ -1,6 +1,7 @@
 //===- IndexOutOfRange.cpp - torch-index-out-of-range ---------------------===//
 
 #include "Checks/Arguments/Indices.h"
+#include "Checks/Arguments/Squeezed.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -151,6 +152,9 @@ private:
     // Behind a test, `empty({})` is a placeholder that does not get this far.
     const bool IsPlaceholder =
         T.Tags.find<Blank>() && X.isConditional(X.CallStart);
+    const Squeezed *Fragile = T.Tags.find<Squeezed>();
+    if (Fragile && Dim == Fragile->Rank - 1 + Extra)
+      return;
     if (Dim && !axis(T.Sizes, Dim, Extra) &&
         (Rank || (Name == names::Size && !IsPlaceholder)))
       report(C, T, outOfRange("dimension", *Dim, Name, {-Rank, Rank - 1}));

@@ -76,7 +76,7 @@ static void ofLoss(const Machine &X, const Call &C, const Loss &Function,
     Ignored = {};
   }
   const Size Classes = Input.Sizes ? X.sizeOf(Input, Input.Sizes->size() > 1)
-                       : Target.Sizes && Target.Sizes->size() == 1 ? Input.Width
+                       : Target.Sizes && Target.Sizes->size() == 1 ? Input.fromEnd(1)
                                                                    : Size();
   const std::optional<int64_t> Exempt =
       Ignored.isEmpty() ? -100 : Ignored.constant();
@@ -89,7 +89,7 @@ void onIndices(Watch &W, Tell Observer) {
   const Tell &Filtered = W.keep<Tell>(
       [&X, Observer = std::move(Observer)](const IndexArgument &A) {
         if (X.answersForValues() && A.Indices.as<Tensor>() &&
-            A.tensor().certainType() != DType::Unknown)
+            A.tensor().Type != DType::Unknown)
           Observer(A);
       });
   W.OnLibrary.OperatorApplied += [&](const Call &C, StringRef Name) {

@@ -6,10 +6,11 @@ using namespace llvm;
 
 namespace torchtidy::checks {
 
-/// Half precision is left out, since autocast may be on.
-static bool clash(DType A, DType B) {
-  const auto Counts = [](DType T) {
-    return T != DType::Unknown && T != DType::Float16 && T != DType::BFloat16;
+/// Where autocast may convert them, half precision is left out.
+static bool clash(DType A, DType B, bool Autocasts) {
+  const auto Counts = [&](DType T) {
+    return T != DType::Unknown &&
+           !(Autocasts && (T == DType::Float16 || T == DType::BFloat16));
   };
   return A != B && Counts(A) && Counts(B);
 }
@@ -17,7 +18,8 @@ static bool clash(DType A, DType B) {
 static void compare(Watch &W, const Call &C, StringRef Name, const Value &Odd,
                     const Element &Wanted) {
   const Element &Given = tensorOf(Odd);
-  if (!W.X.answersForValues() || !clash(Given.Type, Wanted.Type))
+  if (!W.X.answersForValues() ||
+      !clash(Given.Type, Wanted.Type, !W.X.M.has(Name, Trait::WritesOwnDType)))
     return;
   const Site At = W.X.site(C.At);
   Draft D(At, Odd.From,
@@ -35,6 +37,10 @@ static void compare(Watch &W, const Call &C, StringRef Name, const Value &Odd,
 
 void inputDTypeMismatch(Watch &W) {
   W.OnLibrary.OperatorApplied += [&W](const Call &C, StringRef Name) {
+    // The source follows the indices.
+    if (W.X.M.has(Name, Trait::WritesOwnDType) && C[0].as<Tensor>() &&
+        C[3].as<Tensor>())
+      compare(W, C, Name, C[3], tensorOf(C.Args[0].Val));
     if (!W.X.M.has(Name, Trait::OneDType))
       return;
     const SmallVector<Value, 4> Inputs = C.tensors();
@@ -51,7 +57,7 @@ void inputDTypeMismatch(Watch &W) {
         if (!C[0].as<Tensor>() || !Rules.HasParameters || Rules.TakesIndices)
           return;
         const TypeTag Own = parameterType(W.X, Module);
-        compare(W, C, Name, C[0], {Own.Type, false, Own.From});
+        compare(W, C, Name, C[0], {Own.Type, Own.From});
       };
 }
 

@@ -59,9 +59,33 @@ static std::string consequence(Outcome Result, const VersionTuple &Version) {
                         : " throws later, in backward()");
 }
 
+static void reportIntegers(Watch &W, const Call &C, const Loss &Function,
+                           const Argument &Input, const Argument &Target,
+                           Outcome Result) {
+  const Site At = W.X.site(C.At);
+  const DType Wanted =
+      isFloating(Input.Has.Type) ? Input.Has.Type : DType::Float32;
+  W.report(Draft(At, Target.Expression,
+                 describe(Target) + " goes into '" + Function.Name +
+                     "', which takes floating-point values; " +
+                     consequence(Result, At.In->Home->TorchVersion))
+               .about(nameOf(Target.Expression))
+               .noteDType(Target.Has.TypeFrom, "the target", Target.Has.Type)
+               .fix(appendToArgument(At, Target.Expression,
+                                     names::callTo(constantFor(Wanted, At))),
+                    "convert the target to " + dtypeName(Wanted)));
+}
+
 static void examine(Watch &W, const Call &C, const Loss &Function,
                     const Value &Module) {
   const SmallVector<Argument, 5> All = argumentsOf(W.X, C, Function, Module);
+  if (isIntegral(All[1].Has.Type) && W.X.answersForValues() &&
+      W.X.M.has(Function.Name, Trait::FloatTarget))
+    return reportIntegers(W, C, Function, All[0], All[1], Outcome::ThrowsForward);
+  if (isIntegral(All[1].Has.Type) && All[1].IfMixed == Outcome::ThrowsBackward &&
+      W.X.answersForValues() && C[0].as<Tensor>() &&
+      tensorOf(C.Args[0].Val).Attachment == Graph::Attached)
+    return reportIntegers(W, C, Function, All[0], All[1], Outcome::ThrowsBackward);
   // The prediction sets the precision; if it is unknown, the float32 side does.
   const Argument *Reference = All.begin();
   for (const Argument &A : All)

@@ -6,7 +6,45 @@ using namespace llvm;
 
 namespace torchtidy::checks {
 
+namespace {
+/// It is what a linear or convolution layer gave.
+struct Scores : Mark {
+  Site At;
+};
+} // namespace
+
+static void findRawScores(Watch &W) {
+  W.OnLibrary.Produced += [&W](const Product &P, const Tensor &T, Marks &Tags) {
+    if (P.AsLayer && T.storage() &&
+        (P.AsLayer->Shape == ShapeRule::Features ||
+         P.AsLayer->Shape == ShapeRule::Channels)) {
+      auto *New = W.mark<Scores>(Mark::OnEveryPath);
+      New->At = W.X.site(P.By.At);
+      T.storage()->Described = true;
+      Tags.add(New);
+    } else if (P.Aliases == Tri::Yes && !P.Inputs.empty()) {
+      Tags.copy<Scores>(tensorOf(P.Inputs[0]).Tags);
+    }
+  };
+  W.OnLibrary.LossApplied += [&W](const Call &C, const Loss &Function,
+                                  const Value &) {
+    const Value Given = C[0];
+    const auto *Input = Given.as<Tensor>();
+    if (Input && Input->Tags.find<Scores>() && W.X.Now.isUnchanged(*Input) &&
+        W.X.M.has(Function.Name, Trait::TakesLogs) && W.X.answersForValues())
+      W.report(
+          Draft(W.X.site(C.At), Given.From,
+                quoted(nameOf(Given.From), "the input") +
+                    " holds raw scores but '" + Function.Name +
+                    "' takes log-probabilities, so the loss has no lower bound")
+              .about(nameOf(Given.From))
+              .note(Input->Tags.find<Scores>()->At, "the scores come from here")
+              .advise("pass 'log_softmax' of them, or use 'cross_entropy'"));
+  };
+}
+
 void softmaxBeforeLoss(Watch &W) {
+  findRawScores(W);
   W.OnLibrary.LossApplied += [&W](const Call &C, const Loss &Function,
                                   const Value &) {
     const Value Given = C[0];

@@ -69,7 +69,7 @@ public:
           Passes.push_back(X.tick());
         };
     W.OnLibrary.Called += [this](const Call &, std::optional<Action> Does) {
-      if (Does == Action::InspectGrad || Does == Action::NeedsGrad)
+      if (is_contained({Action::ReadGrad, Action::InspectGrad, Action::NeedsGrad}, Does))
         Passes.push_back(X.tick());
     };
     W.On.Unrolled += [this](const Loop &L) { unrolled(L); };

@@ -156,6 +156,8 @@ private:
   std::deque<View> AllViews;
   std::deque<Keep> Keeps;
   std::vector<std::pair<Holder, PinnedView>> Found;
+  /// The stores into maps from which single entries are erased.
+  DenseSet<const Node *> Evicted;
   bool AnySmall = false;
 };
 
@@ -185,6 +187,14 @@ Views::Views(Watch &W) : W(W), X(W.X), Estimates(W) {
   W.OnLibrary.Shared += Share;
   W.OnLibrary.Rehoused +=
       [](const Tensor &, Marks &Tags) { Tags.clear<Viewing>(); };
+  W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+    if (Does == Action::Remove && C.At.On == Kind::Map)
+      X.forEachTensor(C[0], [&](const Tensor &T) {
+        for (const Viewing *Ref : T.Tags.all<Viewing>())
+          if (Ref->Kept)
+            Evicted.insert(Ref->Kept->At.At);
+      });
+  };
   W.On.ScopeEnds +=
       [this](ArrayRef<const Object *> Dying, const Value &Leaving) {
         findPinned(Dying, Leaving);
@@ -307,8 +317,12 @@ Viewing *Views::keep(Viewing &Ref, Keep New, const Store &S) {
   New.Reportable = X.answers();
   const Id HolderBorn = S.How == Store::Assigned ? bornOf(S.Place) : 0;
   const Id Allocated = Seen.Of->Of->Born;
+  // In a map that outlives their parent and drops its entries one by one, the
+  // last of the views keeps all.
+  const bool LeavesAlone =
+      Evicted.contains(&S.At) && bornOf(S.Place) < Allocated;
   for (const Loop &L : X.Loops) {
-    if (S.Collects && Allocated < L.Start && L.Iteration < Seen.Born &&
+    if (S.Collects && !LeavesAlone && Allocated < L.Start && L.Iteration < Seen.Born &&
         isRepeated(L))
       Kept->Copies *= viewsTaken(L, Seen);
     New.PerIteration |= L.In == X.Function && L.Iteration < HolderBorn;

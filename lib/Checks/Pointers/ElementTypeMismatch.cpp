@@ -22,7 +22,7 @@ static void examine(Watch &W, const Call &C, const Exposure &E) {
   const bool WrongRank =
       Rank && T.Sizes && *Rank != static_cast<int64_t>(T.Sizes->size());
   if (!WrongRank && (Read == DType::Unknown || T.Type == DType::Unknown ||
-                     Read == T.Type || Recast || T.Guessed)) {
+                     Read == T.Type || Recast)) {
     // Behind a test that the analysis cannot follow, this may be one of the
     // cases.
     if (Read != DType::Unknown && !W.X.Path.empty())

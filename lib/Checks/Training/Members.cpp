@@ -51,6 +51,15 @@ public:
           memberOf(S.At))
         S.New.as<Tensor>() ? storedTensor(S) : storedModules(S);
     };
+    W.OnLibrary.LayerApplied +=
+        [this](const Call &, StringRef Name, const Value &Layer) {
+          applied(*X.M.layer(Name), Layer);
+        };
+    // A program that gets at a layer's weights may give them their values.
+    W.On.Loaded += [this](const Value &V) {
+      if (V.as<Tensor>())
+        Touched.insert(tensorOf(V).Owners.begin(), tensorOf(V).Owners.end());
+    };
     W.OnLibrary.Registered +=
         [this](Id Parent, const Value &Child) { registered(Parent, Child); };
     W.OnLibrary.SetAside += [this](const IdSet &Some) { exempt(Some); };
@@ -83,7 +92,7 @@ public:
       if (Exempt.contains(M.What) || (X.Incomplete && !Fault.Replaces)) {
         if (Excuse)
           Excuse(Fault.At);
-      } else if (!M.Overwritten &&
+      } else if (!M.Overwritten && !(Fault.PerCall && Touched.contains(M.What)) &&
                  (Fault.HasParameters || has(M.What, /*OrMode=*/true))) {
         Observer(Fault);
       }
@@ -154,6 +163,26 @@ private:
             return binary_search(Modules[Parent].Children, Part);
           }))
         Exempt.insert(Part);
+  }
+
+  void applied(const Layer &Rules, const Value &Place) {
+    const Address *At = onlyTarget(Place);
+    const Id Layer = At ? moduleIn(X.read(Place)) : 0;
+    // A new norm layer has fixed weights, where the others have random ones.
+    const bool IsRandom =
+        Rules.HasParameters && Rules.Shape != ShapeRule::Same &&
+        (Rules.Shape < ShapeRule::BatchNorm || Rules.Shape > ShapeRule::LayerNorm);
+    if (IsRandom && X.built(Layer) && X.answers() &&
+        !sizingOptions(X, Place).isUnknown() &&
+        any_of(X.Stack,
+               [&](const Activation *A) {
+                 return A->Start < Layer && A->Function->is(ir::OfModule) &&
+                        A->Function->Decl->Label == names::Forward;
+               }) &&
+        X.built(Layer)->At.In == X.Function &&
+        none_of(Stored, [&](const Member &M) { return M.What == Layer; }))
+      Stored.push_back(
+          {Layer, {X.built(Layer)->At, nullptr, false, false, true, true}});
   }
 
   void storedTensor(const Store &S) {
@@ -227,6 +256,7 @@ private:
   std::map<Id, Module> Modules;
   std::vector<Member> Stored;
   DenseSet<Id> Exempt;
+  DenseSet<Id> Touched;
 };
 
 } // namespace

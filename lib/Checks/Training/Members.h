@@ -16,6 +16,8 @@ struct Unregistered {
   /// What it overwrites was registered.
   bool Replaces = false;
   bool HasParameters = true;
+  /// It is no member, but a layer that each call of `forward` builds.
+  bool PerCall = false;
 };
 
 /// Tells, at the end of a run, of each such store whose value was never

@@ -17,6 +17,9 @@ struct Pass {
   bool TrainsLater = false;
   /// Only its file knows whether its parameters are frozen.
   bool IsScript = false;
+  /// It is a script that may take a gradient itself, as force fields do, and so
+  /// would throw under a guard.
+  bool MayDifferentiate = false;
   /// The calls that passed its result on, innermost first.
   SmallVector<Site, 1> Callers;
 };
@@ -74,13 +77,23 @@ public:
           if (X.lastPass() > Start && X.Now.Live)
             returned(F, Result, At, Start);
         };
+    W.OnLibrary.OperatorApplied += [this](const Call &C, StringRef Name) {
+      if (C[0].as<Tensor>() && (X.M.has(Name, Trait::Scores) ||
+                                X.M.has(Name, Trait::Sigmoid)))
+        scored(tensorOf(C.Args[0].Val));
+    };
     W.On.Finished += [this] { finish(); };
   }
 
 private:
   void forwarded(const Call &C, const ForwardPass &P) {
     const bool IsScript = C.At.On == Kind::Script;
-    // A script may differentiate its input itself, as force fields do.
+    // There is no gradient by labels, and models of images take none.
+    const bool MayDifferentiate =
+        IsScript && any_of(C.tensors(), [](const Value &Input) {
+          const Tensor &T = tensorOf(Input);
+          return !isIntegral(T.Type) && T.last().size() < 4;
+        });
     const bool Continues = any_of(C.tensors(), [&](const Value &Input) {
       const Graph Has = tensorOf(Input).Attachment;
       return Has == Graph::Attached || (Has == Graph::Leaf && IsScript);
@@ -93,7 +106,19 @@ private:
                          !X.built(P.Module)->Loaded;
     Passes.push_back({&P,
                       X.answers() && !Continues && !IsTrial && !isChore(X, C),
-                      false, IsScript});
+                      false, IsScript, MayDifferentiate});
+  }
+
+  /// A script that gives scores for classes is no force field.
+  void scored(const Tensor &T) {
+    if (Passes.empty() || !Passes.back().MayDifferentiate)
+      return;
+    const ForwardPass &Last = *Passes.back().Of;
+    X.Histories.traverse(T.History, [&](const GraphNode &N) {
+      if (N.Index >= Last.First && N.Index < Last.Last)
+        Passes.back().MayDifferentiate = false;
+      return N.Born > Last.Born;
+    });
   }
 
   void returned(const Symbol &F, const Value &Result, const Node &At,
@@ -133,7 +158,7 @@ private:
       for (const Site &At : concat<const Site>(ArrayRef(P.Of->At), P.Callers)) {
         if (Use.Differentiated || Use.Leaked)
           W.excuse(At);
-        else if (Use.Begins && P.Counts &&
+        else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
                  Reported.insert({At.At, Inner.At, Trains}).second)
           W.report(describe(At, Inner, P.IsScript, Trains));
         Inner = At;

@@ -23,6 +23,12 @@ struct Accumulated : Mark {
   Site At;
 };
 
+/// The optimizer was cleared after a backward pass, and before it could step.
+struct Wiped : Mark {
+  Site At;
+  Site Backward;
+};
+
 Draft describe(const Site &Backward, const Site &At) {
   const Node &Step = *At.At;
   Draft D(Backward, nullptr,
@@ -46,6 +52,7 @@ public:
   explicit Gradients(Watch &W) : W(W), X(W.X) {
     W.OnLibrary.Differentiating +=
         [this](const Call &C, Action Does, const BackwardPass *) {
+          this->W.path().clear<Wiped>();
           if (Does == Action::Backward)
             put<Accumulated>(0)->At = X.site(C.At);
         };
@@ -55,6 +62,10 @@ public:
       clear(By, Modules);
     };
     W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+      if (Does == Action::ChangeGrad || Does == Action::ReadGrad)
+        this->W.path().clear<Wiped>();
+      if (Does == Action::ZeroGrad)
+        Clearing = X.site(C.At);
       if (Does == Action::ChangeGrad ||
           (Does == Action::Step && C.Args.size() > 1 && C[1].isUnknown()))
         mayClear();
@@ -88,6 +99,7 @@ private:
   }
 
   void unknownCall(const Call &C) {
+    W.path().clear<Wiped>();
     // With nothing to work on, it works on globals.
     if (C.At.Code == Op::Call && !C.At.size() && C.At.Type == Kind::Void)
       mayClear();
@@ -104,6 +116,12 @@ private:
   }
 
   void clear(const Optimizer *By, const IdSet &Modules) {
+    if (By && when<Accumulated>(0) > std::max(when<Stepped>(By->Identity), X.CallStart)) {
+      auto *New = W.mark<Wiped>(Mark::OnEveryPath, By->Identity);
+      New->At = Clearing;
+      New->Backward = W.path().find<Accumulated>()->At;
+      W.path().add(New);
+    }
     // Only what was built in view is known not to share its parameters.
     const auto Apart = [&](const IdSet &Owners) {
       return !Owners.empty() &&
@@ -119,6 +137,18 @@ private:
 
   void step(const Call &C, const Optimizer &By) {
     Stepping.insert(&By);
+    if (const Wiped *Lost = W.path().find<Wiped>(By.Identity);
+        Lost && X.answers() && Lost->Born > X.CallStart && C[1].isEmpty())
+      W.report(Draft(Lost->At, nullptr,
+                     "this clears the gradients before " +
+                         quoted(C.At.Text, "the optimizer") +
+                         " has stepped with them, so nothing is learnt")
+                   .about(C.At.Text)
+                   .note(Lost->Backward, "they are computed here")
+                   .note(X.site(C.At), "it steps here")
+                   .advise("clear them before the backward pass"));
+    W.path().change<Wiped>(
+        [&](Wiped &One) { return One.Subject == By.Identity ? nullptr : &One; });
     const Stepped *Last = W.path().find<Stepped>(By.Identity);
     put<Stepped>(By.Identity)->At = &C.At;
     if (!Last || !X.answers() || HandedOver.contains(&By))
@@ -135,6 +165,8 @@ private:
 
   Watch &W;
   const Machine &X;
+  /// The call of `zero_grad` that is running.
+  Site Clearing;
   SmallSetVector<const Optimizer *, 4> Stepping;
   DenseSet<const Optimizer *> HandedOver;
 };

@@ -35,6 +35,12 @@ static std::vector<Edit> edits(const Unregistered &M) {
 
 void unregisteredModule(Watch &W) {
   const auto Report = [&W](const Unregistered &M) {
+    if (M.PerCall)
+      return W.report(
+          Draft(M.At, nullptr,
+                "this layer is built in each call of 'forward', so its weights "
+                "are random every time and are never trained")
+              .advise("make it a member, and register it in the constructor"));
     const StringRef Name = M.At.At->Text;
     Draft D(M.At, nullptr,
             quoted(Name, "this member") +

@@ -34,7 +34,7 @@ class Catalogue {
 
 std::vector<int64_t> purchased(const std::vector<float>& history) {
   auto where = torch::tensor(history).nonzero();
-  auto read = where.accessor<int64_t, 1>(); // MISSED: element-type-mismatch
+  auto read = where.accessor<int64_t, 1>(); // BUG: element-type-mismatch
   std::vector<int64_t> out;
   for (int64_t i = 0; i < read.size(0); ++i) out.push_back(read[i]);
   return out;

@@ -103,11 +103,10 @@ protected:
 
   Geometry geometry() {
     Geometry G;
-    if (between(0, 3))
-      std::generate_n(std::back_inserter(G.Sizes.emplace()), between(0, 2),
-                      [&] { return size(); });
+    Dims &Known = between(0, 3) ? G.Sizes.emplace() : G.Tail;
+    std::generate_n(std::back_inserter(Known), between(0, 2),
+                    [&] { return size(); });
     G.ShapeName = id();
-    G.Width = size();
     G.MayBeScalar = !G.Sizes && coin();
     return G;
   }
@@ -134,7 +133,7 @@ protected:
     A.Owners = ids();
     return A;
   }
-  Element element() { return {type(), coin()}; }
+  Element element() { return {type()}; }
   Placement placement() { return {device()}; }
   Layout layout() {
     const Tri Contiguous = tri();

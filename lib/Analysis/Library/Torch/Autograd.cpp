@@ -171,6 +171,7 @@ std::optional<Value> actOnGraph(Machine &I, const Call &C, Action Does) {
   case Action::Backward:
   case Action::Grad:
     return backward(I, C, Does);
+  case Action::ReadGrad:
   case Action::InspectGrad:
   case Action::ChangeGrad: {
     // Its gradient is wanted, so it has to stay in the graph.

@@ -21,83 +21,23 @@ bool isChore(const Machine &I, const Call &C) {
   return !GetsTensor;
 }
 
-Value sizingOptions(const Machine &I, const Value &Module) {
-  // The layer's own weight has no storage in view, and `set_data` leaves it in
-  // doubt.
-  const Value Weight = member(I, Module, parameters::Weight);
-  const auto *T = Weight.as<Tensor>();
-  return T && (T->MayBeCopy || !T->Memory.empty() || !T->Registered)
-             ? Value()
-             : member(I, Module, parameters::Options);
-}
-
-static Size outputWidth(const Machine &I, ShapeRule Rule,
-                        const Value &Options) {
-  const auto *R = Options.as<Record>();
-  if (!R)
-    return {};
-  Size Width = requestedSize(I.Join.part(Options, Key::index(1)));
-  if (Rule != ShapeRule::Recurrent)
-    return Width;
-  const Value *Both = R->find(Key::field(parameters::Bidirectional));
-  if (R->find(Key::field(parameters::ProjSize)) ||
-      (Both && !Both->constant()) || !Width.number())
-    return Size::variable();
-  return {Number().plus(*Width.number(), Both && Both->constant() == 1 ? 2 : 1),
-          true};
-}
-
-static Geometry outputShape(const Machine &I, ShapeRule Rule, StringRef Name,
-                            const Tensor &Input, const Value &Options) {
-  if (Rule == ShapeRule::Same)
-    return I.geometryOf(Input);
-  Geometry G;
-  const Size Width = outputWidth(I, Rule, Options);
-  if (Rule == ShapeRule::Features)
-    G.Width = Width;
-  if (!Input.Sizes || Rule == ShapeRule::Unknown ||
-      (Input.isScalar() && Rule != ShapeRule::Embedding))
-    return G;
-  Dims &Sizes = G.Sizes.emplace(*I.geometryOf(Input).Sizes);
-  if (Rule == ShapeRule::Embedding) {
-    Sizes.push_back(Width);
-  } else if (Rule == ShapeRule::Features || Rule == ShapeRule::Recurrent) {
-    Sizes.back() = Width;
-  } else {
-    std::fill(Sizes.begin() + 1, Sizes.end(), Size());
-    // The input need not have a batch.
-    const int64_t Channels =
-        static_cast<int64_t>(Sizes.size()) - names::spatialRank(Name) - 1;
-    if (Rule == ShapeRule::Channels && (Channels == 0 || Channels == 1))
-      Sizes[Channels] = Width;
-    else if (Rule == ShapeRule::Channels)
-      G.Sizes.reset();
-  }
-  return G;
-}
-
 /// A layer throws unless its input has the dtype of its parameters.
 static Element outputType(const Machine &I, const Call &C, const Value &Module,
                           const Layer &Rules, const Element &Input) {
+  if (C.At.On == Kind::Script)
+    return {};
   const TypeTag Own =
       Rules.HasParameters
           ? parameterType(I, Module, /*OrPresumed=*/!isFloating(Input.Type))
           : TypeTag();
+  const bool OnlyMoves = (Rules.MayAlias && !Rules.WrapsFunction) ||
+                         Rules.Shape == ShapeRule::Leading;
   const bool Follows =
-      !Rules.TakesIndices &&
-      (isFloating(Input.Type) || (Rules.MayAlias && !Rules.WrapsFunction));
-  Element Result;
+      !Rules.TakesIndices && (isFloating(Input.Type) || OnlyMoves);
   if (!Follows || (Own.Type == Input.Type && Own.From))
-    Result = {Own.Type, false, Own.From};
-  else if (Own.Type == DType::Unknown || Own.Type == Input.Type)
-    Result = Input;
-  if (C.At.On != Kind::Script)
-    return Result;
-  // A script that computes in half precision often returns full, and a method
-  // of its own may return anything.
-  const bool Known = Result.Type >= DType::Float32 &&
-                     (C.Name == names::Forward || C.Name == "operator()");
-  return {Known ? Result.Type : DType::Unknown, /*Guessed=*/true, I.site(C.At)};
+    return {Own.Type, Own.From};
+  return Own.Type == DType::Unknown || Own.Type == Input.Type ? Input
+                                                              : Element();
 }
 
 /// A layer that the model knows, or a module of which it knows nothing.
@@ -135,15 +75,17 @@ static Value applyLayer(Machine &I, const Call &C, const Value &Module,
     }
     if (Rules.Shape == ShapeRule::Features ||
         (Input.Contiguous == Tri::Yes &&
-         is_contained({ShapeRule::Channels, ShapeRule::Embedding},
+         is_contained({ShapeRule::Channels, ShapeRule::Transposed,
+                       ShapeRule::Embedding},
                       Rules.Shape)))
       T.Contiguous = Tri::Yes;
     return I.produce(
-        {C, nullptr, &Rules, Inputs, Rules.MayAlias ? Tri::Maybe : Tri::No},
+        {C, nullptr, &Rules, Inputs, Rules.MayAlias ? Tri::Maybe : Tri::No, {},
+         Name, moduleIn(I.read(Module))},
         std::move(T));
   };
   const Geometry Sizes =
-      outputShape(I, Rules.Shape, Name, Input, sizingOptions(I, Module));
+      layerShape(I, {C, Rules.Shape, Name, sizingOptions(I, Module)}, Input);
   const auto State = [&](const Geometry &Of) {
     return Rules.PairedState ? makeList({Output(Of), Output(Of)}, Kind::Tuple)
                              : Output(Of);

@@ -9,6 +9,8 @@ using namespace llvm;
 namespace torchtidy::analysis {
 
 static constexpr StringLiteral ParameterDevice = "$device";
+/// Set until a checkpoint may have given a layer weights of other sizes.
+static constexpr StringLiteral AsBuilt = "$as-built";
 
 Value member(const Machine &I, const Value &Module, StringRef Name) {
   if (const Address *At = onlyTarget(Module); At && !Module.Varies)
@@ -16,13 +18,24 @@ Value member(const Machine &I, const Value &Module, StringRef Name) {
   return I.read(step(Module, Key::field(Name)));
 }
 
+Value sizingOptions(const Machine &I, const Value &Module) {
+  // The layer's own weight has no storage in view, and `set_data` leaves it in
+  // doubt.
+  const Value Weight = member(I, Module, parameters::Weight);
+  const auto *T = Weight.as<Tensor>();
+  return T && (T->MayBeCopy || !T->Memory.empty() || !T->Registered ||
+               !member(I, Module, AsBuilt).constant())
+             ? Value()
+             : member(I, Module, parameters::Options);
+}
+
 Id moduleIn(const Value &Contents) {
   return Contents.as<Record>() ? Contents.as<Record>()->Module : 0;
 }
 
-Id Machine::newModule(StringRef Class) {
+Id Machine::newModule(StringRef Class, const ir::Node &At) {
   const Id Identity = tick();
-  Modules[Identity] = {Class};
+  Modules[Identity] = {Class, site(At)};
   return Identity;
 }
 
@@ -108,7 +121,7 @@ static void convert(Machine &I, const Value &Root, DType Type, const Site &At) {
     I.write(Module,
             rewriteTensors(I.read(Module), [&](const Tensor &T, const Value &) {
               Tensor Converted = T;
-              Converted.part<Element>() = {Type, false, At};
+              Converted.part<Element>() = {Type, At};
               Converted.loseIdentity();
               return T.Registered ? std::optional(std::move(Converted))
                                   : std::nullopt;
@@ -182,6 +195,7 @@ void reloadModule(Machine &I, const Operand &Module) {
   convert(I, Module.Val, DType::Unknown, {});
   for (auto &[One, Type] : Before) {
     Type.Presumed = true;
+    I.write(step(One, Key::field(AsBuilt)), {});
     I.write(step(One, Key::field(ParameterType)), Value::of(Type));
   }
   mayMove(I, Module.Val);
@@ -231,7 +245,7 @@ Value makeModule(Machine &I, const Call &C) {
   R.Is = Kind::Module;
   R.Name = C.Name;
   const Id Identity = R.Module =
-      C.At.Type == Kind::Script ? I.tick() : I.newModule(C.Name);
+      C.At.Type == Kind::Script ? I.tick() : I.newModule(C.Name, C.At);
   if (C.At.Type == Kind::Script)
     return Value::pointerTo(I.allocate(Object::Heap, Value::of(std::move(R))));
 
@@ -247,6 +261,7 @@ Value makeModule(Machine &I, const Call &C) {
     Options = makeList(Positional, Kind::Settings);
   }
   R.set(Key::field(parameters::Options), IsContainer ? Value() : Options);
+  R.set(Key::field(AsBuilt), Value::integer(1));
   R.set(Key::field(ModuleChildren), makeList({}));
   R.set(Key::field(ParameterType),
         Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));

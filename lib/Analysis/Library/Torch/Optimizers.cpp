@@ -48,6 +48,10 @@ Value makeOptimizer(Machine &I, const Call &C) {
 }
 
 std::optional<Value> actOnOptimizer(Machine &I, const Call &C, Action Does) {
+  if (Does == Action::Optimised)
+    return yieldPlace(I, C,
+                      step(Value::pointerTo(I.allocate(Object::Outside, {})),
+                           Key::field(OptimisedTensors)));
   if (Does != Action::Step && Does != Action::ZeroGrad)
     return std::nullopt;
   const Value Place = C[0].as<Pointer>() ? C[0] : I.placeOf(C.Args[0]);

@@ -60,7 +60,7 @@ Request requestOf(ArrayRef<Operand> Args) {
 Request conversionRequest(const Model &M, const Call &C) {
   Request Asked = requestOf(C.rest());
   if (const auto *Other = C[1].as<Tensor>()) {
-    Asked.Type = Other->certainType();
+    Asked.Type = Other->Type;
     Asked.Place = Other->Place;
   } else if (M.has(C.Name, Trait::ToHost)) {
     Asked.Place = Device::Host;
@@ -115,7 +115,7 @@ std::optional<Value> actOnOptions(Machine &I, const Call &C, Action Does) {
     const auto *Self = C[0].as<Tensor>();
     Record R = defaultOptions();
     R.set(Key::field(parameters::Type),
-          Value::of(TypeTag{Self ? Self->certainType() : DType::Unknown}));
+          Value::of(TypeTag{Self ? Self->Type : DType::Unknown}));
     R.set(Key::field(parameters::Device),
           Value::device(Self ? Self->Place : Device::Unknown));
     return Value::of(std::move(R));

@@ -89,11 +89,11 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
         Number(I.Numbers.property(Quantity::Contiguous, I.identify(C.Args[0]))),
         Interval::point(1));
   case Action::TestDType:
-    return Self.certainType() == DType::Unknown
+    return Self.Type == DType::Unknown
                ? Value()
                : Value::integer(isFloating(Self.Type));
   case Action::GetDType:
-    return Value::of(TypeTag{Self.certainType(), I.identify(C.Args[0])});
+    return Value::of(TypeTag{Self.Type, I.identify(C.Args[0])});
   case Action::GetDevice:
     return Value::of(DeviceTag{Self.Place, I.identify(C.Args[0])});
   case Action::Item:

@@ -14,7 +14,7 @@ Size requestedSize(const Value &V) {
 
 static bool exceedsOne(const Size &One) { return One.exceedsOne(); }
 
-static std::optional<Number> product(const Machine &I, ArrayRef<Size> Sizes) {
+std::optional<Number> product(const Machine &I, ArrayRef<Size> Sizes) {
   std::optional<Number> Total = 1;
   for (const Size &One : Sizes)
     Total = Total && One.number() ? I.Numbers.multiply(*Total, *One.number())
@@ -70,16 +70,17 @@ static void broadcast(const Machine &I, Outline &G, ArrayRef<Value> Inputs) {
     }
     G.MayBeScalar &= Other.MayBeScalar;
     G.ShapeName = 0;
-    G.Width = {};
-    if (!G.Sizes || !Other.Sizes) {
+    Dims Both(std::max(G.last().size(), Other.last().size()));
+    const auto Padded = [](const Geometry &Of, size_t N) {
+      return Of.Sizes && N > Of.Sizes->size() ? 1 : Of.fromEnd(N);
+    };
+    for (size_t N = 1; N <= Both.size(); ++N)
+      Both[Both.size() - N] = broadcast(Padded(G, N), Padded(Other, N));
+    if (!equal(Both, G.last()))
+      G.SizesFrom = Other.SizesFrom;
+    if (!Other.Sizes)
       G.Sizes.reset();
-      continue;
-    }
-    if (Other.Sizes->size() > G.Sizes->size())
-      G.Sizes->insert(G.Sizes->begin(), Other.Sizes->size() - G.Sizes->size(),
-                      Size(1));
-    for (auto [Mine, Theirs] : zip(reverse(*G.Sizes), reverse(*Other.Sizes)))
-      Mine = broadcast(Mine, Theirs);
+    (G.Sizes ? *G.Sizes : G.Tail) = std::move(Both);
   }
 }
 
@@ -166,13 +167,12 @@ static Shape matrixProduct(const Shape &Left, const Shape &Right) {
   return Sizes;
 }
 
-static void flatten(const Machine &I, Outline &G, const Call &C) {
-  const bool Whole = C.named(parameters::StartDim).isEmpty();
-  const auto Start = Whole ? 0 : C.integer(parameters::StartDim),
-             End = Whole ? -1 : C.integer(parameters::EndDim);
+void flatten(const Machine &I, Geometry &G, std::optional<int64_t> Start,
+             std::optional<int64_t> End) {
   const auto First = axis(G.Sizes, Start), Last = axis(G.Sizes, End);
   if (!First || !Last || *Last < *First) {
-    G.Sizes = Start == 0 && End == -1 ? Shape(Dims(1)) : std::nullopt;
+    G.Sizes = (Start == 0 || Start == 1) && End == -1 ? Shape(Dims(*Start + 1))
+                                                      : std::nullopt;
     return;
   }
   const Dims Merged(G.Sizes->begin() + *First, G.Sizes->begin() + *Last + 1);
@@ -209,11 +209,9 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
   switch (Rule) {
   case ShapeRule::Reduce:
     return reduce(G, C);
-  case ShapeRule::Leading:
-    if (G.Sizes && G.Sizes->size() > 1)
-      std::fill(G.Sizes->begin() + 1, G.Sizes->end(), Size());
-    else
-      G.Sizes.reset();
+  case ShapeRule::NonZero:
+    G.Sizes = Dims{Size::variable(),
+                   G.Sizes ? static_cast<int64_t>(G.Sizes->size()) : Size()};
     break;
   case ShapeRule::Size:
     return takeRequested(I, G, C);
@@ -234,7 +232,8 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
                    requestedSize(C.operand(parameters::Columns) ? C[1] : C[0])};
     break;
   case ShapeRule::Flatten:
-    return flatten(I, G, C);
+    return flatten(I, G, C.integerOr(parameters::StartDim, 0),
+                   C.integerOr(parameters::EndDim, -1));
   case ShapeRule::Other:
   case ShapeRule::Gather:
     G.Sizes = Second();
@@ -270,9 +269,14 @@ Outline inferOutline(const Machine &I, const Operator &Rules, const Call &C,
   if (Rules.Shape == ShapeRule::Broadcast ||
       (Rules.Shape == ShapeRule::Reduce && Inputs.size() > 1)) {
     broadcast(I, G, Inputs);
+  } else if (Rules.Shape == ShapeRule::Leading ||
+             Rules.Shape >= ShapeRule::Features) {
+    static_cast<Geometry &>(G) =
+        layerShape(I, LayerCall::ofFunction(I, C, Rules.Shape), Self);
   } else if (Rules.Shape != ShapeRule::Same) {
     G.ShapeName = 0;
-    G.Width = {};
+    G.Tail.clear();
+    G.SizesFrom = I.site(C.At);
     Follows = applyViewRule(I, G, C, Rules.Shape, Self);
     if (!Follows)
       applyShapeRule(I, G, C, Rules.Shape, Inputs);

@@ -93,17 +93,11 @@ Element resultType(const Machine &I, const Call &C, const Operator &Rules,
   Element Result{Rules.Returns != DType::Unknown ? Rules.Returns
                  : Asked ? *Asked
                          : byRule(C, Rules.Type, Inputs, I.Now.DefaultType),
-                 false, I.site(C.At)};
-  // It is a guess if it comes only from operands whose dtype is one.
-  bool Certain = false;
-  for (const Value &Input : Asked ? ArrayRef<Value>() : Inputs) {
-    const Element &Given = tensorOf(Input);
-    if (Given.Type != Result.Type || !Given.TypeFrom || Certain ||
-        (Given.Guessed && Result.Guessed))
-      continue;
-    Result = Given;
-    Certain = !Given.Guessed;
-  }
+                 I.site(C.At)};
+  for (const Value &Input : Asked ? ArrayRef<Value>() : Inputs)
+    if (const Element &Given = tensorOf(Input);
+        Given.Type == Result.Type && Given.TypeFrom)
+      return Given;
   return Result;
 }
 

@@ -1,0 +1,163 @@
+//===- UntrainableParameter.cpp - torch-untrainable-parameter -------------===//
+
+#include "Checks/Watch.h"
+
+using namespace llvm;
+
+namespace torchtidy::checks {
+namespace {
+
+/// It is computed from one leaf, whose gradient it does not get.
+struct FromLeaf : Mark {
+  Site At;
+  StringRef Name;
+  /// On the CPU it may be the leaf itself.
+  bool OnlyIfMoved = false;
+};
+
+/// A tensor that needs no gradient, in the hands of an optimizer.
+struct Idle {
+  IdSet Handles;
+  Draft Lead;
+  /// Null if it was put into a group that exists.
+  const Optimizer *In = nullptr;
+  bool Stepped = false;
+};
+
+class Parameters {
+public:
+  explicit Parameters(Watch &W) : W(W), X(W.X) {
+    W.OnLibrary.Produced += [this](const Product &P, const Tensor &T,
+                                   Marks &Tags) { produced(P, T, Tags); };
+    W.OnLibrary.OptimizerMade += [this](const Call &C, const Optimizer &By) {
+      for (const Value &Given : C.leading(1).tensors())
+        optimised(Given, X.site(C.At), &By);
+    };
+    W.On.Stored += [this](const Store &S) {
+      const Address *At = onlyTarget(S.Place);
+      if (At && S.New.as<Tensor>() &&
+          is_contained(At->Path, Key::field(OptimisedTensors)))
+        optimised(S.New, X.site(S.At), nullptr);
+    };
+    W.OnLibrary.Registered += [this](Id, const Value &Child) {
+      if (Child.as<Tensor>() && tensorOf(Child).Attachment == Graph::Leaf)
+        reportComputed(tensorOf(Child), X.site(*X.Statement),
+                       "it is registered as a parameter here");
+    };
+    W.OnLibrary.Called +=
+        [this](const Call &C, std::optional<Action> Does) { called(C, Does); };
+    W.OnLibrary.Differentiating +=
+        [this](const Call &C, Action, const BackwardPass *) {
+          LastPass = X.tick();
+          X.forEachTensor(C.named(parameters::Inputs),
+                          [&](const Tensor &T) { unite(Exempt, T.Handles); });
+        };
+    W.On.Escaped += [this](const Tensor &T) {
+      if (T.Tags.find<FromLeaf>() || !Idlers.empty())
+        unite(Exempt, T.Handles);
+    };
+    W.OnLibrary.Stepped += [this](const Call &, const Optimizer &By) {
+      for (Idle &One : Idlers)
+        One.Stepped |= One.In == &By;
+    };
+    W.On.Finished += [this] {
+      for (Idle &One : Idlers)
+        if ((One.Stepped || !One.In) && !intersects(One.Handles, Exempt))
+          this->W.report(One.Lead);
+    };
+  }
+
+private:
+  void produced(const Product &P, const Tensor &T, Marks &Tags) {
+    if (T.Attachment != Graph::Attached || !P.Rules || P.Inputs.size() != 1)
+      return;
+    const Tensor &From = tensorOf(P.Inputs[0]);
+    if (From.Attachment != Graph::Leaf)
+      return Tags.copy<FromLeaf>(From.Tags);
+    // These give the leaf itself unless they have to copy it.
+    const bool MayStay =
+        P.Aliases != Tri::No && P.Rules->Shape == ShapeRule::Same;
+    if (MayStay && (From.Place != Device::Host || !X.mayBeAccelerator(T.Place)))
+      return;
+    auto *New = W.mark<FromLeaf>();
+    New->At = X.site(P.By.At);
+    New->Name = P.By.Name;
+    New->OnlyIfMoved = MayStay;
+    Tags.add(New);
+  }
+
+  void reportComputed(const Tensor &T, const Site &Use, StringRef Note) {
+    const FromLeaf *Made = T.Tags.find<FromLeaf>();
+    if (!Made || !X.answers())
+      return;
+    W.report(Draft(Made->At, nullptr,
+                   Twine(Made->OnlyIfMoved ? "off the CPU, " : "") +
+                       "the result of '" + Made->Name +
+                       "' is no leaf, so it gets no gradient and cannot be "
+                       "trained")
+                 .note(Use, Note)
+                 .advise("ask for the gradient last, with 'requires_grad_()' "
+                         "on the finished tensor"));
+  }
+
+  /// A frozen parameter is one by choice.
+  bool isPlain(const Tensor &T) const {
+    return T.Attachment == Graph::None && !T.Registered && T.Identity &&
+           T.storage() && !intersects(T.Handles, Exempt) && X.answers();
+  }
+
+  void optimised(const Value &Given, const Site &At, const Optimizer *By) {
+    const Tensor &T = tensorOf(Given);
+    if (T.Attachment == Graph::Attached)
+      reportComputed(T, At, "an optimizer gets it here");
+    if (!isPlain(T))
+      return;
+    Draft D(At, Given.From,
+            quoted(nameOf(Given.From), "this tensor") +
+                " needs no gradient, so the optimizer never changes it");
+    D.about(nameOf(Given.From))
+        .note(T.storage()->At, "it is made here")
+        .advise("call 'requires_grad_()' on it");
+    Idlers.push_back({T.Handles, std::move(D), By});
+  }
+
+  void called(const Call &C, std::optional<Action> Does) {
+    if (!C[0].as<Tensor>())
+      return;
+    const Tensor &T = tensorOf(C.Args[0].Val);
+    if (is_contained({Action::SetRequiresGrad, Action::ChangeGrad,
+                      Action::InspectGrad, Action::DetachInPlace},
+                     Does) &&
+        !(Does == Action::SetRequiresGrad && T.Attachment == Graph::Attached))
+      unite(Exempt, T.Handles);
+    // Code that asks whether there is a gradient does not count on one.
+    if (Does == Action::IsDefined && T.IsGradient)
+      W.excuse(X.site(*C.Args[0].At));
+    if (Does != Action::ReadGrad || LastPass < T.Born ||
+        intersects(T.Handles, Exempt))
+      return;
+    if (T.Attachment == Graph::Attached)
+      reportComputed(T, X.site(C.At), "its gradient is read here");
+    else if (isPlain(T) && !X.isConditional(LastPass))
+      W.report(Draft(X.site(C.At), nullptr,
+                     quoted(nameOf(C.Args[0].At), "this tensor") +
+                         " needs no gradient, so 'grad()' gives an undefined "
+                         "tensor")
+                   .about(nameOf(C.Args[0].At))
+                   .note(T.storage()->At, "it is made here")
+                   .advise("call 'requires_grad_()' on it before it is used"));
+  }
+
+  Watch &W;
+  const Machine &X;
+  std::vector<Idle> Idlers;
+  /// The handles whose gradients the program sees to, or may.
+  IdSet Exempt;
+  Id LastPass = 0;
+};
+
+} // namespace
+
+void untrainableParameter(Watch &W) { W.keep<Parameters>(W); }
+
+} // namespace torchtidy::checks
