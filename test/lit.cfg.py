@@ -47,6 +47,9 @@ if config.asan_runtime:
 
 config.available_features |= installed.features
 
+if all(Path("/usr/include", folder).is_dir() for folder in ("opencv4/opencv2", "eigen3/Eigen")):
+    config.available_features.add("opencv-and-eigen")
+
 if config.has_clangd:
     config.available_features.add("clangd")
 

@@ -1,5 +1,5 @@
 torchtidy_library(TorchTidyLower
-  Calls.cpp Construction.cpp Discards.cpp Expressions.cpp Functions.cpp Guards.cpp
+  Calls.cpp Construction.cpp Discards.cpp Expressions.cpp Functions.cpp Grids.cpp Guards.cpp
   Insertions.cpp Launches.cpp Loops.cpp Lower.cpp
   Sources.cpp Statements.cpp Syntax.cpp Types.cpp
   Proof/FlowCalls.cpp Proof/FlowExpressions.cpp Proof/FlowOperators.cpp Proof/FlowPlaces.cpp

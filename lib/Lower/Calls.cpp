@@ -268,6 +268,13 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
     return N;
   }
 
+  // An image's size and step are objects with operators of their own.
+  if (Node *Asked = Object->getType()->isRecordType() &&
+                            llvm::cast<CXXMethodDecl>(Callee)->isConst()
+                        ? imageMember(Object)
+                        : nullptr)
+    return Asked;
+
   // The written type knows best: shared_ptr's operators live in obscure bases.
   const auto *Method = llvm::cast<CXXMethodDecl>(Callee);
   const bool ByPointer = Object->getType()->isPointerType();
@@ -303,6 +310,8 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
         TypeOf.elementOf(templateArgument(Callee));
   else
     libraryArguments(Callee, Args, Operands);
+  if (On == Kind::Buffer && Does == Action::GridData)
+    matrixArguments(Written, Operands);
   // An accessor's rank.
   if (const TemplateArgumentList *List =
           Callee->getTemplateSpecializationArgs();

@@ -153,6 +153,8 @@ Node *FunctionLowering::build(QualType T, Arguments Args,
   } else {
     Nodes Operands;
     libraryArguments(Chosen, Args, Operands);
+    if (K == Kind::Buffer)
+      matrixArguments(T, Operands);
     N = make(Op::Make, Operands, className(T));
     if (!Args.empty())
       at(N, {Args.front()->getBeginLoc(), Args.back()->getEndLoc()});

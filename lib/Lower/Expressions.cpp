@@ -280,6 +280,9 @@ Node *FunctionLowering::cast(const CastExpr *E) {
       return make(Op::Binary, {value(Operand), number(0)}, "unsigned");
     return value(Operand);
   case CK_LValueToRValue:
+    if (Node *Asked = imageMember(Operand))
+      return Asked;
+    return value(Operand);
   case CK_FunctionToPointerDecay:
   case CK_NoOp:
     return value(Operand);

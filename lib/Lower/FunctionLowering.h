@@ -121,6 +121,12 @@ private:
   const Expr *assignableRoot(const Expr *E);
   Node *guardLookalike(const clang::FunctionDecl *F);
 
+  // Grids.cpp
+  /// A question to an image, if `E` is a member that the model knows.
+  Node *imageMember(const Expr *E);
+  /// Adds what a matrix's type says of its sizes and its order.
+  void matrixArguments(clang::QualType T, Nodes &Out);
+
   // Launches.cpp
   Node *launch(const clang::CUDAKernelCallExpr *E);
 

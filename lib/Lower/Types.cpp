@@ -32,6 +32,9 @@ std::string freeName(const FunctionDecl *F) {
   const std::string Qualified = qualifiedName(F);
   if (StringRef(Qualified).starts_with("torch::jit::"))
     return "jit::" + plainName(F);
+  if (const auto [Scope, Plain] = StringRef(Qualified).rsplit("::");
+      names::isPrefixNamespace(Scope))
+    return (Scope + "_" + Plain).str();
   const auto [Outermost, Rest] = StringRef(Qualified).split("::");
   return Rest.empty() ? Qualified : (Outermost + "::" + plainName(F)).str();
 }

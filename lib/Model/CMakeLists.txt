@@ -1,4 +1,4 @@
-torchtidy_library(TorchTidyModel DType.cpp Kind.cpp Model.cpp Names.cpp Version.cpp DEPS TorchTidySupport)
+torchtidy_library(TorchTidyModel DType.cpp Images.cpp Kind.cpp Model.cpp Names.cpp Version.cpp DEPS TorchTidySupport)
 torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/operators.yaml" Operators)
 torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/losses.yaml" Losses)
 torchtidy_embed(TorchTidyModel "${CMAKE_CURRENT_SOURCE_DIR}/modules.yaml" Modules)

@@ -45,14 +45,6 @@ DType dtypeFromEnumerator(StringRef Name) {
   return DType::Unknown;
 }
 
-DType dtypeFromImageType(int64_t Code) {
-  // OpenCV keeps the depth in the low bits of a type.
-  static constexpr DType Depths[] = {
-      DType::UInt8, DType::Int8,    DType::Int16,   DType::Int16,
-      DType::Int32, DType::Float32, DType::Float64, DType::Unknown};
-  return Code < 0 ? DType::Unknown : Depths[Code & 7];
-}
-
 DType promote(DType A, DType B) {
   const DType Low = std::min(A, B);
   const DType High = std::max(A, B);

@@ -58,6 +58,8 @@ void enumCases(yaml::IO &IO, Enum &Value,
 void skipExamples(yaml::IO &IO) {
   std::vector<std::string> Examples;
   IO.mapOptional("examples", Examples);
+  bool SomeReleases = false;
+  IO.mapOptional("some-releases", SomeReleases);
 }
 
 } // namespace

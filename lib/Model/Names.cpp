@@ -23,6 +23,10 @@ bool isInitialiserNamespace(StringRef Scope) {
   return Scope == "torch::nn::init";
 }
 
+bool isPrefixNamespace(StringRef Scope) {
+  return is_contained({"torch::fft", "torch::linalg", "torch::special"}, Scope);
+}
+
 bool isOpenCVNamespace(StringRef Scope) { return Scope == "cv"; }
 
 bool isForgetfulNamespace(StringRef Scope) {

@@ -15,8 +15,7 @@ types:
     names: [std::vector, std::deque, std::list, std::forward_list, std::array, std::queue, std::stack,
             std::priority_queue, std::span, std::initializer_list, c10::ArrayRef, c10::HeaderOnlyArrayRef,
             c10::OptionalArrayRef, c10::IListRef, c10::List, c10::SmallVector, c10::SmallVectorImpl,
-            c10::ivalue::TupleElements,
-            torch::jit::slot_list_impl]
+            c10::ivalue::TupleElements, torch::jit::slot_list_impl]
   - kind: map
     names: [std::map, std::unordered_map, std::multimap, std::unordered_multimap, c10::Dict, torch::OrderedDict,
             ska::flat_hash_map]
@@ -56,7 +55,9 @@ types:
   - kind: accessor
     names: [at::TensorAccessorBase, at::GenericPackedTensorAccessorBase, torch::headeronly::detail::TensorAccessorBase,
             torch::headeronly::detail::GenericPackedTensorAccessorBase]
-  - {kind: buffer, names: [Eigen::Matrix, Eigen::Array]}
+  - {kind: compiled, names: [torch::inductor::AOTIModelContainerRunner, torch::inductor::AOTIModelPackageLoader]}
+  - {kind: buffer, names: [Eigen::Matrix, Eigen::Array, Eigen::Map]}
+  - {kind: extent, names: [cv::Size_, cv::Rect_, cv::Range]}
   - {kind: image, names: [cv::Mat]}
 
 functions:
@@ -138,10 +139,37 @@ functions:
 
   - {does: allocate, names: [malloc, calloc, aligned_alloc]}
   - {does: free, names: [free, delete]}
-  - {does: bytes, of: [buffer, string], names: [data]}
+  - {does: bytes, of: [string], names: [data]}
   - {does: read-bytes, names: [memcpy, memmove, memcmp, memset, fwrite, fread]}
   - {does: read-bytes, of: [stream], names: [write, read]}
-  - {does: new-image, of: [image], names: [clone]}
+
+  # An image's data members are listed like its methods.
+  - {does: grid-rows, of: [image, buffer], names: [rows]}
+  - {does: grid-columns, of: [image, buffer], names: [cols]}
+  - {does: grid-data, of: [image, buffer], names: [data, ptr]}
+  - {does: grid-header, of: [image], names: [empty, type, depth, total, elemSize, elemSize1]}
+  - {does: grid-header, of: [buffer], names: [size]}
+  # These work on the elements, and keep the sizes.
+  - {does: use-grid, of: [image], names: [at, setTo]}
+  - does: use-grid
+    of: [buffer]
+    names: ["operator()", "operator[]", "operator<<", "operator+=", "operator-=", "operator/=", coeffRef, row, col,
+            block, array, fill]
+  - {does: fill-matrix, of: [buffer], names: [resize, setZero, setOnes, setRandom, setIdentity]}
+  - {does: transpose-matrix, of: [buffer], names: [transpose, transposeInPlace, adjoint, adjointInPlace]}
+  - does: new-matrix
+    names: [DenseBase::Zero, DenseBase::Ones, DenseBase::Constant, DenseBase::Random, MatrixBase::Identity,
+            Matrix::Zero, Matrix::Ones, Matrix::Constant, Matrix::Random, Matrix::Identity]
+  - {does: image-channels, of: [image], names: [channels]}
+  - {does: image-size, of: [image], names: [size]}
+  - {does: image-step, of: [image], names: [step, step1]}
+  - {does: image-is-packed, of: [image], names: [isContinuous]}
+  - {does: clone-image, of: [image], names: [clone]}
+  - {does: crop-image, of: [image], names: ["operator()"]}
+  - {does: crop-columns, of: [image], names: [col, colRange]}
+  - {does: share-image, of: [image], names: [row, rowRange, reshape]}
+  - {does: blank-image, of: [image], names: [create]}
+  - {does: blank-image, names: [Mat::zeros, Mat::ones]}
   - {does: new-image, names: [cv::blobFromImage, cv::blobFromImages]}
   - does: new-image
     names: [cv::getOptimalNewCameraMatrix, cv::initCameraMatrix2D, cv::getRotationMatrix2D, cv::getAffineTransform,
@@ -149,9 +177,12 @@ functions:
             cv::estimateAffine2D, cv::estimateAffinePartial2D, cv::getGaussianKernel, cv::getGaborKernel,
             cv::getStructuringElement]
   - {does: read-image, names: [cv::imread, cv::imdecode]}
-  - {does: image-data, of: [image], names: [ptr]}
+  # These compute their second argument from their first, and change no more than their action says.
   - {does: convert-image, of: [image], names: [convertTo]}
-  - {does: filter-image, names: [cv::resize, cv::cvtColor, cv::flip, cv::GaussianBlur, cv::copyMakeBorder]}
+  - {does: filter-image, of: [image], names: [copyTo]}
+  - {does: filter-image, names: [cv::flip, cv::GaussianBlur, cv::medianBlur, cv::blur, cv::threshold]}
+  - {does: recolour-image, names: [cv::cvtColor]}
+  - {does: resize-image, names: [cv::resize, cv::warpAffine, cv::warpPerspective, cv::copyMakeBorder, cv::rotate]}
 
   - {does: is-host, of: [tensor, device], names: [is_cpu]}
   - {does: is-accelerator, of: [tensor, device], names: [is_cuda]}
@@ -168,6 +199,7 @@ functions:
 
   - {does: strides, of: [tensor], names: [stride, strides]}
   - {does: is-contiguous, of: [tensor], names: [is_contiguous]}
+  - {does: ask-storage, of: [tensor], names: [storage, is_view]}
   - {does: item, of: [tensor], names: [item]}
   - {does: test-dtype, of: [tensor], names: [is_floating_point]}
   - {does: size, of: [tensor], names: [size]}
@@ -228,6 +260,7 @@ functions:
   - {does: named-parameters, of: [module, script], names: [named_parameters]}
   - {does: load-script, names: [jit::load]}
   - {does: freeze-script, names: [jit::freeze, jit::optimize_for_inference]}
+  - {does: run-compiled, of: [compiled], names: [run, boxed_run, run_with_cuda_stream]}
   - {does: map-dataset, of: [data], names: [map]}
   - {does: all-examples, of: [data], names: [images, targets]}
   - {does: make-loader, names: [torch::make_data_loader]}

@@ -100,6 +100,46 @@ modules:
   - names: [AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveMaxPool2d]
     shape: adaptive
     examples: ["nn::$(2)(image[0])"]
+  - names: [Hardshrink, Softshrink, Tanhshrink, RReLU, Softmax2d]
+    shape: same
+    examples: ["nn::$()(image)", "nn::$()(g.view({1, 4, 6}))"]
+  - names: [Softmin, Threshold, InstanceNorm3d, CrossMapLRN2d]
+    shape: same
+    examples: ["nn::Softmin(1)(g)", "nn::Threshold(0.5, 0)(d)", "nn::InstanceNorm3d(1)(volume)",
+               "nn::CrossMapLRN2d(1)(image)"]
+  - names: [Dropout3d, FeatureAlphaDropout]
+    shape: same
+    may-alias: true
+    examples: ["nn::$()(volume)"]
+  - names: [Unflatten]
+    may-alias: true
+    examples: ["nn::$(nn::UnflattenOptions(1, {2, 3}))(g)"]
+  - names: [MaxPool3d, AvgPool3d, AdaptiveAvgPool3d, AdaptiveMaxPool3d]
+    shape: leading
+    examples: ["nn::$(2)(volume)"]
+  - names: [AdaptiveMaxPool1d, LPPool1d, LPPool2d, FractionalMaxPool2d, FractionalMaxPool3d]
+    shape: leading
+    examples: ["nn::AdaptiveMaxPool1d(2)(g)", "nn::LPPool1d(2, 2)(image[0])", "nn::LPPool2d(2, 2)(image)",
+               "nn::FractionalMaxPool2d(nn::FractionalMaxPool2dOptions(2).output_size(2))(image)",
+               "nn::FractionalMaxPool3d(nn::FractionalMaxPool3dOptions(1).output_size(1))(volume)"]
+  - names: [LPPool3d]
+    some-releases: true
+    shape: leading
+    examples: ["nn::$(2, 2)(volume)"]
+  - names: [MaxUnpool1d, MaxUnpool2d, MaxUnpool3d]
+    shape: leading
+    examples: ["nn::MaxUnpool1d(2)(image[0], image[0].to(torch::kLong))",
+               "nn::MaxUnpool2d(2)(image, image.to(torch::kLong))",
+               "nn::MaxUnpool3d(2)(volume, volume.to(torch::kLong))"]
+  - names: [ConstantPad1d, ConstantPad2d, ConstantPad3d]
+    examples: ["nn::$(1, 0.5)(volume)"]
+  - names: [ZeroPad1d, ReflectionPad1d, ReplicationPad1d]
+    examples: ["nn::$(1)(g)"]
+  - names: [ZeroPad3d, ReflectionPad3d, ReplicationPad3d]
+    examples: ["nn::$(1)(volume)"]
+  - names: [PixelUnshuffle, Fold, Unfold, CosineSimilarity, PairwiseDistance]
+    examples: ["nn::PixelUnshuffle(2)(image)", "nn::Fold(nn::FoldOptions({3, 4}, 2))(g)", "nn::Unfold(2)(image)",
+               "nn::CosineSimilarity()(g, x)", "nn::PairwiseDistance()(g, x)"]
   - names: [Sequential, ModuleList, ModuleDict, AnyModule]
     container: true
     examples: ["nn::Sequential(nn::Linear(6, 8), nn::ReLU(), nn::Linear(8, 2))->forward(x)",

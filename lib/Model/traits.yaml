@@ -12,6 +12,8 @@ traits:
     names: [index, index_select, gather, masked_select, take]
   # Along the first dimension, it takes records from a table.
   - {is: looks-up, names: [index_select]}
+  # It inverts a square matrix, which is most often a small one.
+  - {is: inverts, names: [inverse, linalg_inv]}
   # It makes room for values that are written later.
   - {is: blank, names: [empty, zeros, full, new_empty, new_zeros, new_full]}
   # Each of the operand's values is in the result, and no other.
@@ -87,7 +89,8 @@ traits:
   # Types whose elements do not die with them.
   - is: borrows
     names: [std::span, std::initializer_list, std::basic_string_view, c10::basic_string_view, c10::ArrayRef,
-            c10::HeaderOnlyArrayRef, c10::OptionalArrayRef, c10::IListRef, c10::List, c10::intrusive_ptr, c10::IValue]
+            c10::HeaderOnlyArrayRef, c10::OptionalArrayRef, c10::IListRef, c10::List, c10::intrusive_ptr, c10::IValue,
+            Eigen::Map]
   # Types whose elements move when they grow.
   - {is: reallocates, names: [std::vector]}
   # Containers whose memory is freed with them, and the allocator with which that is so.
@@ -96,10 +99,9 @@ traits:
   - is: only-holds
     names: [std::vector, std::deque, std::list, std::array, std::queue, std::stack, std::map, std::unordered_map,
             std::pair, std::tuple, std::optional, std::initializer_list, std::span, c10::optional, c10::ArrayRef,
-            c10::HeaderOnlyArrayRef,
-            c10::IListRef, at::indexing::TensorIndex, torch::data::Example, __gnu_cxx::__normal_iterator,
-            std::__wrap_iter, std::reverse_iterator, std::_Deque_iterator, std::_List_iterator,
-            std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
+            c10::HeaderOnlyArrayRef, c10::IListRef, at::indexing::TensorIndex, torch::data::Example,
+            __gnu_cxx::__normal_iterator, std::__wrap_iter, std::reverse_iterator, std::_Deque_iterator,
+            std::_List_iterator, std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
             std::__detail::_Node_iterator, std::__detail::_Node_const_iterator]
   # Functions that only give an element or a position of such a type, or its size.
   - {is: only-finds, names: [std::get, std::begin, std::end, std::next, std::prev, std::size, std::empty]}

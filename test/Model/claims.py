@@ -3,8 +3,10 @@
 import json
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
+import covered
 import yaml
 
 sys.path.append(str(Path(__file__).parent.parent / "Inputs"))
@@ -20,7 +22,12 @@ INPUTS = {
     "n": "torch::randint(1, 5, {4, 6}, torch::kLong)",
     "labels": "torch::tensor({0, 1, 2, 3})",
     "image": "torch::rand({1, 1, 4, 6})",
+    "volume": "torch::rand({1, 1, 2, 3, 4}, torch::requires_grad()) * 1",
+    "square": "torch::eye(4, torch::requires_grad()) * 2",
+    "z": "torch::rand({4, 6}, torch::kComplexFloat)",
+    "quantised": "torch::quantize_per_tensor(torch::rand({1, 1, 4, 6}), 0.1, 0, torch::kQUInt8)",
 }
+BUFFERS = {"doubles": "std::vector<double> doubles{1, 2};", "ints": "std::vector<int> ints{1, 2};"}
 PREDICTIONS = {"input", "anchor"}
 OUTCOMES = {"throws at this call": "forward", "in backward()": "backward", "silently": "silent"}
 
@@ -97,9 +104,14 @@ def trait_statements(folder):
             yield f"probe(x.t().{name}({arguments.get(name, '')}), __LINE__);"
 
 
-def write(folder, output):
-    groups = [[f"probe({e}, __LINE__);" for e in expand(row)] for row in rows(folder, "operators")]
-    groups += [[f"probe({e}, __LINE__);" for e in expand(row)] for row in rows(folder, "modules")]
+def write(folder, output, torch):
+    installed = covered.operators(Path(torch, "include")) | covered.modules(Path(torch, "include"))
+    groups = []
+    for file in "operators", "modules":
+        names = Counter(name for row in rows(folder, file) for name in row["names"])
+        assert max(names.values()) == 1, f"in two rows: {names.most_common(1)}"
+        present = [row for row in rows(folder, file) if "some-releases" not in row or installed >= {*row["names"]}]
+        groups += [[f"probe({e}, __LINE__);" for e in expand(row)] for row in present]
     groups += [[s for e in row["examples"] for s in loss_statements(e)] for row in rows(folder, "losses")]
     indices = yaml.safe_load(Path(folder, "traits.yaml").read_text())["indices"]
     groups += [[s for e in row["examples"] for s in index_statements(e)] for row in indices]
@@ -107,8 +119,9 @@ def write(folder, output):
     groups += [[f"twice({e}, __LINE__);" for e in saving_expressions(folder)]]
     lines = ['#include "Probe.h"']
     for number, statements in enumerate(groups):
-        lines += [f"void group{number}() {{", "std::vector<double> doubles{1, 2}; std::vector<int> ints{1, 2};"]
-        lines += [f"auto {name} = {value}; input({name}, __LINE__);" for name, value in INPUTS.items()]
+        words = set(re.findall(r"\w+", " ".join(statements)))
+        lines += [f"void group{number}() {{", *(text for name, text in BUFFERS.items() if name in words)]
+        lines += [f"auto {name} = {value}; input({name}, __LINE__);" for name, value in INPUTS.items() if name in words]
         lines += [*statements, "Inputs.clear(); }"]
     lines += ["int main() {", *(f"group{number}();" for number in range(len(groups))), "}"]
     Path(output).write_text("\n".join(lines) + "\n")

@@ -37,8 +37,6 @@ llvm::StringRef dtypeConstant(DType T);
 llvm::StringRef dtypeSizedConstant(DType T);
 /// From an enumerator of `c10::ScalarType`, such as "Float".
 DType dtypeFromEnumerator(llvm::StringRef Name);
-/// From one of OpenCV's types, such as `CV_32FC3`. Unknown if negative.
-DType dtypeFromImageType(int64_t Code);
 /// Zero when unknown.
 unsigned elementBytes(DType T);
 

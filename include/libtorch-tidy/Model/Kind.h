@@ -41,8 +41,10 @@ enum class Kind : uint8_t {
   Scope,       ///< Any other guard.
   Queue,       ///< A CUDA stream of LibTorch's.
   Accessor,
-  Buffer, ///< Owns numbers that the analysis does not follow.
-  Image,  ///< cv::Mat, whose copies share one buffer.
+  Compiled, ///< The runner of a model that AOTInductor has compiled.
+  Extent,   ///< OpenCV's sizes, rectangles and ranges.
+  Buffer,   ///< An Eigen matrix or map, whose numbers are not followed.
+  Image,    ///< cv::Mat, whose copies share one buffer.
 };
 
 constexpr unsigned KindCount = static_cast<unsigned>(Kind::Image) + 1;

@@ -18,6 +18,9 @@ bool isOperatorNamespace(llvm::StringRef Scope);
 bool isFunctionalNamespace(llvm::StringRef Scope);
 /// Whether its functions fill their first argument with values.
 bool isInitialiserNamespace(llvm::StringRef Scope);
+/// Whether it wraps the operators whose names begin with its own, as
+/// `torch::fft::rfft` does `fft_rfft`.
+bool isPrefixNamespace(llvm::StringRef Scope);
 bool isOpenCVNamespace(llvm::StringRef Scope);
 /// Whether its functions keep nothing that they are given, unless they return
 /// it.

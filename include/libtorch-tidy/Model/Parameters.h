@@ -83,9 +83,19 @@ constexpr llvm::StringLiteral TracksStatistics = "track_running_stats";
 
 // OpenCV.
 constexpr llvm::StringLiteral Data = "data";
-constexpr llvm::StringLiteral ImageType = "type";
+constexpr llvm::StringLiteral GridRows = "rows";
+constexpr llvm::StringLiteral GridColumns = "cols";
+constexpr llvm::StringLiteral Left = "x";
+constexpr llvm::StringLiteral Top = "y";
+constexpr llvm::StringLiteral Width = "width";
+constexpr llvm::StringLiteral Height = "height";
 constexpr llvm::StringLiteral Depth = "ddepth";
 constexpr llvm::StringLiteral Flags = "flags";
+
+// What lowering adds from the type of an Eigen matrix.
+constexpr llvm::StringLiteral FixedRows = "$rows";
+constexpr llvm::StringLiteral FixedColumns = "$columns";
+constexpr llvm::StringLiteral ByColumns = "$by-columns";
 
 } // namespace torchtidy::parameters
 

@@ -94,7 +94,8 @@ Value Joiner::weaken(const Value &V) const {
   return V.as<Pointer>() ? V : Value();
 }
 
-static Pointer pointers(const Pointer &A, const Pointer &B) {
+static Pointer pointers(const Pointer &A, const Pointer &B,
+                        const Joiner &Join) {
   Pointer P = A;
   for (const Address &Target : B.Targets)
     if (!is_contained(A.Targets, Target))
@@ -109,8 +110,8 @@ static Pointer pointers(const Pointer &A, const Pointer &B) {
       if (!is_contained(P.Targets, Target))
         P.Targets.push_back(std::move(Target));
     }
-  if (!A.Depth || !B.Depth || A.Depth->Type != B.Depth->Type)
-    P.Depth = nullptr;
+  P.Holds = A.Holds.isUnknown() || B.Holds.isUnknown() ? Value()
+                                                       : Join(A.Holds, B.Holds);
   P.Element = agreed(A.Element, B.Element);
   P.Unowned |= B.Unowned;
   return P;
@@ -174,7 +175,7 @@ Value Joiner::operator()(const Value &A, const Value &B) const {
   if (A.as<Record>())
     return Meta.with(records(*A.as<Record>(), *B.as<Record>()));
   if (A.as<Pointer>())
-    return Meta.with(pointers(*A.as<Pointer>(), *B.as<Pointer>()));
+    return Meta.with(pointers(*A.as<Pointer>(), *B.as<Pointer>(), *this));
   return scalars(A, B);
 }
 

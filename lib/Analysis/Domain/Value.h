@@ -122,7 +122,7 @@ public:
     return V;
   }
 
-  /// The expression that last yielded this tensor.
+  /// The expression that last yielded this tensor, or that asked for this size.
   const ir::Node *From = nullptr;
   /// The loop that picks another object here in each iteration, if any.
   Id Varies = 0;
@@ -217,8 +217,8 @@ struct Pointer {
   bool Unowned = false;
   /// What it pointed to before it became a `void *`.
   DType Element = DType::Unknown;
-  /// For an image's pixels, their type.
-  const TypeTag *Depth = nullptr;
+  /// If it was taken from an image or a matrix, what was known of that.
+  Value Holds;
 };
 
 /// A struct, tuple, closure, container or library object.

@@ -69,7 +69,6 @@ public:
   void rewriteAll(TensorRewriter Rewrite);
   /// Counts a pass over the whole state against the budget.
   void chargeForState() const { Steps += Now.size() / 16; }
-  const TypeTag *remember(TypeTag Tag) { return &Tags.emplace_back(Tag); }
 
   // What tests have shown. Facts.cpp
   /// `V` with what is known under its identity.
@@ -159,7 +158,6 @@ private:
   std::deque<Object> Objects;
   unsigned Scoped = 0;
   unsigned Lasting = 0;
-  std::deque<TypeTag> Tags;
 };
 
 } // namespace torchtidy::analysis

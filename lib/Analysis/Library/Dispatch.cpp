@@ -1,6 +1,6 @@
 //===- Dispatch.cpp - Dispatching library calls ---------------------------===//
 
-#include "Analysis/Library/Library.h"
+#include "Analysis/Library/Grids/Grid.h"
 
 using namespace llvm;
 
@@ -53,16 +53,16 @@ static void useOperands(Machine &I, const Call &C, std::optional<Action> Does) {
                        }) >= 2;
   const bool IsStandard =
       names::isInStandardLibrary(C.At.Name) || C.At.On == Kind::List;
-  if (!OnlyStores && (Does || C.At.On != Kind::Stream))
+  if (!OnlyStores && !readsHeader(C, Does) && (Does || C.At.On != Kind::Stream))
     I.OnLibrary.PointersPassed(
         C, Does == Action::ReadBytes || Does == Action::Transform ||
                Does == Action::CopySome || (IsStandard && IsRange));
 }
 
 static std::optional<Value> act(Machine &I, const Call &C, Action Does) {
-  for (const auto Act :
-       {actOnData, actOnTensor, actOnContainer, actOnOptions, actOnBuffer,
-        actOnGraph, actOnModule, actOnCallable, actOnOptimizer})
+  for (const auto Act : {actOnData, actOnTensor, actOnContainer, actOnOptions,
+                         actOnBuffer, actOnGraph, actOnModule, actOnCallable,
+                         actOnOptimizer, actOnCompiled, actOnGrid})
     if (std::optional<Value> Result = Act(I, C, Does))
       return Result;
   return std::nullopt;
@@ -94,7 +94,8 @@ static Value callForgetful(Machine &I, const Call &C, bool IsForeign) {
   for (const Operand &Arg : C.Args)
     if (Arg.At->is(ir::Mutable) &&
         (isScalar(Arg.kind()) ||
-         is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple},
+         is_contained({Kind::List, Kind::Map, Kind::Wrapper, Kind::Tuple,
+                       Kind::Image, Kind::Extent, Kind::Buffer},
                       Arg.kind())))
       I.forget(Arg.Place);
   if (IsForeign) {
@@ -129,6 +130,15 @@ Value Machine::callLibrary(Call &C) {
     if (const Operator *Row =
             I.M.function(C.Name, [](StringRef) { return true; }))
       return yieldValue(I, C, applyOperator(I, C, *Row));
+  if (C.At.On == Kind::Buffer) {
+    mayResize(I, C, Does);
+    C.Args.erase(C.Args.begin());
+  }
+  // An expression such as `Mat::zeros` becomes the image that it stands for.
+  if (C.At.On == Kind::Other && C.At.Type == Kind::Image &&
+      C.Args.size() == 1 && C[0].as<Record>() &&
+      C[0].as<Record>()->Is == Kind::Image)
+    return C[0];
   // OpenCV keeps nothing that it is given, unless it returns an image.
   if ((names::isOpenCVNamespace(Scope) ||
        (C.At.On == Kind::Image && !C.Args[0].At->is(ir::Mutable))) &&
@@ -172,6 +182,10 @@ Value Machine::makeObject(Call &C) {
                                 : ownedCopy(makeContainer(I, C));
   case Kind::Image:
     return makeImage(I, C);
+  case Kind::Extent:
+    return makeExtent(C);
+  case Kind::Buffer:
+    return makeMatrix(I, C);
   case Kind::Optimizer:
     return makeOptimizer(I, C);
   case Kind::Options:

@@ -97,6 +97,8 @@ struct LibraryEvents {
   Event<const Call &, const Exposure &> Exposed;
   /// The callee works on the pointers that it is given.
   Event<const Call &, bool /*OnHost*/> PointersPassed;
+  /// A packed image or matrix is made over memory that it does not own.
+  Event<const Call &, const Value &> Wrapped;
 
   // Training.
   Event<const Call &, const ForwardPass &> Forwarded;

@@ -42,8 +42,9 @@ std::optional<Value> actOnCallable(Machine &I, const Call &C, Action Does);
 
 // Std/Buffers.cpp
 std::optional<Value> actOnBuffer(Machine &I, const Call &C, Action Does);
-/// An image, or a proxy for one.
-Value makeImage(Machine &I, const Call &C);
+
+// Torch/Compiled.cpp
+std::optional<Value> actOnCompiled(Machine &I, const Call &C, Action Does);
 
 // Torch/Operators.cpp
 /// Nothing if `C` is not a tensor operation.

@@ -12,11 +12,13 @@ static StringRef when(Device Place) {
 
 static void examineBlob(Watch &W, const Call &C, const Tensor &T) {
   const auto *P = C.Args[0].Val.as<Pointer>();
-  const bool OnHost = P && !P->Unowned &&
-                      (C.Args[0].At->On == Kind::List || P->Depth ||
-                       all_of(P->Targets, [](const Address &A) {
-                         return A.Base->Life != Object::Outside;
-                       }));
+  const bool OnHost =
+      P && !P->Unowned &&
+      (C.Args[0].At->On == Kind::List ||
+       (P->Holds.as<Record>() && P->Holds.as<Record>()->Is == Kind::Image) ||
+       all_of(P->Targets, [](const Address &A) {
+         return A.Base->Life != Object::Outside;
+       }));
   if (OnHost && W.X.answersForValues() && W.X.mayBeAccelerator(T.Place))
     W.report(Draft(W.X.site(C.At), nullptr,
                    "'from_blob' does not copy, so it takes this host buffer "

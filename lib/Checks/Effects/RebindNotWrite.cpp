@@ -23,6 +23,20 @@ const Node *rootOf(const Node *N) {
   return N->Code == Op::Local ? N : nullptr;
 }
 
+/// Whether `E` only gives the variable `Name` other sizes, so that it has the
+/// same values in the same order.
+bool onlyReshapes(const Model &M, const Node &E, StringRef Name) {
+  const Operator *Row = E.Code == Op::Library && E.size()
+                            ? M.op(E.Name.substr(E.Name.rfind(':') + 1))
+                            : nullptr;
+  return Row && Row->Storage != StorageRule::Fresh &&
+         is_contained({ShapeRule::Size, ShapeRule::Other, ShapeRule::Flatten,
+                       ShapeRule::Squeeze, ShapeRule::Unsqueeze},
+                      Row->Shape) &&
+         (E[0].Code == Op::Load ? E[0].Text == Name
+                                : onlyReshapes(M, E[0], Name));
+}
+
 /// Turns `t.index({i}) = v` and `t.index({i}).fill_(v)` into
 /// `t.index_put_({i}, v)`.
 std::vector<Edit> putInstead(const Node &Write) {
@@ -151,6 +165,7 @@ private:
     // Some other holder must be there to miss the new values.
     if (IsParameter ||
         (!Received && !Converts && !Outlasts &&
+         !onlyReshapes(X.M, At[1], At.Text) &&
          (Was.Born < X.frameStart() ||
           ((IsView || S.Old.Varies) && isHeldElsewhere(Was, S.Place)))))
       W.report(describeRebinding(

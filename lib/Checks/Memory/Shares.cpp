@@ -24,6 +24,7 @@ struct Made : Mark {
     ByLayer,  ///< Its first dimension is a batch.
     Blank,    ///< It is there to be filled.
     ByLookup, ///< It is rows of a table, whose columns are few.
+    Inverted, ///< It is, or views, the inverse of a matrix such as a pose.
   };
 };
 
@@ -105,8 +106,9 @@ void window(const Cut &C, const Tensor &Of, Share &S) {
 } // namespace
 
 Shares::Shares(Watch &W) {
-  std::array<Made *, 3> Tag;
-  for (const Made::Form How : {Made::ByLayer, Made::Blank, Made::ByLookup})
+  std::array<Made *, 4> Tag;
+  for (const Made::Form How :
+       {Made::ByLayer, Made::Blank, Made::ByLookup, Made::Inverted})
     Tag[How] = W.mark<Made>(Mark::OnEveryPath, How);
   W.OnLibrary.Produced += [&M = W.X.M, Tag](const Product &P, const Tensor &,
                                             Marks &Tags) {
@@ -116,6 +118,10 @@ Shares::Shares(Watch &W) {
       return;
     if (M.has(P.By.Name, Trait::Blank))
       return Tags.add(Tag[Made::Blank]);
+    if (M.has(P.By.Name, Trait::Inverts) ||
+        (P.Aliases == Tri::Yes &&
+         isMade(tensorOf(P.Inputs[0]), Made::Inverted)))
+      return Tags.add(Tag[Made::Inverted]);
     if (M.has(P.By.Name, Trait::LooksUp) && P.By.integer(parameters::Dim) == 0)
       return Tags.add(Tag[Made::ByLookup]);
     if ((P.Rules->Shape == ShapeRule::Same ||
@@ -129,6 +135,11 @@ Shares::Shares(Watch &W) {
 Share Shares::of(const Product &P) {
   const Tensor &Of = tensorOf(P.Inputs[0]);
   Share S;
+  if (isMade(Of, Made::Inverted) && !elementCount(Of.Sizes) &&
+      all_of(P.Cuts, [](const Cut &C) {
+        return C.Start.isEmpty() || C.Start.constant();
+      }))
+    return S;
   for (const Cut &C : P.Cuts)
     switch (C.Is) {
     case Cut::Element:

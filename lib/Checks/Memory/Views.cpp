@@ -24,6 +24,8 @@ struct Allocation {
   Site Released;
   Id ReleasedAt = 0;
   bool WasReset = false;
+  /// When the program last asked whether a tensor is only a part of it.
+  Id AskedAt = 0;
 };
 
 struct View : Share {
@@ -185,6 +187,20 @@ Views::Views(Watch &W) : W(W), X(W.X), Estimates(W) {
   };
   W.On.Escaped += Share;
   W.OnLibrary.Shared += Share;
+  // Code that asks about a view's storage and then may copy it has seen to it.
+  W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+    const auto *T = C.Args.empty() ? nullptr : C.Args[0].Val.as<Tensor>();
+    const Operator *Row = T && !X.Path.empty() ? X.M.op(C.Name) : nullptr;
+    const bool Copies = Row && Row->Storage == StorageRule::Fresh &&
+                        X.M.has(C.Name, Trait::KeepsValues);
+    if (!Copies && (!T || Does != Action::AskStorage))
+      return;
+    for (const Viewing *Ref : T->Tags.all<Viewing>())
+      if (Allocation &S = *Ref->Seen->Of; Copies)
+        S.Shared |= S.AskedAt > X.frameStart();
+      else
+        S.AskedAt = X.tick();
+  };
   W.OnLibrary.Rehoused +=
       [](const Tensor &, Marks &Tags) { Tags.clear<Viewing>(); };
   W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {

@@ -1,5 +1,6 @@
 //===- BlobTypeMismatch.cpp - torch-blob-type-mismatch --------------------===//
 
+#include "Analysis/Library/Grids/Grid.h"
 #include "Checks/Pointers/Uses.h"
 
 using namespace llvm;
@@ -21,6 +22,22 @@ static bool holdsPixels(const Call &C, const Tensor &T) {
   return C.Args[0].At->On == Kind::List && (Shaped || (Counted && !Divided));
 }
 
+/// Whether `Data` is the address of one pointer, and `T` is more than that.
+static bool overrunsPointer(const Machine &X, const Value &Data,
+                            const Tensor &T) {
+  const Address *At = onlyTarget(Data);
+  if (!At || any_of(At->Path, std::mem_fn(&Key::isElement)) || !T.Sizes)
+    return false;
+  const Node *Variable = At->Base->Decl;
+  const bool IsPointer = At->Path.empty()
+                             ? Variable && Variable->Type == Kind::Pointer
+                             : X.read(Data).as<Pointer>() != nullptr;
+  // An element that was read through `&p` may be the first of several members.
+  const std::optional<int64_t> Count = elementCount(T.Sizes);
+  return IsPointer && (isFloating(T.Type) || At->Path.empty()) &&
+         (!Count || *Count * elementBytes(T.Type) > 8 || isFloating(T.Type));
+}
+
 static void examine(Watch &W, const Call &C, const Tensor &T) {
   const Node &Source = *C.Args[0].At;
   const Site At = W.X.site(C.At);
@@ -29,12 +46,18 @@ static void examine(Watch &W, const Call &C, const Tensor &T) {
                           "this buffer holds vectors, so 'from_blob' reads "
                           "their pointers as numbers")
                         .advise("copy the rows into one flat vector first"));
+  if (overrunsPointer(W.X, C[0], T))
+    return W.report(Draft(At, nullptr,
+                          "'from_blob' gets the address of a pointer, so it "
+                          "reads that pointer as numbers, and what follows it")
+                        .advise("pass the pointer itself"));
   const auto *Pixels = C.Args[0].Val.as<Pointer>();
   TypeTag Given{Pixels && Source.Element == DType::Unknown ? Pixels->Element
                                                            : Source.Element};
-  const bool IsImage = Pixels && Pixels->Depth;
+  const auto *Holds = Pixels ? Pixels->Holds.as<Record>() : nullptr;
+  const bool IsImage = Holds && Holds->Is == Kind::Image;
   if (IsImage && Source.Element <= DType::Int8)
-    Given = *Pixels->Depth;
+    Given = Grid(Pixels->Holds).depth();
   else if (elementBytes(Given.Type) == 1 && Given.Type != DType::Bool &&
            (Given.Type == DType::Int8 || requestOf(C.Args).Type ||
             !holdsPixels(C, T)))

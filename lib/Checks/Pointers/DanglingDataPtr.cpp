@@ -18,7 +18,8 @@ public:
     W.On.Escaped += [this](const Tensor &T) { share(T); };
     W.OnLibrary.Kept += [this](const Tensor &T) { share(T); };
     onPointerUse(W, [this](const PointerUse &Use) {
-      use(Use.Data, Use.At, Use.Others);
+      if (!Use.Wraps)
+        use(Use.Data, Use.At, Use.Others);
     });
     W.On.Left += [this](const Value &V, const Value &Result) {
       const auto *Data = V.as<RawData>();

@@ -1,6 +1,6 @@
 //===- ElementTypeMismatch.cpp - torch-element-type-mismatch --------------===//
 
-#include "Checks/Watch.h"
+#include "Checks/Pointers/Meetings.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -45,7 +45,38 @@ static void examine(Watch &W, const Call &C, const Exposure &E) {
           .noteDType(WrongRank ? Site() : T.TypeFrom, "it", T.Type));
 }
 
+static void examineImage(Watch &W, const Meeting &M) {
+  const Tensor &T = M.T;
+  const DType Depth = M.Other.depth().Type, Own = T.certainType();
+  const unsigned Bytes = elementBytes(Depth), OwnBytes = elementBytes(Own);
+  const Site At = W.X.site(M.By.At);
+  // A flat buffer of bytes may hold anything, one element may hold a whole
+  // pixel, and OpenCV has types that LibTorch lacks.
+  const bool Recast =
+      (Bytes == 1 && M.Other.Rows.constant() == 1) ||
+      (OwnBytes == 1 && T.Sizes && T.Sizes->size() == 1) ||
+      (Bytes == OwnBytes && Bytes <= 2) ||
+      (isIntegral(Own) && Bytes < OwnBytes &&
+       M.Other.Channels.constant() == OwnBytes / std::max(Bytes, 1U));
+  if (!Bytes || !OwnBytes || Depth == Own || Recast) {
+    if (!W.X.Path.empty())
+      W.excuse(At);
+    return;
+  }
+  W.report(Draft(At, nullptr,
+                 "the image is " + dtypeName(Depth) + " but " + M.tensor() +
+                     " is " + dtypeName(Own) + ", so the values are garbage")
+               .about(nameOf(M.Through->Receiver))
+               .noteDType(T.TypeFrom, "the tensor", Own));
+}
+
 void elementTypeMismatch(Watch &W) {
+  // `std::copy` converts its elements.
+  onMeeting(W, [&W](const Meeting &M) {
+    if (M.IsImage && M.Through && W.X.answersForValues() &&
+        W.X.M.action(M.By.At.On, M.By.At.Name) != Action::Transform)
+      examineImage(W, M);
+  });
   W.OnLibrary.Exposed += [&W](const Call &C, const Exposure &E) {
     if (E.IsData && W.X.answersForValues())
       examine(W, C, E);

@@ -34,6 +34,63 @@ static bool ignoresOrder(const Node &Statement, const Node &Element) {
   return !Indexes;
 }
 
+namespace {
+/// On some path, a contiguous tensor's dimensions were put in another order.
+struct Reordered : Mark {
+  Site At;
+};
+} // namespace
+
+/// Whether `permute` moves dimensions of a tensor of unknown rank past each
+/// other. The program would not do so if it expected them to be 1.
+static bool reorders(const Machine &X, const Product &P) {
+  const Tensor &Of = tensorOf(P.Inputs[0]);
+  const auto Order = elementsOf(P.By[1]);
+  if (P.Rules->Shape != ShapeRule::Permute || !Order || Of.Sizes ||
+      Of.Contiguous != Tri::Yes)
+    return false;
+  SmallVector<int64_t> Moved;
+  for (const Value &Dim : *Order) {
+    if (Dim.constant().value_or(-1) < 0)
+      return false;
+    if (!X.sizeOf(Of, Dim.constant()).is(1))
+      Moved.push_back(*Dim.constant());
+  }
+  // A batch in front is often of one.
+  if (Order->size() > 3 || Moved.size() == 2)
+    erase(Moved, 0);
+  return !is_sorted(Moved);
+}
+
+/// `Asked` are the tensors whose layout the program may have tested.
+static void followReordering(Watch &W, const DenseSet<Id> &Asked) {
+  W.OnLibrary.Produced += [&](const Product &P, const Tensor &T, Marks &Tags) {
+    if (!P.Rules || P.Inputs.size() != 1 || T.Contiguous == Tri::Yes ||
+        P.By.isGiven(parameters::MemoryFormat))
+      return;
+    const Tensor &Of = tensorOf(P.Inputs[0]);
+    if (T.Permuted || reorders(W.X, P)) {
+      auto *New = W.mark<Reordered>(Mark::Newest);
+      New->At = T.StridedFrom;
+      Tags.add(New);
+    } else if (none_of(Of.Handles, [&](Id H) { return Asked.contains(H); }) &&
+               (W.X.M.has(P.By.Name, Trait::Pointwise) ||
+                (P.Aliases == Tri::Yes &&
+                 is_contained({ShapeRule::Same, ShapeRule::Squeeze,
+                               ShapeRule::Unsqueeze},
+                              P.Rules->Shape)))) {
+      Tags.copy<Reordered>(Of.Tags);
+    }
+  };
+  W.OnLibrary.Rehoused +=
+      [](const Tensor &, Marks &Tags) { Tags.clear<Reordered>(); };
+}
+
+/// Null if the tensor's own facts decide.
+static const Reordered *sometimesReordered(const Tensor &T) {
+  return T.Contiguous == Tri::Maybe ? T.Tags.find<Reordered>() : nullptr;
+}
+
 void noncontiguousDataPtr(Watch &W) {
   const Machine &X = W.X;
   // The pointers into strided tensors, each with its first use as flat memory.
@@ -47,9 +104,10 @@ void noncontiguousDataPtr(Watch &W) {
         Known->second = At;
   };
 
+  followReordering(W, Asked);
   W.OnLibrary.Exposed += [&](const Call &C, const Exposure &E) {
     if (E.IsData && C.At.Type != Kind::Accessor && X.answers() &&
-        E.Of.Contiguous == Tri::No)
+        (E.Of.Contiguous == Tri::No || sometimesReordered(E.Of)))
       Strided[&E];
   };
   onPointerUse(W, [UseFlat](const PointerUse &Use) {
@@ -66,7 +124,8 @@ void noncontiguousDataPtr(Watch &W) {
     if (!Data || (Does != Action::Element && Does != Action::Advance) ||
         C[1].constant() == 0)
       return;
-    if (Data->Sources[0]->Of.Permuted
+    if (Data->Sources[0]->Of.Permuted ||
+                sometimesReordered(Data->Sources[0]->Of)
             ? Does != Action::Element || !ignoresOrder(*X.Statement, C.At)
             : !isStrided(C[1]))
       UseFlat(*Data, X.site(C.At));
@@ -80,7 +139,10 @@ void noncontiguousDataPtr(Watch &W) {
                            " is not contiguous but is read as flat memory, "
                            "which gives the wrong elements")
                      .about(nameOf(E->Receiver))
-                     .note(E->Of.StridedFrom, "it becomes strided here")
+                     .note(sometimesReordered(E->Of)
+                               ? sometimesReordered(E->Of)->At
+                               : E->Of.StridedFrom,
+                           "it becomes strided here")
                      .note(Use, "the pointer is used here")
                      .advise("keep the result of 'contiguous()' in a variable, "
                              "and read that"));

@@ -1,6 +1,7 @@
 //===- Uses.cpp - Where pointers into tensors are used --------------------===//
 
 #include "Checks/Pointers/Uses.h"
+#include "Analysis/Library/Grids/Grid.h"
 
 using namespace llvm;
 using torchtidy::ir::Op;
@@ -13,11 +14,16 @@ void onPointerUse(Watch &W, Tell Observer) {
   const Machine &X = W.X;
   const Tell &Kept = W.keep<Tell>(std::move(Observer));
   const auto Pass = [&X, &Kept](const Call &C, bool OnHost) {
+    const bool Wraps = C.At.Code == Op::Make &&
+                       (C.At.Type == Kind::Image || C.At.Type == Kind::Buffer);
     for (const Operand &Arg : C.Args) {
       const auto *List = Arg.Val.as<Record>();
       const Value Given = List ? List->field(ListSource) : Arg.Val;
       if (const auto *Data = Given.as<RawData>())
-        Kept({*Data, X.site(C.At), C.Args, /*Passed=*/true, OnHost});
+        Kept({*Data, X.site(C.At), C.Args, /*Passed=*/true, OnHost, Wraps});
+      else if (const RawData *Wrapped = wrappedData(Arg.Val))
+        Kept({*Wrapped, X.site(C.At), C.Args, /*Passed=*/false,
+              /*OnHost=*/C.At.On == Kind::Buffer});
     }
   };
   W.OnLibrary.PointersPassed += Pass;

@@ -15,6 +15,8 @@ struct PointerUse {
   /// A callee gets it, rather than one element being read or written.
   bool Passed = false;
   bool OnHost = false;
+  /// An image or a matrix is made over it, and keeps it.
+  bool Wraps = false;
 };
 
 void onPointerUse(Watch &W, std::function<void(const PointerUse &)> Observer);

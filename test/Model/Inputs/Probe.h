@@ -23,15 +23,18 @@ inline void probe(const torch::Tensor &T, int Line) {
       {torch::kInt, "int32"},     {torch::kLong, "int64"},
       {torch::kHalf, "float16"},  {torch::kFloat, "float32"},
       {torch::kDouble, "float64"}};
+  // A sparse tensor has neither one storage nor strides.
+  const bool Dense = T.layout() == torch::kStrided;
   int Storage = Line;
   for (const auto &[Allocated, Impl] : Inputs)
-    if (Impl == T.storage().unsafeGetStorageImpl())
+    if (Dense && Impl == T.storage().unsafeGetStorageImpl())
       Storage = Allocated;
-  std::cout << Line << ": dtype=" << Names.at(T.scalar_type())
+  const auto Name = Names.find(T.scalar_type());
+  std::cout << Line << ": dtype=" << (Name == Names.end() ? "other" : Name->second)
             << " device=" << (T.is_cpu() ? "cpu" : "gpu")
             << " grad=" << T.requires_grad()
-            << " contiguous=" << T.is_contiguous() << " storage=" << Storage
-            << " owns-buffer=" << (T.storage().nbytes() > T.nbytes())
+            << " contiguous=" << (Dense && T.is_contiguous()) << " storage=" << Storage
+            << " owns-buffer=" << (Dense && T.storage().nbytes() > T.nbytes())
             << " sizes=" << c10::Join(",", T.sizes().vec()) << '\n';
 }
 

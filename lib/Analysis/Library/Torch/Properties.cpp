@@ -66,6 +66,7 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
   case Action::Size: {
     Value Length =
         sizeValue(I, Self.Identity ? Self : identified(I, C), C[1].constant());
+    Length.From = &C.At;
     I.OnLibrary.Measured(C, Length);
     return Length;
   }
