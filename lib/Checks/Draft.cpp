@@ -1,6 +1,7 @@
 //===- Draft.cpp - A finding under construction ---------------------------===//
 
 #include "Checks/Draft.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -37,6 +38,8 @@ std::string qualified(StringRef Name, const Site &At) {
 }
 
 std::string constantFor(DType Type, const Site &At, bool Sized) {
+  if (At.In->Home->Root->is(ir::Stable))
+    return (names::StableDType + dtypeConstant(Type).drop_front()).str();
   Sized &= At.In->Home->Root->Label == "torch";
   return qualified(Sized ? dtypeSizedConstant(Type) : dtypeConstant(Type), At);
 }
@@ -94,6 +97,14 @@ Draft &Draft::origin(const Site &At) {
         return R.File == S.File && R.First == S.Line;
       }))
     Result.Text.Origins.push_back({S.File.str(), S.Line, S.LastLine});
+  return *this;
+}
+
+Draft &Draft::oneFor(const ir::Symbol &Function, const Twine &AsNote) {
+  const ir::Span &Where = Function.Decl->Where;
+  Result.Cause = (Where.File + ":" + Twine(Where.Begin)).str();
+  Result.AsNote = AsNote.str();
+  Result.SuitsAnyInstance = true;
   return *this;
 }
 

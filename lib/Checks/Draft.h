@@ -23,6 +23,8 @@ public:
   Draft &noteDType(const Site &At, const llvm::Twine &Subject, DType Type);
   /// Names a statement that produced the value, for the runtime.
   Draft &origin(const Site &At);
+  /// Makes one finding of those in `Function`, with `AsNote` at the later ones.
+  Draft &oneFor(const ir::Symbol &Function, const llvm::Twine &AsNote);
   /// A `NOLINT` or a baseline's entry for this other place hides it too.
   Draft &alsoAt(const Site &At, const ir::Node *Focus);
 

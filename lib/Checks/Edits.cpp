@@ -1,15 +1,27 @@
 //===- Edits.cpp - Source edits for fixes ---------------------------------===//
 
 #include "Checks/Edits.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace torchtidy::checks {
 
+static std::vector<Edit> passTo(const ir::Node &Expression, StringRef Call) {
+  const auto [Method, Rest] = Call.drop_front().split('(');
+  if (!names::isInStableABI(Method))
+    return {};
+  const ir::Span &S = Expression.Where;
+  return {{S.File.str(), S.Begin, 0, (names::StableScope + Method + "(").str()},
+          {S.File.str(), S.End, 0, ((Rest == ")" ? "" : ", ") + Rest).str()}};
+}
+
 std::vector<Edit> appendCall(const ir::Node *Expression, const Twine &Call) {
   if (!Expression || !Expression->is(ir::Editable))
     return {};
+  if (Expression->is(ir::Stable))
+    return passTo(*Expression, Call.str());
   const ir::Span &S = Expression->Where;
   const std::string File = S.File.str();
   const std::string Whole = (Expression->Text + Call).str();
@@ -27,9 +39,12 @@ std::vector<Edit> appendCall(const ir::Node *Expression, const Twine &Call) {
 }
 
 std::vector<Edit> insertAfter(const ir::Node *Statement, const Twine &Text) {
-  if (!Statement || Statement->Code != ir::Op::Statement ||
-      !Statement->is(ir::InBlock))
+  if (!Statement || Statement->Code != ir::Op::Statement || !Statement->Number)
     return {};
+  if (const ir::Span &S = Statement->Where; !Statement->is(ir::InBlock))
+    return {{S.File.str(), S.Begin, 0, "{ "},
+            {S.File.str(), static_cast<unsigned>(Statement->Number), 0,
+             (" " + Text + " }").str()}};
   return {{Statement->Where.File.str(),
            static_cast<unsigned>(Statement->Number), 0,
            (Statement->Name + Text).str()}};
@@ -70,8 +85,17 @@ std::vector<Edit> callInstead(const ir::Node &Assignment, const ir::Node *Value,
       !Value->is(ir::Editable) || Value->Where.End != Assignment.Where.End ||
       Assignment[0].Name == "operator*")
     return {};
-  std::vector<Edit> Fix = replace(Assignment, Assignment.Number,
-                                  Value->Where.Begin, "." + Method + "(");
+  const bool IsStable = Value->is(ir::Stable);
+  // Its function takes no temporary.
+  if (IsStable &&
+      (!names::isInStableABI(Method) || !Assignment.is(ir::WholeTensor)))
+    return {};
+  std::vector<Edit> Fix =
+      replace(Assignment, Assignment.Number, Value->Where.Begin,
+              IsStable ? ", " : ("." + Method + "(").str());
+  if (const unsigned Begin = Assignment.Where.Begin; IsStable)
+    addEdits(Fix, replace(Assignment, Begin, Begin,
+                          names::StableScope + Method + "("));
   addEdits(Fix, replace(Assignment, Value->Where.End, Value->Where.End, ")"));
   return Fix;
 }

@@ -13,11 +13,12 @@
 
 namespace torchtidy::checks {
 
-/// Appends `Call`, such as ".detach()", to a tensor expression.
+/// Appends `Call`, such as ".detach()", to a tensor expression. A tensor of the
+/// stable ABI is passed to the function of that name, if there is one.
 std::vector<Edit> appendCall(const ir::Node *Expression,
                              const llvm::Twine &Call);
 
-/// Adds a statement after another.
+/// Adds a statement after another, with braces around both if they need them.
 std::vector<Edit> insertAfter(const ir::Node *Statement,
                               const llvm::Twine &Text);
 

@@ -163,7 +163,7 @@ std::vector<Finding> Merger::run(const Leads &Seen) {
     Whole.Text.Also.push_back({L.Text.Where, L.Text.Function});
     if (L.AllOrNone && (Whole.Edits.empty() || L.Edits.empty()))
       Whole.Edits.clear();
-    else
+    else if (L.Declares.empty()) // One variable serves a whole cause.
       addEdits(Whole.Edits, L.Edits);
     AllSafe &= Safe;
   }

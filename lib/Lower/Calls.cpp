@@ -400,6 +400,8 @@ Node *FunctionLowering::call(const CallExpr *E) {
       Operator ? Operator->getOperatorLoc() : E->getCallee()->getEndLoc();
   if (N->Code == Op::Library && Last.isValid() && Last.isFileID())
     N->Number = U.Files.span(Last).End;
+  if (N->Code == Op::Library && !names::runtimeName(N->Name).empty())
+    describeRuntimeCall(*N, E);
   return at(N, E->getSourceRange());
 }
 

@@ -148,6 +148,8 @@ Node *FunctionLowering::build(QualType T, Arguments Args,
     N = make(Op::Unknown, {value(Args[0])});
   } else if (K == Kind::Record && Record && Record->hasDefinition()) {
     N = make(Op::Take, {buildAt(make(Op::Temporary), T, Args, Chosen)});
+  } else if (K == Kind::Function && wrappedFunction(Record)) {
+    N = functionValue(wrappedFunction(Record));
   } else if (K == Kind::Owner) {
     N = buildOwner(T, Args);
   } else {
@@ -180,7 +182,12 @@ Node *FunctionLowering::aggregate(QualType T, Arguments Elements) {
   for (const auto [I, Element] : llvm::enumerate(Elements)) {
     const FieldDecl *Member =
         I >= Bases && I - Bases < Members.size() ? Members[I - Bases] : nullptr;
-    Node *Part = !Element ? make(Op::Unknown)
+    // A pointer that is left out of a library's struct is null.
+    const bool IsNull = K == Kind::Other && Element &&
+                        isa<ImplicitValueInitExpr>(Element) &&
+                        Element->getType()->isPointerType();
+    Node *Part = IsNull     ? make(Op::Empty)
+                 : !Element ? make(Op::Unknown)
                  : Member && Member->getType()->isReferenceType()
                      ? place(Element)
                      : value(Element);

@@ -3,6 +3,7 @@
 #include "FunctionLowering.h"
 #include "Recovery/Damage.h"
 #include "Syntax.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace clang;
 
@@ -110,7 +111,8 @@ Node *FunctionLowering::describe(Node *N, const Expr *E) {
   N->Flags &= ~(ir::Editable | ir::NeedsParens | ir::Moved);
   // A conversion that is not written has the span of what it converts.
   const auto *Call = dyn_cast<CXXMemberCallExpr>(Written);
-  if (TypeOf.isFullTensor(Written->getType()) &&
+  if ((TypeOf.isFullTensor(Written->getType()) ||
+       (N->is(ir::Stable) && U.find(names::StableClone))) &&
       !(Call && isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl())) &&
       !isa<InitListExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(Written) &&
       (!isa<CXXConstructExpr>(Written) ||
@@ -189,6 +191,13 @@ Node *FunctionLowering::condition(const Expr *E) {
   return N;
 }
 
+Node *FunctionLowering::functionValue(const FunctionDecl *F) {
+  if (!U.Files.isLibrary(F))
+    return make(Op::Closure, {}, U.require(F));
+  const FunctionDecl *Wrapped = wrappedFunction(F->getDeclContext());
+  return Wrapped ? functionValue(Wrapped) : make(Op::Unknown);
+}
+
 /// The place of a variable, or of `this` when `D` is null.
 Node *FunctionLowering::variable(const ValueDecl *D) {
   if (const auto Capture = Captures.find(D); Capture != Captures.end()) {
@@ -204,9 +213,7 @@ Node *FunctionLowering::variable(const ValueDecl *D) {
   if (const auto *Part = dyn_cast<BindingDecl>(D); Part && Part->getBinding())
     return place(Part->getBinding());
   if (const auto *F = dyn_cast<FunctionDecl>(D))
-    return make(Op::Temporary,
-                {U.Files.isLibrary(F) ? make(Op::Unknown)
-                                      : make(Op::Closure, {}, U.require(F))});
+    return make(Op::Temporary, {functionValue(F)});
   Node *Place = nullptr;
   const auto *Variable = dyn_cast<VarDecl>(D);
   if (const auto It = Slots.find(D); It != Slots.end()) {
@@ -293,6 +300,11 @@ Node *FunctionLowering::cast(const CastExpr *E) {
                : opaque(E);
   case CK_IntegralToBoolean:
     return make(Op::Binary, {value(Operand), number(0)}, "!=");
+  case CK_IntegralToPointer:
+    // Such as the default stream's other names.
+    if (Node *Constant = constant(Operand))
+      return Constant;
+    return opaque(E);
   case CK_NullToPointer:
     return make(Op::Empty);
   case CK_BitCast: {
@@ -402,7 +414,8 @@ Node *FunctionLowering::closure(const LambdaExpr *E) {
       continue;
     const SourceLocation Loc = Capture.isImplicit() ? E->getCaptureDefaultLoc()
                                                     : Capture.getLocation();
-    at(Field, Loc)->Flags = ir::Captured | (Loc.isFileID() ? ir::Editable : 0) |
+    const bool IsEditable = Loc.isFileID() && !Field->is(ir::Stable);
+    at(Field, Loc)->Flags = ir::Captured | (IsEditable ? ir::Editable : 0) |
                             (Capture.isImplicit() ? ir::Implicit : 0);
     Field->Text = Field->Label;
   }

@@ -86,6 +86,7 @@ private:
   Node *describe(Node *N, const Expr *E);
   llvm::StringRef holderName(const Expr *E);
   Node *variable(const clang::ValueDecl *D);
+  Node *functionValue(const clang::FunctionDecl *F);
   Node *field(Node *Object, const clang::FieldDecl *Member);
   Node *cast(const clang::CastExpr *E);
   Node *unary(const clang::UnaryOperator *E);
@@ -129,6 +130,8 @@ private:
 
   // Launches.cpp
   Node *launch(const clang::CUDAKernelCallExpr *E);
+  /// Records what a fix needs to know about a call of CUDA's runtime.
+  void describeRuntimeCall(Node &N, const clang::CallExpr *E);
 
   // Construction.cpp
   Node *initialise(Node *Target, clang::QualType T, const Expr *Init);

@@ -80,8 +80,12 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
     Node *Param = Children.emplace_back(make(Op::Param));
     Param->Number = Slots[P] = SlotCount++;
     Visible.push_back(P);
-    if (isTyped(P))
+    if (isTyped(P)) {
       Param->Type = TypeOf.kindOf(P->getType());
+      Param->Flags = TypeOf.flagsOf(P->getType()) & ir::Stable;
+      if (TypeOf.leadsToTensors(P->getType()))
+        Param->On = Kind::Tensor;
+    }
     Param->Text = U.IR.save(P->getName());
     if (P->hasDefaultArg())
       Param->Flags |= ir::Implicit;

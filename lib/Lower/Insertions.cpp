@@ -21,21 +21,30 @@ bool Sources::isWritten(SourceLocation Loc) const {
   return Loc.isValid() && SM.getSpellingLoc(Loc) == SM.getFileLoc(Loc);
 }
 
-void Sources::noteInsertionPoint(ir::Node &Statement, SourceRange Range) {
+bool Sources::noteEnd(ir::Node &Statement, SourceRange Range) {
   if (!isWritten(Range.getBegin()) || !isWritten(Range.getEnd()))
-    return;
+    return false;
   const StringRef Buffer =
       SM.getBufferData(SM.getFileID(SM.getFileLoc(Range.getBegin())));
   StringRef Rest = Buffer.drop_front(Statement.Where.End);
   if (!Buffer.take_front(Statement.Where.End).ends_with(";")) {
     Rest = Rest.ltrim();
     if (!Rest.consume_front(";"))
-      return;
+      return false;
   }
+  Statement.Number = Rest.data() - Buffer.data();
+  return true;
+}
+
+void Sources::noteInsertionPoint(ir::Node &Statement, SourceRange Range) {
+  if (!noteEnd(Statement, Range))
+    return;
+  const StringRef Buffer =
+      SM.getBufferData(SM.getFileID(SM.getFileLoc(Range.getBegin())));
+  const StringRef Rest = Buffer.drop_front(Statement.Number);
   Statement.Flags |= ir::InBlock;
   const StringRef Tail = Rest.take_until(isBreak);
   if (!Tail.trim().empty() && !Tail.ltrim().starts_with("//")) {
-    Statement.Number = Rest.data() - Buffer.data();
     Statement.Name = " ";
     return;
   }

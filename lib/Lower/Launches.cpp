@@ -1,6 +1,7 @@
 //===- Launches.cpp - Lowering CUDA kernel launches -----------------------===//
 
 #include "FunctionLowering.h"
+#include "libtorch-tidy/Model/Parameters.h"
 
 using namespace clang;
 
@@ -8,11 +9,20 @@ namespace torchtidy::lowering {
 
 using ir::Node;
 
-/// The fixes of launches are spelled for CUDA.
-static bool isHip(ASTContext &Context) {
-  return !Context.getTranslationUnitDecl()
-              ->lookup(&Context.Idents.get("hipStream_t"))
-              .empty();
+/// The argument of a macro such as AT_DISPATCH is still written in the file.
+/// The fixes are spelled for CUDA, and not for HIP.
+static bool isEditable(UnitLowering &U, const Expr *E) {
+  return U.Files.isWritten(E->getBeginLoc()) &&
+         U.Files.isWritten(E->getEndLoc()) && !U.find("hipStream_t");
+}
+
+void FunctionLowering::describeRuntimeCall(Node &N, const CallExpr *E) {
+  if (!isEditable(U, E) || N.size() != E->getNumArgs())
+    return;
+  N.Flags |= ir::Editable;
+  for (const auto [Arg, Written] : llvm::zip(N.Children, E->arguments()))
+    if (Arg->Label == parameters::Stream && !Arg->is(ir::Implicit))
+      at(Arg, Written->getSourceRange());
 }
 
 Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
@@ -27,9 +37,7 @@ Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   Node *N = at(make(Op::Launch, Operands), E->getSourceRange());
   if (const FunctionDecl *Kernel = E->getDirectCallee())
     N->Text = U.IR.save(Kernel->getNameAsString());
-  // The argument of a macro such as AT_DISPATCH is still written in the file.
-  if (U.Files.isWritten(E->getBeginLoc()) &&
-      U.Files.isWritten(E->getEndLoc()) && !isHip(U.Context)) {
+  if (isEditable(U, E)) {
     N->Flags |= ir::Editable;
     N->Number = U.Files.span(Config->getRParenLoc()).Begin;
   }

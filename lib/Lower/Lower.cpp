@@ -98,24 +98,33 @@ bool UnitLowering::usesTorch(const FunctionDecl *F) {
   return TorchUsers[F] = Uses;
 }
 
-static bool callsCuda(const FunctionDecl *F) {
+/// Also through other functions, which may be defined in other units.
+bool UnitLowering::mayCallCuda(const FunctionDecl *F) {
+  if (Files.isLibrary(F))
+    return F->getIdentifier() &&
+           (!names::runtimeName(F->getName()).empty() ||
+            M.action(Kind::Void, F->getName()) == Action::LaunchByDriver);
+  if (!F->hasBody())
+    return F->isUserProvided() && !F->getBuiltinID();
+  if (const auto [It, New] = CudaCallers.try_emplace(F); !New)
+    return It->second;
   bool Calls = false;
   forEachStmt(F->getBody(), [&](const Stmt *S) {
-    const auto *Reference = dyn_cast<DeclRefExpr>(S);
-    Calls |= isa<CUDAKernelCallExpr>(S) ||
-             (Reference && Reference->getDecl()->getIdentifier() &&
-              (Reference->getDecl()->getName().starts_with("cuda") ||
-               Reference->getDecl()->getName().starts_with("hip")));
+    const auto *Call = dyn_cast<CallExpr>(S);
+    Calls = Calls || isa<CUDAKernelCallExpr>(S) ||
+            (Call && Call->getDirectCallee() &&
+             mayCallCuda(Call->getDirectCallee()));
     return !Calls;
   });
-  return Calls;
+  return CudaCallers[F] = Calls;
 }
 
 bool UnitLowering::matters(const FunctionDecl *F) {
   const FunctionDecl *Definition = nullptr;
   if (!F->hasBody(Definition) || Files.inMainFile(Definition) ||
       usesTorch(Definition) ||
-      (Context.getLangOpts().CUDA && callsCuda(Definition)))
+      ((Context.getLangOpts().CUDA || find("cudaStream_t")) &&
+       mayCallCuda(Definition)))
     return true;
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   return (Method && (Method->isVirtual() || Method->getParent()->isLambda())) ||
@@ -271,12 +280,17 @@ void UnitLowering::lowerClass(const CXXRecordDecl *Record) {
   N->Where = Files.span(Record->getLocation());
 }
 
-static const NamedDecl *lookUp(ASTContext &Context, const DeclContext *In,
-                               StringRef Name) {
-  if (!In)
-    return nullptr;
-  const auto Found = In->lookup(&Context.Idents.get(Name));
-  return Found.empty() ? nullptr : Found.front();
+const NamedDecl *UnitLowering::find(StringRef Name) const {
+  const DeclContext *In = Context.getTranslationUnitDecl();
+  const NamedDecl *Found = nullptr;
+  for (const StringRef Part : llvm::split(Name, "::")) {
+    if (!In)
+      return nullptr;
+    const auto All = In->lookup(&Context.Idents.get(Part));
+    Found = All.empty() ? nullptr : All.front();
+    In = dyn_cast_or_null<DeclContext>(Found);
+  }
+  return Found;
 }
 
 void UnitLowering::lowerQueued() {
@@ -293,14 +307,11 @@ void UnitLowering::lowerQueued() {
 
 void UnitLowering::run() {
   const TranslationUnitDecl *TU = Context.getTranslationUnitDecl();
-  const auto Member = [&](StringRef Namespace, StringRef Name) {
-    return lookUp(
-        Context,
-        dyn_cast_or_null<NamespaceDecl>(lookUp(Context, TU, Namespace)), Name);
+  const auto Defined = [&](StringRef Name) -> const CXXRecordDecl * {
+    const auto *Class = dyn_cast_or_null<CXXRecordDecl>(find(Name));
+    return Class ? Class->getDefinition() : nullptr;
   };
-  const auto *Tensor = dyn_cast_or_null<CXXRecordDecl>(Member("at", "Tensor"));
-  if (Tensor)
-    Tensor = Tensor->getDefinition();
+  const CXXRecordDecl *Tensor = Defined(names::TensorClass);
   // Loading a precompiled header's declarations would cost more than all else.
   for (const Decl *D : SmallVector<const Decl *>(TU->noload_decls_begin(),
                                                  TU->noload_decls_end()))
@@ -324,9 +335,13 @@ void UnitLowering::run() {
 
   Node *Root = IR.make(Op::Unit, Declarations);
   Root->Name = Files.path(Context.getSourceManager().getMainFileID());
+  if (!Tensor && (Tensor = Defined(names::StableTensorClass))) {
+    Root->Flags = ir::Stable;
+    Root->Number = find(names::StableStreamHandle) != nullptr;
+  }
   Root->Text = Tensor ? IR.save(Files.torchVersion(Tensor)) : "";
   // The namespace in which a fix can name dtypes.
-  Root->Label = Member("torch", "kFloat32") ? "torch" : "at";
+  Root->Label = find("torch::kFloat32") ? "torch" : "at";
   IR.Root = Root;
 }
 

@@ -33,6 +33,9 @@ public:
   /// done.
   ir::Node *bodyAnchor(const clang::Stmt *Body);
   ir::Node *includeAnchor(clang::SourceLocation Before);
+  /// Records in `Number` where the semicolon of `Statement` ends. False if it
+  /// is not written in the file.
+  bool noteEnd(ir::Node &Statement, clang::SourceRange Range);
   /// Records on `Statement` how to add a statement after it: the offset in
   /// `Number`, and the line break and indentation in `Name`.
   void noteInsertionPoint(ir::Node &Statement, clang::SourceRange Range);

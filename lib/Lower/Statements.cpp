@@ -100,7 +100,9 @@ Node *FunctionLowering::expressionStatement(const Expr *E) {
       (isa<CallExpr>(Core) &&
        isGuessed(llvm::cast<CallExpr>(Core)->getCalleeDecl())))
     appendPossibleGuard(U.Text.in(U.Text.written(E->getSourceRange())), Steps);
-  return at(make(Op::Statement, Steps), E->getSourceRange());
+  Node *N = at(make(Op::Statement, Steps), E->getSourceRange());
+  U.Files.noteEnd(*N, E->getSourceRange());
+  return N;
 }
 
 Node *FunctionLowering::compound(const CompoundStmt *Block) {

@@ -115,4 +115,13 @@ llvm::FoldingSetNodeID structureOf(const Expr *E, const ASTContext &Context) {
   return Structure;
 }
 
+const FunctionDecl *wrappedFunction(const DeclContext *Class) {
+  if (const auto *Instance =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
+    for (const TemplateArgument &A : Instance->getTemplateArgs().asArray())
+      if (A.getKind() == TemplateArgument::Declaration)
+        return dyn_cast<FunctionDecl>(A.getAsDecl());
+  return nullptr;
+}
+
 } // namespace torchtidy::lowering

@@ -36,6 +36,10 @@ const clang::Expr *changedOperand(const clang::Stmt *S);
 llvm::FoldingSetNodeID structureOf(const clang::Expr *E,
                                    const clang::ASTContext &Context);
 
+/// The function that an instance of a class template is made for, as with
+/// `TORCH_FN` and `TORCH_BOX`. Null for any other class.
+const clang::FunctionDecl *wrappedFunction(const clang::DeclContext *Class);
+
 } // namespace torchtidy::lowering
 
 #endif // LIBTORCH_TIDY_LIB_LOWER_SYNTAX_H

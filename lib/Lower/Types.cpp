@@ -125,6 +125,16 @@ bool Types::isFullTensor(QualType T) {
   return kindOf(T) == Kind::Tensor && findBase(recordOf(T), names::TensorClass);
 }
 
+bool Types::leadsToTensors(QualType T) {
+  const Kind K = kindOf(T);
+  if (!llvm::is_contained({Kind::List, Kind::Wrapper, Kind::Pointer}, K))
+    return K == Kind::Tensor;
+  T = T.getNonReferenceType();
+  return leadsToTensors(recordOf(T)
+                            ? typeArgument(recordOf(T), 0)
+                            : QualType(T->getPointeeOrArrayElementType(), 0));
+}
+
 bool inTorchNamespace(const Decl *D) {
   const NamespaceDecl *Outermost = nullptr;
   for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
@@ -232,7 +242,8 @@ uint32_t Types::flagsOf(QualType T) {
   if (New) {
     const std::string Name = qualifiedName(Record);
     It->second = (M.has(Name, Trait::Borrows) ? ir::Borrows : 0) |
-                 (M.has(Name, Trait::Reallocates) ? ir::Reallocates : 0);
+                 (M.has(Name, Trait::Reallocates) ? ir::Reallocates : 0) |
+                 (Name == names::StableTensorClass ? ir::Stable : 0);
   }
   return It->second;
 }

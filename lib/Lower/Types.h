@@ -38,6 +38,9 @@ public:
   /// Whether it has the methods that fixes append, which its base lacks.
   bool isFullTensor(clang::QualType T);
 
+  /// Whether it is a tensor, or a list, an optional or a pointer with some.
+  bool leadsToTensors(clang::QualType T);
+
   /// Whether it is a tensor, a module or an optimizer.
   bool isTorchObject(clang::QualType T);
   /// Whether a value of this type can hold or lead to a LibTorch object.
@@ -46,7 +49,7 @@ public:
   /// The dtype that matches a number's type, or a buffer's elements.
   DType elementOf(clang::QualType T);
 
-  /// `ir::Borrows` and `ir::Reallocates`, as they apply.
+  /// `ir::Borrows`, `ir::Reallocates` and `ir::Stable`, as they apply.
   uint32_t flagsOf(clang::QualType T);
 
   /// What a smart pointer or module holder points to.

@@ -27,6 +27,8 @@ public:
 
   /// Whether a call to `F` could matter to the analysis.
   bool matters(const clang::FunctionDecl *F);
+  /// The declaration with this qualified name, or null.
+  const clang::NamedDecl *find(llvm::StringRef Name) const;
   bool hasErrors(const clang::FunctionDecl *F);
   /// Whether anything in the unit failed to compile, or to be included.
   bool hasErrors() const;
@@ -51,6 +53,7 @@ public:
 private:
   void collect(const clang::Decl *D);
   bool usesTorch(const clang::FunctionDecl *F);
+  bool mayCallCuda(const clang::FunctionDecl *F);
   bool mayHaveLostTorch(const clang::FunctionDecl *F);
   void lowerFunction(const clang::FunctionDecl *F);
   void lowerClass(const clang::CXXRecordDecl *Record);
@@ -69,6 +72,7 @@ private:
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> Keys;
   llvm::StringSet<> UsedKeys;
   llvm::DenseMap<const clang::FunctionDecl *, bool> TorchUsers;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> CudaCallers;
   std::vector<ir::Node *> Declarations;
 };
 

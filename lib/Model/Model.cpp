@@ -421,6 +421,8 @@ std::optional<Action> Model::action(Kind On, StringRef Name) const {
   if (const auto [Scope, Plain] = Name.rsplit("::");
       On == Kind::Void && names::isTorchNamespace(Scope))
     Name = ("torch::" + Plain).toStringRef(Shared);
+  else if (const std::string Cuda = names::runtimeName(Name); !Cuda.empty())
+    Name = Shared = Cuda;
   const Action *Found = findRow(Actions[static_cast<size_t>(On)], Name);
   return Found ? std::optional(*Found) : std::nullopt;
 }

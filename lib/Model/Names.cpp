@@ -39,6 +39,19 @@ bool readsClock(StringRef Name) { return Name.ends_with("::now"); }
 
 bool isInATen(StringRef Name) { return Name.starts_with("at::"); }
 
+std::string runtimeName(StringRef Name) {
+  if (!Name.consume_front("cuda") && !Name.consume_front("hip"))
+    return {};
+  // Macros add these for a default stream in each thread.
+  if (!Name.consume_back("_ptsz"))
+    Name.consume_back("_ptds");
+  return "cuda" + Name.str();
+}
+
+bool isInStableABI(StringRef Method) {
+  return is_contained({"clone", "to", "copy_"}, Method);
+}
+
 bool isArrayRef(StringRef Class) { return Class.ends_with("Ref"); }
 
 bool isIndexClass(StringRef Class) {

@@ -1,11 +1,11 @@
 # The roles of library types, and what library functions other than tensor operators do.
 # A type also matches through its bases. `of` lists the kinds of receiver; without it the
 # names are free or static functions, as `outermost namespace or class::name`, where at,
-# c10 and caffe2 are all spelled torch.
+# c10 and caffe2 are all spelled torch. A row of CUDA's runtime serves HIP's too.
 types:
-  - {kind: tensor, names: [at::Tensor, at::TensorBase]}
+  - {kind: tensor, names: [at::Tensor, at::TensorBase, torch::stable::Tensor]}
   - {kind: dtype, names: [c10::ScalarType, caffe2::TypeMeta]}
-  - {kind: device, names: [c10::Device, c10::DeviceType]}
+  - {kind: device, names: [c10::Device, c10::DeviceType, torch::stable::Device]}
   - {kind: options, names: [c10::TensorOptions]}
   - {kind: settings, names: [at::indexing::Slice]}
   - {kind: guard, names: [c10::AutoGradMode, c10::NoGradGuard, c10::InferenceMode]}
@@ -24,7 +24,7 @@ types:
     names: [std::optional, c10::optional, c10::IValue, c10::Scalar, c10::SymInt, c10::ivalue::Tuple,
             c10::intrusive_ptr, c10::impl::ListElementReference, at::indexing::TensorIndex,
             torch::detail::TensorDataContainer, torch::ExpandingArray, std::future, std::variant, c10::variant]
-  - {kind: function, names: [std::function, c10::function_ref]}
+  - {kind: function, names: [std::function, c10::function_ref, c10::CompileTimeFunctionPointer]}
   - kind: pointer
     names: [__gnu_cxx::__normal_iterator, std::__wrap_iter, std::_Deque_iterator, std::_List_iterator,
             std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
@@ -187,19 +187,52 @@ functions:
   - {does: is-host, of: [tensor, device], names: [is_cpu]}
   - {does: is-accelerator, of: [tensor, device], names: [is_cuda]}
   - does: set-device
-    names: [cudaSetDevice, hipSetDevice, cuCtxSetCurrent, torch::set_device, torch::SetDevice, torch::MaybeSetDevice,
-            torch::ExchangeDevice, torch::MaybeExchangeDevice, torch::setDeviceIndex]
+    names: [cudaSetDevice, cuCtxSetCurrent, torch::set_device, torch::SetDevice, torch::MaybeSetDevice,
+            torch::ExchangeDevice, torch::MaybeExchangeDevice, torch::setDeviceIndex, aoti_torch_create_cuda_guard,
+            aoti_torch_create_device_guard, aoti_torch_create_cuda_stream_guard]
   - {does: set-device, of: [device-guard], names: [set_device, set_index, reset_device, reset_stream]}
   - {does: current-queue, names: [torch::getCurrentCUDAStream, torch::getCurrentHIPStream,
                                   torch::getCurrentHIPStreamMasqueradingAsCUDA]}
-  - does: check-launch
-    names: [cudaGetLastError, cudaPeekAtLastError, cudaDeviceSynchronize, cudaStreamSynchronize,
-            cudaThreadSynchronize, hipGetLastError, hipPeekAtLastError, hipDeviceSynchronize, hipStreamSynchronize]
+  - {does: default-queue, names: [torch::getDefaultCUDAStream, torch::getDefaultHIPStream,
+                                  torch::getDefaultHIPStreamMasqueradingAsCUDA]}
+  - does: current-handle
+    names: [torch::getCurrentCUDABlasHandle, torch::getCurrentCUDABlasLtHandle, torch::getCurrentCUDASparseHandle,
+            torch::getCurrentCUDASolverDnHandle, torch::getCudnnHandle, torch::getMiopenHandle]
+  - {does: check-launch, names: [cudaGetLastError, cudaPeekAtLastError]}
+  - {does: launch, names: [cudaLaunchKernel, cudaLaunchCooperativeKernel]}
+  - {does: launch-configured, names: [cudaLaunchKernelEx, cudaLaunchKernelExC]}
+  - {does: launch-by-driver, names: [cuLaunchKernel, cuLaunchCooperativeKernel, cudaModuleLaunchKernel]}
+  - does: transfer
+    names: [cudaMemcpy, cudaMemcpyAsync, cudaMemcpy2D, cudaMemcpy2DAsync, cudaMemcpyPeer, cudaMemcpyPeerAsync,
+            cudaMemcpyToSymbol, cudaMemcpyToSymbolAsync, cudaMemcpyFromSymbol, cudaMemcpyFromSymbolAsync, cudaMemset,
+            cudaMemsetAsync, cudaMemset2D, cudaMemset2DAsync]
+  - {does: use-event, names: [cudaEventRecord, cudaEventRecordWithFlags, cudaStreamWaitEvent]}
+  - does: synchronise
+    names: [cudaDeviceSynchronize, cudaThreadSynchronize, cudaStreamSynchronize, cudaEventSynchronize,
+            torch::synchronize, torch::device_synchronize, torch::stream_synchronize, torch_cuda_stream_synchronize]
+  - {does: synchronise, of: [queue], names: [synchronize]}
+  # The others whose failure spoils what follows. Those that release something or only ask a question are left out.
+  - does: call-runtime
+    names: [cudaMalloc, cudaMallocAsync, cudaMallocHost, cudaMallocManaged, cudaMallocPitch, cudaMallocArray,
+            cudaHostAlloc, cudaHostMalloc, cudaHostRegister, cudaHostGetDevicePointer, cudaGetSymbolAddress,
+            cudaStreamCreate, cudaStreamCreateWithFlags, cudaStreamCreateWithPriority, cudaEventCreate,
+            cudaEventCreateWithFlags, cudaCreateTextureObject, cudaFuncSetAttribute, cudaIpcGetMemHandle,
+            cudaIpcOpenMemHandle, cudaStreamBeginCapture, cudaStreamEndCapture, cudaGraphInstantiate, cudaGraphLaunch,
+            cudaLaunchHostFunc]
+  # pybind11's and the dispatcher's ways to hand a function to Python.
+  - {does: bind, of: [other], names: [def, def_static, impl, op]}
   - {does: check-range, names: [torch::canUse32BitIndexMath]}
 
   - {does: strides, of: [tensor], names: [stride, strides]}
   - {does: is-contiguous, of: [tensor], names: [is_contiguous]}
   - {does: ask-storage, of: [tensor], names: [storage, is_view]}
+  - does: ask-layout
+    of: [tensor]
+    names: [sym_stride, sym_strides, sym_is_contiguous, is_contiguous_or_false, is_non_overlapping_and_dense,
+            suggest_memory_format, unsafeGetTensorImpl]
+  - {does: measure, of: [tensor], names: [nbytes, sym_size, sym_sizes, sym_numel]}
+  - {does: get-handle, of: [tensor], names: [get]}
+  - {does: get-device, names: [torch::device_of]}
   - {does: item, of: [tensor], names: [item]}
   - {does: test-dtype, of: [tensor], names: [is_floating_point]}
   - {does: size, of: [tensor], names: [size]}

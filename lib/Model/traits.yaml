@@ -85,7 +85,7 @@ traits:
   - {is: to-host, names: [cpu]}
   - {is: to-accelerator, names: [cuda]}
   # It gives the number of a tensor's or a device's card.
-  - {is: numbers-device, names: [get_device, index]}
+  - {is: numbers-device, names: [get_device, get_device_index, index]}
   # Types whose elements do not die with them.
   - is: borrows
     names: [std::span, std::initializer_list, std::basic_string_view, c10::basic_string_view, c10::ArrayRef,

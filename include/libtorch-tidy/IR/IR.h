@@ -58,6 +58,7 @@ enum Flag : uint32_t {
   Reallocates = 1U << 28,  ///< Is, or points to, a vector.
   Reinterprets = 1U << 29, ///< A `void *` that is cast to `Element`.
   MayDeclare = 1U << 30,   ///< A declaration could precede this statement.
+  Stable = 1U << 31,       ///< A tensor of the stable ABI.
 };
 
 /// What a fix does to a tensor expression.

@@ -30,6 +30,9 @@ bool isInStandardLibrary(llvm::StringRef Name);
 bool readsClock(llvm::StringRef Name);
 /// ATen's `tensor` keeps the C++ type; the one in `torch` imitates Python.
 bool isInATen(llvm::StringRef Name);
+/// CUDA's plain name for a function of its runtime or of HIP's. It is empty for
+/// any other function.
+std::string runtimeName(llvm::StringRef Name);
 
 // These take a class's own name.
 bool isArrayRef(llvm::StringRef Class);
@@ -53,6 +56,19 @@ constexpr llvm::StringLiteral This = "this";
 
 /// The class that has the methods which fixes append.
 constexpr llvm::StringLiteral TensorClass = "at::Tensor";
+/// Its twin in the stable ABI, whose operators are free functions.
+constexpr llvm::StringLiteral StableTensorClass = "torch::stable::Tensor";
+constexpr llvm::StringLiteral StableScope = "torch::stable::";
+/// With a dtype's enumerator after it, a dtype in the stable ABI.
+constexpr llvm::StringLiteral StableDType = "torch::headeronly::ScalarType::";
+/// Fixes need these, which depend on the headers and on the target's version.
+constexpr llvm::StringLiteral StableClone = "torch::stable::clone";
+constexpr llvm::StringLiteral StableStreamHandle =
+    "torch::stable::accelerator::Stream::nativeHandle";
+/// Whether a method that a fix calls is there as a free function.
+bool isInStableABI(llvm::StringRef Method);
+/// The sizes of a launch's grid or block.
+constexpr llvm::StringLiteral ExtentClass = "dim3";
 /// One of the indices that `index` takes.
 constexpr llvm::StringLiteral IndexClass = "at::indexing::TensorIndex";
 
@@ -133,14 +149,34 @@ struct Included {
   llvm::StringLiteral Header;
 };
 
-constexpr Included CurrentStream{"c10::cuda::getCurrentCUDAStream()",
-                                 "c10/cuda/CUDAStream.h"};
-constexpr Included LaunchCheck{"C10_CUDA_KERNEL_LAUNCH_CHECK()",
-                               "c10/cuda/CUDAException.h"};
-constexpr Included DeviceGuard{"c10::OptionalDeviceGuard",
-                               "ATen/DeviceGuard.h"};
-/// Declared in the header of `DeviceGuard`.
-constexpr llvm::StringLiteral DeviceOf = "at::device_of";
+/// What the fixes of CUDA code write. `$` stands for an operand.
+struct CudaSpelling {
+  Included CurrentStream;
+  Included LaunchCheck;
+  Included StatusCheck;
+  Included DeviceGuard;
+  /// The guard's argument.
+  llvm::StringLiteral DeviceOf;
+};
+
+constexpr CudaSpelling ATenCuda{
+    {"c10::cuda::getCurrentCUDAStream()", "c10/cuda/CUDAStream.h"},
+    {"C10_CUDA_KERNEL_LAUNCH_CHECK()", "c10/cuda/CUDAException.h"},
+    {"C10_CUDA_CHECK($)", "c10/cuda/CUDAException.h"},
+    {"c10::OptionalDeviceGuard", "ATen/DeviceGuard.h"},
+    "at::device_of($)"};
+
+/// `STD_CUDA_CHECK` is avoided, since it compiles only with `USE_CUDA`.
+constexpr CudaSpelling StableCuda{
+    {"static_cast<cudaStream_t>(torch::stable::accelerator::getCurrentStream("
+     "torch::stable::accelerator::getCurrentDeviceIndex()).nativeHandle())",
+     "torch/csrc/stable/accelerator.h"},
+    {"STD_TORCH_CHECK(cudaGetLastError() == cudaSuccess)",
+     "torch/headeronly/util/Exception.h"},
+    {"STD_TORCH_CHECK($ == cudaSuccess)", "torch/headeronly/util/Exception.h"},
+    {"torch::stable::accelerator::DeviceGuard",
+     "torch/csrc/stable/accelerator.h"},
+    "$.get_device_index()"};
 
 } // namespace torchtidy::names
 

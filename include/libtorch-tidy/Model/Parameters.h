@@ -81,6 +81,12 @@ constexpr llvm::StringLiteral Train = "train";
 constexpr llvm::StringLiteral Training = "training";
 constexpr llvm::StringLiteral TracksStatistics = "track_running_stats";
 
+// CUDA.
+constexpr llvm::StringLiteral Stream = "stream";
+constexpr llvm::StringLiteral Grid = "gridDim";
+constexpr llvm::StringLiteral Block = "blockDim";
+constexpr llvm::StringLiteral Axes[] = {"x", "y", "z"};
+
 // OpenCV.
 constexpr llvm::StringLiteral Data = "data";
 constexpr llvm::StringLiteral GridRows = "rows";

@@ -98,10 +98,12 @@ struct Quantity {
   enum Form : uint8_t {
     Given,    ///< A parameter, a member, or what unknown code returns.
     Counter,  ///< Of loop `Of`, in one iteration.
-    Computed, ///< From `From`, in a way that is not followed.
+    Computed, ///< From `From`, in a way that is not followed. A division has
+              ///< its `Dividend`.
     Product,  ///< Of the factors `From`.
     Quotient, ///< `Dividend / Argument`.
-    Wrapped,  ///< A count of elements that was put in 32 bits at `At`.
+    Wrapped,  ///< `Dividend`, a count of elements, put in 32 bits at `At`.
+    Stride,   ///< Of some tensor, along dimension `Argument`.
     // Of the shape named `Of`:
     Size, ///< Along dimension `Argument`.
     Rank,

@@ -190,7 +190,8 @@ struct Condition {
 /// In a list of sizes whose length is not known, the name of the shape.
 constexpr llvm::StringLiteral ListShape = "$shape";
 
-/// A CUDA stream that was current before a device was set.
+/// A CUDA stream or a library's handle that was current before a device was
+/// set.
 struct Queue {
   Site At;
 };

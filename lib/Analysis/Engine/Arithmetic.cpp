@@ -153,13 +153,19 @@ Value Interpreter::arithmetic(StringRef Operator, const Number &A,
   else if (Folds && (Operator == "&" || Operator == "|"))
     Result =
         Operator == "&" ? A.offset() & B.offset() : A.offset() | B.offset();
-  return Value::of(Result ? *Result
-                          : Number(Numbers.fresh(Quantity::Computed, {A, B})));
+  if (Result)
+    return Value::of(*Result);
+  Quantity &Q = Numbers.fresh(Quantity::Computed, {A, B});
+  if (Operator == "/")
+    Q.Dividend = A;
+  return Value::of(Number(Q));
 }
 
 /// A count of elements need not fit in 32 bits, so it is another number there.
 Value Interpreter::narrow(const Node &E, const Value &Wide) {
   const auto *N = Wide.as<Number>();
+  if (N)
+    On.Narrowed(*N, E);
   const auto IsSize = [](const Quantity *Q) { return Q->Is == Quantity::Size; };
   if (!N || none_of(N->terms(), [&](const Term &T) {
         return T.Of->Is == Quantity::Count ||
@@ -172,6 +178,7 @@ Value Interpreter::narrow(const Node &E, const Value &Wide) {
     return Wide;
   Quantity &Q = Numbers.fresh(Quantity::Wrapped, *N);
   Q.At = site(E);
+  Q.Dividend = *N;
   return Value::of(Number(Q));
 }
 
@@ -217,9 +224,15 @@ Value Interpreter::update(const Node &E) {
   const Address *At = onlyTarget(Place);
   const bool Once = At && At->isOneSlot() && !outlivesLoop(Place) &&
                     At->Base->Life != Object::Global;
-  write(Place, Once && Old.as<Number>() && Amount.as<Number>()
-                   ? arithmetic(E.Name, *Old.as<Number>(), *Amount.as<Number>())
-                   : Value());
+  const auto *By = Amount.as<Number>();
+  Value New;
+  if (Once && Old.as<Number>() && By)
+    New = arithmetic(E.Name, *Old.as<Number>(), *By);
+  // However many sizes a loop multiplies, the result is a multiple of the last.
+  else if (E.Name == "*" && By && By->terms().size() == 1 &&
+           By->terms()[0].Of->Is == Quantity::Size && At && At->isOneSlot())
+    New = arithmetic(E.Name, *amount().as<Number>(), *By);
+  write(Place, New);
   if (!E.Number)
     return Place;
   return Once && Old.as<Number>() ? Old : E.Name.empty() ? Value() : amount();

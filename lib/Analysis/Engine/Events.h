@@ -108,11 +108,15 @@ struct Events {
   Event<const Call &, const Value & /*Object*/> UnknownCall;
   /// Such a call gets this argument.
   Event<const Operand &> Lent;
+  /// A kernel is launched. The arguments are the grid, the block, the shared
+  /// bytes, the stream, and then the kernel's own.
   Event<const Call &> Launched;
 
   // Memory.
   /// A tensor is read. An observer may replace it with a marked copy.
   Event<Value &> Loaded;
+  /// Nothing was known of the tensor at `Place`, which is now taken to be this.
+  Event<const Value & /*Place*/, const Tensor &> Assumed;
   Event<const Store &> Stored;
   Event<const Holding &> Held;
   /// A holder lets go of `Old` for `New`, which is empty if it is cleared.
@@ -134,6 +138,8 @@ struct Events {
   Event<llvm::ArrayRef<const Object *>, const Value & /*Leaving*/> ScopeEnds;
 
   Event<const Number &, const Number &> Compared;
+  /// A conversion or a product puts this number in 32 bits.
+  Event<const Number &, const ir::Node &> Narrowed;
   /// The last of several iterations has run, so two can be compared.
   Event<const Loop &> Unrolled;
   Event<const Loop &> LoopEnded;

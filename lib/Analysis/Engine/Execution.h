@@ -139,6 +139,8 @@ public:
   /// It stands for a caller in the program whose runs never got here, such as
   /// from a dead arm. That one may do anything before and after the call.
   bool CallerMissed = false;
+  /// It calls a function that is bound for Python or for the dispatcher.
+  bool CallerIsPython = false;
   /// The work done so far, to be held against the budget.
   mutable uint64_t Steps = 0;
 

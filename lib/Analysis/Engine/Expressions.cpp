@@ -94,6 +94,8 @@ Value Interpreter::load(const Value &Place, Kind Type) {
   } else {
     Made = unknown(Type, OneSlot ? bornOf(Place) : tick());
   }
+  if (const auto *T = Made.as<Tensor>())
+    On.Assumed(Place, *T);
   if (OneSlot && !Made.isUnknown())
     write(Place, Made);
   Made.Varies = V.Varies;

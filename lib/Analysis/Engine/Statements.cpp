@@ -110,6 +110,10 @@ void Interpreter::switchOn(const Node &S) {
   std::optional<int64_t> Selector;
   scoped([&] {
     const Value V = evaluate(S[0]);
+    for (const Node *Case : S[1].Children)
+      if (V.as<Number>() && Case->Code == Op::Case && Case->size() &&
+          (*Case)[0].Code == Op::Int)
+        On.Compared(*V.as<Number>(), (*Case)[0].Number);
     const auto *Tag = V.as<TypeTag>();
     Selector = Tag && Tag->Type != DType::Unknown
                    ? static_cast<int64_t>(Tag->Type)

@@ -46,6 +46,12 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
       if (F && is_contained({names::Forward, names::Get}, F->Decl->Label))
         Link(F);
   };
+  const auto Bind = [&](const Node &N) {
+    if (const ir::Symbol *F =
+            N.Code == Op::Closure ? P.resolve(N.Name, *Copy.Home) : nullptr)
+      if (Item *Bound = ByDecl.lookup(F->Decl))
+        Bound->IsBound = true;
+  };
   // The functions in the global tables that it reads.
   SmallVector<const ir::Symbol *> Listed;
   bool CallsIndirectly = false;
@@ -83,7 +89,14 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
     }
     case Op::Library:
       Into.SetsDefaultType |= M.action(N.On, N.Name) == Action::SetDefaultDType;
+      Into.UsesGpu |= !names::runtimeName(N.Name).empty() ||
+                      M.action(N.On, N.Name) == Action::LaunchByDriver;
       CallsIndirectly |= N.On == Kind::Function;
+      if (M.action(N.On, N.Name) == Action::Bind)
+        ir::walk(N, Bind);
+      break;
+    case Op::Launch:
+      Into.UsesGpu = true;
       break;
     case Op::Havoc:
       for (const StringRef Name : split(N.Name, ' '))
@@ -172,8 +185,8 @@ CallGraph::CallGraph(const ir::Program &P, const Model &M) {
   for (const ir::Symbol *S : Copies)
     scan(*S, *ByDecl[S->Decl], P, M);
   allowForUnknownCode(P);
-  for (bool Item::*Flag :
-       {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType})
+  for (bool Item::*Flag : {&Item::UsesTorch, &Item::UsesGlobals,
+                           &Item::SetsDefaultType, &Item::UsesGpu})
     spread(Flag);
 
   // Reverse postorder, with an explicit stack because call chains can be long.

@@ -22,6 +22,9 @@ public:
     bool UsesTorch = false;
     bool UsesGlobals = false;
     bool SetsDefaultType = false;
+    bool UsesGpu = false;
+    /// It is bound for Python or for the dispatcher.
+    bool IsBound = false;
     /// Code that is not understood may call it under a guard.
     bool MayBeGuarded = false;
     /// Another function calls it by name, rather than only taking its address.

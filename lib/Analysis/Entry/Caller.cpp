@@ -97,7 +97,10 @@ private:
         is_contained({Kind::Tensor, Kind::Int, Kind::Real, Kind::String,
                       Kind::List, Kind::Tuple},
                      Param.Type))
-      return {nullptr, I.unknown(Param.Type), {}};
+      return {nullptr, I.unknown(Param.Type),
+              Param.Type == Kind::List && Param.is(ir::IsPlace)
+                  ? I.temporary({})
+                  : Value()};
     const Object *&Kept = Arguments[&Param];
     if (!Kept)
       Kept = I.allocate(Object::Outside, {});
@@ -114,6 +117,7 @@ private:
     });
     I.CallStart = I.tick();
     I.CallerMissed = M.CallerMissed;
+    I.CallerIsPython = M.Of->IsBound;
     I.Now.GradMode = GradLeftOff || any_of(I.Now.Switches, isGradOff)
                          ? Tri::Maybe
                          : M.GradMode;

@@ -34,7 +34,9 @@ uint64_t Digests::of(const Symbol *S) {
   for (const StringRef Part : {Unit.Name, Unit.Label, Unit.Text})
     H.add(Part);
   H.add(S->Home->Main ? 1 + (S->Home->Main == S) : 0);
-  H.add(Calls.item(S) && Calls.item(S)->UsesTorch);
+  const CallGraph::Item *Known = Calls.item(S);
+  H.add(Known && (Known->UsesTorch || Known->UsesGpu));
+  H.add(Known && Known->IsBound);
   StringRef File;
   ir::walk(*S->Decl, [&](const Node &N) {
     const ir::Span &At = N.Where;
@@ -133,7 +135,7 @@ ArrayRef<const Symbol *> Reader::lineage(const Symbol &Class) {
 
 bool Reader::usesTorch(const Symbol &Function) const {
   const CallGraph::Item *Known = Calls.item(&Function);
-  return !Known || Known->UsesTorch;
+  return !Known || Known->UsesTorch || Known->UsesGpu;
 }
 
 bool Reader::startsInitialised(const Symbol &Global) {

@@ -43,11 +43,11 @@ static void useOperands(Machine &I, const Call &C, std::optional<Action> Does) {
                             Does))
     for (const Operand &Arg : C.Args)
       I.On.Used(Arg.Val, C.At, C.Args);
-  const bool OnlyStores =
-      is_contained({Action::Append, Action::Put, Action::Assign,
-                    Action::Emplace, Action::MakeTuple, Action::Identity,
-                    Action::AddressOf, Action::Invoke, Action::Spawn},
-                   Does);
+  const bool OnlyStores = is_contained(
+      {Action::Append, Action::Put, Action::Assign, Action::Emplace,
+       Action::MakeTuple, Action::Identity, Action::AddressOf, Action::Invoke,
+       Action::Spawn, Action::Swap, Action::Exchange},
+      Does);
   const bool IsRange = count_if(C.Args, [](const Operand &O) {
                          return O.Val.as<RawData>();
                        }) >= 2;
@@ -62,7 +62,7 @@ static void useOperands(Machine &I, const Call &C, std::optional<Action> Does) {
 static std::optional<Value> act(Machine &I, const Call &C, Action Does) {
   for (const auto Act : {actOnData, actOnTensor, actOnContainer, actOnOptions,
                          actOnBuffer, actOnGraph, actOnModule, actOnCallable,
-                         actOnOptimizer, actOnCompiled, actOnGrid})
+                         actOnOptimizer, actOnCompiled, actOnGrid, actOnGpu})
     if (std::optional<Value> Result = Act(I, C, Does))
       return Result;
   return std::nullopt;
@@ -234,6 +234,8 @@ Value Machine::makeObject(Call &C) {
   case Kind::Device:
     return deviceArgument(C[0]);
   default:
+    if (C.Name == names::ExtentClass && C.Args.size() == 3)
+      return makeExtent(C.Args);
     // Tags such as nullptr or Ellipsis pass through the types that carry them.
     return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>())
                ? C[0]

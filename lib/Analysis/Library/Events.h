@@ -100,6 +100,9 @@ struct LibraryEvents {
   /// A packed image or matrix is made over memory that it does not own.
   Event<const Call &, const Value &> Wrapped;
 
+  /// A guard or a call sets the current device or stream.
+  Event<const Call &> DeviceChosen;
+
   // Training.
   Event<const Call &, const ForwardPass &> Forwarded;
   /// The pass is null if it keeps the graph for another.

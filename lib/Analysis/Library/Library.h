@@ -89,6 +89,11 @@ Request conversionRequest(const Model &M, const Call &C);
 Value makeOptions(const Call &C);
 std::optional<Value> actOnOptions(Machine &I, const Call &C, Action Does);
 
+// Torch/Gpu.cpp
+std::optional<Value> actOnGpu(Machine &I, const Call &C, Action Does);
+/// A grid or a block, from its three sizes.
+Value makeExtent(llvm::ArrayRef<Operand> Sizes);
+
 // Torch/Properties.cpp
 std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does);
 

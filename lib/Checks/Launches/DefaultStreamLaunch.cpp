@@ -5,34 +5,96 @@
 using namespace llvm;
 using torchtidy::ir::Node;
 using torchtidy::ir::Op;
+using torchtidy::ir::Symbol;
 
 namespace torchtidy::checks {
 
+/// Null, `cudaStreamLegacy` and `cudaStreamPerThread` are 0, 1 and 2.
+static bool isDefault(const Value &Stream) {
+  return Stream.isEmpty() ||
+         Interval{0, 2}.contains(Stream.constant().value_or(-1));
+}
+
+/// Puts the current stream in place of the argument `Stream` of `Work`.
+static std::vector<Edit> useCurrentStream(const Symbol &In, const Node &Work,
+                                          const Node *Stream) {
+  const Node &Unit = *In.Home->Root;
+  if (!Stream || !Work.is(ir::Editable) ||
+      (Unit.is(ir::Stable) && !Unit.Number))
+    return {};
+  const names::Included &Current = spellingIn(In).CurrentStream;
+  std::vector<Edit> Fix;
+  if (Stream->is(ir::Implicit)) {
+    const Node &Before = **std::prev(find(Work.Children, Stream));
+    const int64_t End =
+        Work.Code == Op::Launch ? Work.Number : Work.Where.End - 1;
+    // Only a launch's shared bytes can be filled in.
+    if (!Before.is(ir::Implicit) || Before.Element == DType::Int64)
+      Fix = replace(Work, End, End,
+                    (Before.is(ir::Implicit) ? ", 0, " : ", ") + Current.Text);
+  } else if (Stream->Code != Op::Load && Work.Where.contains(Stream->Where)) {
+    Fix = replace(Work, Stream->Where.Begin, Stream->Where.End, Current.Text);
+  }
+  return withInclude(Fix, In, Current.Header);
+}
+
+static Draft describe(const Machine &X, const Call &C, const Node *Stream) {
+  Draft D(X.site(C.At), nullptr,
+          workOf(C.At) + " runs on the default stream, and races with "
+                         "PyTorch's work on any other");
+  shareCause(D, enclosingFunction(X), C);
+  D->AllOrNone = true;
+  D.about(C.At.Text).fix(useCurrentStream(*X.Function, C.At, Stream),
+                         "launch it on PyTorch's current stream, as well as "
+                         "any work that it depends on");
+  return D;
+}
+
 void defaultStreamLaunch(Watch &W) {
-  onLaunch(W, [&W](const Call &C) {
-    if (!C[3].isEmpty() && C[3].constant() != 0)
-      return;
-    const StringRef Current = names::CurrentStream.Text;
-    const Node &Launch = C.At, &Stream = Launch[3];
-    std::vector<Edit> Fix;
-    if (Launch.is(ir::Editable) && Stream.is(ir::Implicit))
-      Fix = replace(Launch, Launch.Number, Launch.Number,
-                    (Launch[2].is(ir::Implicit) ? ", 0, " : ", ") + Current);
-    else if (Launch.is(ir::Editable) && Stream.Code != Op::Load &&
-             Launch.Where.contains(Stream.Where))
-      Fix = replace(Launch, Stream.Where.Begin, Stream.Where.End, Current);
-    Draft D(W.X.site(Launch), nullptr,
-            quoted(Launch.Text, "this kernel") +
-                " runs on the default stream, and races with PyTorch's work on "
-                "any other");
-    shareCause(D, enclosingFunction(W.X), C);
-    D->AllOrNone = true;
-    W.report(
-        D.about(Launch.Text)
-            .fix(withInclude(Fix, *W.X.Function, names::CurrentStream.Header),
-                 "launch it on PyTorch's current stream, as well as any "
-                 "work that it depends on"));
+  const Machine &X = W.X;
+  // What the current call from outside has done.
+  struct Seen {
+    bool Launched = false;
+    bool Synchronised = false;
+    /// It has made the default stream the current one.
+    bool ChoseDefault = false;
+    /// These matter only beside a kernel.
+    std::vector<Draft> Events;
+  };
+  Seen &SoFar = W.keep<Seen>();
+  onLaunch(W, [&](const Call &C) {
+    SoFar.Launched = true;
+    if (isDefault(C[3]) && !SoFar.ChoseDefault)
+      W.report(describe(X, C, C.Args[3].At));
   });
+  W.OnLibrary.DeviceChosen += [&SoFar](const Call &C) {
+    SoFar.ChoseDefault |= any_of(C.Args, [](const Operand &O) {
+      return O.kind() == Kind::Queue && O.Val.constant();
+    });
+  };
+  W.OnLibrary.Called += [&](const Call &C, std::optional<Action> Does) {
+    SoFar.Synchronised |= Does == Action::Synchronise;
+    if ((Does != Action::Transfer && Does != Action::UseEvent) ||
+        !X.answers() || SoFar.ChoseDefault)
+      return;
+    // Without a stream it blocks, which is in order once all else has ended.
+    const Operand *Stream = C.operand(parameters::Stream);
+    if (Stream ? !isDefault(Stream->Val) : SoFar.Synchronised)
+      return;
+    // Which stream an event is meant to mark is not known, so it gets no fix.
+    if (Does == Action::UseEvent)
+      SoFar.Events.push_back(describe(X, C, nullptr));
+    else if (any_of(pointersIn(X, C), [](const Exposure *E) {
+               return E->Of.Place != Device::Host;
+             }))
+      W.report(describe(X, C, Stream ? Stream->At : nullptr));
+  };
+  W.On.EntryReturned += [&](const Symbol &, const Value &, const Value &) {
+    for (Draft &Event : SoFar.Events)
+      if (SoFar.Launched)
+        W.report(Event);
+    SoFar = {};
+  };
 }
 
 } // namespace torchtidy::checks

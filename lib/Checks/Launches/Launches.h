@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_CHECKS_LAUNCHES_LAUNCHES_H
 #define LIBTORCH_TIDY_LIB_CHECKS_LAUNCHES_LAUNCHES_H
 
-#include "Checks/Watch.h"
+#include "Checks/Pointers/Uses.h"
 
 namespace torchtidy::checks {
 
@@ -21,13 +21,16 @@ inline void onLaunch(Watch &W, std::function<void(const Call &)> Observer) {
   };
 }
 
+/// How messages name a launch, or another call of a library.
+inline std::string workOf(const ir::Node &At) {
+  return quoted(At.Code == ir::Op::Library ? At.Name : At.Text,
+                At.Code == ir::Op::Launch ? "this kernel" : "this call");
+}
+
 /// Makes one finding of a function's launches.
 inline void shareCause(Draft &D, const ir::Symbol &Function,
                        const Call &Launch) {
-  const ir::Span &Where = Function.Decl->Where;
-  D->Cause = (Where.File + ":" + llvm::Twine(Where.Begin)).str();
-  D->AsNote = "the same holds for " + quoted(Launch.At.Text, "this kernel");
-  D->SuitsAnyInstance = true;
+  D.oneFor(Function, "the same holds for " + workOf(Launch.At));
 }
 
 /// The function in whose text the running code is, lambdas aside.
@@ -39,6 +42,33 @@ inline const ir::Symbol &enclosingFunction(const Machine &X) {
         Where.Begin <= Here.Begin)
       return *A->Function;
   return *X.Function;
+}
+
+/// What a fix in `Function` can write.
+inline const names::CudaSpelling &spellingIn(const ir::Symbol &Function) {
+  return Function.Home->Root->is(ir::Stable) ? names::StableCuda
+                                             : names::ATenCuda;
+}
+
+/// The quantity that `N` is computed from, not too far back, and that
+/// `Matches`.
+inline const Quantity *
+sourceOf(const Number &N, llvm::function_ref<bool(const Quantity &)> Matches,
+         unsigned Depth = 6) {
+  for (const Term &T : N.terms()) {
+    if (Matches(*T.Of))
+      return T.Of;
+    for (const Quantity *Operand : T.Of->From)
+      if (const Quantity *Found =
+              Depth ? sourceOf(Number(*Operand), Matches, Depth - 1) : nullptr)
+        return Found;
+  }
+  return nullptr;
+}
+
+/// Whether it is a tensor's size, or the count of its elements.
+inline bool isMeasure(const Quantity &Q) {
+  return Q.Is == Quantity::Size || Q.Is == Quantity::Count;
 }
 
 } // namespace torchtidy::checks

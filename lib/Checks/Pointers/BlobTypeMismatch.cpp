@@ -70,7 +70,8 @@ static void examine(Watch &W, const Call &C, const Tensor &T) {
        elementBytes(T.Type) <= 2))
     return;
   std::vector<Edit> Fix;
-  if (C.At.is(ir::Editable) && C.At.Children.back()->is(ir::Implicit))
+  if (C.At.is(ir::Editable) && C.At.Children.back()->is(ir::Implicit) &&
+      !C.isGiven(parameters::Type))
     Fix = replace(C.At, C.At.Where.End - 1, C.At.Where.End - 1,
                   ", " + constantFor(Given.Type, At));
   W.report(Draft(At, nullptr,

@@ -38,4 +38,15 @@ void onPointerUse(Watch &W, Tell Observer) {
   };
 }
 
+SmallVector<const Exposure *> pointersIn(const Machine &X, const Call &C) {
+  SmallVector<const Exposure *> Found;
+  for (const Operand &Arg : C.Args)
+    X.walk(Arg.Val, [&](const Value &Part) {
+      if (const auto *Data = Part.as<RawData>())
+        copy_if(Data->Sources, std::back_inserter(Found),
+                [](const Exposure *E) { return E->IsData; });
+    });
+  return Found;
+}
+
 } // namespace torchtidy::checks

@@ -21,6 +21,9 @@ struct PointerUse {
 
 void onPointerUse(Watch &W, std::function<void(const PointerUse &)> Observer);
 
+/// The pointers into tensors' elements that a call gets, also inside structs.
+llvm::SmallVector<const Exposure *> pointersIn(const Machine &X, const Call &C);
+
 /// Whether it is a call of `from_blob`.
 inline bool wrapsBuffer(const Product &P) {
   return P.Rules && P.Rules->Storage == StorageRule::Borrowed &&

@@ -25,6 +25,7 @@ Value makeGuard(Machine &I, const Call &C) {
   Record R;
   R.Is = C.At.Type;
   if (R.Is == Kind::DeviceGuard) {
+    I.OnLibrary.DeviceChosen(C);
     R.set(Key::field(SavedMode),
           Value::integer(std::exchange(I.Now.DeviceSet, true)));
     return Value::of(std::move(R));

@@ -134,18 +134,6 @@ std::optional<Value> actOnOptions(Machine &I, const Call &C, Action Does) {
     return I.isOnHost(C.Args[0]);
   case Action::IsAccelerator:
     return I.negation(I.isOnHost(C.Args[0]));
-  case Action::SetDevice:
-    I.Now.DeviceSet = true;
-    return Value();
-  case Action::CurrentQueue:
-    return !I.Now.DeviceSet &&
-                   (C.Args.empty() || C.Args[0].At->is(ir::Implicit))
-               ? Value::of(Queue{I.site(C.At)})
-               : Value();
-  case Action::CheckLaunch:
-    return I.amount();
-  case Action::CheckRange:
-    return Value();
   default:
     return std::nullopt;
   }

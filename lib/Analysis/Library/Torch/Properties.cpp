@@ -79,10 +79,18 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
     return elementCount(Self.Sizes) ? Value::integer(*elementCount(Self.Sizes))
                                     : Property(Quantity::Count);
   case Action::Strides: {
+    if (C.At.Type != Kind::List) {
+      Quantity &Step = I.Numbers.fresh(Quantity::Stride);
+      Step.Argument = C[1].constant().value_or(-1);
+      return Value::of(Number(Step));
+    }
     Record Unknown{Kind::List};
     Unknown.Open = true;
-    return C.At.Type == Kind::List ? exposeList(I, C, Unknown) : I.amount();
+    return exposeList(I, C, Unknown);
   }
+  case Action::GetHandle:
+    // The C interface can do anything with it.
+    return I.opaque(C);
   case Action::IsContiguous:
     if (C.Args.size() > 1 && !C.Args[1].At->is(ir::Implicit))
       return Value();

@@ -55,13 +55,17 @@ std::optional<Value> actOnExposure(Machine &I, const Call &C, Action Does) {
       : Does == Action::Front ? std::optional<int64_t>(0)
       : Does == Action::Back  ? std::optional<int64_t>(-1)
                               : std::nullopt;
-  if (!Name || (!Dim && Does != Action::Length))
+  if (!Name || (!Dim && Does != Action::Length && Does != Action::Element))
     return std::nullopt;
   I.OnLibrary.PointersPassed(C, /*OnHost=*/false);
-  return yieldValue(I, C,
-                    Value::of(Number(I.Numbers.property(
-                        Dim ? Quantity::Size : Quantity::Rank,
-                        static_cast<Id>(*Name), Dim.value_or(0)))));
+  // A size at an unknown position is the same as no other.
+  const Id Shape =
+      Dim || Does == Action::Length ? static_cast<Id>(*Name) : I.tick();
+  return yieldValue(
+      I, C,
+      Value::of(Number(I.Numbers.property(
+          Does == Action::Length ? Quantity::Rank : Quantity::Size, Shape,
+          Dim.value_or(0)))));
 }
 
 } // namespace torchtidy::analysis

@@ -85,7 +85,9 @@ static void broadcast(const Machine &I, Outline &G, ArrayRef<Value> Inputs) {
 }
 
 static void reduce(Outline &G, const Call &C) {
-  const Value Dim = C.named(parameters::Dim);
+  const Value Dim =
+      C.named(C.operand(parameters::Dimensions) ? parameters::Dimensions
+                                                : parameters::Dim);
   const Value Keep = C.named(parameters::KeepDim);
   const auto Axes = elementsOf(Dim);
   const bool Keeps = Keep.constant() == 1;

@@ -71,6 +71,10 @@ static DType byRule(const Call &C, DTypeRule Rule, ArrayRef<Value> Inputs,
   case DTypeRule::Default:
     return Default;
   case DTypeRule::Fill: {
+    // The stable ABI takes every value as a double.
+    if (const Operand *Fill = C.operand(parameters::FillValue);
+        Fill && Fill->kind() == Kind::Real)
+      return Default;
     DType Type = DType::Bool;
     for (const Operand &Arg : C.Args)
       if (Arg.kind() == Kind::Wrapper && !Arg.At->is(ir::Implicit))

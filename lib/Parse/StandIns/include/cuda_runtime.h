@@ -18,6 +18,8 @@
 #define CUDART_CB
 // Code passes it for a stream too, so it must be a null pointer constant.
 #define cudaStreamDefault 0
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
 enum cudaError : int;
 struct cudaUUID_t {
   char bytes[16];

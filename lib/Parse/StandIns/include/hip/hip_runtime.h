@@ -6,6 +6,8 @@
 #define HIP_VERSION_MINOR 4
 #define HIP_VERSION 60400000
 #define hipStreamDefault 0
+#define hipStreamLegacy ((hipStream_t)1)
+#define hipStreamPerThread ((hipStream_t)2)
 #define LIBTORCH_TIDY_GPU(Name) hip##Name
 #include <libtorch-tidy/gpu/runtime.inc>
 

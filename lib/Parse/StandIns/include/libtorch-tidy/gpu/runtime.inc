@@ -50,7 +50,6 @@ API(ProfilerStop)();
 using GPU(Stream_t) = struct CUstream_st *;
 using GPU(Event_t) = struct CUevent_st *;
 using GPU(HostFn_t) = void (*)(void *);
-extern const GPU(Stream_t) GPU(StreamLegacy), GPU(StreamPerThread);
 constexpr unsigned GPU(StreamNonBlocking) = 1, GPU(EventDefault) = 0,
     GPU(EventBlockingSync) = 1, GPU(EventDisableTiming) = 2,
     GPU(EventInterprocess) = 4, GPU(EventRecordDefault) = 0,
@@ -63,14 +62,14 @@ API(StreamGetPriority)(GPU(Stream_t), int *);
 API(StreamDestroy)(GPU(Stream_t));
 API(StreamQuery)(GPU(Stream_t));
 API(StreamSynchronize)(GPU(Stream_t));
-API(StreamWaitEvent)(GPU(Stream_t), GPU(Event_t), unsigned flags = 0);
+API(StreamWaitEvent)(GPU(Stream_t) stream, GPU(Event_t), unsigned flags = 0);
 API(LaunchHostFunc)(GPU(Stream_t), GPU(HostFn_t), void *);
 API(EventCreate)(GPU(Event_t) *, unsigned flags = 0);
 API(EventCreateWithFlags)(GPU(Event_t) *, unsigned flags);
 API(EventDestroy)(GPU(Event_t));
 API(EventQuery)(GPU(Event_t));
-API(EventRecord)(GPU(Event_t), GPU(Stream_t) = 0);
-API(EventRecordWithFlags)(GPU(Event_t), GPU(Stream_t) = 0, unsigned flags = 0);
+API(EventRecord)(GPU(Event_t), GPU(Stream_t) stream = 0);
+API(EventRecordWithFlags)(GPU(Event_t), GPU(Stream_t) stream = 0, unsigned flags = 0);
 API(EventSynchronize)(GPU(Event_t));
 API(EventElapsedTime)(float *, GPU(Event_t) start, GPU(Event_t) end);
 
@@ -113,19 +112,19 @@ API(FreeHost)(void *);
 API(HostRegister)(void *, size_t, unsigned flags);
 API(HostUnregister)(void *);
 API(MemGetInfo)(size_t *free, size_t *total);
-API(MemPrefetchAsync)(const void *, size_t, int device, GPU(Stream_t) = 0);
+API(MemPrefetchAsync)(const void *, size_t, int device, GPU(Stream_t) stream = 0);
 API(PointerGetAttributes)(GPU(PointerAttributes) *, const void *);
 API(Memcpy)(void *dst, const void *src, size_t count, GPU(MemcpyKind));
 API(MemcpyAsync)(void *dst, const void *src, size_t count, GPU(MemcpyKind),
-                 GPU(Stream_t) = 0);
+                 GPU(Stream_t) stream = 0);
 API(Memcpy2D)(void *dst, size_t dpitch, const void *src, size_t spitch,
               size_t width, size_t height, GPU(MemcpyKind));
 API(Memcpy2DAsync)(void *dst, size_t dpitch, const void *src, size_t spitch,
                    size_t width, size_t height, GPU(MemcpyKind),
-                   GPU(Stream_t) = 0);
+                   GPU(Stream_t) stream = 0);
 API(MemcpyPeer)(void *dst, int to, const void *src, int from, size_t count);
 API(MemcpyPeerAsync)(void *dst, int to, const void *src, int from, size_t count,
-                     GPU(Stream_t) = 0);
+                     GPU(Stream_t) stream = 0);
 template <class T>
 API(MemcpyToSymbol)(const T &, const void *src, size_t count, size_t offset = 0,
                     GPU(MemcpyKind) = GPU(MemcpyHostToDevice));
@@ -133,13 +132,13 @@ template <class T>
 API(MemcpyToSymbolAsync)(const T &, const void *src, size_t count,
                          size_t offset = 0,
                          GPU(MemcpyKind) = GPU(MemcpyHostToDevice),
-                         GPU(Stream_t) = 0);
+                         GPU(Stream_t) stream = 0);
 template <class T>
 API(MemcpyFromSymbol)(void *dst, const T &, size_t count, size_t offset = 0,
                       GPU(MemcpyKind) = GPU(MemcpyDeviceToHost));
 template <class T> API(GetSymbolAddress)(void **, const T &);
 API(Memset)(void *, int value, size_t count);
-API(MemsetAsync)(void *, int value, size_t count, GPU(Stream_t) = 0);
+API(MemsetAsync)(void *, int value, size_t count, GPU(Stream_t) stream = 0);
 API(IpcGetMemHandle)(GPU(IpcMemHandle_t) *, void *);
 API(IpcOpenMemHandle)(void **, GPU(IpcMemHandle_t), unsigned flags);
 API(IpcCloseMemHandle)(void *);
@@ -185,12 +184,13 @@ template <class F> API(FuncSetAttribute)(F *, GPU(FuncAttribute), int);
 template <class F> API(FuncSetCacheConfig)(F *, GPU(FuncCache));
 template <class F> API(FuncGetAttributes)(GPU(FuncAttributes) *, F *);
 template <class F>
-API(LaunchKernel)(F *, dim3, dim3, void **args, size_t = 0, GPU(Stream_t) = 0);
+API(LaunchKernel)(F *, dim3, dim3, void **args, size_t = 0, GPU(Stream_t) stream = 0);
 template <class F>
 API(LaunchCooperativeKernel)(F *, dim3, dim3, void **args, size_t = 0,
-                             GPU(Stream_t) = 0);
+                             GPU(Stream_t) stream = 0);
 template <class F, class... A>
 API(LaunchKernelEx)(const GPU(LaunchConfig_t) *, F *, const A &...);
+API(LaunchKernelExC)(const GPU(LaunchConfig_t) *, const void *, void **args);
 template <class F>
 API(OccupancyMaxActiveBlocksPerMultiprocessor)(int *, F, int, size_t);
 template <class F>
