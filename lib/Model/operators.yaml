@@ -524,13 +524,14 @@ operators:
     dtype: same
     shape: pool
     layout: preserve
-    examples: ["torch::$(image[0], 2)", "torch::$(image[0], 3, 1, 1)", "F::$(image[0], 3)",
+    examples: ["torch::$(image[0], 2)", "torch::$(image[0], 3, 1, 1)",
+               "F::avg_pool1d(image[0], F::AvgPool1dFuncOptions(3))",
                "F::max_pool2d(image, F::MaxPool2dFuncOptions({2, 3}).stride(1).dilation(2))"]
   - names: [adaptive_avg_pool2d]
     dtype: same
     shape: adaptive
     layout: preserve
-    examples: ["torch::$(image, {1, 2})", "F::$(image, 3)"]
+    examples: ["torch::$(image, {1, 2})", "F::$(image, F::AdaptiveAvgPool2dFuncOptions(3))"]
   - names: [layer_norm]
     dtype: same
     shape: same
@@ -778,6 +779,9 @@ operators:
                "at::permute_copy(g, {1, 0})", "at::select_copy(g, 0, 1)", "at::slice_copy(g)", "at::squeeze_copy(g)",
                "at::t_copy(g)", "at::transpose_copy(g, 0, 1)", "at::unfold_copy(g, 0, 2, 1)",
                "at::unsqueeze_copy(g, 0)", "at::view_copy(g, {24})"]
+  - names: [split_copy, split_with_sizes_copy, unbind_copy]
+    dtype: same
+    examples: ["at::split_copy(g, 2)[1]", "at::split_with_sizes_copy(d, {1, 3})[1]", "at::unbind_copy(g)[0]"]
   - names: [detach_copy]
     dtype: same
     shape: same
@@ -967,7 +971,7 @@ operators:
     shape: same
     examples: ["x.$()"]
   - names: [view_as_real_copy, view_as_complex_copy]
-    examples: ["at::view_as_real_copy(z)", "at::view_as_complex_copy(g.view({12, 2}))"]
+    examples: ["at::view_as_real_copy(z)", "at::view_as_complex_copy(x.view({12, 2}))"]
   - names: [fft_fft, fft_fft2, fft_fftn, fft_ifft, fft_ifft2, fft_ifftn, fft_irfft, fft_irfft2, fft_irfftn, fft_hfft,
             fft_hfft2, fft_hfftn]
     examples: ["torch::$(z)"]
@@ -1099,14 +1103,14 @@ operators:
     graph: false
     examples: ["g.to_sparse().indices()", "x.to_sparse_csr().crow_indices()", "x.to_sparse_csr().col_indices()",
                "x.to_sparse_csc().ccol_indices()", "x.to_sparse_csc().row_indices()"]
-  - names: [indices_copy, crow_indices_copy, col_indices_copy, ccol_indices_copy, row_indices_copy]
+  - names: [crow_indices_copy, col_indices_copy, ccol_indices_copy, row_indices_copy]
     graph: false
-    examples: ["at::indices_copy(x.to_sparse())", "at::crow_indices_copy(x.to_sparse_csr())",
+    examples: ["at::crow_indices_copy(x.to_sparse_csr())",
                "at::col_indices_copy(x.to_sparse_csr())", "at::ccol_indices_copy(x.to_sparse_csc())",
                "at::row_indices_copy(x.to_sparse_csc())"]
   - names: [values_copy, smm, hspmm, sspaddmm, sparse_sampled_addmm]
     dtype: same
-    examples: ["at::values_copy(d.to_sparse())", "torch::smm(d.to_sparse(), d.t())",
+    examples: ["at::values_copy(d.to_sparse_csr())", "torch::smm(d.to_sparse(), d.t())",
                "torch::hspmm(d.to_sparse(), d.t())", "torch::sspaddmm(d.mm(d.t()).to_sparse(), d.to_sparse(), d.t())",
                "torch::sparse_sampled_addmm(d.mm(d.t()).to_sparse_csr(), d, d.t())"]
   - names: [to_padded_tensor, nested_to_padded_tensor]
@@ -1130,8 +1134,9 @@ operators:
     examples: ["torch::quantize_per_channel(x, d[0], n[0], 1, torch::kQUInt8).$()"]
   - names: [quantized_max_pool1d, quantized_max_pool2d, quantized_max_pool3d, quantized_batch_norm, empty_quantized]
     graph: false
-    examples: ["torch::quantized_max_pool1d(quantised[0], 2)", "torch::quantized_max_pool2d(quantised, {2, 2})",
-               "torch::quantized_max_pool3d(quantised.unsqueeze(0), {1, 2, 2})",
+    examples: ["torch::quantized_max_pool1d(quantised[0], 2)",
+               "torch::quantized_max_pool2d(quantised, {2, 2}, {2, 2}, {0, 0}, {1, 1})",
+               "torch::quantized_max_pool3d(quantised.unsqueeze(0), {1, 2, 2}, {1, 1, 1}, {0, 0, 0}, {1, 1, 1})",
                "torch::quantized_batch_norm(quantised, x[0].slice(0, 5), x[0].slice(0, 5), x[0].slice(0, 5), x[0].slice(0, 5), 0.1, 1, 0)",
                "at::empty_quantized({2}, quantised)"]
   - names: [fake_quantize_per_tensor_affine, fake_quantize_per_channel_affine]

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 # The release from which each feature of `REQUIRES:` holds.
-SINCE = {"torch-2": (2, 0), "torch-runtime": (2, 1), "c++20": (2, 10)}
+SINCE = {"torch-2": (2, 0), "torch-runtime": (2, 1), "c++20": (2, 10), "stable-abi": (2, 13)}
 FEATURES = set(SINCE)
 
 

@@ -4,9 +4,11 @@ import json
 import re
 import sys
 from collections import Counter
+from functools import cache, partial
 from pathlib import Path
 
 import covered
+import traits
 import yaml
 
 sys.path.append(str(Path(__file__).parent.parent / "Inputs"))
@@ -28,12 +30,14 @@ INPUTS = {
     "quantised": "torch::quantize_per_tensor(torch::rand({1, 1, 4, 6}), 0.1, 0, torch::kQUInt8)",
 }
 BUFFERS = {"doubles": "std::vector<double> doubles{1, 2};", "ints": "std::vector<int> ints{1, 2};"}
+STATEMENTS = ("probe(", "outcome(", "accepts(", "twice(", "fails(", "holds(")
 PREDICTIONS = {"input", "anchor"}
 OUTCOMES = {"throws at this call": "forward", "in backward()": "backward", "silently": "silent"}
 
 
-def rows(folder, name):
-    return yaml.safe_load(Path(folder, f"{name}.yaml").read_text())[name]
+@cache
+def rows(folder, file, key=None):
+    return yaml.safe_load(Path(folder, f"{file}.yaml").read_text())[key or file]
 
 
 def expand(row):
@@ -74,34 +78,11 @@ def having(folder, trait):
 
 
 def saving_expressions(folder):
-    """Nothing but the call under test saves a tensor in these: each operand is a leaf, or needs no gradient."""
-    leaf, plain = "torch::rand({4, 4}, torch::requires_grad())", "torch::rand({4, 4})"
-    for name in having(folder, "saves"):
-        pairs = [(leaf, plain), (plain, leaf)]
-        if name.startswith("operator"):
-            yield from (f"{left} {name[-1]} {right}" for left, right in pairs)
-        elif name in ("mm", "matmul", "mul", "div"):
-            yield from (f"{left}.{name}({right})" for left, right in pairs)
-        elif name[0].isupper():
-            yield f"nn::{name}()({leaf})"
-        else:
-            yield f"{leaf}.{name}({'1' * name.endswith('softmax')})"
+    """The layers with parameters, and the losses."""
     for row in rows(folder, "modules"):
         yield from expand(row) if row.get("parameters") else []
     for row in rows(folder, "losses"):
         yield from (loss_call(example, []) for example in row["examples"])
-
-
-def trait_statements(folder):
-    arguments = {"to": "torch::kDouble", "toType": "torch::kDouble", "type_as": "d", "clamp": "0, 1", "clip": "0, 1"}
-    arguments |= dict.fromkeys(["add", "sub", "mul", "div", "clamp_min", "clamp_max"], "2")
-    for name in having(folder, "pointwise"):
-        if name.startswith("operator"):
-            yield f"probe(x.t() {name[-1]} 2, __LINE__);"
-        elif name.endswith("_like"):
-            yield f"probe(torch::{name}(x.t()), __LINE__);"
-        elif name != "cuda":
-            yield f"probe(x.t().{name}({arguments.get(name, '')}), __LINE__);"
 
 
 def write(folder, output, torch):
@@ -113,9 +94,9 @@ def write(folder, output, torch):
         present = [row for row in rows(folder, file) if "some-releases" not in row or installed >= {*row["names"]}]
         groups += [[f"probe({e}, __LINE__);" for e in expand(row)] for row in present]
     groups += [[s for e in row["examples"] for s in loss_statements(e)] for row in rows(folder, "losses")]
-    indices = yaml.safe_load(Path(folder, "traits.yaml").read_text())["indices"]
+    indices = rows(folder, "traits", "indices")
     groups += [[s for e in row["examples"] for s in index_statements(e)] for row in indices]
-    groups += [list(trait_statements(folder))]
+    groups += traits.statements(partial(having, folder))
     groups += [[f"twice({e}, __LINE__);" for e in saving_expressions(folder)]]
     lines = ['#include "Probe.h"']
     for number, statements in enumerate(groups):
@@ -152,8 +133,12 @@ def compare(folder, torch):
             claims = {"outcome": said[0] if said else "not reported"}
             if text.endswith("// matching"):
                 claims = {"outcome": "reported" if said else "silent"}
-        elif "saves" in truth:
-            claims = {"saves": "1"}
+        elif "saves" in truth or "holds" in truth:
+            claims = dict.fromkeys(truth, "1")
+        elif "fails" in truth:
+            if line not in findings and text.endswith("// or silent"):
+                continue
+            claims = {"fails": "1" if line in findings else "not reported"}
         elif "accepts" in truth:
             claims = {"accepts": "0" if " needs " in findings.get(line, "") else "1"}
         elif re.search("[lL]oss|entropy|kl_div", text):
@@ -161,6 +146,8 @@ def compare(folder, torch):
             # The claim is for the fix, which copies a scalar: harmless in the releases that have no such buffer.
             if truth["owns-buffer"] == "0" and LibTorch(torch).version > LAST_WITH_BUFFERS:
                 del claims["owns-buffer"]
+        if text.startswith(("probe(", "holds(")) and " throws" in findings.get(line, ""):
+            wrong.append(f"{text}\n    it runs, but: {findings[line]}")
         if not claims:
             wrong.append(f"{text}\n    nothing is claimed")
         checked += len(claims)
@@ -170,7 +157,7 @@ def compare(folder, torch):
             if not agrees(key, claim, truth[key])
         ]
     print(f"{checked} claims about {len(actual)} expressions, {len(wrong)} wrong", *wrong, sep="\n")
-    assert len(actual) == sum(text.startswith(("probe(", "outcome(", "accepts(", "twice(")) for text in source)
+    assert len(actual) == sum(text.startswith(STATEMENTS) for text in source)
     sys.exit(bool(wrong))
 
 

@@ -34,9 +34,9 @@ uint64_t Digests::of(const Symbol *S) {
   for (const StringRef Part : {Unit.Name, Unit.Label, Unit.Text})
     H.add(Part);
   H.add(S->Home->Main ? 1 + (S->Home->Main == S) : 0);
-  const CallGraph::Item *Known = Calls.item(S);
-  H.add(Known && (Known->UsesTorch || Known->UsesGpu));
-  H.add(Known && Known->IsBound);
+  const CallGraph::Item *Item = Calls.item(S);
+  H.add(Item && (Item->UsesTorch || Item->UsesGpu));
+  H.add(Item && Item->IsBound);
   StringRef File;
   ir::walk(*S->Decl, [&](const Node &N) {
     const ir::Span &At = N.Where;

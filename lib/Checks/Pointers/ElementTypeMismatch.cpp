@@ -47,7 +47,7 @@ static void examine(Watch &W, const Call &C, const Exposure &E) {
 
 static void examineImage(Watch &W, const Meeting &M) {
   const Tensor &T = M.T;
-  const DType Depth = M.Other.depth().Type, Own = T.certainType();
+  const DType Depth = M.Other.depth().Type, Own = T.Type;
   const unsigned Bytes = elementBytes(Depth), OwnBytes = elementBytes(Own);
   const Site At = W.X.site(M.By.At);
   // A flat buffer of bytes may hold anything, one element may hold a whole

@@ -300,14 +300,14 @@ private:
             .note(IsView || A.Use.span().Line == A.At.span().Line ? Site()
                                                                   : A.Use,
                   "the pointer is used here")
-            .advise(A.Copied ? CopyAdvice
+            .advise(A.Copied ? CopyAdvice.data()
                     : S.Function
                         ? "keep a contiguous copy in a variable, and use that"
                         : "check 'is_contiguous()', or keep a contiguous copy "
                           "in a variable"));
   }
 
-  static constexpr StringLiteral CopyAdvice =
+  static constexpr const char *CopyAdvice =
       "make it from the sizes, or from a contiguous tensor";
 
   Watch &W;

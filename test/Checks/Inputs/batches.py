@@ -11,7 +11,7 @@ SIZE = 60
 OPENING = re.compile(r"^namespace case\d+ \{\n", re.M)
 INCLUDE = re.compile(r"^#include <.*>$", re.M)
 # These act beyond the namespace that a case is put in.
-GLOBAL = re.compile(r"set_default_dtype|^namespace (std|torch|at|c10)\b", re.M)
+GLOBAL = re.compile(r"set_default_dtype|torch/csrc/stable/|^namespace (std|torch|at|c10)\b", re.M)
 
 
 @dataclass

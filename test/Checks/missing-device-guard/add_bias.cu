@@ -26,7 +26,7 @@ void guard_in_the_caller(at::Tensor x) {
 }
 
 void set_by_hand(at::Tensor x) {
-  cudaSetDevice(x.get_device());
+  C10_CUDA_CHECK(cudaSetDevice(x.get_device()));
   launch(x);
 }
 

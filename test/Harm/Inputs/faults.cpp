@@ -2,6 +2,7 @@
 // its author meant.
 #include <iostream>
 #include <malloc.h>
+#include <sstream>
 #include <torch/torch.h>
 
 namespace nn = torch::nn;
@@ -175,18 +176,99 @@ static bool softmax_before_loss() {
   return F::cross_entropy(scores, torch::arange(10)).item<float>() < 0.01;
 }
 
+static bool shape_mismatch() {
+  auto image = torch::ones({2, 4, 5}).permute({2, 0, 1});
+  return image.view({-1}).size(0) == 40;
+}
+
+static bool fragile_squeeze() {
+  auto scores = torch::tensor({0., 0.9, 0.1});
+  auto found = torch::nonzero(scores > 0.5).squeeze();
+  return found.size(0) == 1;
+}
+
+static bool inplace_breaks_autograd() {
+  auto w = torch::ones({2}, torch::requires_grad());
+  auto hidden = torch::relu(w);
+#ifdef BY_HAND
+  hidden = hidden + w;
+#else
+  hidden += w;
+#endif
+  hidden.sum().backward();
+  return w.grad()[0].item<float>() == 2;
+}
+
+static bool untrainable_parameter() {
+  auto w = torch::zeros({1});
+#ifdef BY_HAND
+  w.requires_grad_();
+#endif
+  auto bias = torch::zeros({1}, torch::requires_grad());
+  torch::optim::SGD sgd({w, bias}, 1);
+  (w + bias).sum().backward();
+  sgd.step();
+  return w.item<float>() == -1;
+}
+
+struct Reverse : torch::autograd::Function<Reverse> {
+  using Context = torch::autograd::AutogradContext;
+  using Gradients = torch::autograd::variable_list;
+  static torch::Tensor forward(Context *, torch::Tensor x, double scale) {
+    return x * scale;
+  }
+  static Gradients backward(Context *, Gradients g) {
+#ifdef BY_HAND
+    return {-g[0], torch::Tensor()};
+#else
+    return {-g[0]};
+#endif
+  }
+};
+static bool gradient_count() {
+  auto w = torch::ones({1}, torch::requires_grad());
+  Reverse::apply(w, 1.).backward();
+  return w.grad().item<float>() == -1;
+}
+
+static bool saved_view() {
+  auto table = torch::zeros({1000, 1000});
+  std::ostringstream file;
+  torch::save(table[0], file);
+  return file.str().size() < 100000;
+}
+
+static bool missing_eval() {
+  nn::Sequential net(nn::Dropout(0.5));
+#ifdef BY_HAND
+  net->eval();
+#endif
+  torch::NoGradGuard no_grad;
+  return net->forward(torch::ones({8})).max().item<float>() == 1;
+}
+
+static bool uninitialized_read() {
+#ifdef BY_HAND
+  auto total = torch::zeros({4096});
+#else
+  auto total = torch::empty({4096});
+#endif
+  total += torch::zeros({4096});
+  return total[100].item<float>() == 0;
+}
+
 static void run(const char *kind, bool (*scenario)()) {
   const torch::AutoGradMode restore(true);
   bool fine = false;
   try {
     fine = scenario();
-  } catch (const c10::Error &) {
+  } catch (const std::exception &) {
   }
   std::cout << kind << (fine ? " fine\n" : " harmed\n");
 }
 
 int main() {
-  mallopt(M_PERTURB, 0x55); // Freed memory is overwritten.
+  mallopt(M_PERTURB, 0x55); // New and freed memory is overwritten.
   run("dangling-blob", dangling_blob);
   run("blob-type-mismatch", blob_type_mismatch);
   run("dangling-data-ptr", dangling_data_ptr);
@@ -207,4 +289,12 @@ int main() {
   run("index-out-of-range", index_out_of_range);
   run("loss-shape-mismatch", loss_shape_mismatch);
   run("softmax-before-loss", softmax_before_loss);
+  run("shape-mismatch", shape_mismatch);
+  run("fragile-squeeze", fragile_squeeze);
+  run("inplace-breaks-autograd", inplace_breaks_autograd);
+  run("untrainable-parameter", untrainable_parameter);
+  run("gradient-count", gradient_count);
+  run("saved-view", saved_view);
+  run("missing-eval", missing_eval);
+  run("uninitialized-read", uninitialized_read);
 }

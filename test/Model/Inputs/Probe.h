@@ -71,3 +71,19 @@ template <class Compute> void accepts(int Line, Compute Call) {
   }
   std::cout << Line << ": accepts=" << Accepted << '\n';
 }
+
+/// Whether `Call` throws with these words.
+template <class Compute>
+void fails(int Line, const char *Words, Compute Call) {
+  bool Throws = false;
+  try {
+    Call();
+  } catch (const c10::Error &Error) {
+    Throws = Error.msg().find(Words) != std::string::npos;
+  }
+  std::cout << Line << ": fails=" << Throws << '\n';
+}
+
+inline void holds(int Line, bool Condition) {
+  std::cout << Line << ": holds=" << Condition << '\n';
+}
