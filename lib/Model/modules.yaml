@@ -88,11 +88,13 @@ modules:
     may-alias: true
     wraps-function: true
     examples: ["nn::$(torch::tanh)(g)", "nn::$([](torch::Tensor t) { return t.detach().to(torch::kDouble); })(g)"]
-  - names: [Upsample, ZeroPad2d, ReflectionPad2d, ReplicationPad2d, PixelShuffle, LocalResponseNorm, GLU]
+  - names: [Upsample, ZeroPad2d, ReflectionPad2d, ReplicationPad2d, LocalResponseNorm]
     shape: leading
     examples: ["nn::Upsample(nn::UpsampleOptions().size(std::vector<int64_t>{8, 8}))(image)", "nn::ZeroPad2d(1)(image)",
                "nn::ReflectionPad2d(1)(image)", "nn::ReplicationPad2d(1)(image)", "nn::LocalResponseNorm(2)(image)",
-               "nn::PixelShuffle(2)(g.view({1, 4, 2, 3}))", "nn::GLU()(g)"]
+               "nn::ZeroPad2d(1)(x)"]
+  - names: [PixelShuffle, GLU]
+    examples: ["nn::PixelShuffle(2)(g.view({4, 2, 3}))", "nn::GLU(0)(g)"]
   - names: [MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d]
     shape: pool
     examples: ["nn::$(2)(image[0])", "nn::$(nn::$Options(3).stride(2).padding(1))(image[0])",

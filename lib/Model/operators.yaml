@@ -542,6 +542,7 @@ operators:
     layout: preserve
     examples: ["torch::conv_transpose1d(x.unsqueeze(1), g.unsqueeze(0))",
                "torch::conv_transpose2d(image, g.view({1, 1, 4, 6}))",
+               "torch::conv_transpose2d(image[0], g.view({1, 4, 2, 3}))",
                "F::interpolate(image, F::InterpolateFuncOptions().size(std::vector<int64_t>{2, 2}))"]
   - names: [upsample_nearest1d, upsample_nearest2d, upsample_bilinear2d, upsample_bicubic2d, reflection_pad2d,
             replication_pad2d, scaled_dot_product_attention]
@@ -762,13 +763,12 @@ operators:
     examples: ["torch::$(g)", "torch::$(d.sum())"]
   - names: [sum_to_size]
     storage: unknown
-    shape: size
     examples: ["g.$({1, 6})", "n.$({4, 6})"]
   - names: [meshgrid]
     dtype: same
     storage: unknown
     examples: ["torch::$({x[0], x[1]})[1]"]
-  - names: [alias_copy, lift_fresh_copy]
+  - names: [alias_copy, detach_copy, lift_fresh_copy]
     dtype: same
     shape: same
     examples: ["at::$(g)"]
@@ -779,14 +779,6 @@ operators:
                "at::permute_copy(g, {1, 0})", "at::select_copy(g, 0, 1)", "at::slice_copy(g)", "at::squeeze_copy(g)",
                "at::t_copy(g)", "at::transpose_copy(g, 0, 1)", "at::unfold_copy(g, 0, 2, 1)",
                "at::unsqueeze_copy(g, 0)", "at::view_copy(g, {24})"]
-  - names: [split_copy, split_with_sizes_copy, unbind_copy]
-    dtype: same
-    examples: ["at::split_copy(g, 2)[1]", "at::split_with_sizes_copy(d, {1, 3})[1]", "at::unbind_copy(g)[0]"]
-  - names: [detach_copy]
-    dtype: same
-    shape: same
-    graph: false
-    examples: ["at::$(g)"]
 
   # More reductions and searches.
   - names: [nanmedian, mode]
@@ -807,7 +799,7 @@ operators:
     dtype: float
     shape: reduce
     examples: ["torch::$(g, at::IntArrayRef{1})"]
-  - names: [nuclear_norm, norm_except_dim, pdist, histc, diagflat, diag_embed]
+  - names: [nuclear_norm, norm_except_dim, pdist, diagflat, diag_embed]
     dtype: same
     examples: ["torch::$(g)", "torch::$(d)"]
   - names: [nanquantile]
@@ -836,10 +828,10 @@ operators:
   - names: [unique_consecutive, unique_dim, unique_dim_consecutive]
     graph: false
     examples: ["std::get<0>(torch::$(n, 0))", "std::get<2>(torch::$(n, 0))"]
-  - names: [histogram]
+  - names: [histogram, histc]
     dtype: same
     graph: false
-    examples: ["std::get<0>(d.$(3))", "std::get<1>(d.$(3))"]
+    examples: ["std::get<0>(d.histogram(3))", "std::get<1>(d.histogram(3))", "g.histc()"]
   - names: [hash_tensor]
     some-releases: true
     graph: false

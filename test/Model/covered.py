@@ -32,7 +32,12 @@ def main(folder, prefix):
 
     known = {name for file in ("operators", "losses", "modules") for row in rows(file) for name in row["names"]}
     known |= {name for row in rows("losses") for name in row["modules"]}
-    known |= {name.rstrip("_") for row in rows("library", "functions") if "tensor" in row.get("of", []) for name in row["names"]}
+    known |= {
+        name.rstrip("_")
+        for row in rows("library", "functions")
+        if "tensor" in row.get("of", [])
+        for name in row["names"]
+    }
 
     include = Path(prefix, "include")
     public = operators(include)

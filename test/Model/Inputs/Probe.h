@@ -30,10 +30,12 @@ inline void probe(const torch::Tensor &T, int Line) {
     if (Dense && Impl == T.storage().unsafeGetStorageImpl())
       Storage = Allocated;
   const auto Name = Names.find(T.scalar_type());
-  std::cout << Line << ": dtype=" << (Name == Names.end() ? "other" : Name->second)
+  std::cout << Line
+            << ": dtype=" << (Name == Names.end() ? "other" : Name->second)
             << " device=" << (T.is_cpu() ? "cpu" : "gpu")
             << " grad=" << T.requires_grad()
-            << " contiguous=" << (Dense && T.is_contiguous()) << " storage=" << Storage
+            << " contiguous=" << (Dense && T.is_contiguous())
+            << " storage=" << Storage
             << " owns-buffer=" << (Dense && T.storage().nbytes() > T.nbytes())
             << " sizes=" << c10::Join(",", T.sizes().vec()) << '\n';
 }
@@ -73,8 +75,7 @@ template <class Compute> void accepts(int Line, Compute Call) {
 }
 
 /// Whether `Call` throws with these words.
-template <class Compute>
-void fails(int Line, const char *Words, Compute Call) {
+template <class Compute> void fails(int Line, const char *Words, Compute Call) {
   bool Throws = false;
   try {
     Call();

@@ -71,8 +71,8 @@ static Size slide(const LayerCall &L, size_t Dim, const Size &Input) {
   const Value Padding = L.option(parameters::Padding);
   if (Padding.as<Text>() && Padding.as<Text>()->Chars == names::SamePadding)
     return Input;
-  const auto Kernel =
-                 along(L.option(parameters::KernelSize, Pools ? 0 : 2), Dim, {}),
+  const auto Kernel = along(L.option(parameters::KernelSize, Pools ? 0 : 2),
+                            Dim, {}),
              Stride =
                  along(L.option(parameters::Stride), Dim, Pools ? Kernel : 1),
              Pad = along(Padding, Dim, 0),
@@ -80,9 +80,13 @@ static Size slide(const LayerCall &L, size_t Dim, const Size &Input) {
              Extra = along(L.option(parameters::OutputPadding), Dim, 0),
              Ceils = along(L.option(parameters::CeilMode), 0, 0);
   if (!Kernel || Stride <= 0 || !Pad || !Dilation || !Extra || !Ceils ||
-      !Input.number() || L.By.isGiven(parameters::OutputSize))
+      !Input.number())
     return {};
   const int64_t Reach = *Dilation * (*Kernel - 1) + 1 - 2 * *Pad;
+  // A second argument asks for one of the sizes that the stride allows.
+  if (L.Rule == ShapeRule::Transposed && L.By.Args.size() > 1 &&
+      !L.By.Args[1].At->is(ir::Implicit))
+    return {};
   if (L.Rule == ShapeRule::Transposed)
     return {Number(Reach + *Extra - *Stride).plus(*Input.number(), *Stride),
             Input.isVariable()};
@@ -150,7 +154,9 @@ static bool apply(const Machine &I, const LayerCall &L, Geometry &G) {
   case ShapeRule::Leading:
     if (!G.Sizes || G.Sizes->size() < 2)
       return false;
-    std::fill(G.Sizes->begin() + 1, G.Sizes->end(), Size());
+    // Only a batch is sure to keep its size.
+    std::fill(G.Sizes->begin() + (G.Sizes->size() >= Spatial + 2),
+              G.Sizes->end(), Size());
     return true;
   default:
     return false;
