@@ -483,8 +483,10 @@ Node *FunctionLowering::natural(const Expr *E) {
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
     const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
     const bool IsArray = Base->getType()->isArrayType();
+    Node *Pixels = imageMember(Base);
     return library(IsArray ? Kind::List : Kind::Pointer, "operator[]",
-                   {value(Base), value(Subscript->getIdx())}, true);
+                   {Pixels ? Pixels : value(Base), value(Subscript->getIdx())},
+                   true);
   }
   if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
     return closure(Lambda);

@@ -156,7 +156,7 @@ private:
     else if (Does == Action::ImageStep)
       if (const Value Data = Grid(C[0]).Data; Data.as<Pointer>())
         Stepped.insert(Data.as<Pointer>()->Targets[0].Base);
-    if (!X.M.op(C.Name))
+    if (C.At.On == Kind::Pointer || !X.M.op(C.Name))
       rearranges(C, Does == Action::Element || Does == Action::Advance);
   }
 

@@ -1,17 +1,17 @@
 // Images on their way into a network, and its results on their way out.
-#include <cstring>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <torch/torch.h>
 
-torch::Tensor channels_first(const std::string &path) {
-  cv::Mat image = cv::imread(path);
+torch::Tensor channels_first(const cv::Mat &frame) {
+  cv::Mat image;
+  cv::cvtColor(frame, image, cv::COLOR_BGR2RGB);
   image.convertTo(image, CV_32F, 1.0 / 255);
   return torch::from_blob(image.data, {1, image.channels(), image.rows, image.cols}).clone(); // BUG: blob-layout-mismatch
 }
 
-torch::Tensor permuted(const std::string &path) {
-  cv::Mat image = cv::imread(path);
+torch::Tensor permuted(const cv::Mat &frame) {
+  cv::Mat image;
+  cv::cvtColor(frame, image, cv::COLOR_BGR2RGB);
   image.convertTo(image, CV_32F, 1.0 / 255);
   return torch::from_blob(image.data, {1, image.rows, image.cols, image.channels()}).permute({0, 3, 1, 2}).clone();
 }

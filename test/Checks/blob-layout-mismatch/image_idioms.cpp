@@ -1,6 +1,5 @@
 // Other ways to reach an image's pixels, and code that knows their order.
 #include <cstring>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <torch/torch.h>
 
@@ -22,8 +21,8 @@ torch::Tensor fixed_input(const cv::Mat &frame) {
   return torch::from_blob(rgb.data, {1, 3, 224, 224}, torch::kByte).clone(); // BUG: blob-layout-mismatch
 }
 
-torch::Tensor copied_in(const std::string &path) {
-  cv::Mat image = cv::imread(path);
+torch::Tensor copied_in(unsigned char *bytes, int height, int width) {
+  cv::Mat image(height, width, CV_8UC3, bytes);
   auto input = torch::empty({3, image.rows, image.cols}, torch::kByte);
   std::memcpy(input.data_ptr(), image.data, input.numel()); // BUG: blob-layout-mismatch
   return input;

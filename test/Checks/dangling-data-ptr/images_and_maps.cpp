@@ -46,6 +46,11 @@ struct Preview {
   }
   cv::Mat frame;
 };
+float corner(const torch::Tensor &t) {
+  Preview preview;
+  preview.show(t);
+  return preview.frame.at<float>(0, 0);
+}
 
 struct OwningPreview {
   void show(const torch::Tensor &t) {
@@ -55,6 +60,11 @@ struct OwningPreview {
   torch::Tensor pixels;
   cv::Mat frame;
 };
+float kept_corner(const torch::Tensor &t) {
+  OwningPreview preview;
+  preview.show(t);
+  return preview.frame.at<float>(0, 0);
+}
 
 float mapped(const torch::Tensor &t) {
   Eigen::Map<Eigen::VectorXf> v(t.contiguous().data_ptr<float>(), t.numel()); // BUG: dangling-data-ptr

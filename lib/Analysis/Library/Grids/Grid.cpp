@@ -53,22 +53,27 @@ const RawData *wrappedData(const Value &V) {
 Grid measure(Machine &I, const Operand &Of) {
   Grid G(Of.Val);
   const bool IsImage = Of.kind() != Kind::Buffer;
+  const Address *At = onlyTarget(Of.Place);
+  // A later argument of the same call may have asked first.
+  const Grid Since(At ? I.read(Of.Place) : Value());
+  const auto IsMissing = [](const Value &V) {
+    return V.isUnknown() || V.isEmpty();
+  };
   bool Changed = false;
-  const auto Give = [&](Value &Field, Kind Type) {
-    if (Field.isUnknown() || Field.isEmpty()) {
-      Field = I.unknown(Type);
+  const auto Give = [&](Value Grid::*Field, Kind Type) {
+    if (IsMissing(G.*Field)) {
+      G.*Field = IsMissing(Since.*Field) ? I.unknown(Type) : Since.*Field;
       Changed = true;
     }
   };
-  Give(G.Rows, Kind::Int);
-  Give(G.Columns, Kind::Int);
+  Give(&Grid::Rows, Kind::Int);
+  Give(&Grid::Columns, Kind::Int);
   if (IsImage)
-    Give(G.Channels, Kind::Int);
+    Give(&Grid::Channels, Kind::Int);
   if (IsImage || Of.At->is(ir::Borrows))
-    Give(G.Data, Kind::Pointer);
+    Give(&Grid::Data, Kind::Pointer);
 
   // One element must not speak for its neighbours, nor a base for its class.
-  const Address *At = onlyTarget(Of.Place);
   const auto *Old = Of.Val.as<Record>();
   if (Changed && At && !(Old && Old->Class) &&
       none_of(At->Path, [](const Key &K) { return K.Is == Key::Rest; }))
