@@ -315,8 +315,8 @@ Node *FunctionLowering::libraryCall(const CallExpr *E,
   // An accessor's rank.
   if (const TemplateArgumentList *List =
           Callee->getTemplateSpecializationArgs();
-      Does == Action::ExposeData && List && List->size() > 1 &&
-      List->get(1).getKind() == TemplateArgument::Integral)
+      Does == Action::ExposeData && !E->getType()->isPointerType() && List &&
+      List->size() > 1 && List->get(1).getKind() == TemplateArgument::Integral)
     Operands.push_back(number(List->get(1).getAsIntegral().getExtValue()));
   // A fix needs to call another of the optimizer's members.
   if (Does == Action::Step)
@@ -366,7 +366,11 @@ Node *FunctionLowering::call(const CallExpr *E) {
              (Method->isCopyAssignmentOperator() ||
               Method->isMoveAssignmentOperator()) &&
              TypeOf.kindOf(Method->getParent()) != Kind::Tensor) {
-    return assignment(E, Object, Args[0]);
+    if (!Object->getType()->isPointerType())
+      return assignment(E, Object, Args[0]);
+    // `Base::operator=(Other)` copies only a part of the object.
+    N = make(Op::Unknown, {value(Object), value(Args[0])});
+    N->Children[0]->Flags |= ir::Mutable;
   } else if (Object && isa<CXXConversionDecl>(Method) &&
              Method->getParent()->isLambda()) {
     return value(Object);

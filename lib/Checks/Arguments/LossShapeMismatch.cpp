@@ -27,6 +27,9 @@ struct Leftover : Mark {};
 /// each of those scales.
 static bool hasSameRows(const Machine &X, const Tensor &Column,
                         const Tensor &Row, bool IsDifference) {
+  // A tensor and its own view are combined to get all pairs.
+  if (mayShareBase(Column, Row))
+    return false;
   if (!Column.Tags.find<Leftover>() || !Row.Sizes || Row.Sizes->size() != 1 ||
       !isColumnAgainstRow(Column, Row) || Row.Attachment == Graph::Leaf)
     return false;

@@ -3,6 +3,7 @@
 #include "Analysis/Library/Torch/Shapes.h"
 #include "Checks/Arguments/ShapeText.h"
 #include "Checks/Arguments/Strides.h"
+#include "Checks/Pointers/PermutedLike.h"
 
 using namespace llvm;
 
@@ -107,9 +108,9 @@ private:
   Geometry shapeOf(const Value &V) const { return X.geometryOf(tensorOf(V)); }
 
   bool differ(const Size &A, const Size &B) const {
-    const std::optional<Number> Gap =
-        A.number() && B.number() ? A.number()->minus(*B.number())
-                                 : std::nullopt;
+    const std::optional<Number> Gap = A.number() && B.number()
+                                          ? A.number()->minus(*B.number())
+                                          : std::nullopt;
     return Gap && X.Now.Facts.isNonZero(*Gap);
   }
   bool mayBeOne(const Size &One) const { return !differ(One, 1); }
@@ -205,11 +206,10 @@ private:
     const Size Has(product(X, *From.Sizes), false),
         Wants(product(X, Given), false);
     // A size that is not a constant may be -1.
-    const bool Wrong =
-        Given.size() == Items->size()
-            ? Wants.constant() && differ(Has, Wants)
-            : Has.constant() && Wants.constant() > 0 &&
-                  *Has.constant() % *Wants.constant();
+    const bool Wrong = Given.size() == Items->size()
+                           ? Wants.constant() && differ(Has, Wants)
+                           : Has.constant() && Wants.constant() > 0 &&
+                                 *Has.constant() % *Wants.constant();
     const std::string Subject = describe(Self);
     if (Wrong)
       return W.report(draft("'" + Name + "' cannot arrange the " + Text(Has) +
@@ -220,16 +220,18 @@ private:
         MustView ? preventsView(X, tensorOf(Self),
                                 *requestedShape(X, C[1], From.Sizes))
                  : Site();
-    if (Strided)
-      W.report(
-          draft("'" + Name + "' cannot turn the strided " + Subject + " into " +
-                    Text(Asked) + " without a copy, so it throws",
-                {})
-              .about(nameOf(Self.From))
-              .note(Strided, "it stops being contiguous here")
-              .fix(replace(C.At, C.At.Number - static_cast<int64_t>(Name.size()),
-                           C.At.Number, names::Reshape),
-                   "use 'reshape', which copies if it must"));
+    if (Strided &&
+        !(Items->size() == 1 && tensorOf(Self).Tags.find<PermutedLike>()))
+      W.report(draft("'" + Name + "' cannot turn the strided " + Subject +
+                         " into " + Text(Asked) +
+                         " without a copy, so it throws",
+                     {})
+                   .about(nameOf(Self.From))
+                   .note(Strided, "it stops being contiguous here")
+                   .fix(replace(C.At,
+                                C.At.Number - static_cast<int64_t>(Name.size()),
+                                C.At.Number, names::Reshape),
+                        "use 'reshape', which copies if it must"));
   }
 
   void expand(const Value &Self) {
@@ -262,14 +264,14 @@ void shapeMismatch(Watch &W) {
     if (C.Name == "operator=" && X.answersForValues())
       Fit(W, C, C.Name).ofOperator();
   };
-  W.OnLibrary.LayerApplied +=
-      [&](const Call &C, StringRef Name, const Value &Module) {
-        const BuiltModule *Built = X.built(moduleIn(X.read(Module)));
-        if (X.answersForValues())
-          Fit(W, C, Name).ofLayer(
-              {C, X.M.layer(Name)->Shape, Name, sizingOptions(X, Module)},
-              Built ? Built->At : Site());
-      };
+  W.OnLibrary.LayerApplied += [&](const Call &C, StringRef Name,
+                                  const Value &Module) {
+    const BuiltModule *Built = X.built(moduleIn(X.read(Module)));
+    if (X.answersForValues())
+      Fit(W, C, Name)
+          .ofLayer({C, X.M.layer(Name)->Shape, Name, sizingOptions(X, Module)},
+                   Built ? Built->At : Site());
+  };
   W.OnLibrary.LossApplied +=
       [&](const Call &C, const Loss &Function, const Value &) {
         if (X.answersForValues())

@@ -30,9 +30,8 @@ std::optional<Order> orderOf(const Tensor &T) {
     return Plain;
   }
   const Order *Known = T.Tags.find<Order>();
-  return Known && Known->Sizes == *T.Sizes && !T.MayBeCopy
-             ? std::optional(*Known)
-             : std::nullopt;
+  return Known && Known->Sizes == *T.Sizes ? std::optional(*Known)
+                                           : std::nullopt;
 }
 
 bool reorder(const Product &P, const Tensor &From, Order &O) {
@@ -117,9 +116,10 @@ Site preventsView(const Machine &X, const Tensor &T, const Dims &To) {
   size_t Boundaries = 0;
   for (size_t N = 1; N < Long.size(); ++N) {
     const int64_t Outer = O->Places[Long[N - 1]], Inner = O->Places[Long[N]];
-    if (Outer < Inner && none_of(Between, [&](int64_t Place) {
-          return Outer < Place && Place < Inner;
-        }))
+    if (Outer < Inner &&
+        none_of(
+            Between,
+            [&](int64_t Place) { return Outer < Place && Place < Inner; }))
       continue;
     ++Boundaries;
     const auto Before = product(X, ArrayRef(*T.Sizes).take_front(Long[N]));

@@ -9,7 +9,6 @@
 using namespace llvm;
 using torchtidy::ir::Node;
 
-
 namespace torchtidy::checks {
 namespace {
 
@@ -24,7 +23,6 @@ struct Room {
   /// of them, `full` would have been used.
   bool Marked = false;
   Site LastWrite;
-  
 };
 
 struct Blank : Mark {
@@ -39,10 +37,13 @@ struct Blank : Mark {
 /// Allows for rounding in a sum of parts.
 constexpr double NearlyAll = 0.999999;
 
-bool followsCounter(const Number &N) {
-  return N.loop() || any_of(N.terms(), [](const Term &T) {
-           return T.Of->Is != Quantity::Given;
-         });
+/// Whether it is made of given numbers, and of a container's elements.
+bool comesFromData(const Machine &X, const Number &N) {
+  return !N.constant() && all_of(N.terms(), [&](const Term &T) {
+    return T.Of->Is == Quantity::Given || any_of(X.Loops, [&](const Loop &L) {
+             return L.Counter == T.Of && (*L.At)[0].Code != ir::Op::Binary;
+           });
+  });
 }
 
 class Blanks {
@@ -103,8 +104,7 @@ private:
 
   void narrow(Blank &B, const Cut &Part) const {
     const auto *Start = Part.Start.as<Number>();
-    B.Picked |= Part.Is == Cut::Element && Start && !Start->constant() &&
-                !followsCounter(*Start);
+    B.Picked |= Part.Is == Cut::Element && Start && comesFromData(X, *Start);
     if (!Part.Length || !(Part.Extent.constant() > 0) ||
         Part.Is > Cut::Window || !(Start || Part.Start.isEmpty()))
       return;
@@ -158,7 +158,8 @@ private:
     const bool Computes =
         X.M.has(Name, Trait::Accumulates) ||
         (!InPlace && Rules.Storage == StorageRule::Fresh &&
-         (Rules.Shape == ShapeRule::Reduce || Rules.Shape == ShapeRule::Matmul ||
+         (Rules.Shape == ShapeRule::Reduce ||
+          Rules.Shape == ShapeRule::Matmul ||
           (Rules.KeepsGraph && Rules.Type == DTypeRule::Float)));
     if (Computes)
       for (const Value &Given : C.tensors())
@@ -170,8 +171,9 @@ private:
       return;
     if (Does == Action::Item)
       read(C[0], X.site(C.At), "is read");
-    const bool IsOperator = X.M.op(C.Name) || X.M.loss(C.Name) ||
-                            (C.At.On == Kind::Tensor && X.M.op(C.Name.drop_back()));
+    const bool IsOperator =
+        X.M.op(C.Name) || X.M.loss(C.Name) ||
+        (C.At.On == Kind::Tensor && X.M.op(C.Name.drop_back()));
     const bool OnlyAsks = C.At.On == Kind::Tensor && isScalar(C.At.Type);
     if (Does ? *Does == Action::ExposeData || *Does == Action::LoadFile ||
                    *Does == Action::Forward

@@ -60,6 +60,10 @@ struct Viewing : Mark {
   float Copies = 1;
 };
 
+/// The program has asked whether a tensor is only a part of the storage that is
+/// the subject, and has copied it on some path. It has thus seen to its views.
+struct Compacted : Mark {};
+
 struct Holder {
   const Viewing *Ref = nullptr;
   const GraphNode *History = nullptr;
@@ -187,7 +191,6 @@ Views::Views(Watch &W) : W(W), X(W.X), Estimates(W) {
   };
   W.On.Escaped += Share;
   W.OnLibrary.Shared += Share;
-  // Code that asks about a view's storage and then may copy it has seen to it.
   W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
     const auto *T = C.Args.empty() ? nullptr : C.Args[0].Val.as<Tensor>();
     const Operator *Row = T && !X.Path.empty() ? X.M.op(C.Name) : nullptr;
@@ -196,10 +199,13 @@ Views::Views(Watch &W) : W(W), X(W.X), Estimates(W) {
     if (!Copies && (!T || Does != Action::AskStorage))
       return;
     for (const Viewing *Ref : T->Tags.all<Viewing>())
-      if (Allocation &S = *Ref->Seen->Of; Copies)
-        S.Shared |= S.AskedAt > X.frameStart();
-      else
+      if (Allocation &S = *Ref->Seen->Of; !Copies) {
         S.AskedAt = X.tick();
+      } else if (S.AskedAt > X.frameStart()) {
+        this->W.path().add(this->W.mark<Compacted>(Mark::Newest, S.Of->Born));
+        if (Ref->Kept)
+          Ref->Kept->Superseded = true;
+      }
   };
   W.OnLibrary.Rehoused +=
       [](const Tensor &, Marks &Tags) { Tags.clear<Viewing>(); };
@@ -330,7 +336,7 @@ Viewing *Views::keep(Viewing &Ref, Keep New, const Store &S) {
   }
   Viewing *Kept = W.copyOf(Ref);
   New.Superseded = false;
-  New.Reportable = X.answers();
+  New.Reportable = X.answers() && !W.path().find<Compacted>(Seen.Of->Of->Born);
   const Id HolderBorn = S.How == Store::Assigned ? bornOf(S.Place) : 0;
   const Id Allocated = Seen.Of->Of->Born;
   // In a map that outlives their parent and drops its entries one by one, the
@@ -338,8 +344,8 @@ Viewing *Views::keep(Viewing &Ref, Keep New, const Store &S) {
   const bool LeavesAlone =
       Evicted.contains(&S.At) && bornOf(S.Place) < Allocated;
   for (const Loop &L : X.Loops) {
-    if (S.Collects && !LeavesAlone && Allocated < L.Start && L.Iteration < Seen.Born &&
-        isRepeated(L))
+    if (S.Collects && !LeavesAlone && Allocated < L.Start &&
+        L.Iteration < Seen.Born && isRepeated(L))
       Kept->Copies *= viewsTaken(L, Seen);
     New.PerIteration |= L.In == X.Function && L.Iteration < HolderBorn;
     New.Lingers |= !L.IsCalls && HolderBorn < L.Start &&

@@ -52,6 +52,14 @@ public:
               T.History->At.At == &P.By.At && !P.Inputs.empty())
             save(P, T);
         };
+    W.OnLibrary.LayerApplied +=
+        [this](const Call &, StringRef, const Value &Module) {
+          const Value Options = member(X, Module, parameters::Options);
+          const auto *Given = Options.as<Record>();
+          PadsByName = Given && any_of(Given->Slots, [](const auto &Slot) {
+                         return Slot.second.template as<Text>();
+                       });
+        };
     W.OnLibrary.Written += [this](const Call &C) { written(C); };
     W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
       if (Does == Action::ReadGrad && C[0].as<Tensor>())
@@ -68,6 +76,8 @@ public:
           if (Does == Action::Backward && C.named(parameters::Inputs).isEmpty())
             examine(C[0], X.site(C.At), Pass && !Pass->Retains);
         };
+    W.On.Returned += [this](const Symbol &, const Value &Result,
+                            const ir::Node &, Id) { returned(Result); };
     // A module's `forward` is written to be differentiated.
     W.On.EntryReturned +=
         [this](const Symbol &F, const Value &Result, const Value &) {
@@ -114,6 +124,10 @@ private:
     } else if (X.M.has(P.name(), Trait::SavesInput)) {
       Keep(rootOf(First));
     } else if (X.M.has(P.name(), Trait::SavesOther) && P.Inputs.size() == 2) {
+      // A product with a stack of matrices may copy either operand first.
+      if (P.Rules->Shape == ShapeRule::Matmul &&
+          tensorOf(P.Inputs[1]).last().size() > 2)
+        return;
       for (const size_t Side : {0, 1})
         if (NeedsGradient(P.Inputs[1 - Side]) &&
             tensorOf(P.Inputs[Side]).Contiguous != Tri::No)
@@ -121,7 +135,7 @@ private:
     } else if (P.AsLayer && !P.AsLayer->PairedState &&
                (P.AsLayer->Shape == ShapeRule::Features ||
                 P.AsLayer->Shape == ShapeRule::Channels)) {
-      if (T.History->Begins && First.Contiguous != Tri::No)
+      if (T.History->Begins && First.Contiguous != Tri::No && !PadsByName)
         Keep(rootOf(First));
       if (NeedsGradient(P.Inputs[0]) && T.History->Begins)
         Keep(P.Module);
@@ -173,8 +187,7 @@ private:
               .note(Made->At, "it is made here")
               .advise("write to a clone, or keep the guard alive until here"));
     const ViewOf *View = T.Tags.find<ViewOf>();
-    const bool IsView =
-        View && View->OfLeaf && T.Attachment == Graph::Attached;
+    const bool IsView = View && View->OfLeaf && T.Attachment == Graph::Attached;
     if (X.Now.GradMode == Tri::Yes && !X.InFrozenModule &&
         (IsView || T.Attachment == Graph::Leaf) &&
         isTrainable(IsView ? View->Owners : T.Owners))
@@ -188,6 +201,23 @@ private:
                            "tensor if the gradient is to flow through"));
   }
 
+  static bool isCertain(const GraphNode &N) {
+    return N.Is != GraphNode::Either && !N.Doubtful;
+  }
+
+  /// A node that is made after the write exists only on paths with that write.
+  void returned(const Value &Result) {
+    if (!Result.as<Tensor>() || W.path().all<Spoiled>().empty())
+      return;
+    GraphNode *Root = tensorOf(Result).History;
+    X.Histories.traverse(Root, [&](const GraphNode &N) {
+      if (const Spoiled *S = W.path().find<Spoiled>(N.Born);
+          S && S->Born < Root->Born)
+        Doomed[Root] = S;
+      return isCertain(N) && N.Born > X.CallStart;
+    });
+  }
+
   void examine(const Value &Roots, const Site &Pass, bool Frees) {
     if (Needed.empty())
       return;
@@ -195,9 +225,15 @@ private:
     visitTensors(Roots, [&](const Tensor &T, const Value &) {
       From.push_back(T.History);
     });
+    if (!Doomed.empty() && X.answers())
+      X.Histories.traverse(From, [&](const GraphNode &N) {
+        if (const Spoiled *S = Doomed.lookup(&N);
+            S && !Freed.contains(S->What.By))
+          report(*S, Pass);
+        return !N.Doubtful && N.Born > X.CallStart;
+      });
     X.Histories.traverse(From, [&](const GraphNode &N) {
-      if (N.Is == GraphNode::Either || N.Doubtful || N.Born < X.CallStart ||
-          Freed.contains(&N))
+      if (!isCertain(N) || N.Born < X.CallStart || Freed.contains(&N))
         return false;
       if (const Spoiled *S = W.path().find<Spoiled>(N.Born); S && X.answers())
         report(*S, Pass);
@@ -232,7 +268,11 @@ private:
   DenseMap<Id, SmallVector<Saved, 1>> Needed;
   /// A second pass through these is torch-backward-twice's.
   DenseSet<const GraphNode *> Freed;
+  /// Results of functions whose backward pass throws.
+  DenseMap<const GraphNode *, const Spoiled *> Doomed;
   IdSet Learning;
+  /// The running layer has a padding such as `kCircular`, so may save a copy.
+  bool PadsByName = false;
 };
 
 } // namespace

@@ -92,7 +92,8 @@ public:
       if (Exempt.contains(M.What) || (X.Incomplete && !Fault.Replaces)) {
         if (Excuse)
           Excuse(Fault.At);
-      } else if (!M.Overwritten && !(Fault.PerCall && Touched.contains(M.What)) &&
+      } else if (!M.Overwritten &&
+                 !(Fault.PerCall && Touched.contains(M.What)) &&
                  (Fault.HasParameters || has(M.What, /*OrMode=*/true))) {
         Observer(Fault);
       }
@@ -169,9 +170,10 @@ private:
     const Address *At = onlyTarget(Place);
     const Id Layer = At ? moduleIn(X.read(Place)) : 0;
     // A new norm layer has fixed weights, where the others have random ones.
-    const bool IsRandom =
-        Rules.HasParameters && Rules.Shape != ShapeRule::Same &&
-        (Rules.Shape < ShapeRule::BatchNorm || Rules.Shape > ShapeRule::LayerNorm);
+    const bool IsRandom = Rules.HasParameters &&
+                          Rules.Shape != ShapeRule::Same &&
+                          (Rules.Shape < ShapeRule::BatchNorm ||
+                           Rules.Shape > ShapeRule::LayerNorm);
     if (IsRandom && X.built(Layer) && X.answers() &&
         !sizingOptions(X, Place).isUnknown() &&
         any_of(X.Stack,
@@ -193,7 +195,10 @@ private:
     const bool WasRegistered = OfLayer || (Old && Old->Registered);
     // A weight that is computed from others, or is another's, is put there on
     // purpose.
+    const Node *Source = At.Children.back();
     if (T.Registered || T.Handles.size() != 1 ||
+        (Source->Code == Op::Load && memberOf(*Source) &&
+         T.Attachment == Graph::Unknown) ||
         (OfLayer && T.Attachment != Graph::None && T.Attachment != Graph::Leaf))
       return;
     if (!OfLayer && WasRegistered && Old->Owners.empty() &&

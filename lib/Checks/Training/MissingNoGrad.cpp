@@ -18,8 +18,10 @@ struct Pass {
   /// Only its file knows whether its parameters are frozen.
   bool IsScript = false;
   /// It is a script that may take a gradient itself, as force fields do, and so
-  /// would throw under a guard.
+  /// would throw under a guard. Those return it beside the value.
   bool MayDifferentiate = false;
+  /// Its result has been taken for a tensor, a tuple or a dictionary.
+  bool Unwrapped = false;
   /// The calls that passed its result on, innermost first.
   SmallVector<Site, 1> Callers;
 };
@@ -78,9 +80,15 @@ public:
             returned(F, Result, At, Start);
         };
     W.OnLibrary.OperatorApplied += [this](const Call &C, StringRef Name) {
-      if (C[0].as<Tensor>() && (X.M.has(Name, Trait::Scores) ||
-                                X.M.has(Name, Trait::Sigmoid)))
-        scored(tensorOf(C.Args[0].Val));
+      // A script that gives scores for classes is no force field.
+      if (X.M.has(Name, Trait::Scores) || X.M.has(Name, Trait::Sigmoid))
+        if (Pass *P = doubtedSourceOf(C[0]))
+          P->MayDifferentiate = false;
+    };
+    W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+      if (Pass *P = Does == Action::Unwrap ? doubtedSourceOf(C[0]) : nullptr)
+        if (!std::exchange(P->Unwrapped, true) && C.At.Type == Kind::Tensor)
+          P->MayDifferentiate = false;
     };
     W.On.Finished += [this] { finish(); };
   }
@@ -109,16 +117,17 @@ private:
                       false, IsScript, MayDifferentiate});
   }
 
-  /// A script that gives scores for classes is no force field.
-  void scored(const Tensor &T) {
-    if (Passes.empty() || !Passes.back().MayDifferentiate)
-      return;
+  /// The last pass, if it may differentiate and `V` comes from it.
+  Pass *doubtedSourceOf(const Value &V) {
+    if (!V.as<Tensor>() || Passes.empty() || !Passes.back().MayDifferentiate)
+      return nullptr;
     const ForwardPass &Last = *Passes.back().Of;
-    X.Histories.traverse(T.History, [&](const GraphNode &N) {
-      if (N.Index >= Last.First && N.Index < Last.Last)
-        Passes.back().MayDifferentiate = false;
+    bool Found = false;
+    X.Histories.traverse(tensorOf(V).History, [&](const GraphNode &N) {
+      Found |= N.Index >= Last.First && N.Index < Last.Last;
       return N.Born > Last.Born;
     });
+    return Found ? &Passes.back() : nullptr;
   }
 
   void returned(const Symbol &F, const Value &Result, const Node &At,

@@ -116,12 +116,15 @@ private:
   }
 
   void clear(const Optimizer *By, const IdSet &Modules) {
-    if (By && when<Accumulated>(0) > std::max(when<Stepped>(By->Identity), X.CallStart)) {
+    if (By && when<Accumulated>(0) >
+                  std::max(when<Stepped>(By->Identity), X.CallStart)) {
       auto *New = W.mark<Wiped>(Mark::OnEveryPath, By->Identity);
       New->At = Clearing;
       New->Backward = W.path().find<Accumulated>()->At;
       W.path().add(New);
     }
+    if (By)
+      ClearedBy[X.Function] = By;
     // Only what was built in view is known not to share its parameters.
     const auto Apart = [&](const IdSet &Owners) {
       return !Owners.empty() &&
@@ -147,16 +150,20 @@ private:
                    .note(Lost->Backward, "they are computed here")
                    .note(X.site(C.At), "it steps here")
                    .advise("clear them before the backward pass"));
-    W.path().change<Wiped>(
-        [&](Wiped &One) { return One.Subject == By.Identity ? nullptr : &One; });
+    W.path().change<Wiped>([&](Wiped &One) {
+      return One.Subject == By.Identity ? nullptr : &One;
+    });
     const Stepped *Last = W.path().find<Stepped>(By.Identity);
     put<Stepped>(By.Identity)->At = &C.At;
     if (!Last || !X.answers() || HandedOver.contains(&By))
       return;
-    // Callers that are not visible can clear an optimizer of their own.
+    // Callers that are not visible can clear an optimizer of their own, but a
+    // function that clears another does not leave that to them.
+    const Optimizer *Other = ClearedBy.lookup(X.Function);
+    const bool IsOurs = (By.Made && !X.Incomplete) || (Other && Other != &By);
     const bool Repeats = any_of(X.Loops, [&](const Loop &L) {
       return L.Start < Last->Born &&
-             (!L.IsCalls || (By.Made && !X.Incomplete && Last->At == &C.At));
+             (!L.IsCalls || (IsOurs && Last->At == &C.At));
     });
     if (Repeats && when<Accumulated>(0) > std::max(Last->Born, X.CallStart) &&
         std::max(when<Cleared>(0), when<Cleared>(By.Identity)) < Last->Born)
@@ -169,6 +176,8 @@ private:
   Site Clearing;
   SmallSetVector<const Optimizer *, 4> Stepping;
   DenseSet<const Optimizer *> HandedOver;
+  /// The optimizer that each function has last cleared.
+  DenseMap<const ir::Symbol *, const Optimizer *> ClearedBy;
 };
 
 } // namespace

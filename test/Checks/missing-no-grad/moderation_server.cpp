@@ -12,7 +12,7 @@ class Moderator {
 
   std::vector<float> embed(const torch::Tensor& ids) {
     std::vector<torch::jit::IValue> inputs{ids};
-    auto outputs = encoder_.forward(inputs).toTuple(); // BUG: missing-no-grad
+    auto outputs = encoder_.forward(inputs).toTuple(); // MISSED: missing-no-grad
     auto pooled = outputs->elements()[1].toTensor().contiguous();
     return {pooled.data_ptr<float>(), pooled.data_ptr<float>() + pooled.numel()};
   }

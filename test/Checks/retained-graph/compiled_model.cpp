@@ -6,7 +6,7 @@
 void collect(torch::inductor::AOTIModelPackageLoader &model, torch::nn::Linear &encoder) {
   std::vector<torch::Tensor> results, features;
   for (int i = 0; i < 100; ++i) {
-    auto encoded = encoder(torch::rand({4, 8}));
+    auto encoded = encoder(torch::rand({4, 8})); // BUG: missing-no-grad
     results.push_back(model.run({encoded})[0]);
     features.push_back(encoded); // BUG: retained-graph
   }

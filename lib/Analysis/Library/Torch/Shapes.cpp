@@ -123,6 +123,13 @@ static Shape literalShape(const Value &Data) {
   return Sizes;
 }
 
+/// Whether it is a C++ container of numbers, which has one dimension.
+static bool isFlatData(const ir::Node *Data) {
+  while (Data && Data->Type == Kind::Wrapper && Data->size())
+    Data = Data->Children[0];
+  return Data && Data->Type == Kind::List && Data->Element != DType::Unknown;
+}
+
 static Size range(const Call &C) {
   const auto Start = C.integerOr(parameters::Start, 0),
              End = C.integer(parameters::End),
@@ -219,6 +226,8 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
     return takeRequested(I, G, C);
   case ShapeRule::Data:
     G.Sizes = literalShape(C[0]);
+    if (!G.Sizes && isFlatData(C.Args[0].At))
+      G.Sizes = Dims{Size::variable()};
     if (C.At.Name == names::ATenTensor && G.isScalar())
       G.Sizes = Dims{Size(1)};
     break;
