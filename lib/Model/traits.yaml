@@ -42,8 +42,8 @@ traits:
   - {is: differences, names: [add, sub, subtract, "operator+", "operator-"]}
   # It takes a score for each class along one dimension.
   - {is: scores, names: [argmax, argmin, softmax, log_softmax, max, topk]}
-  # Dropout as a function, which an argument switches.
-  - {is: drops, names: [dropout, dropout2d, dropout3d, alpha_dropout, feature_dropout]}
+  # Dropout as a function, which an argument switches. Without that argument it is on.
+  - {is: drops, names: [dropout, dropout2d, dropout3d, feature_dropout]}
   # Losses that take log-probabilities, and those that throw for a target of integers.
   - {is: takes-logs, names: [nll_loss, NLLLoss]}
   - {is: float-target, names: [binary_cross_entropy, BCELoss, binary_cross_entropy_with_logits, BCEWithLogitsLoss]}

@@ -119,6 +119,12 @@ def writing(having):
         yield holds(f"{setup} {in_place(name)};", "a.isnan().any().item<bool>() && !a.isnan().all().item<bool>()")
 
 
+def dropping(having):
+    for name in having("drops"):
+        dropped = f"torch::{name}(a, 0.5, true)" if name == "feature_dropout" else f"F::{name}(a)"
+        yield holds("auto a = torch::ones({1, 1, 1, 1});", f"!{dropped}.equal(a)")
+
+
 def statements(having):
     """In groups, each of which becomes a function."""
-    return [list(group(having)) for group in (pointwise, saving, spoiling, mixing, writing)]
+    return [list(group(having)) for group in (pointwise, saving, spoiling, mixing, writing, dropping)]
