@@ -108,6 +108,8 @@ def mixing(having):
     for name in having("float-target"):
         loss = f"nn::{name}()" if name[0].isupper() else f"F::{name}"
         yield fails("Long", f"{loss}(x, n % 2);")
+    for name in "mse_loss", "huber_loss":
+        yield fails("Long", f"F::{name}(g, n).backward();", sure=False)
 
 
 def writing(having):

@@ -184,7 +184,7 @@ static bool shape_mismatch() {
 static bool fragile_squeeze() {
   auto scores = torch::tensor({0., 0.9, 0.1});
   auto found = torch::nonzero(scores > 0.5).squeeze();
-  return found.size(0) == 1;
+  return found[0].item<int64_t>() == 1;
 }
 
 static bool inplace_breaks_autograd() {
