@@ -527,6 +527,10 @@ operators:
     examples: ["torch::$(image[0], 2)", "torch::$(image[0], 3, 1, 1)",
                "F::avg_pool1d(image[0], F::AvgPool1dFuncOptions(3))",
                "F::max_pool2d(image, F::MaxPool2dFuncOptions({2, 3}).stride(1).dilation(2))"]
+  - names: [adaptive_avg_pool1d]
+    dtype: same
+    shape: adaptive
+    examples: ["torch::$(g, 2)", "torch::$(image[0], 1)"]
   - names: [adaptive_avg_pool2d]
     dtype: same
     shape: adaptive
@@ -552,13 +556,13 @@ operators:
                "torch::upsample_bilinear2d(image, {8, 8}, false)", "torch::upsample_bicubic2d(image, {8, 8}, false)",
                "torch::reflection_pad2d(image, {1, 1, 1, 1})", "torch::replication_pad2d(image, {1, 1, 1, 1})",
                "torch::scaled_dot_product_attention(image, image, image)"]
-  - names: [grid_sample, grid_sampler, pixel_shuffle, avg_pool3d, max_pool3d, adaptive_avg_pool1d, upsample_linear1d,
+  - names: [grid_sample, grid_sampler, pixel_shuffle, avg_pool3d, max_pool3d, upsample_linear1d,
             upsample_nearest3d, reflection_pad1d, replication_pad1d]
     dtype: same
     examples: ["F::grid_sample(image, g.view({1, 3, 4, 2}), F::GridSampleFuncOptions().align_corners(true))",
                "torch::grid_sampler(image, g.view({1, 3, 4, 2}), 0, 0, true)",
                "torch::pixel_shuffle(g.view({1, 4, 2, 3}), 2)", "torch::avg_pool3d(image, 1)",
-               "torch::max_pool3d(image, 1)", "torch::adaptive_avg_pool1d(g, 2)",
+               "torch::max_pool3d(image, 1)",
                "torch::upsample_linear1d(g.unsqueeze(0), {9}, false)",
                "torch::upsample_nearest3d(image.unsqueeze(0), {2, 8, 8})", "torch::reflection_pad1d(g, {1, 1})",
                "torch::replication_pad1d(d, {1, 1})"]

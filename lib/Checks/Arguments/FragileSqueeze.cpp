@@ -37,11 +37,24 @@ public:
       if (const Squeezed *S = markOf(C[0]); S && Does == Action::Rank)
         this->W.excuse(S->At);
     };
+    // So is a function that has told one element, or one row, from several.
+    W.On.Compared += [this](const Number &A, const Number &B) {
+      if (separatesOne(A, B) || separatesOne(B, A))
+        Careful.insert(X.Function);
+    };
   }
 
 private:
   static const Squeezed *markOf(const Value &V) {
     return V.as<Tensor>() ? tensorOf(V).Tags.find<Squeezed>() : nullptr;
+  }
+
+  static bool separatesOne(const Number &Length, const Number &Limit) {
+    return is_contained({1, 2}, Limit.constant()) &&
+           any_of(Length.terms(), [](const Term &T) {
+             return T.Of->Is == Quantity::Count ||
+                    (T.Of->Is == Quantity::Size && !T.Of->Argument);
+           });
   }
 
   Squeezed *squeeze(const Call &C, const Tensor &From) {
@@ -51,9 +64,14 @@ private:
     S.Joins = Mark::OnEveryPath;
     S.At = X.site(C.At);
     S.IsCount = IsCount;
-    if (!From.Sizes)
+    // A convolution or a pooling has fixed all its sizes but the batch.
+    Dims Sizes{Size::variable()};
+    append_range(Sizes, From.Tail);
+    if (From.Sizes)
+      Sizes = *X.geometryOf(From).Sizes;
+    else if (!IsBatch || From.Tail.size() < 2 ||
+             !all_of(From.Tail, std::mem_fn(&Size::constant)))
       return IsBatch ? W.copyOf(S) : nullptr;
-    const Dims Sizes = *X.geometryOf(From).Sizes;
     const auto Rest = drop_begin(Sizes, !Sizes.empty());
     const auto IsOne = [&](const Size &One) {
       return One.is(1) || (IsCount && !One.constant());
@@ -63,7 +81,8 @@ private:
         (Sizes[0].number() &&
          !X.Now.Facts.range(*Sizes[0].number()).contains(1)) ||
         !(IsBatch || IsCount ||
-          (Sizes[0].isVariable() && all_of(Rest, std::mem_fn(&Size::constant)))))
+          (Sizes[0].isVariable() &&
+           all_of(Rest, std::mem_fn(&Size::constant)))))
       return nullptr;
     S.Rank = static_cast<int64_t>(Sizes.size()) - count_if(Rest, IsOne);
     S.IsGone = Sizes[0].is(1);
@@ -81,8 +100,10 @@ private:
     if (P.Inputs.empty())
       return;
     const Tensor &From = tensorOf(P.Inputs[0]);
-    if (P.AsLayer && Rule >= ShapeRule::Features && Rule < ShapeRule::Embedding)
-      return Tags.add(Batch);
+    if (Rule == ShapeRule::Features)
+      Tags.copy<Squeezed>(From.Tags);
+    if (Rule >= ShapeRule::Features && Rule < ShapeRule::Embedding)
+      return P.AsLayer ? Tags.add(Batch) : Tags.copy<Leading>(From.Tags);
     if (Rule == ShapeRule::Same ||
         (Rule == ShapeRule::Broadcast && P.Inputs.size() == 1)) {
       Tags.copy<Leading>(From.Tags);
@@ -142,15 +163,17 @@ private:
         report(*markOf(Side), C);
   }
 
-  /// `C` counts on dimension `Dim` of `V`, from the front.
+  /// `C` counts on dimension `Dim` of `V`, from the front. Code that uses only
+  /// the earlier ones may be written for a batch of one.
   void needs(const Value &V, const Call &C, std::optional<int64_t> Dim) {
     const Squeezed *S = markOf(V);
-    if (S && Dim >= 0 && *Dim < S->Rank && (!S->IsGone || *Dim == S->Rank - 1))
+    if (S && Dim >= 0 && *Dim < S->Rank && (S->IsCount || *Dim == S->Rank - 1))
       report(*S, C);
   }
 
   void report(const Squeezed &S, const Call &Use) {
-    if (!X.answersForValues())
+    if (!X.answersForValues() || Careful.contains(S.At.In) ||
+        Careful.contains(X.Function))
       return;
     const ir::Node &At = *S.At.At;
     Draft D(S.At, nullptr,
@@ -160,17 +183,19 @@ private:
                 ", and later code needs that dimension");
     D.note(X.site(Use.At), "'" + Use.Name + "' needs it here");
     const bool Knows = S.Meant && !(S.IsCount && S.Rank > 1);
-    W.report(D.fix(Knows ? replace(At, At.Where.End - 1, At.Where.End - 1,
-                                   (At.On == Kind::Tensor ? "" : ", ") +
-                                       Twine(S.Meant))
-                         : std::vector<Edit>(),
-                   "name the dimension to drop"));
+    D.fix(Knows ? replace(At, At.Where.End - 1, At.Where.End - 1,
+                          (At.On == Kind::Tensor ? "" : ", ") + Twine(S.Meant))
+                : std::vector<Edit>(),
+          "name the dimension to drop");
+    W.report(D);
   }
 
   Watch &W;
   const Machine &X;
   Leading *Batch;
   Leading *Count;
+
+  DenseSet<const ir::Symbol *> Careful;
 };
 
 } // namespace

@@ -50,7 +50,8 @@ public:
     const size_t Spatial = L.spatial();
     const auto Takes = [&](const Size &Given, const Value &Option,
                            StringRef Unit) {
-      if (differ(Given, requestedSize(Option)))
+      if (differ(Given, requestedSize(Option)) ||
+          isOtherMultiple(Given, requestedSize(Option)))
         reject(C[0], Text(requestedSize(Option)) + " " + Unit, Built);
     };
     const auto HasRank = [&](size_t Low, size_t High) {
@@ -64,6 +65,10 @@ public:
       return Fits;
     };
     const Size Second = G.Sizes && G.Sizes->size() > 1 ? (*G.Sizes)[1] : Size();
+    // A norm without weights may take any number of channels.
+    if (const Value Affine = L.option(parameters::Affine);
+        !Affine.isEmpty() && Affine.constant() != 1)
+      return;
     switch (L.Rule) {
     case ShapeRule::Features:
     case ShapeRule::Recurrent:
@@ -113,6 +118,17 @@ private:
                                           : std::nullopt;
     return Gap && X.Now.Facts.isNonZero(*Gap);
   }
+  /// As `2*N` is of `N`. They agree only for a layer of no width.
+  static bool isOtherMultiple(const Size &A, const Size &B) {
+    const auto Only = [](const Size &One) {
+      return One.number() && !One.number()->offset() &&
+                     One.number()->terms().size() == 1
+                 ? One.number()->terms().data()
+                 : nullptr;
+    };
+    return Only(A) && Only(B) && Only(A)->Of == Only(B)->Of &&
+           Only(A)->Scale != Only(B)->Scale;
+  }
   bool mayBeOne(const Size &One) const { return !differ(One, 1); }
 
   std::string describe(const Value &V) {
@@ -154,6 +170,8 @@ private:
 
   void broadcast(const Value &A, const Value &B, bool InPlace) {
     const Geometry Left = shapeOf(A), Right = shapeOf(B);
+    if (InPlace && Left.Sizes && Right.last().size() > Left.Sizes->size())
+      return clash(A, B, "the second has more dimensions than the first");
     for (size_t N = 1; N <= Right.last().size(); ++N) {
       const Size Mine =
           Left.Sizes && N > Left.Sizes->size() ? 1 : Left.fromEnd(N);

@@ -10,6 +10,8 @@ namespace {
 /// It is what a linear or convolution layer gave.
 struct Scores : Mark {
   Site At;
+  /// The program sums them up itself, as to write out a cross-entropy.
+  bool Normalised = false;
 };
 } // namespace
 
@@ -26,13 +28,27 @@ static void findRawScores(Watch &W) {
       Tags.copy<Scores>(tensorOf(P.Inputs[0]).Tags);
     }
   };
-  W.OnLibrary.LossApplied += [&W](const Call &C, const Loss &Function,
-                                  const Value &) {
+  W.OnLibrary.OperatorApplied += [&W](const Call &C, StringRef Name) {
+    const Operator &Row = *W.X.M.op(Name);
+    if (C[0].as<Tensor>() && Row.Shape == ShapeRule::Reduce &&
+        Row.Type == DTypeRule::Float && C.isGiven(parameters::Dim))
+      for (Scores *Given : tensorOf(C.Args[0].Val).Tags.all<Scores>())
+        Given->Normalised = true;
+  };
+  auto &Found = W.keep<std::vector<std::pair<const Scores *, Draft>>>();
+  W.On.Finished += [&] {
+    for (auto &[Given, D] : Found)
+      if (!Given->Normalised)
+        W.report(D);
+  };
+  W.OnLibrary.LossApplied += [&](const Call &C, const Loss &Function,
+                                 const Value &) {
     const Value Given = C[0];
     const auto *Input = Given.as<Tensor>();
     if (Input && Input->Tags.find<Scores>() && W.X.Now.isUnchanged(*Input) &&
         W.X.M.has(Function.Name, Trait::TakesLogs) && W.X.answersForValues())
-      W.report(
+      Found.emplace_back(
+          Input->Tags.find<Scores>(),
           Draft(W.X.site(C.At), Given.From,
                 quoted(nameOf(Given.From), "the input") +
                     " holds raw scores but '" + Function.Name +

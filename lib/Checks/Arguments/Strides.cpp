@@ -68,8 +68,7 @@ bool follow(const Machine &X, const Product &P, const Tensor &T, Order &O) {
   if (P.Aliases == Tri::No) {
     // A copy has its first operand's order, without the gaps.
     O.Gaps.clear();
-    return X.M.has(P.By.Name, Trait::Pointwise) &&
-           !P.By.isGiven(parameters::MemoryFormat) &&
+    return X.M.has(P.By.Name, Trait::Pointwise) && !P.By.choosesFormat() &&
            T.Sizes == X.geometryOf(From).Sizes;
   }
   if (P.Aliases != Tri::Yes || P.Rules->Shape == ShapeRule::Same)

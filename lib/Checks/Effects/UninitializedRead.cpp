@@ -5,12 +5,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/Watch.h"
+#include <set>
 
 using namespace llvm;
 using torchtidy::ir::Node;
 
 namespace torchtidy::checks {
 namespace {
+
+/// The form, dimension, start, length and stride of each cut that leads to a
+/// view.
+using Place = std::vector<std::array<std::optional<int64_t>, 5>>;
 
 struct Room {
   Site Made;
@@ -19,6 +24,8 @@ struct Room {
   /// stand for all, so a statement counts once in each call of its function.
   double Written = 0;
   SmallDenseSet<std::pair<const Node *, Id>, 2> Counted;
+  /// The parts that constants name, which count once however often written.
+  std::set<Place> Named;
   /// Its one write put one number at places that the data picks. Were that all
   /// of them, `full` would have been used.
   bool Marked = false;
@@ -32,6 +39,8 @@ struct Blank : Mark {
   bool IsWhole = true;
   /// The data picks where it is, and no loop's counter does.
   bool Picked = false;
+  /// Nothing unless it is made by cuts alone, at constant positions.
+  std::optional<Place> Where = Place();
 };
 
 /// Allows for rounding in a sum of parts.
@@ -84,7 +93,7 @@ private:
 
   void produced(const Product &P, const Tensor &T, Marks &Tags) {
     if (P.Rules && X.M.has(P.By.Name, Trait::Uninitialised)) {
-      if (elementCount(T.Sizes) == 0)
+      if (any_of(T.last(), [](const Size &One) { return One.is(0); }))
         return;
       auto *New = W.mark<Blank>();
       New->Of = &Rooms.emplace_back(Room{X.site(P.By.At), X.tick()});
@@ -96,6 +105,8 @@ private:
       Blank *New = W.copyOf(*Old);
       New->IsWhole &= P.Rules && P.Aliases == Tri::Yes && P.Cuts.empty() &&
                       X.M.has(P.By.Name, Trait::KeepsValues);
+      if (P.Cuts.empty())
+        New->Where.reset();
       for (const Cut &Part : P.Cuts)
         narrow(*New, Part);
       Tags.add(New);
@@ -104,6 +115,12 @@ private:
 
   void narrow(Blank &B, const Cut &Part) const {
     const auto *Start = Part.Start.as<Number>();
+    if (B.Where && Part.Dim && Part.Length && Part.Is <= Cut::Window &&
+        (Part.Start.isEmpty() || Part.Start.constant()))
+      B.Where->push_back(
+          {Part.Is, Part.Dim, Part.Start.constant(), Part.Length, Part.Stride});
+    else
+      B.Where.reset();
     B.Picked |= Part.Is == Cut::Element && Start && comesFromData(X, *Start);
     if (!Part.Length || !(Part.Extent.constant() > 0) ||
         Part.Is > Cut::Window || !(Start || Part.Start.isEmpty()))
@@ -135,12 +152,16 @@ private:
       });
       return Literal;
     };
+    const std::optional<int64_t> Along = C.integer(parameters::Dim);
     const bool PicksByTensor =
-        X.M.has(Plain, Trait::Scatters) && C.tensors().size() > 1;
+        X.M.has(Plain, Trait::Scatters) && C.tensors().size() > 1 &&
+        !(Along && X.sizeOf(tensorOf(C.Args[0].Val), Along).is(1));
     for (const Blank *B : tensorOf(C.Args[0].Val).Tags.all<Blank>()) {
       Room &R = *B->Of;
       R.LastWrite = X.site(C.At);
-      if (!R.Counted.insert({&C.At, X.frameStart()}).second)
+      if (!R.Counted.insert({&C.At, X.frameStart()}).second ||
+          (B->Where && !B->Where->empty() && !PicksByTensor && !R.Marked &&
+           !R.Named.insert(*B->Where).second))
         continue;
       if (R.Counted.size() == 1 && (B->Picked || PicksByTensor) &&
           IsLiteral(*Source->At))

@@ -21,7 +21,8 @@ void cut(Watch &W, const Product &P, Marks &Tags) {
   if (Part >= 1)
     return Tags.copy<Excerpt>(From.Tags);
   const Excerpt *Before = From.Tags.find<Excerpt>();
-  Excerpt *New = Before ? W.copyOf(*Before) : W.mark<Excerpt>(Mark::OnEveryPath);
+  Excerpt *New =
+      Before ? W.copyOf(*Before) : W.mark<Excerpt>(Mark::OnEveryPath);
   if (const auto Count = elementCount(From.Sizes); Count && !Before)
     New->WholeBytes = *Count * std::max(elementBytes(From.Type), 1U);
   New->Part *= Part;
@@ -29,19 +30,33 @@ void cut(Watch &W, const Product &P, Marks &Tags) {
   Tags.add(New);
 }
 
-/// Tensors that are saved together share one copy of their storage, so only one
-/// that is saved alone is judged.
-void saved(Watch &W, const Call &C) {
-  const Value Given = C[0];
+/// Tensors that are saved together share one copy of their storage.
+float partSaved(const Tensor &T, ArrayRef<Value> All) {
+  float Part = 0;
+  for (const Value &Other : All) {
+    const auto *Beside = Other.as<Tensor>();
+    if (Beside && Beside != &T && T.storage() && Beside->storage() &&
+        T.storage() != Beside->storage())
+      continue;
+    const Excerpt *View = Beside ? Beside->Tags.find<Excerpt>() : nullptr;
+    Part += View ? View->Part : 1;
+  }
+  return Part;
+}
+
+void saved(Watch &W, const Call &C, const Value &Given, ArrayRef<Value> All) {
   const auto *T = Given.as<Tensor>();
   const Excerpt *View = T ? T->Tags.find<Excerpt>() : nullptr;
   if (!View || T->MayBeCopy || !W.X.answers() ||
       any_of(T->Memory, std::mem_fn(&Storage::Sometimes)) ||
-      View->Part > (View->WholeBytes ? SmallShare : SmallShareOfUnknown))
+      partSaved(*T, All) >
+          (View->WholeBytes ? SmallShare : SmallShareOfUnknown))
     return;
+  const ir::Node *Written = C[0].as<Tensor>() ? Given.From : nullptr;
   const Site At = W.X.site(C.At);
-  Draft D(At, Given.From,
-          quoted(nameOf(Given.From), "this tensor") +
+  Draft D(At, Written,
+          (Written ? quoted(nameOf(Written), "this tensor")
+                   : "a tensor in this list") +
               " is a small view, but '" + C.Name +
               "' writes all of its parent's storage");
   if (View->WholeBytes) {
@@ -51,8 +66,8 @@ void saved(Watch &W, const Call &C) {
   }
   if (View->At.Statement != At.Statement)
     D.note(View->At, "the view is taken here");
-  W.report(D.about(nameOf(Given.From))
-               .fix(appendToArgument(At, Given.From, names::CallClone),
+  W.report(D.about(nameOf(Written))
+               .fix(appendToArgument(At, Written, names::CallClone),
                     "save a clone"));
 }
 
@@ -67,8 +82,11 @@ void savedView(Watch &W) {
   W.OnLibrary.Rehoused +=
       [](const Tensor &, Marks &Tags) { Tags.clear<Excerpt>(); };
   W.OnLibrary.Called += [&W](const Call &C, std::optional<Action> Does) {
-    if (Does == Action::Save)
-      saved(W, C);
+    if (Does != Action::Save)
+      return;
+    const auto All = elementsOf(C[0]).value_or(SmallVector<Value, 4>{C[0]});
+    for (const Value &Given : All)
+      saved(W, C, Given, All);
   };
 }
 

@@ -25,10 +25,14 @@ struct Made : Mark {
     Blank,    ///< It is there to be filled.
     ByLookup, ///< It is rows of a table, whose columns are few.
     Inverted, ///< It is, or views, the inverse of a matrix such as a pose.
+    Repeated, ///< It is a view with more elements than its storage.
+    FromStep, ///< It comes from one step of a sequence whose rank is unknown.
   };
 };
 
 bool isMade(const Tensor &T, Made::Form How) { return T.Tags.find<Made>(How); }
+
+bool isOneStep(const Cut &C) { return C.Is == Cut::Window && C.Length == 1; }
 
 /// `Few` says that the elements are few even if the extent is unknown.
 float partOf(const Cut &C, std::optional<int64_t> Length, bool Few) {
@@ -106,12 +110,21 @@ void window(const Cut &C, const Tensor &Of, Share &S) {
 } // namespace
 
 Shares::Shares(Watch &W) {
-  std::array<Made *, 4> Tag;
-  for (const Made::Form How :
-       {Made::ByLayer, Made::Blank, Made::ByLookup, Made::Inverted})
+  std::array<Made *, 6> Tag;
+  for (const Made::Form How : {Made::ByLayer, Made::Blank, Made::ByLookup,
+                               Made::Inverted, Made::Repeated, Made::FromStep})
     Tag[How] = W.mark<Made>(Mark::OnEveryPath, How);
-  W.OnLibrary.Produced += [&M = W.X.M, Tag](const Product &P, const Tensor &,
+  W.OnLibrary.Produced += [&M = W.X.M, Tag](const Product &P, const Tensor &T,
                                             Marks &Tags) {
+    const auto Follows = [&](Made::Form How) {
+      return !P.Inputs.empty() && isMade(tensorOf(P.Inputs[0]), How);
+    };
+    if (!T.Sizes && (Follows(Made::FromStep) || any_of(P.Cuts, isOneStep)))
+      Tags.add(Tag[Made::FromStep]);
+    if (P.Aliases == Tri::Yes && P.Rules &&
+        (Follows(Made::Repeated) || P.Rules->Shape == ShapeRule::Expand ||
+         P.Rules->Shape == ShapeRule::Other))
+      return Tags.add(Tag[Made::Repeated]);
     if (P.AsLayer)
       return Tags.add(Tag[Made::ByLayer]);
     if (!P.Rules)
@@ -119,24 +132,27 @@ Shares::Shares(Watch &W) {
     if (M.has(P.By.Name, Trait::Blank))
       return Tags.add(Tag[Made::Blank]);
     if (M.has(P.By.Name, Trait::Inverts) ||
-        (P.Aliases == Tri::Yes &&
-         isMade(tensorOf(P.Inputs[0]), Made::Inverted)))
+        (P.Aliases == Tri::Yes && Follows(Made::Inverted)))
       return Tags.add(Tag[Made::Inverted]);
     if (M.has(P.By.Name, Trait::LooksUp) && P.By.integer(parameters::Dim) == 0)
       return Tags.add(Tag[Made::ByLookup]);
     if ((P.Rules->Shape == ShapeRule::Same ||
          P.Rules->Shape == ShapeRule::Broadcast) &&
-        !P.Inputs.empty() &&
-        (P.Inputs.size() == 1 || isMade(tensorOf(P.Inputs[0]), Made::ByLayer)))
-      Tags.copy<Made>(tensorOf(P.Inputs[0]).Tags);
+        !P.Inputs.empty() && (P.Inputs.size() == 1 || Follows(Made::ByLayer)))
+      for (const Made::Form How :
+           {Made::ByLayer, Made::Blank, Made::ByLookup, Made::Inverted})
+        if (Follows(How))
+          Tags.add(Tag[How]);
   };
 }
 
 Share Shares::of(const Product &P) {
   const Tensor &Of = tensorOf(P.Inputs[0]);
   Share S;
-  if (isMade(Of, Made::Inverted) && !elementCount(Of.Sizes) &&
-      all_of(P.Cuts, [](const Cut &C) {
+  if (isMade(Of, Made::Repeated))
+    return S;
+  if ((isMade(Of, Made::Inverted) || isMade(Of, Made::FromStep)) &&
+      !elementCount(Of.Sizes) && all_of(P.Cuts, [](const Cut &C) {
         return C.Start.isEmpty() || C.Start.constant();
       }))
     return S;

@@ -29,17 +29,20 @@ struct Inference {
   bool AcrossCalls = false;
   /// A backward pass follows in the same turn.
   bool InTrainingStep = false;
+  /// A pass whose result is only measured is there to find a size.
+  bool Measured = false;
+  bool Consumed = false;
 };
 
 class Modes {
 public:
   explicit Modes(Watch &W) : W(W), X(W.X) {
-    W.OnLibrary.LayerApplied +=
-        [this](const Call &C, StringRef Name, const Value &Module) {
-          const LayerCall L{C, {}, Name, member(X, Module, parameters::Options)};
-          if (X.M.has(Name, Trait::HasMode) && isOn(L))
-            ran({X.site(C.At), Name, moduleIn(X.read(Module))});
-        };
+    W.OnLibrary.LayerApplied += [this](const Call &C, StringRef Name,
+                                       const Value &Module) {
+      const LayerCall L{C, {}, Name, member(X, Module, parameters::Options)};
+      if (X.M.has(Name, Trait::HasMode) && isOn(L))
+        ran({X.site(C.At), Name, moduleIn(X.read(Module))});
+    };
     W.OnLibrary.OperatorApplied += [this](const Call &C, StringRef Name) {
       if (X.M.has(Name, Trait::Drops))
         dropped(C, Name);
@@ -74,6 +77,15 @@ public:
           Outside.insert(moduleIn(X.read(One)));
         });
     };
+    W.On.Used += [this](const Value &V, const Node &At, ArrayRef<Operand>) {
+      const Operator *Row = X.M.op(At.Name);
+      if (!Row || Row->Storage == StorageRule::Fresh)
+        note(V, &Inference::Consumed);
+    };
+    W.On.Stored += [this](const Store &S) {
+      if (S.How == Store::Returned || S.How == Store::Inserted)
+        note(S.New, &Inference::Consumed);
+    };
     W.On.Finished += [this] { finish(); };
   }
 
@@ -81,7 +93,15 @@ private:
   static bool isOn(const LayerCall &L) {
     const Value Tracks = L.option(parameters::TracksStatistics);
     return (Tracks.isEmpty() || Tracks.constant() == 1) &&
+           L.option(parameters::Dropout).constant() != 0 &&
            L.option(parameters::Probability, 0).constant() != 0;
+  }
+
+  /// Records a fact of the last inference, if `V` is younger than that.
+  void note(const Value &V, bool Inference::*Fact) {
+    if (!Found.empty() && V.as<Tensor>() && !X.isInForwardPass() &&
+        tensorOf(V).Born > Found.back().Born)
+      Found.back().*Fact = true;
   }
 
   /// The turn that is running now, and already was at `Then`.
@@ -120,6 +140,8 @@ private:
   }
 
   void called(const Call &C, std::optional<Action> Does) {
+    if (is_contained({Action::Size, Action::Sizes, Action::Count}, Does))
+      note(C[0], &Inference::Measured);
     if (Does == Action::GetMode)
       Asked = {&C.At, moduleIn(C[0])};
     if (Does == Action::SetMode)
@@ -165,14 +187,16 @@ private:
       const Id Module = One.Cause.Module;
       const bool Infers =
           One.Guarded ? !One.InTrainingStep : One.InMain && !LastBackward;
-      if (!Infers || (!One.InMain && callersMaySwitch(One)))
+      if (!Infers || (One.Measured && !One.Consumed) ||
+          (!One.InMain && callersMaySwitch(One)))
         continue;
       Draft D(One.At, nullptr,
               "this inference runs '" + One.Cause.Name +
                   "' in training mode, so its results are random or depend on "
                   "the batch");
       const Site &Built = X.built(Module)->At;
-      D->Cause = (One.At.In->Decl->Name + Twine(Built ? Built.span().Begin : 0)).str();
+      D->Cause =
+          (One.At.In->Decl->Name + Twine(Built ? Built.span().Begin : 0)).str();
       W.report(D.note(Built, "it is built here, in training mode")
                    .advise("call 'eval()' first, and 'train()' before any more "
                            "training"));

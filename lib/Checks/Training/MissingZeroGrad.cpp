@@ -115,16 +115,27 @@ private:
     }
   }
 
+  /// Notes the loss of any gradients that `By` has yet to step with.
+  void wipe(const Optimizer &By) {
+    if (when<Accumulated>(0) <=
+        std::max(when<Stepped>(By.Identity), X.CallStart))
+      return;
+    auto *New = W.mark<Wiped>(Mark::OnEveryPath, By.Identity);
+    New->At = Clearing;
+    New->Backward = W.path().find<Accumulated>()->At;
+    W.path().add(New);
+  }
+
   void clear(const Optimizer *By, const IdSet &Modules) {
-    if (By && when<Accumulated>(0) >
-                  std::max(when<Stepped>(By->Identity), X.CallStart)) {
-      auto *New = W.mark<Wiped>(Mark::OnEveryPath, By->Identity);
-      New->At = Clearing;
-      New->Backward = W.path().find<Accumulated>()->At;
-      W.path().add(New);
-    }
-    if (By)
+    if (By) {
+      wipe(*By);
       ClearedBy[X.Function] = By;
+    }
+    for (const Optimizer *Other : Stepping)
+      if (!By && !Other->Owners.empty() &&
+          std::includes(Modules.begin(), Modules.end(), Other->Owners.begin(),
+                        Other->Owners.end()))
+        wipe(*Other);
     // Only what was built in view is known not to share its parameters.
     const auto Apart = [&](const IdSet &Owners) {
       return !Owners.empty() &&

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace torchtidy::checks {
 namespace {
 
-/// It is computed from one leaf, whose gradient it does not get.
+/// It is computed from a leaf, whose gradient it does not get.
 struct FromLeaf : Mark {
   Site At;
   StringRef Name;
@@ -69,11 +69,11 @@ public:
 
 private:
   void produced(const Product &P, const Tensor &T, Marks &Tags) {
-    if (T.Attachment != Graph::Attached || !P.Rules || P.Inputs.size() != 1)
+    if (T.Attachment != Graph::Attached || !P.Rules || P.Inputs.empty())
       return;
     const Tensor &From = tensorOf(P.Inputs[0]);
     if (From.Attachment != Graph::Leaf)
-      return Tags.copy<FromLeaf>(From.Tags);
+      return P.Inputs.size() == 1 ? Tags.copy<FromLeaf>(From.Tags) : void();
     // These give the leaf itself unless they have to copy it.
     const bool MayStay =
         P.Aliases != Tri::No && P.Rules->Shape == ShapeRule::Same;

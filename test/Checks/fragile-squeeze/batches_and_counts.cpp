@@ -42,3 +42,18 @@ Tensor picture(nn::Conv2d &head, Tensor features) { return head(features).squeez
 Tensor single() { return nn::Conv2d(3, 10, 8)(torch::rand({1, 3, 8, 8})).squeeze().softmax(0); }
 Tensor fixedBatch() { return nn::Linear(4, 1)(torch::rand({8, 4})).squeeze()[0]; }
 int64_t depth(int64_t height, int64_t width) { return torch::rand({height, width, 1}).squeeze().size(1); }
+
+// The case of one element has a path of its own.
+int64_t firstHit(Tensor scores) {
+  auto found = torch::nonzero(scores.view({-1}) > 0).squeeze();
+  return found.numel() == 1 ? found.item<int64_t>() : found[0].item<int64_t>();
+}
+
+Tensor pooled(Tensor images) {
+  auto maps = nn::Conv2d(1, 32, 3)(images);
+  auto features = nn::AdaptiveAvgPool2d(1)(maps).squeeze(); // BUG: fragile-squeeze
+  return nn::Linear(32, 12)(features).log_softmax(1);
+}
+
+// It may be written for one image, whose height this is.
+int64_t maskHeight(int64_t batch) { return nn::Conv2d(3, 1, 1)(torch::rand({batch, 3, 8, 8})).squeeze().size(0); }

@@ -17,3 +17,13 @@ void takingTurns(torch::nn::Linear a, torch::nn::Linear b, torch::Tensor x) {
     second.step();
   }
 }
+
+void throughTheModule(torch::Tensor x) {
+  torch::nn::Linear net(8, 1);
+  torch::optim::SGD optimizer(net->parameters(), 0.1);
+  for (int step = 0; step < 100; ++step) {
+    net(x).sum().backward();
+    net->zero_grad(); // BUG: missing-zero-grad
+    optimizer.step();
+  }
+}

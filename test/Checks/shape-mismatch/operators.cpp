@@ -22,7 +22,7 @@ void writes() {
   auto total = torch::zeros({4, 1}), rows = torch::zeros({4, 3});
   rows += total;
   total += rows; // BUG: shape-mismatch
-  rows[0] = torch::ones({1, 3});
+  rows[0] = torch::ones({1, 3}); // BUG: shape-mismatch
   rows[1] = torch::ones({4}); // BUG: shape-mismatch
 }
 

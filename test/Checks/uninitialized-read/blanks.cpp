@@ -57,3 +57,13 @@ Tensor otherWriters(Tensor x, Tensor order) {
 }
 
 Tensor room(int64_t n) { return torch::empty({n}); }
+
+Tensor sameColumnTwice(Tensor x) {
+  auto corners = torch::empty({x.size(0), 2});
+  corners.select(1, 0) = x.select(1, 0);
+  corners.select(1, 0) = x.select(1, 1);
+  return corners; // BUG: uninitialized-read
+}
+
+Tensor noElements(Tensor rows, int64_t width) { return torch::empty({0, width}).sum() + rows; }
+Tensor oneColumn(Tensor zeros) { return torch::empty({6, 1}).scatter_(1, zeros, 1) * 2; }

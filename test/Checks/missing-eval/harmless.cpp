@@ -1,0 +1,21 @@
+#include <torch/torch.h>
+namespace nn = torch::nn;
+
+torch::Tensor withoutDropout(torch::Tensor x) {
+  nn::TransformerEncoderLayer layer(nn::TransformerEncoderLayerOptions(64, 4).dropout(0.0));
+  torch::NoGradGuard guard;
+  return layer(x);
+}
+
+int64_t outputWidth() {
+  nn::Sequential net(nn::Linear(8, 8), nn::Dropout(0.5));
+  torch::NoGradGuard guard;
+  return net->forward(torch::zeros({2, 8})).flatten(1).size(1);
+}
+
+float meanOutput(torch::Tensor x) {
+  nn::Sequential net(nn::Linear(8, 8), nn::Dropout(0.5));
+  torch::NoGradGuard guard;
+  auto y = net->forward(x); // BUG: missing-eval
+  return y.sum().item<float>() / y.size(0);
+}

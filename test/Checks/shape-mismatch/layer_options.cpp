@@ -1,0 +1,12 @@
+#include <torch/torch.h>
+namespace nn = torch::nn;
+
+torch::Tensor tags(torch::Tensor words, int64_t hidden) {
+  auto states = std::get<0>(nn::LSTM(nn::LSTMOptions(8, hidden).bidirectional(true))(words));
+  auto right = nn::Linear(2 * hidden, 17)(states);
+  return right + nn::Linear(hidden, 17)(states); // BUG: shape-mismatch
+}
+
+torch::Tensor normWithoutWeights() {
+  return nn::GroupNorm(nn::GroupNormOptions(2, 8).affine(false))(torch::rand({2, 4, 3, 3}));
+}
