@@ -1,6 +1,7 @@
 //===- Operands.cpp - The evaluated arguments of a call -------------------===//
 
 #include "Analysis/Domain/Operands.h"
+#include "libtorch-tidy/Model/Parameters.h"
 
 using namespace llvm;
 
@@ -11,6 +12,15 @@ const Operand *Call::operand(StringRef Parameter) const {
     if (Arg.At && Arg.At->Label == Parameter)
       return &Arg;
   return nullptr;
+}
+
+bool Call::choosesFormat() const {
+  return isGiven(parameters::MemoryFormat) ||
+         any_of(Args, [](const Operand &Arg) {
+           const auto *R = Arg.Val.as<Record>();
+           return R && R->Is == Kind::Options &&
+                  R->find(Key::field(parameters::MemoryFormat));
+         });
 }
 
 Value Call::named(StringRef Parameter) const {

@@ -42,6 +42,8 @@ struct Call {
   bool isGiven(llvm::StringRef Parameter) const {
     return operand(Parameter) && !operand(Parameter)->At->is(ir::Implicit);
   }
+  /// Whether it names a memory format, by itself or in a tensor's options.
+  bool choosesFormat() const;
   /// An argument by its parameter's name, also from an options object. Empty
   /// if there is no such parameter.
   Value named(llvm::StringRef Parameter) const;

@@ -120,7 +120,7 @@ private:
                                           ShapeRule::Unsqueeze},
                                          P.Rules->Shape);
     if (T.Contiguous != Tri::Yes &&
-        (!KeepsOrder || P.By.isGiven(parameters::MemoryFormat) ||
+        (!KeepsOrder || P.By.choosesFormat() ||
          any_of(P.Inputs,
                 [&](const Value &V) { return isDoubted(tensorOf(V)); })))
       Reordered.insert(T.Handles.begin(), T.Handles.end());

@@ -66,7 +66,7 @@ static bool reorders(const Machine &X, const Product &P) {
 static void followReordering(Watch &W, const DenseSet<Id> &Asked) {
   W.OnLibrary.Produced += [&](const Product &P, const Tensor &T, Marks &Tags) {
     if (!P.Rules || P.Inputs.size() != 1 || T.Contiguous == Tri::Yes ||
-        P.By.isGiven(parameters::MemoryFormat))
+        P.By.choosesFormat())
       return;
     const Tensor &Of = tensorOf(P.Inputs[0]);
     if (T.Permuted || reorders(W.X, P)) {
@@ -84,6 +84,23 @@ static void followReordering(Watch &W, const DenseSet<Id> &Asked) {
   };
   W.OnLibrary.Rehoused +=
       [](const Tensor &, Marks &Tags) { Tags.clear<Reordered>(); };
+}
+
+/// To transpose a tensor that has no values yet is to choose its layout.
+static void followChosenLayouts(Watch &W, DenseSet<Id> &Asked) {
+  // How many calls have got each `empty` tensor.
+  auto &Uses = W.keep<DenseMap<Id, unsigned>>();
+  W.On.Used += [&Uses](const Value &V, const Node &, ArrayRef<Operand>) {
+    if (const auto *T = V.as<Tensor>(); T && Uses.contains(T->Identity))
+      ++Uses[T->Identity];
+  };
+  W.OnLibrary.Produced += [&](const Product &P, const Tensor &T, Marks &) {
+    if (T.Identity && P.Rules && W.X.M.has(P.By.Name, Trait::Uninitialised))
+      Uses[T.Identity] = 0;
+    else if (T.Permuted && P.Aliases == Tri::Yes && P.Inputs.size() == 1 &&
+             Uses.lookup(tensorOf(P.Inputs[0]).Identity) == 1)
+      Asked.insert(T.Handles.begin(), T.Handles.end());
+  };
 }
 
 /// Null if the tensor's own facts decide.
@@ -105,6 +122,7 @@ void noncontiguousDataPtr(Watch &W) {
   };
 
   followReordering(W, Asked);
+  followChosenLayouts(W, Asked);
   W.OnLibrary.Exposed += [&](const Call &C, const Exposure &E) {
     if (E.IsData && C.At.Type != Kind::Accessor && X.answers() &&
         (E.Of.Contiguous == Tri::No || sometimesReordered(E.Of)))

@@ -128,7 +128,7 @@ static void layOut(Machine &I, const Product &How, Tensor &T) {
                 {ShapeRule::Same, ShapeRule::Squeeze, ShapeRule::Unsqueeze},
                 Rules.Shape)
           : I.M.has(C.Name, Trait::Pointwise) && How.Inputs.size() == 1;
-  if (Self.Permuted && Keeps && !C.isGiven(parameters::MemoryFormat))
+  if (Self.Permuted && Keeps && !C.choosesFormat())
     T.Contiguous = Tri::No;
   T.Permuted =
       T.Contiguous == Tri::No &&

@@ -87,6 +87,8 @@ Value makeOptions(const Call &C) {
   else if (!C.Args.empty() &&
            is_contained({Kind::Device, Kind::String}, C.Args[0].kind()))
     R.set(Key::field(parameters::Device), deviceArgument(C[0]));
+  else if (C.isGiven(parameters::MemoryFormat))
+    R.set(Key::field(parameters::MemoryFormat), C[0]);
   return Value::of(std::move(R));
 }
 

@@ -305,7 +305,7 @@ Outline inferOutline(const Machine &I, const Operator &Rules, const Call &C,
   else if (Rules.Layout == LayoutRule::Unknown && !Follows &&
            !(Rules.Storage == StorageRule::Reshape && G.Contiguous == Tri::Yes))
     G.Contiguous = Tri::Maybe;
-  if (C.isGiven(parameters::MemoryFormat))
+  if (C.choosesFormat())
     G.Contiguous = Tri::Maybe;
   if (elementCount(G.Sizes, /*AtMost=*/true).value_or(2) <= 1)
     G.Contiguous = Tri::Yes;
