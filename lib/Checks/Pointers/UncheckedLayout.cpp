@@ -1,6 +1,7 @@
 //===- UncheckedLayout.cpp - torch-unchecked-layout -----------------------===//
 
-#include "Checks/Pointers/Uses.h"
+#include "Checks/Launches/Launches.h"
+#include "Checks/Pointers/PermutedLike.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -38,6 +39,7 @@ struct Link {
 
 struct Access : Link {
   Site At;
+  const Symbol *Within = nullptr;
   StringRef Name;
   /// Its first use as flat memory.
   Site Use;
@@ -56,14 +58,14 @@ public:
       if (Supply *From = holding(Place))
         Links[T.Identity].From = From;
     };
-    W.OnLibrary.Produced +=
-        [this](const Product &P, const Tensor &T, Marks &) { derive(P, T); };
+    W.OnLibrary.Produced += [this](const Product &P, const Tensor &T,
+                                   Marks &Tags) { derive(P, T, Tags); };
     W.OnLibrary.Called +=
         [this](const Call &C, std::optional<Action> Does) { called(C, Does); };
     W.OnLibrary.Exposed += [this](const Call &C, const Exposure &E) {
       if (const Link L = linkOf(E.Of);
           L.From && E.IsData && C.At.Type != Kind::Accessor && X.answers())
-        Accesses[&E] = {L, E.At, nameOf(E.Receiver)};
+        Accesses[&E] = {L, E.At, &enclosingFunction(X), nameOf(E.Receiver)};
     };
     W.OnLibrary.PointersPassed += [this](const Call &C, bool) { pass(C); };
     W.On.Launched += [this](const Call &C) { pass(C); };
@@ -167,7 +169,7 @@ private:
           S->Asked = true;
   }
 
-  void derive(const Product &P, const Tensor &T) {
+  void derive(const Product &P, const Tensor &T, Marks &Tags) {
     if (!P.Rules || P.Inputs.size() != 1)
       return;
     const Operator &Rules = *P.Rules;
@@ -176,13 +178,16 @@ private:
       // If the result is dropped, that is the fault.
       return note(P.Inputs[0],
                   P.By.At.is(ir::Discarded) ? &Supply::Asked : &Supply::Packed);
-    if (P.By.isGiven(parameters::MemoryFormat))
+    if (P.By.choosesFormat())
       return;
     const bool IsLike = Rules.Storage == StorageRule::Fresh &&
                         Rules.Layout == LayoutRule::Preserve &&
                         Rules.Shape == ShapeRule::Same && !Rules.KeepsGraph;
-    if (IsLike && T.Permuted)
-      PermutedLikes[T.Identity] = X.site(P.By.At);
+    if (IsLike && T.Permuted) {
+      auto *Like = W.mark<PermutedLike>(Mark::OnEveryPath);
+      Like->At = X.site(P.By.At);
+      Tags.add(Like);
+    }
     Link L = linkOf(Source);
     const bool Reshapes = is_contained(
         {ShapeRule::Size, ShapeRule::Flatten, ShapeRule::Other}, Rules.Shape);
@@ -211,15 +216,16 @@ private:
     const Site At = X.site(P.By.At);
     const StringRef Name = nameOf(P.By.Args[0].At);
     if (L.Copied)
-      Accesses[&P.By.At] = {L, At, Name, At, /*Indexed=*/true};
-    if (const Site Like = PermutedLikes.lookup(Source.Identity);
+      Accesses[&P.By.At] = {L,    At, &enclosingFunction(X),
+                            Name, At, /*Indexed=*/true};
+    if (const auto *Like = Source.Tags.find<PermutedLike>();
         Like && Source.Permuted)
       W.report(Draft(At, nullptr,
                      quoted(Name, "this tensor") +
                          " has the strides of a transposed tensor, so a flat "
                          "view of it throws")
                    .about(Name)
-                   .note(Like, "it copies its operand's strides here")
+                   .note(Like->At, "it copies its operand's strides here")
                    .advise(CopyAdvice));
   }
 
@@ -242,6 +248,10 @@ private:
       note(C[0], &Supply::Shaped);
     if ((Does == Action::Element || Does == Action::Advance) &&
         C[0].as<RawData>() && C[1].constant() != 0)
+      pass(C, /*Indexed=*/true);
+    // `memcpy` and `memset` end with a number of bytes.
+    if (Does == Action::ReadBytes &&
+        C.Args.back().Val.constant() > elementBytes(DType::Float64))
       pass(C, /*Indexed=*/true);
   }
 
@@ -289,7 +299,7 @@ private:
       D->NeedsExcused.push_back(spotOf(S.Function));
     W.report(
         D.about(A.Name)
-            .oneFor(*A.At.In,
+            .oneFor(*A.Within,
                     "the same holds for " + quoted(A.Name, "this tensor"))
             .note(S.Param, S.Function
                                ? "autograd may pass any strides in " + Param +
@@ -300,7 +310,7 @@ private:
             .note(IsView || A.Use.span().Line == A.At.span().Line ? Site()
                                                                   : A.Use,
                   "the pointer is used here")
-            .advise(A.Copied ? CopyAdvice.data()
+            .advise(A.Copied ? CopyAdvice
                     : S.Function
                         ? "keep a contiguous copy in a variable, and use that"
                         : "check 'is_contiguous()', or keep a contiguous copy "
@@ -316,7 +326,6 @@ private:
   std::map<std::pair<Id, size_t>, Supply> Supplies;
   /// By handle.
   DenseMap<Id, Link> Links;
-  DenseMap<Id, Site> PermutedLikes;
   /// By the pointer's exposure, or by the call that makes a flat view.
   MapVector<const void *, Access> Accesses;
 };
