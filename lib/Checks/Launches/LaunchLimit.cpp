@@ -19,6 +19,9 @@ constexpr int64_t MaxGridSide = 65535;
 constexpr double LargeSize = 1 << 18;
 constexpr double LargeCount = 1U << 31;
 
+/// Which sizes are taken to get large by themselves, and not only in a product.
+enum class Sizes : uint8_t { None, OfRows, All };
+
 class Limiter {
 public:
   explicit Limiter(Watch &W) : W(W), X(W.X) {
@@ -79,39 +82,53 @@ private:
     });
   }
 
+  /// Whether a size counts the rows of a list or a matrix. Those of a tensor
+  /// with more dimensions are a batch, heads, channels or an image's sides.
+  bool countsRows(const Quantity &Size) const {
+    return Size.Argument == 0 &&
+           !X.Numbers.wasAsked(Quantity::Size, Size.Of, 2) &&
+           X.Now.Facts
+                   .range(Number(X.Numbers.property(Quantity::Rank, Size.Of)))
+                   .Low <= 2;
+  }
+
+  /// A count of elements over some sizes is the product of the others.
+  bool isPartOfCount(const Quantity &Q) const {
+    return Q.Is == Quantity::Computed && Q.From.size() == 2 &&
+           is_contained({Quantity::Size, Quantity::Given}, Q.From[1]->Is) &&
+           (reach(Q.Dividend, Sizes::None) >= LargeCount ||
+            (Q.Dividend == Number(*Q.From[0]) && isPartOfCount(*Q.From[0])));
+  }
+
   /// How large it gets with large tensors. Zero if that is not known.
-  double reach(const Quantity &Q) const {
+  double reach(const Quantity &Q, Sizes Grow) const {
     if (Q.Is == Quantity::Quotient)
-      return reach(Q.Dividend) / static_cast<double>(Q.Argument);
+      return reach(Q.Dividend, Grow) / static_cast<double>(Q.Argument);
     if (Q.Is == Quantity::Wrapped)
-      return reach(Q.Dividend);
-    if (isMeasure(Q))
-      return Tested.contains(&Q) ||
-                     X.Now.Facts.range(Number(Q)).High != INT64_MAX
-                 ? 0
-             : Q.Is == Quantity::Count ? LargeCount
-                                       : LargeSize;
-    // The count over a size is the product of the other sizes.
-    if (Q.Is == Quantity::Computed)
-      return Q.From.size() == 2 && Q.From[1]->Is == Quantity::Size &&
-                     reach(Q.Dividend) >= LargeCount
-                 ? LargeSize
-                 : 0;
+      return reach(Q.Dividend, Grow);
+    if (Tested.contains(&Q) || X.Now.Facts.range(Number(Q)).High != INT64_MAX)
+      return 0;
+    if (Q.Is == Quantity::Count)
+      return LargeCount;
+    if (Q.Is == Quantity::Size
+            ? Grow == Sizes::All || (Grow == Sizes::OfRows && countsRows(Q))
+            : isPartOfCount(Q))
+      return LargeSize;
     if (Q.Is != Quantity::Product)
       return 0;
     double All = 1;
     for (const Quantity *Factor : Q.From)
-      All *= std::max(reach(*Factor), 1.0);
+      All *= std::max(reach(*Factor, Sizes::All), 1.0);
     return All > 1 ? std::min(All, LargeCount) : 0;
   }
 
-  double reach(const Number &N) const {
+  double reach(const Number &N, Sizes Grow) const {
     double Sum = 0;
     for (const Term &T : N.terms()) {
       // What is taken away may be nearly as large.
       if (T.Scale < 0)
         return 0;
-      Sum += static_cast<double>(T.Scale) * reach(*T.Of);
+      Sum += static_cast<double>(T.Scale) * reach(*T.Of, Grow);
     }
     return X.Now.Facts.range(N).High == INT64_MAX ? Sum : 0;
   }
@@ -139,22 +156,29 @@ private:
 
   void report(const Call &C, const Side &S, const Twine &Message,
               StringRef Advice) {
-    W.report(Draft(S.At, nullptr, Message)
-                 .oneFor(*S.At.In, "this launch can be too large as well")
-                 .note(S.At.At == &C.At ? Site() : X.site(C.At),
-                       quoted(C.At.Text, "the kernel") + " is launched here")
-                 .advise(Advice));
+    W.report(
+        Draft(S.At, nullptr, Message)
+            .oneFor(S.At.In->is(ir::Lambda) ? enclosingFunction(X) : *S.At.In,
+                    "this launch can be too large as well")
+            .note(S.At.At == &C.At ? Site() : X.site(C.At),
+                  quoted(C.At.Text, "the kernel") + " is launched here")
+            .advise(Advice));
   }
 
   void examineGrid(const Call &C) {
-    for (const StringRef Axis : drop_begin(parameters::Axes)) {
-      const Side S = side(C, 0, Axis);
+    const Side Sides[] = {side(C, 0, parameters::Axes[1]),
+                          side(C, 0, parameters::Axes[2])};
+    // Work that is spread over all three sides is not a list of rows.
+    const bool IsFlat =
+        any_of(Sides, [](const Side &S) { return S.Length == Number(1); });
+    for (const Side &S : Sides) {
       const bool Always = least(S) > MaxGridSide;
       if (Always || (S.Length && GridTested < X.CallStart &&
-                     reach(*S.Length) > MaxGridSide))
+                     reach(*S.Length, IsFlat ? Sizes::OfRows : Sizes::None) >
+                         MaxGridSide))
         return report(
             C, S,
-            "the grid's " + Axis +
+            "the grid's " + S.Axis +
                 (Always ? " is too large" : " grows with a tensor's size") +
                 ", and past 65535 the launch fails",
             "put the large side in x, or limit it and loop in the kernel");
@@ -182,7 +206,7 @@ private:
                     "the block's z is too large, and past 64 the launch fails",
                     Advice);
     for (const Side &S : Sides)
-      if (S.Length && reach(*S.Length) > MaxGridSide)
+      if (S.Length && reach(*S.Length, Sizes::All) >= LargeSize)
         return report(C, S,
                       "the block grows with a tensor's size, and past 1024 "
                       "threads the launch fails",
