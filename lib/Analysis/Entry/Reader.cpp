@@ -33,6 +33,7 @@ uint64_t Digests::of(const Symbol *S) {
   const Node &Unit = *S->Home->Root;
   for (const StringRef Part : {Unit.Name, Unit.Label, Unit.Text})
     H.add(Part);
+  H.add(Unit.is(ir::Stable) ? 1 + Unit.Number : 0);
   H.add(S->Home->Main ? 1 + (S->Home->Main == S) : 0);
   const CallGraph::Item *Item = Calls.item(S);
   H.add(Item && (Item->UsesTorch || Item->UsesGpu));

@@ -10,6 +10,13 @@ using torchtidy::ir::Symbol;
 namespace torchtidy::checks {
 namespace {
 
+/// Whether that property of some parameter is `Tensor`.
+bool takes(const Symbol &F, Kind Node::*Property) {
+  return any_of(F.Decl->Children, [&](const Node *N) {
+    return N->Code == Op::Param && N->*Property == Kind::Tensor;
+  });
+}
+
 class Guards {
 public:
   explicit Guards(Watch &W) : W(W), X(W.X) {
@@ -80,7 +87,9 @@ private:
 
   /// A call of cuBLAS or its kin launches on the device of its handle.
   void useHandle(const Call &C) {
-    const auto *Handle = C.Args.empty() ? nullptr : C.Args[0].Val.as<Queue>();
+    // A function that is declared from its use is an object.
+    const Value First = C[C.At.Code == Op::Library && C.Name == "operator()"];
+    const auto *Handle = First.as<Queue>();
     if (!Handle || !X.answers() ||
         X.M.action(Kind::Void, Handle->At.At->Name) != Action::CurrentHandle)
       return;
@@ -98,7 +107,8 @@ private:
   void examine(const Call &C, const Queue *Early) {
     if ((X.Now.DeviceSet || X.CallerMissed) && !Early)
       return;
-    // The innermost caller that takes tensors, and its call towards the launch.
+    // The innermost caller that takes a tensor, or else a list or the like with
+    // some, and its call towards the launch.
     const Activation *Entry = nullptr;
     Site Outer;
     bool Visible = false;
@@ -107,9 +117,9 @@ private:
       // Autograd's engine sets the gradient's device.
       if (F.is(ir::OfAutograd) && F.Decl->Label == names::Backward)
         return;
-      if (any_of(F.Decl->Children, [](const Node *N) {
-            return N->Code == Op::Param && N->On == Kind::Tensor;
-          })) {
+      if (takes(F, &Node::Type) ||
+          (takes(F, &Node::On) &&
+           !(Entry && takes(*Entry->Function, &Node::Type)))) {
         Entry = A;
         Outer = {};
         Visible |= !F.is(ir::Internal | ir::Private) || A == X.Stack.front();

@@ -43,7 +43,7 @@ torch::Tensor output_in_a_chosen_format(const torch::Tensor &x) {
   return output;
 }
 
-float last_of_a_pose(torch::Tensor pose) {
+double last_of_a_pose(torch::Tensor pose) {
   float values[12];
   std::memcpy(values, pose.data_ptr(), sizeof values); // BUG: unchecked-layout
   return values[11];

@@ -65,7 +65,8 @@ std::optional<Value> actOnGpu(Machine &I, const Call &C, Action Does) {
   case Action::CurrentQueue:
   case Action::CurrentHandle:
     return !I.Now.DeviceSet &&
-                   (C.Args.empty() || C.Args[0].At->is(ir::Implicit))
+                   (Does == Action::CurrentHandle || C.Args.empty() ||
+                    C.Args[0].At->is(ir::Implicit))
                ? Value::of(Queue{I.site(C.At)})
                : Value();
   case Action::DefaultQueue:

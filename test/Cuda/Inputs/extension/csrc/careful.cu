@@ -28,7 +28,7 @@ void stream_before_guard(at::Tensor x) {
 }
 
 void narrow(at::Tensor x) {
-  cudaSetDevice(x.get_device());
+  C10_CUDA_CHECK(cudaSetDevice(x.get_device()));
   const int count = x.numel(); // BUG: size-overflow
   fill<<<1, 64, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), count);
   C10_CUDA_KERNEL_LAUNCH_CHECK();

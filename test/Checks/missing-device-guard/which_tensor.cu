@@ -1,0 +1,18 @@
+#include <ATen/core/Tensor.h>
+#include <c10/cuda/CUDAGuard.h>
+
+__global__ void fill(float *data, int value) {}
+
+void from_a_list(std::vector<at::Tensor> all) {
+  fill<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(all[0].data_ptr<float>(), 1); // BUG: missing-device-guard
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
+
+void host_tensor_first(at::Tensor settings, at::Tensor x) {
+  // FIXED: const c10::OptionalDeviceGuard device_guard(at::device_of(x));
+  const int value = settings.data_ptr<int>()[0];
+  fill<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), value); // BUG: missing-device-guard
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
+
+// REQUIRES: torch-runtime
