@@ -168,9 +168,14 @@ private:
   void examineGrid(const Call &C) {
     const Side Sides[] = {side(C, 0, parameters::Axes[1]),
                           side(C, 0, parameters::Axes[2])};
-    // Work that is spread over all three sides is not a list of rows.
+    // Work that is spread over all three sides is not a list of rows, and if x
+    // already has some tensor's rows, those are taken for the many.
+    const std::optional<Number> Width = side(C, 0, parameters::Axes[0]).Length;
     const bool IsFlat =
-        any_of(Sides, [](const Side &S) { return S.Length == Number(1); });
+        any_of(Sides, [](const Side &S) { return S.Length == Number(1); }) &&
+        !(Width && sourceOf(*Width, [&](const Quantity &Q) {
+            return Q.Is == Quantity::Size && countsRows(Q);
+          }));
     for (const Side &S : Sides) {
       const bool Always = least(S) > MaxGridSide;
       if (Always || (S.Length && GridTested < X.CallStart &&

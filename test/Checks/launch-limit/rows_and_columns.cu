@@ -44,6 +44,8 @@ void batch_and_heads(at::Tensor x) { launch(x, dim3(x.size(2), x.size(1), x.size
 
 void rows_in_x(at::Tensor x) { launch(x, x.size(0), dim3(32, 32)); }
 
+void points_by_classes(at::Tensor x, at::Tensor classes) { launch(x, dim3(x.size(0) / 32, classes.size(0)), 32); }
+
 void tiles_in_y(at::Tensor x) { launch(x, dim3(1, (x.size(0) + 31) / 32), 32); }
 
 void clamped(at::Tensor x) { launch(x, dim3(1, std::min<int64_t>(x.size(0), 65535)), 32); }
