@@ -32,10 +32,10 @@ static auto fields(Alternative &A) {
   return std::tie(A.Within, A.Except, A.Edits, A.Advice);
 }
 static auto fields(Lead &L) {
-  return std::tie(L.Text, L.At, L.In, L.Unit, L.Rank, L.NeedsExcused, L.Option,
-                  L.Amount, L.Cause, L.AsNote, L.Edits, L.Advice, L.Proofs,
-                  L.Otherwise, L.Alternatives, L.Declares, L.SuitsAnyInstance,
-                  L.Combines, L.AllOrNone);
+  return std::tie(L.Text, L.At, L.In, L.Unit, L.Rank, L.NeedsExcused, L.Unless,
+                  L.Option, L.Amount, L.Cause, L.AsNote, L.Edits, L.Advice,
+                  L.Proofs, L.Otherwise, L.Alternatives, L.Declares,
+                  L.SuitsAnyInstance, L.Combines, L.AllOrNone);
 }
 
 std::string packLeads(const Leads &Seen) { return pack(Seen); }

@@ -67,6 +67,8 @@ struct Lead {
   unsigned Rank = 0;
   /// Each of these places must have an excuse.
   std::vector<Spot> NeedsExcused;
+  /// A remark with this tag cancels it, wherever that is.
+  std::string Unless;
   /// It counts only if `Amount` reaches the check's option of this name.
   std::string Option;
   uint64_t Amount = 0;

@@ -35,6 +35,7 @@ private:
   const ir::Program &P;
   Preferences &Wishes;
   std::multimap<Spot, const Remark *> Remarks;
+  StringSet<> Tags;
   std::set<std::tuple<std::string, std::string, std::string>> Declared;
 };
 
@@ -50,7 +51,7 @@ bool Merger::stands(const Lead &L) const {
     if (O.Check == C.Name && O.Name == L.Option &&
         L.Amount < Wishes.option(O, L.Unit))
       return false;
-  return !isExcused(L.At) &&
+  return !isExcused(L.At) && (L.Unless.empty() || !Tags.contains(L.Unless)) &&
          all_of(L.NeedsExcused, [&](const Spot &At) { return isExcused(At); });
 }
 
@@ -132,8 +133,10 @@ void Merger::rename(Lead &L) {
 
 std::vector<Finding> Merger::run(const Leads &Seen) {
   for (const Remark &R : Seen.Remarks)
-    if (R.Check == C.Name)
+    if (R.Check == C.Name) {
       Remarks.emplace(R.At, &R);
+      Tags.insert(R.Tag);
+    }
   std::map<Spot, SmallVector<const Lead *, 1>> ByPlace;
   for (const Lead &L : Seen.All)
     if (L.Text.Check == C.Name && stands(L))

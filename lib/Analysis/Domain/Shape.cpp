@@ -62,11 +62,12 @@ Dims *Geometry::trailing(size_t Count) {
 void Geometry::fixRank(size_t Rank) {
   Sizes = Dims(ArrayRef(*trailing(Rank)).take_back(Rank));
   Tail.clear();
-  MayBeScalar = false;
+  Batched = MayBeScalar = false;
 }
 
 void Geometry::join(const Geometry &Other) {
   MayBeScalar |= Other.MayBeScalar || isScalar() || Other.isScalar();
+  Batched &= Other.Batched && Tail.size() == Other.Tail.size();
   Dims Common(last().take_back(Other.last().size()));
   for (auto [Mine, Theirs] : zip(reverse(Common), reverse(Other.last())))
     Mine = analysis::join(Mine, Theirs);
@@ -79,8 +80,8 @@ void Geometry::join(const Geometry &Other) {
 }
 
 bool Geometry::operator==(const Geometry &O) const {
-  return std::tie(Sizes, ShapeName, Tail, MayBeScalar) ==
-         std::tie(O.Sizes, O.ShapeName, O.Tail, O.MayBeScalar);
+  return std::tie(Sizes, ShapeName, Tail, Batched, MayBeScalar) ==
+         std::tie(O.Sizes, O.ShapeName, O.Tail, O.Batched, O.MayBeScalar);
 }
 
 void Geometry::print(raw_ostream &OS) const {

@@ -59,6 +59,9 @@ struct Geometry {
   Id ShapeName = 0;
   /// The last sizes if the rank is unknown, as a layer can fix them.
   Dims Tail;
+  /// A layer has fixed all its sizes but a batch, which it may lack. Code that
+  /// names dimension 1 is taken to count on one.
+  bool Batched = false;
   /// The rank is unknown and could well be zero.
   bool MayBeScalar = false;
 

@@ -197,8 +197,13 @@ Value Interpreter::binary(const Node &E) {
   if (!Range) {
     if (!Left || !Right)
       return E.Type == Kind::Int ? amount() : Value();
-    if (E.Name == "unsigned")
-      return Now.Facts.range(*Left).High < 0 ? amount() : A.Val;
+    if (E.Name == "unsigned") {
+      if (Now.Facts.range(*Left).High >= 0)
+        return A.Val;
+      Quantity &Huge = Numbers.fresh(Quantity::Computed);
+      Huge.Range.Low = INT32_MAX;
+      return Value::of(Number(Huge));
+    }
     const Value Result = arithmetic(E.Name, *Left, *Right);
     return E.Name == "*" && E.Element == DType::Int32 ? narrow(E, Result)
                                                       : Result;

@@ -188,7 +188,11 @@ Value Interpreter::notFollowed(const Call &C, const Value &Object,
   forgetExposed();
   if (C.At.is(ir::IsPlace))
     return Value::pointerTo(allocate(analysis::Object::Outside, {}));
-  return unknown(C.At.Type);
+  Value Result = unknown(C.At.Type);
+  // It may have been compiled for inference.
+  if (C.At.Type == Kind::Script)
+    mayFreeze(Result);
+  return Result;
 }
 
 bool Interpreter::hasTensorDestructor(const Symbol &Class) {

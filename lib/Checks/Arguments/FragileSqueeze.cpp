@@ -69,7 +69,7 @@ private:
     append_range(Sizes, From.Tail);
     if (From.Sizes)
       Sizes = *X.geometryOf(From).Sizes;
-    else if (!IsBatch || From.Tail.size() < 2 ||
+    else if (!IsBatch || !From.Batched ||
              !all_of(From.Tail, std::mem_fn(&Size::constant)))
       return IsBatch ? W.copyOf(S) : nullptr;
     const auto Rest = drop_begin(Sizes, !Sizes.empty());

@@ -26,6 +26,13 @@ struct Pass {
   SmallVector<Site, 1> Callers;
 };
 
+/// The qualified name of the member that `N` is or reads, if that is a script.
+StringRef scriptMember(const Node *N) {
+  if (N && N->Code == Op::Load)
+    N = N->Children[0];
+  return N && N->Code == Op::Field && N->Type == Kind::Script ? N->Name : "";
+}
+
 /// `Inner` is the call inside the one at `At`, if that only passes a result on.
 Draft describe(const Site &At, const Site &Inner, bool IsScript, bool Trains) {
   Draft D(At, nullptr,
@@ -90,10 +97,25 @@ public:
         if (!std::exchange(P->Unwrapped, true) && C.At.Type == Kind::Tensor)
           P->MayDifferentiate = false;
     };
+    // A member that gets a frozen or compiled script anywhere may hold one in
+    // every object, also in those that other runs take for given.
+    W.On.Stored += [this](const Store &S) {
+      if (S.How == Store::Assigned && S.At.size() && X.isFrozen(S.New))
+        mayBeFrozen(S.At.Children[0]);
+    };
+    W.On.UnknownCall += [this](const Call &C, const Value &) {
+      if (C.At.Code == Op::Havoc && C.At.size() > 1)
+        mayBeFrozen(C.At.Children[0]);
+    };
     W.On.Finished += [this] { finish(); };
   }
 
 private:
+  void mayBeFrozen(const Node *Target) {
+    if (const StringRef Member = scriptMember(Target); !Member.empty())
+      W.remark(X.site(*Target), Member);
+  }
+
   void forwarded(const Call &C, const ForwardPass &P) {
     const bool IsScript = C.At.On == Kind::Script;
     // There is no gradient by labels, and models of images take none.
@@ -165,11 +187,15 @@ private:
           P.TrainsLater || (!P.Callers.empty() && LastTraining > P.Of->Born);
       Site Inner;
       for (const Site &At : concat<const Site>(ArrayRef(P.Of->At), P.Callers)) {
-        if (Use.Differentiated || Use.Leaked)
+        if (Use.Differentiated || Use.Leaked) {
           W.excuse(At);
-        else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
-                 Reported.insert({At.At, Inner.At, Trains}).second)
-          W.report(describe(At, Inner, P.IsScript, Trains));
+        } else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
+                   Reported.insert({At.At, Inner.At, Trains}).second) {
+          Draft D = describe(At, Inner, P.IsScript, Trains);
+          if (P.IsScript)
+            D->Unless = scriptMember(P.Of->At.At->Children[0]);
+          W.report(D);
+        }
         Inner = At;
       }
     }

@@ -21,7 +21,7 @@ class Desk {
 
   torch::Tensor trend() {
     auto window = returns_.slice(0, -30).view({1, 1, 30});
-    return filter_->forward(window); // MISSED: input-dtype-mismatch
+    return filter_->forward(window); // BUG: input-dtype-mismatch
   }
 
   torch::Tensor trend_of_signs() {
@@ -31,7 +31,7 @@ class Desk {
 
   torch::Tensor exposure() const {
     auto weights = torch::full({30}, 1.0 / 30);
-    return torch::dot(weights, returns_.slice(0, -30)); // MISSED: input-dtype-mismatch
+    return torch::dot(weights, returns_.slice(0, -30)); // BUG: input-dtype-mismatch
   }
 
   torch::Tensor exposure_by_sum() const {

@@ -108,6 +108,7 @@ protected:
                     [&] { return size(); });
     G.ShapeName = id();
     G.MayBeScalar = !G.Sizes && coin();
+    G.Batched = !G.Sizes && coin();
     return G;
   }
   Aliasing aliasing() {

@@ -117,7 +117,10 @@ static bool apply(const Machine &I, const LayerCall &L, Geometry &G) {
   const size_t Spatial = L.spatial();
   switch (L.Rule) {
   case ShapeRule::Flatten:
+    if (G.Batched && L.option(parameters::StartDim).isEmpty())
+      G.fixRank(G.Tail.size() + 1);
     G.Tail.clear();
+    G.Batched = false;
     flatten(I, G,
             L.option(parameters::StartDim).isEmpty()
                 ? 1
@@ -128,9 +131,12 @@ static bool apply(const Machine &I, const LayerCall &L, Geometry &G) {
     return true;
   case ShapeRule::Embedding:
     G.trailing(0)->push_back(features(L));
+    G.Batched = false;
     return true;
-  case ShapeRule::Features:
   case ShapeRule::Recurrent:
+    G.Batched = !G.Sizes && G.trailing(2)->size() == 2;
+    [[fallthrough]];
+  case ShapeRule::Features:
     if (G.trailing(1))
       G.trailing(1)->back() = features(L);
     return G.trailing(1);
@@ -140,6 +146,7 @@ static bool apply(const Machine &I, const LayerCall &L, Geometry &G) {
   case ShapeRule::Adaptive: {
     if (!G.trailing(Spatial + 1))
       return false;
+    G.Batched = G.Tail.size() == Spatial + 1;
     const auto Last = MutableArrayRef(*G.trailing(0)).take_back(Spatial + 1);
     if (L.Rule == ShapeRule::Channels || L.Rule == ShapeRule::Transposed)
       Last[0] = features(L);
@@ -161,6 +168,18 @@ static bool apply(const Machine &I, const LayerCall &L, Geometry &G) {
   default:
     return false;
   }
+}
+
+Shape weightShape(ShapeRule Rule, const Value &Options) {
+  const auto *R = Options.as<Record>();
+  const Value *First = R ? R->find(Key::index(0)) : nullptr,
+              *Second = R ? R->find(Key::index(1)) : nullptr;
+  if (!First || !Second || R->Open ||
+      (Rule != ShapeRule::Features && Rule != ShapeRule::Embedding))
+    return std::nullopt;
+  if (Rule == ShapeRule::Features)
+    std::swap(First, Second);
+  return Dims{requestedSize(*First), requestedSize(*Second)};
 }
 
 Geometry layerShape(const Machine &I, const LayerCall &L, const Tensor &Input) {

@@ -1,6 +1,7 @@
 //===- Modules.cpp - Modules and their parameters -------------------------===//
 
 #include "Analysis/Library/Library.h"
+#include "Analysis/Library/Torch/Shapes.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -185,6 +186,12 @@ void Machine::mayChangeModules(const Value &V) {
     mayMove(*this, Value::of(std::move(Places)));
 }
 
+static Value withSizes(const Value &Parameter, Shape Sizes) {
+  Tensor T = tensorOf(Parameter);
+  T.Sizes = std::move(Sizes);
+  return Value::of(std::move(T));
+}
+
 void reloadModule(Machine &I, const Operand &Module) {
   if (Module.kind() != Kind::Owner)
     return;
@@ -196,6 +203,10 @@ void reloadModule(Machine &I, const Operand &Module) {
   for (auto &[One, Type] : Before) {
     Type.Presumed = true;
     I.write(step(One, Key::field(AsBuilt)), {});
+    if (const Value Weight = member(I, One, parameters::Weight);
+        Weight.as<Tensor>())
+      I.write(step(One, Key::field(parameters::Weight)),
+              withSizes(Weight, std::nullopt));
     I.write(step(One, Key::field(ParameterType)), Value::of(Type));
   }
   mayMove(I, Module.Val);
@@ -281,7 +292,10 @@ Value makeModule(Machine &I, const Call &C) {
       I.write(step(Module, Key::field(Name)), Given);
     else if (Rules && Rules->HasParameters && Name != parameters::PosWeight)
       I.write(step(Module, Key::field(Name)),
-              parameterOf(I, Module, {Identity}));
+              withSizes(parameterOf(I, Module, {Identity}),
+                        Name == parameters::Weight
+                            ? weightShape(Rules->Shape, Options)
+                            : Shape()));
   }
   return I.read(Module);
 }

@@ -76,6 +76,8 @@ static void broadcast(const Machine &I, Outline &G, ArrayRef<Value> Inputs) {
     };
     for (size_t N = 1; N <= Both.size(); ++N)
       Both[Both.size() - N] = broadcast(Padded(G, N), Padded(Other, N));
+    G.Batched = (G.Batched && Both.size() == G.Tail.size()) ||
+                (Other.Batched && Both.size() == Other.Tail.size());
     if (!equal(Both, G.last()))
       G.SizesFrom = Other.SizesFrom;
     if (!Other.Sizes)
@@ -162,6 +164,24 @@ static Shape joined(const Machine &I, const Call &C, Shape Sizes,
   else
     (*Sizes)[*At] = Total;
   return Sizes;
+}
+
+/// The last sizes of a `cat` of tensors whose rank is unknown.
+static void joinTails(Outline &G, const Call &C, ArrayRef<Value> Inputs) {
+  const Tensor &First = tensorOf(Inputs[0]);
+  const int64_t Dim = C.integer(parameters::Dim).value_or(0);
+  const size_t Back = Dim < 0 ? -Dim : First.Tail.size();
+  if (!elementsOf(C[0]) || Back > First.Tail.size() ||
+      (Dim >= 0 && !(Dim == 1 && First.Batched)))
+    return;
+  std::optional<Number> Total = 0;
+  for (const Value &Input : Inputs) {
+    const Size Part = tensorOf(Input).fromEnd(Back);
+    Total = Total && Part.number() ? Total->plus(*Part.number()) : std::nullopt;
+  }
+  G.Tail = First.Tail;
+  G.Tail[G.Tail.size() - Back] = {Total, false};
+  G.Batched = First.Batched;
 }
 
 static Shape matrixProduct(const Shape &Left, const Shape &Right) {
@@ -252,6 +272,8 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
   case ShapeRule::Cat:
   case ShapeRule::Stack:
     G.Sizes = joined(I, C, G.Sizes, Inputs, Rule == ShapeRule::Stack);
+    if (!G.Sizes && Rule == ShapeRule::Cat && !Inputs.empty())
+      joinTails(G, C, Inputs);
     break;
   case ShapeRule::Matmul:
     G.Sizes = matrixProduct(G.Sizes, Second());
@@ -270,6 +292,51 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
   }
 }
 
+/// Whether the call takes the first dimension for a batch.
+static bool countsOnBatch(const Call &C, ShapeRule Rule) {
+  const auto Items = elementsOf(C[1]);
+  switch (Rule) {
+  case ShapeRule::Flatten:
+  case ShapeRule::Select:
+    return C[1].constant() == 1;
+  case ShapeRule::Reduce:
+    return C[1].constant() == 1 ||
+           (Items && Items->size() == 1 && Items->front().constant() == 1);
+  case ShapeRule::Size:
+    return Items && Items->size() == 2 && Items->back().constant() == -1 &&
+           Items->front().as<Number>() && !Items->front().constant();
+  case ShapeRule::Index:
+    return Items && Items->size() > 1 && Items->front().as<Record>() &&
+           (*Items)[1].as<Number>();
+  default:
+    return false;
+  }
+}
+
+static bool applyRule(const Machine &I, Outline &G, const Call &C,
+                      ShapeRule Rule, const Tensor &Self,
+                      ArrayRef<Value> Inputs) {
+  const bool Presumes = G.Batched && countsOnBatch(C, Rule);
+  if (Presumes) {
+    G.fixRank(G.Tail.size() + 1);
+    G.Sizes->front() = I.sizeOf(Self, 0);
+  }
+  G.ShapeName = 0;
+  G.Tail.clear();
+  G.Batched = false;
+  G.SizesFrom = I.site(C.At);
+  const bool Follows = applyViewRule(I, G, C, Rule, Self);
+  if (!Follows)
+    applyShapeRule(I, G, C, Rule, Inputs);
+  // The rank was only presumed, unless the call itself gives one.
+  if (Presumes && G.Sizes && !G.Sizes->empty() && Rule != ShapeRule::Flatten &&
+      Rule != ShapeRule::Size) {
+    G.Tail = Dims(drop_begin(*G.Sizes));
+    G.Sizes.reset();
+  }
+  return Follows;
+}
+
 Outline inferOutline(const Machine &I, const Operator &Rules, const Call &C,
                      ArrayRef<Value> Inputs) {
   static const Tensor Nothing;
@@ -285,12 +352,7 @@ Outline inferOutline(const Machine &I, const Operator &Rules, const Call &C,
     static_cast<Geometry &>(G) =
         layerShape(I, LayerCall::ofFunction(I, C, Rules.Shape), Self);
   } else if (Rules.Shape != ShapeRule::Same) {
-    G.ShapeName = 0;
-    G.Tail.clear();
-    G.SizesFrom = I.site(C.At);
-    Follows = applyViewRule(I, G, C, Rules.Shape, Self);
-    if (!Follows)
-      applyShapeRule(I, G, C, Rules.Shape, Inputs);
+    Follows = applyRule(I, G, C, Rules.Shape, Self, Inputs);
   }
 
   // A copy is dense and keeps its operand's order of dimensions.

@@ -45,6 +45,8 @@ struct LayerCall {
   /// How many dimensions follow the channels.
   size_t spatial() const { return names::spatialRank(Name); }
 };
+/// That of a linear layer's weight or an embedding's table.
+Shape weightShape(ShapeRule Rule, const Value &Options);
 Geometry layerShape(const Machine &I, const LayerCall &L, const Tensor &Input);
 
 // ViewShapes.cpp

@@ -1,0 +1,41 @@
+// Nothing is known of the inputs, so all that counts is what the layers fix.
+#include <torch/torch.h>
+namespace nn = torch::nn;
+using namespace torch::indexing;
+using torch::Tensor;
+
+Tensor skipConnection(Tensor x) {
+  auto fine = nn::Conv2d(3, 32, 1)(x), coarse = nn::Conv2d(32, 16, 1)(fine);
+  auto both = torch::cat({fine, coarse}, 1), right = nn::Conv2d(48, 1, 1)(both);
+  return nn::Conv2d(32, 1, 1)(both); // BUG: shape-mismatch
+}
+
+Tensor twoBranches(Tensor state, Tensor action) {
+  auto both = torch::cat({nn::Linear(8, 32)(state), nn::Linear(2, 16)(action)}, -1);
+  auto right = nn::Linear(48, 1)(both), other = nn::Linear(32, 1)(torch::cat({state, action}, -1));
+  return nn::Linear(32, 1)(both); // BUG: shape-mismatch
+}
+
+void classifiers(Tensor x) {
+  auto maps = nn::AdaptiveAvgPool2d(2)(nn::Conv2d(3, 16, 3)(x));
+  auto right = nn::Linear(64, 10)(maps.flatten(1)) + nn::Linear(64, 10)(maps.view({maps.size(0), -1}));
+  auto channels = nn::Linear(4, 10)(maps.flatten(-2));
+  auto flattened = nn::Linear(16, 10)(maps.flatten(1));            // BUG: shape-mismatch
+  auto viewed = nn::Linear(16, 10)(maps.view({maps.size(0), -1})); // BUG: shape-mismatch
+}
+
+void lastSteps(Tensor x) {
+  auto states = std::get<0>(nn::GRU(nn::GRUOptions(8, 32).bidirectional(true).batch_first(true))(x));
+  auto right = nn::Linear(64, 1)(states.select(1, -1));
+  auto selected = nn::Linear(32, 1)(states.select(1, -1));              // BUG: shape-mismatch
+  auto indexed = nn::Linear(32, 1)(states.index({Slice(), -1, Slice()})); // BUG: shape-mismatch
+  auto averaged = nn::Linear(32, 1)(states.mean(1));                    // BUG: shape-mismatch
+}
+
+void weights(const std::string &path) {
+  nn::Linear layer(8, 4), restored(8, 4);
+  auto x = torch::rand({2, 8}), right = x.matmul(layer->weight.t());
+  torch::load(restored, path);
+  auto unknown = x.matmul(restored->weight);
+  auto wrong = x.matmul(layer->weight); // BUG: shape-mismatch
+}
