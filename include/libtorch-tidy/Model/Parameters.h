@@ -85,6 +85,7 @@ constexpr llvm::StringLiteral TracksStatistics = "track_running_stats";
 
 // CUDA.
 constexpr llvm::StringLiteral Stream = "stream";
+constexpr llvm::StringLiteral Direction = "kind";
 constexpr llvm::StringLiteral Grid = "gridDim";
 constexpr llvm::StringLiteral Block = "blockDim";
 constexpr llvm::StringLiteral Axes[] = {"x", "y", "z"};

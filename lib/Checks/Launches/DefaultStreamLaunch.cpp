@@ -15,6 +15,19 @@ static bool isDefault(const Value &Stream) {
          Interval{0, 2}.contains(Stream.constant().value_or(-1));
 }
 
+/// Whether a copy or a fill has a tensor on a side that may be a device's.
+static bool touchesDevice(const Machine &X, Call C) {
+  // A direction's two bits say whether the target and the source are a
+  // device's.
+  const int64_t Sides = C.integer(parameters::Direction).value_or(4);
+  if (Sides < 4 && !(Sides & 2))
+    C.Args.resize(1);
+  if (Sides < 4 && !(Sides & 1))
+    C.Args.erase(C.Args.begin());
+  return any_of(pointersIn(X, C),
+                [](const Exposure *E) { return E->Of.Place != Device::Host; });
+}
+
 /// Puts the current stream in place of the argument `Stream` of `Work`.
 static std::vector<Edit> useCurrentStream(const Symbol &In, const Node &Work,
                                           const Node *Stream) {
@@ -84,9 +97,7 @@ void defaultStreamLaunch(Watch &W) {
     // Which stream an event is meant to mark is not known, so it gets no fix.
     if (Does == Action::UseEvent)
       SoFar.Events.push_back(describe(X, C, nullptr));
-    else if (any_of(pointersIn(X, C), [](const Exposure *E) {
-               return E->Of.Place != Device::Host;
-             }))
+    else if (touchesDevice(X, C))
       W.report(describe(X, C, Stream ? Stream->At : nullptr));
   };
   W.On.EntryReturned += [&](const Symbol &, const Value &, const Value &) {

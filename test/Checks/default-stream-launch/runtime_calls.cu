@@ -50,3 +50,9 @@ void far_below(at::Tensor total) {
 }
 
 // REQUIRES: torch-runtime
+
+// The tensor is on the host's side, so PyTorch has no work on it to race with.
+void staged(at::Tensor host, float *device) {
+  C10_CUDA_CHECK(cudaMemcpy(device, host.data_ptr(), 4, cudaMemcpyHostToDevice));
+  C10_CUDA_CHECK(cudaMemcpy(host.data_ptr(), device, 4, cudaMemcpyDeviceToHost));
+}

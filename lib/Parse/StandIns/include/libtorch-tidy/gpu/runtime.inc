@@ -114,28 +114,28 @@ API(HostUnregister)(void *);
 API(MemGetInfo)(size_t *free, size_t *total);
 API(MemPrefetchAsync)(const void *, size_t, int device, GPU(Stream_t) stream = 0);
 API(PointerGetAttributes)(GPU(PointerAttributes) *, const void *);
-API(Memcpy)(void *dst, const void *src, size_t count, GPU(MemcpyKind));
-API(MemcpyAsync)(void *dst, const void *src, size_t count, GPU(MemcpyKind),
+API(Memcpy)(void *dst, const void *src, size_t count, GPU(MemcpyKind) kind);
+API(MemcpyAsync)(void *dst, const void *src, size_t count, GPU(MemcpyKind) kind,
                  GPU(Stream_t) stream = 0);
 API(Memcpy2D)(void *dst, size_t dpitch, const void *src, size_t spitch,
-              size_t width, size_t height, GPU(MemcpyKind));
+              size_t width, size_t height, GPU(MemcpyKind) kind);
 API(Memcpy2DAsync)(void *dst, size_t dpitch, const void *src, size_t spitch,
-                   size_t width, size_t height, GPU(MemcpyKind),
+                   size_t width, size_t height, GPU(MemcpyKind) kind,
                    GPU(Stream_t) stream = 0);
 API(MemcpyPeer)(void *dst, int to, const void *src, int from, size_t count);
 API(MemcpyPeerAsync)(void *dst, int to, const void *src, int from, size_t count,
                      GPU(Stream_t) stream = 0);
 template <class T>
 API(MemcpyToSymbol)(const T &, const void *src, size_t count, size_t offset = 0,
-                    GPU(MemcpyKind) = GPU(MemcpyHostToDevice));
+                    GPU(MemcpyKind) kind = GPU(MemcpyHostToDevice));
 template <class T>
 API(MemcpyToSymbolAsync)(const T &, const void *src, size_t count,
                          size_t offset = 0,
-                         GPU(MemcpyKind) = GPU(MemcpyHostToDevice),
+                         GPU(MemcpyKind) kind = GPU(MemcpyHostToDevice),
                          GPU(Stream_t) stream = 0);
 template <class T>
 API(MemcpyFromSymbol)(void *dst, const T &, size_t count, size_t offset = 0,
-                      GPU(MemcpyKind) = GPU(MemcpyDeviceToHost));
+                      GPU(MemcpyKind) kind = GPU(MemcpyDeviceToHost));
 template <class T> API(GetSymbolAddress)(void **, const T &);
 API(Memset)(void *, int value, size_t count);
 API(MemsetAsync)(void *, int value, size_t count, GPU(Stream_t) stream = 0);
