@@ -73,20 +73,33 @@ void defaultStreamLaunch(Watch &W) {
     bool ChoseDefault = false;
     /// These matter only beside a kernel.
     std::vector<Draft> Events;
+    /// Launches after a synchronisation, which another makes safe.
+    std::vector<Draft> Fenced;
   };
   Seen &SoFar = W.keep<Seen>();
   onLaunch(W, [&](const Call &C) {
     SoFar.Launched = true;
-    if (isDefault(C[3]) && !SoFar.ChoseDefault)
+    if (!isDefault(C[3]) || SoFar.ChoseDefault)
+      return;
+    if (SoFar.Synchronised)
+      SoFar.Fenced.push_back(describe(X, C, C.Args[3].At));
+    else
       W.report(describe(X, C, C.Args[3].At));
   });
+  // PyTorch has new work in flight.
+  W.OnLibrary.Produced += [&SoFar](const Product &P, const Tensor &T, Marks &) {
+    SoFar.Synchronised &= P.Aliases == Tri::Yes || T.Place == Device::Host;
+  };
   W.OnLibrary.DeviceChosen += [&SoFar](const Call &C) {
     SoFar.ChoseDefault |= any_of(C.Args, [](const Operand &O) {
       return O.kind() == Kind::Queue && O.Val.constant();
     });
   };
   W.OnLibrary.Called += [&](const Call &C, std::optional<Action> Does) {
-    SoFar.Synchronised |= Does == Action::Synchronise;
+    if (Does == Action::Synchronise) {
+      SoFar.Synchronised = true;
+      SoFar.Fenced.clear();
+    }
     if ((Does != Action::Transfer && Does != Action::UseEvent) ||
         !X.answers() || SoFar.ChoseDefault)
       return;
@@ -101,6 +114,8 @@ void defaultStreamLaunch(Watch &W) {
       W.report(describe(X, C, Stream ? Stream->At : nullptr));
   };
   W.On.EntryReturned += [&](const Symbol &, const Value &, const Value &) {
+    for (Draft &Launch : SoFar.Fenced)
+      W.report(Launch);
     for (Draft &Event : SoFar.Events)
       if (SoFar.Launched)
         W.report(Event);

@@ -69,6 +69,20 @@ private:
     return Tested || ChoseAnother || Tensors.size() != 1 ? Tested : Tensors[0];
   }
 
+  /// Whether the tensors that `Work` gets were put on a GPU by name, which
+  /// means the current one, and no argument is known to be on any.
+  bool isOnCurrentDevice(const Activation &Entry, const Call &Work) const {
+    const SmallVector<const Exposure *> Given = pointersIn(X, Work);
+    for (const Operand &Arg : Entry.Args)
+      if (const Value Known = X.refine(Arg.Val);
+          Known.as<Tensor>() && tensorOf(Known).Place > Device::Host)
+        return false;
+    return !Given.empty() && all_of(Given, [&](const Exposure *E) {
+      return E->Of.Place == Device::Accelerator && E->Of.PlaceFrom &&
+             E->Of.storage() && E->Of.Born > X.CallStart;
+    }) && takes(*Entry.Function, &Node::Type);
+  }
+
   void addGuard(Draft &D, const Activation &Entry, const Call &Work) const {
     const Symbol &F = *Entry.Function;
     std::vector<Edit> Fix;
@@ -127,7 +141,7 @@ private:
         Outer = A->CalledAt;
       }
     }
-    if (!Visible)
+    if (!Visible || (!Early && isOnCurrentDevice(*Entry, C)))
       return;
     // A launcher that knows nothing of tensors leaves it to each caller.
     const bool AtCaller = static_cast<bool>(Outer);

@@ -67,9 +67,10 @@ public:
         [this](const Product &P, const Tensor &T, Marks &Tags) {
           if (wrapsBuffer(P)) {
             Tags.add(std::exchange(JustWrapped, nullptr));
-          } else if (P.Rules && !P.Inputs.empty()) {
+          } else if (P.Rules) {
             followOrder(P, T);
-            followPixels(P, T, Tags);
+            if (!P.Inputs.empty())
+              followPixels(P, T, Tags);
           }
         };
     W.OnLibrary.OperatorApplied += [this](const Call &C, StringRef Name) {
@@ -83,12 +84,16 @@ public:
         [this](const Call &C, std::optional<Action> Does) { called(C, Does); };
     W.OnLibrary.Wrapped +=
         [this](const Call &C, const Value &) { rearranges(C); };
-    W.On.UnknownCall += [this](const Call &C, const Value &) { rearranges(C); };
+    W.On.UnknownCall += [this](const Call &C, const Value &) {
+      rearranges(C);
+      if (C.At.Code != ir::Op::Library)
+        use(C);
+    };
     W.On.Finished += [this] {
       for (Pending &P : Found)
-        if (!Stepped.contains(P.Crop) && none_of(P.Callers, [&](const auto *F) {
-              return Transposing.contains(F);
-            }))
+        if (!Stepped.contains(P.Crop) && !isIndifferent(P) &&
+            none_of(P.Callers,
+                    [&](const auto *F) { return Transposing.contains(F); }))
           this->W.report(P.Finding);
     };
   }
@@ -100,7 +105,28 @@ private:
     const Object *Crop = nullptr;
     /// So does a transposition in one of these.
     SmallVector<const ir::Symbol *> Callers = {};
+    /// For a matrix that is taken for its transpose: the function's call, and
+    /// the pointer under it if it is a map.
+    Id Frame = 0;
+    const Exposure *Mapped = nullptr;
   };
+
+  /// Whether a map only gives numbers such as its norm, or its function makes
+  /// the same mistake on the way back.
+  bool isIndifferent(const Pending &P) const {
+    return P.Frame && (OnlyReduced.lookup(P.Mapped) ||
+                       any_of(Found, [&](const Pending &Other) {
+                         return Other.Frame == P.Frame &&
+                                !Other.Mapped != !P.Mapped;
+                       }));
+  }
+
+  void use(const Call &C) {
+    for (const Operand &Arg : C.Args)
+      if (const RawData *Data = wrappedData(Arg.Val))
+        OnlyReduced.try_emplace(Data->Sources[0], true).first->second &=
+            C.Args.size() == 1 && C.At.Type == Kind::Real;
+  }
 
   void doubt(const Value &V) {
     if (const auto *T = V.as<Tensor>())
@@ -116,13 +142,14 @@ private:
   void followOrder(const Product &P, const Tensor &T) {
     const bool KeepsOrder = P.Rules->Layout == LayoutRule::Preserve ||
                             !P.Cuts.empty() ||
-                            is_contained({ShapeRule::Squeeze, ShapeRule::Size,
-                                          ShapeRule::Unsqueeze},
-                                         P.Rules->Shape);
-    if (T.Contiguous != Tri::Yes &&
-        (!KeepsOrder || P.By.choosesFormat() ||
-         any_of(P.Inputs,
-                [&](const Value &V) { return isDoubted(tensorOf(V)); })))
+                            (P.Aliases != Tri::No &&
+                             is_contained({ShapeRule::Squeeze, ShapeRule::Size,
+                                           ShapeRule::Unsqueeze},
+                                          P.Rules->Shape));
+    if (T.Contiguous != Tri::Yes && (!KeepsOrder || P.By.choosesFormat() ||
+                                     any_of(P.Inputs, [&](const Value &V) {
+                                       return isDoubted(tensorOf(V));
+                                     })))
       Reordered.insert(T.Handles.begin(), T.Handles.end());
   }
 
@@ -149,6 +176,8 @@ private:
   }
 
   void called(const Call &C, std::optional<Action> Does) {
+    if (!readsHeader(C, Does))
+      use(C);
     if (Does == Action::TransposeMatrix)
       Transposing.insert(X.Function);
     else if (Does == Action::Strides)
@@ -189,6 +218,10 @@ private:
         Found.emplace_back(Pending{describe(X.site(M.By.At), M, What)});
     if (What == Misreading::Unpadded)
       New.Crop = M.Memory;
+    if (What == Misreading::ByRows) {
+      New.Frame = X.frameStart();
+      New.Mapped = M.How == Meeting::Wrap ? M.Through : nullptr;
+    }
     if (!M.IsImage && mayBeSquare(X, M.Other))
       for (const Activation *Running : X.Stack)
         New.Callers.push_back(Running->Function);
@@ -198,6 +231,7 @@ private:
   const Machine &X;
   std::vector<Pending> Found;
   Interleaved *JustWrapped = nullptr;
+  DenseMap<const Exposure *, bool> OnlyReduced;
   /// The tensors whose layout may not follow their sizes.
   DenseSet<Id> Reordered;
   /// The memory of images.

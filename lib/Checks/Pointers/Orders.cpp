@@ -64,6 +64,19 @@ private:
     return One.constant() > 1 && One.constant() <= MaxChannels;
   }
 
+  /// Whether the image has all of the tensor's elements, and not one plane.
+  bool fillsTensor() const {
+    bool Counts = false, Divides = false;
+    if (M.How == Meeting::Copy)
+      ir::walk(*M.By.Args.back().At, [&](const ir::Node &N) {
+        Counts |= N.On == Kind::Tensor &&
+                  is_contained({Action::Count, Action::Measure},
+                               X.M.action(N.On, N.Name));
+        Divides |= N.Code == ir::Op::Binary && N.Name == "/";
+      });
+    return M.How == Meeting::Blob || (Counts && !Divides);
+  }
+
   Misreading pixelOrder() const {
     const std::optional<int64_t> Channels = G.Channels.constant();
     if (Channels != 1 &&
@@ -71,11 +84,10 @@ private:
       return isSwapped(1) ? Misreading::Swapped : Misreading::None;
     const bool EndsInPlane =
         has(0, G.Rows, G.Columns) || has(0, G.Columns, G.Rows);
-    // A blob has no more elements than its image, so its sizes tell the number
-    // of channels. Elsewhere the image may be one plane of the tensor.
-    if (Channels > 1 ? back(2).constant() == Channels && (EndsInPlane || Whole)
-                     : !Channels && M.How == Meeting::Blob && isFew(back(2)) &&
-                           EndsInPlane)
+    // The sizes of a tensor that the image fills tell the number of channels.
+    if (Channels > 1
+            ? back(2).constant() == Channels && (EndsInPlane || Whole)
+            : !Channels && fillsTensor() && isFew(back(2)) && EndsInPlane)
       return Misreading::Planar;
     return isSwapped(0) ? Misreading::Swapped : Misreading::None;
   }

@@ -67,6 +67,10 @@ public:
           L.From && E.IsData && C.At.Type != Kind::Accessor && X.answers())
         Accesses[&E] = {L, E.At, &enclosingFunction(X), nameOf(E.Receiver)};
     };
+    // It gets other memory, or other strides.
+    W.OnLibrary.Rehoused += [this](const Tensor &T, Marks &) {
+      note(Value::of(Tensor(T)), &Supply::Asked);
+    };
     W.OnLibrary.PointersPassed += [this](const Call &C, bool) { pass(C); };
     W.On.Launched += [this](const Call &C) { pass(C); };
     W.On.UnknownCall += [this](const Call &C, const Value &) {
@@ -303,7 +307,7 @@ private:
                     "the same holds for " + quoted(A.Name, "this tensor"))
             .note(S.Param, S.Function
                                ? "autograd may pass any strides in " + Param +
-                                     ", such as the zeros that 'sum' gives"
+                                     ", such as strides of zero after 'sum'"
                                : (S.FromPython ? "Python" : "a caller") +
                                      (" may pass any strides in " + Param))
             .note(A.Copied, "the copy that is made here keeps their order")

@@ -67,3 +67,20 @@ float strided_map(const torch::Tensor &t) {
   Eigen::Map<Eigen::MatrixXf, 0, Steps> m(t.data_ptr<float>(), t.size(0), t.size(1), Steps(1, t.size(1)));
   return m(0, 1);
 }
+
+// A transpose has the same norm, and its inverse is the inverse's transpose.
+float norm_of(int rows, int columns) {
+  auto x = torch::rand({rows, columns});
+  return Eigen::Map<Eigen::MatrixXf>(x.data_ptr<float>(), x.size(0), x.size(1)).norm();
+}
+
+torch::Tensor there_and_back(torch::Tensor x) {
+  Eigen::MatrixXf doubled = 2 * Eigen::Map<Eigen::MatrixXf>(x.data_ptr<float>(), x.size(0), x.size(1));
+  return torch::from_blob(doubled.data(), {doubled.rows(), doubled.cols()}).clone();
+}
+
+torch::Tensor column_major(const Eigen::MatrixXf &m) {
+  auto t = torch::empty_strided({m.rows(), m.cols()}, {1, m.rows()});
+  Eigen::Map<Eigen::MatrixXf>(t.data_ptr<float>(), t.size(0), t.size(1)) = m;
+  return t;
+}

@@ -117,3 +117,15 @@ torch::Tensor row_by_row(const cv::Mat &frame, cv::Rect box) {
     std::memcpy(out.data_ptr<unsigned char>() + y * part.cols * 3, row, part.cols * 3);
   return out;
 }
+
+// The image's channels are unknown, but it fills all three planes.
+torch::Tensor copied_whole(const cv::Mat &frame) {
+  auto input = torch::empty({1, 3, frame.rows, frame.cols}, torch::kByte);
+  std::memcpy(input.data_ptr(), frame.data, input.nbytes()); // BUG: blob-layout-mismatch
+  return input;
+}
+
+cv::Mat channels_last(int height, int width) {
+  auto t = torch::empty({1, 3, height, width}, torch::dtype(torch::kByte).memory_format(at::MemoryFormat::ChannelsLast));
+  return cv::Mat(height, width, CV_8UC3, t.random_(0, 255).data_ptr()).clone();
+}

@@ -56,3 +56,18 @@ void staged(at::Tensor host, float *device) {
   C10_CUDA_CHECK(cudaMemcpy(device, host.data_ptr(), 4, cudaMemcpyHostToDevice));
   C10_CUDA_CHECK(cudaMemcpy(host.data_ptr(), device, 4, cudaMemcpyDeviceToHost));
 }
+
+void between_two_synchronisations(at::Tensor total) {
+  const c10::cuda::CUDAGuard guard(total.device());
+  C10_CUDA_CHECK(cudaDeviceSynchronize());
+  count<<<1, 32>>>(total.data_ptr<float>());
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+  C10_CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+void after_one_synchronisation(at::Tensor total) {
+  const c10::cuda::CUDAGuard guard(total.device());
+  C10_CUDA_CHECK(cudaDeviceSynchronize());
+  count<<<1, 32>>>(total.data_ptr<float>()); // BUG: default-stream-launch
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}

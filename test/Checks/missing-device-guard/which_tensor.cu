@@ -16,3 +16,11 @@ void host_tensor_first(at::Tensor settings, at::Tensor x) {
 }
 
 // REQUIRES: torch-runtime
+
+// A tensor that is put on a GPU by name is on the current one.
+at::Tensor uploaded(at::Tensor host) {
+  at::Tensor x = host.cpu().to(at::kCUDA);
+  fill<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), 1);
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+  return x;
+}

@@ -58,3 +58,9 @@ TORCH_LIBRARY(rows, m) {
   m.def("output_in_a_chosen_format", output_in_a_chosen_format);
   m.def("output_like_the_argument", output_like_the_argument).def("output_like_the_copy", output_like_the_copy);
 }
+
+void gets_new_memory(torch::Tensor out, int64_t n) {
+  out.set_(torch::empty({n}));
+  scale_rows(out.data_ptr<float>(), out.numel(), 1, 1);
+}
+TORCH_LIBRARY_FRAGMENT(rows, m) { m.def("gets_new_memory", gets_new_memory); }

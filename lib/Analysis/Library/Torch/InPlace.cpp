@@ -71,7 +71,8 @@ void replaceData(Machine &I, const Tensor &Self, const Call &C, Action Does) {
     I.OnLibrary.Rehoused(T, New.Tags);
     New.Identity = 0;
     New.MayBeCopy = true;
-    New.part<Geometry>() = {std::nullopt, 0, {}, /*MayBeScalar=*/true};
+    New.part<Geometry>() = {};
+    New.MayBeScalar = true;
     New.part<Contents>() = {};
     New.Permuted = false;
     // `resize_` keeps the strides if the sizes are the same already.
