@@ -79,6 +79,7 @@ constexpr llvm::StringLiteral Classes = "num_classes";
 constexpr llvm::StringLiteral Probability = "p";
 constexpr llvm::StringLiteral Dropout = "dropout";
 constexpr llvm::StringLiteral Affine = "affine";
+constexpr llvm::StringLiteral DropLast = "drop_last";
 constexpr llvm::StringLiteral Train = "train";
 constexpr llvm::StringLiteral Training = "training";
 constexpr llvm::StringLiteral TracksStatistics = "track_running_stats";

@@ -36,6 +36,8 @@ public:
     W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
       if (const Squeezed *S = markOf(C[0]); S && Does == Action::Rank)
         this->W.excuse(S->At);
+      Loaders += Does == Action::MakeLoader;
+      Dropping += C.Name == parameters::DropLast && C[1].constant() == 1;
     };
     // So is a function that has told one element, or one row, from several.
     W.On.Compared += [this](const Number &A, const Number &B) {
@@ -172,6 +174,8 @@ private:
   }
 
   void report(const Squeezed &S, const Call &Use) {
+    if (!S.IsCount && !S.IsGone && Loaders && Dropping >= Loaders)
+      return;
     if (!X.answersForValues() || Careful.contains(S.At.In) ||
         Careful.contains(X.Function))
       return;
@@ -196,6 +200,9 @@ private:
   Leading *Count;
 
   DenseSet<const ir::Symbol *> Careful;
+  /// The data loaders, and those of them that drop a short last batch.
+  unsigned Loaders = 0;
+  unsigned Dropping = 0;
 };
 
 } // namespace

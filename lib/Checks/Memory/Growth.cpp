@@ -69,7 +69,8 @@ public:
           Passes.push_back(X.tick());
         };
     W.OnLibrary.Called += [this](const Call &, std::optional<Action> Does) {
-      if (is_contained({Action::ReadGrad, Action::InspectGrad, Action::NeedsGrad}, Does))
+      if (is_contained(
+              {Action::ReadGrad, Action::InspectGrad, Action::NeedsGrad}, Does))
         Passes.push_back(X.tick());
     };
     W.On.Unrolled += [this](const Loop &L) { unrolled(L); };
@@ -289,7 +290,11 @@ void Holders::examine(const Hold &H, const Tensor &Carrier, const Loop &L) {
       OverLayers |= N.Varies == L.Start;
       return N.Born > L.Iteration;
     });
-    if (OverLayers)
+    // Nor is a loop in `forward` that fills a member. If it does so on top of
+    // the last call's, the loop around the calls grows too.
+    if (OverLayers ||
+        (H.How == Holding::Collected && !L.IsCalls && L.In->is(ir::OfModule) &&
+         L.In->Decl->Label == names::Forward && H.HolderBorn < X.frameStart()))
       return;
   }
   Found.emplace_back(&H, std::move(G));

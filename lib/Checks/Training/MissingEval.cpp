@@ -136,7 +136,7 @@ private:
     });
     if ((Trains.isEmpty() || Trains.constant() == 1) &&
         Outermost != X.Stack.end() && !X.isConditional((*Outermost)->Start))
-      Pending = {X.site(C.At), Name, 0};
+      Forced.push_back({X.site(C.At), Name, 0});
   }
 
   void called(const Call &C, std::optional<Action> Does) {
@@ -153,20 +153,19 @@ private:
   }
 
   void forwarded(const ForwardPass &P) {
+    for (const Noisy &One : std::exchange(Forced, {}))
+      if (P.InEval && X.answers())
+        W.report(
+            Draft(One.At, nullptr,
+                  "'" + One.Name +
+                      "' is told to train whatever the mode, so results stay "
+                      "random after 'eval()'")
+                .note(P.InEval->At, "the module is put in evaluation mode here")
+                .advise("pass 'is_training()'"));
     const std::optional<Noisy> Cause = std::exchange(Pending, std::nullopt);
-    if (!Cause || !X.answers())
-      return;
-    if (!Cause->Module && P.InEval)
-      return W.report(
-          Draft(Cause->At, nullptr,
-                "'" + Cause->Name +
-                    "' is told to train whatever the mode, so results stay "
-                    "random after 'eval()'")
-              .note(P.InEval->At, "the module is put in evaluation mode here")
-              .advise("pass 'is_training()'"));
     // A layer that `eval()` misses is torch-unregistered-module's, and a call
     // of `train()` with no training after it asks for the noise.
-    if (!Cause->Module || P.InEval || LastTrain > LastBackward)
+    if (!Cause || !X.answers() || P.InEval || LastTrain > LastBackward)
       return;
     const bool Guarded = X.Now.GradMode == Tri::No;
     if (Guarded || binary_search(Restored, Cause->Module))
@@ -205,7 +204,10 @@ private:
 
   Watch &W;
   const Machine &X;
+  /// In the running pass: the first that follows a module in training mode, and
+  /// all that follow none.
   std::optional<Noisy> Pending;
+  std::vector<Noisy> Forced;
   /// The last call of `is_training`, and its module.
   std::pair<const Node *, Id> Asked;
   std::vector<Inference> Found;

@@ -84,8 +84,7 @@ def check_marks(driver: Driver, cases: list[Case], args: argparse.Namespace) -> 
 def clang_flags(source: Path, args: argparse.Namespace) -> list[str]:
     flags = args.torch.flags
     if source.suffix != ".cu":
-        # The driver finds an installed OpenCV or Eigen, so the stand-ins must lead to the same findings.
-        return ["-include-pch", args.pch, *flags, "-idirafter", str(STAND_INS)]
+        return ["-include-pch", args.pch, *flags, "-isystem/usr/include/opencv4", "-isystem/usr/include/eigen3"]
     cuda = ["--cuda-host-only", "-nocudainc", "-nocudalib", "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
     cuda += ["-DcudaStreamGetCaptureInfo_v2(...)=cudaSuccess"]  # Only in a body, which the driver skips.
     return [*cuda, "-isystem", str(STAND_INS), "-include", "cuda_runtime.h", *flags]

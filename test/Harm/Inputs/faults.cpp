@@ -231,6 +231,25 @@ static bool gradient_count() {
   return w.grad().item<float>() == -1;
 }
 
+struct Identity : torch::autograd::Function<Identity> {
+  static torch::Tensor forward(Reverse::Context *, torch::Tensor x) {
+    return x.clone();
+  }
+  static Reverse::Gradients backward(Reverse::Context *, Reverse::Gradients g) {
+#ifdef BY_HAND
+    g[0] = g[0].contiguous();
+#endif
+    const torch::Tensor result = torch::empty(g[0].sizes());
+    std::copy_n(g[0].data_ptr<float>(), g[0].numel(), result.data_ptr<float>());
+    return {result};
+  }
+};
+static bool unchecked_layout() {
+  auto x = torch::ones({2, 2}, torch::requires_grad());
+  Identity::apply(x).backward(torch::tensor({{0.f, 0.f}, {7.f, 0.f}}).t());
+  return x.grad()[0][1].item<float>() == 7;
+}
+
 static bool saved_view() {
   auto table = torch::zeros({1000, 1000});
   std::ostringstream file;
@@ -294,6 +313,7 @@ int main() {
   run("inplace-breaks-autograd", inplace_breaks_autograd);
   run("untrainable-parameter", untrainable_parameter);
   run("gradient-count", gradient_count);
+  run("unchecked-layout", unchecked_layout);
   run("saved-view", saved_view);
   run("missing-eval", missing_eval);
   run("uninitialized-read", uninitialized_read);

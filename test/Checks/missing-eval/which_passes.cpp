@@ -19,3 +19,16 @@ float meanOutput(torch::Tensor x) {
   auto y = net->forward(x); // BUG: missing-eval
   return y.sum().item<float>() / y.size(0);
 }
+
+struct TwoDropouts : nn::Module {
+  torch::Tensor forward(torch::Tensor x) {
+    x = torch::dropout(x, 0.2, true);    // BUG: missing-eval
+    return torch::dropout(x, 0.5, true); // BUG: missing-eval
+  }
+};
+
+torch::Tensor bothStayOn(torch::Tensor x) {
+  TwoDropouts net;
+  net.eval();
+  return net.forward(x);
+}
