@@ -15,13 +15,19 @@ add_library(TorchTidyEmptyMain OBJECT "${PROJECT_BINARY_DIR}/alone/main.cpp")
 set_target_properties(TorchTidyEmptyMain PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_custom_target(link-alone)
 
-# torchtidy_library(Name sources... [DEPS targets...] [PCH header])
+# Most of a small source's time, in the compiler and in the linter, goes to these.
+set(TORCHTIDY_COMMON_HEADERS
+  <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h> <llvm/Support/Error.h>
+  <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h>
+  <llvm/Support/MemoryBuffer.h> <llvm/Support/Path.h> <map> <set>)
+
+# torchtidy_library(Name sources... [DEPS targets...] [PCH headers...])
 #
 # The libraries are layers. One of ours in DEPS must be defined already, so there
 # is no circle. A program links the whole archive with nothing but DEPS, so a
 # call into any other library fails the build. `link-alone` makes only those.
 function(torchtidy_library name)
-  cmake_parse_arguments(ARG "" "PCH" "DEPS" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "DEPS;PCH" ${ARGN})
   foreach(dependency IN LISTS ARG_DEPS)
     if(dependency MATCHES "^TorchTidy" AND NOT TARGET ${dependency})
       message(FATAL_ERROR "${name} may not use ${dependency}, which is not defined before it.")

@@ -10,6 +10,7 @@ if(GTest_FOUND)
   add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
   get_target_property(tool_libraries libtorch-tidy LINK_LIBRARIES)
   target_link_libraries(unit-tests PRIVATE ${tool_libraries} GTest::gtest_main)
+  target_precompile_headers(unit-tests PRIVATE ${TORCHTIDY_COMMON_HEADERS} <gtest/gtest.h>)
   target_include_directories(unit-tests PRIVATE "${PROJECT_SOURCE_DIR}/lib"
     "${PROJECT_SOURCE_DIR}/lib/Driver" "${PROJECT_SOURCE_DIR}/lib/Project")
   # A file that exists. Unlike __FILE__, its path is absolute under any compiler cache.

@@ -3,7 +3,8 @@ torchtidy_library(TorchTidyDriver
   ParseProject.cpp Review.cpp Run.cpp Selection.cpp Session.cpp Shards.cpp StoredRuns.cpp Trial.cpp
   Diff/BaseUnits.cpp Diff/BuildChange.cpp Diff/BuildMacros.cpp Diff/Diff.cpp Diff/Snapshot.cpp
   DEPS TorchTidyChecks TorchTidyConfirm TorchTidyParse TorchTidyReport
-  "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}")
+  "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
+  PCH ${TORCHTIDY_COMMON_HEADERS})
 target_include_directories(TorchTidyDriver PRIVATE .)
 include(Account/CMakeLists.txt)
 

@@ -1,7 +1,10 @@
 torchtidy_library(TorchTidyParse
   AsBuilt.cpp Attempt.cpp Cache.cpp Errors.cpp Frontend.cpp OperatorHeaders.cpp Parse.cpp
   Preamble.cpp SpareHeaders.cpp Units.cpp Variants.cpp Workers.cpp
-  DEPS TorchTidyLower TorchTidyProject)
+  DEPS TorchTidyLower TorchTidyProject
+  PCH ${TORCHTIDY_COMMON_HEADERS}
+  <clang/Frontend/CompilerInstance.h> <clang/Frontend/FrontendActions.h>
+  <clang/Lex/Preprocessor.h> <clang/AST/ExprCXX.h>)
 target_include_directories(TorchTidyParse PRIVATE .)
 foreach(part Absent StandIns)
   include(${part}/CMakeLists.txt)

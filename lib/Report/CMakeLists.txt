@@ -1,7 +1,8 @@
 torchtidy_library(TorchTidyReport
   Baseline.cpp Changes.cpp Display.cpp Export.cpp Fingerprint.cpp Fixer.cpp Git.cpp GitHub.cpp
   GitLab.cpp Html.cpp HtmlMemory.cpp Json.cpp Pages.cpp Sarif.cpp SourceFiles.cpp Summary.cpp Text.cpp
-  DEPS TorchTidySupport "${CLANG_CPP_LIBRARY}")
+  DEPS TorchTidySupport "${CLANG_CPP_LIBRARY}"
+  PCH ${TORCHTIDY_COMMON_HEADERS})
 # Clang warns about the insides of std::stable_sort in libstdc++ 12.
 target_compile_options(TorchTidyReport PRIVATE -Wno-deprecated-declarations)
 torchtidy_embed(TorchTidyReport "${CMAKE_CURRENT_SOURCE_DIR}/style.css" Style)

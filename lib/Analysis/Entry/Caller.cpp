@@ -66,8 +66,8 @@ private:
       mayMove(I, Self);
       I.mayLoad(identitiesBelow(I, Self));
     }
-    // Users fill in a public member that is left empty or has a placeholder, and switch public
-    // flags.
+    // Users fill in a public member that is left empty or has a placeholder,
+    // and switch public flags.
     I.changeRecord(Self, [&](Record &R) {
       erase_if(R.Slots, [&](const auto &Slot) {
         const CallGraph::Variable *V = Source.variable(Slot.first.Name);
@@ -77,7 +77,8 @@ private:
                                    T->Attachment == Graph::None &&
                                    elementCount(T->Sizes).value_or(2) <= 1;
         return V && (!V->Private || G.Incomplete) &&
-               (Slot.second.isEmpty() || Flag == 0 || Flag == 1 || IsPlaceholder);
+               (Slot.second.isEmpty() || Flag == 0 || Flag == 1 ||
+                IsPlaceholder);
       });
     });
   }

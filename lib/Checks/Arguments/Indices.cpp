@@ -76,8 +76,9 @@ static void ofLoss(const Machine &X, const Call &C, const Loss &Function,
     Ignored = {};
   }
   const Size Classes = Input.Sizes ? X.sizeOf(Input, Input.Sizes->size() > 1)
-                       : Target.Sizes && Target.Sizes->size() == 1 ? Input.fromEnd(1)
-                                                                   : Size();
+                       : Target.Sizes && Target.Sizes->size() == 1
+                           ? Input.fromEnd(1)
+                           : Size();
   const std::optional<int64_t> Exempt =
       Ignored.isEmpty() ? -100 : Ignored.constant();
   Observer({C, Function.Name, *X.M.indexRule(Function.Name), C[1],

@@ -81,11 +81,14 @@ static void examine(Watch &W, const Call &C, const Loss &Function,
   const SmallVector<Argument, 5> All = argumentsOf(W.X, C, Function, Module);
   if (isIntegral(All[1].Has.Type) && W.X.answersForValues() &&
       W.X.M.has(Function.Name, Trait::FloatTarget))
-    return reportIntegers(W, C, Function, All[0], All[1], Outcome::ThrowsForward);
-  if (isIntegral(All[1].Has.Type) && All[1].IfMixed == Outcome::ThrowsBackward &&
-      W.X.answersForValues() && C[0].as<Tensor>() &&
+    return reportIntegers(W, C, Function, All[0], All[1],
+                          Outcome::ThrowsForward);
+  if (isIntegral(All[1].Has.Type) &&
+      All[1].IfMixed == Outcome::ThrowsBackward && W.X.answersForValues() &&
+      C[0].as<Tensor>() &&
       tensorOf(C.Args[0].Val).Attachment == Graph::Attached)
-    return reportIntegers(W, C, Function, All[0], All[1], Outcome::ThrowsBackward);
+    return reportIntegers(W, C, Function, All[0], All[1],
+                          Outcome::ThrowsBackward);
   // The prediction sets the precision; if it is unknown, the float32 side does.
   const Argument *Reference = All.begin();
   for (const Argument &A : All)

@@ -138,7 +138,7 @@ private:
     const Value Length = Extent ? Extent->field(Axis) : Value();
     if (!Length.as<Number>())
       return {Axis, std::nullopt, {}};
-    const Side Here{Axis, *Length.as<Number>(), X.site(C.At)};
+    Side Here{Axis, *Length.as<Number>(), X.site(C.At)};
     const ir::Node *Written = C.Args[Argument].At;
     if (!Written || Written->Code != Op::Make)
       for (const Side &Earlier : reverse(Choices))

@@ -1,4 +1,5 @@
 torchtidy_library(TorchTidyJudge
   BadCalls.cpp Figures.cpp MemoryTable.cpp RetainedGraphs.cpp RetainedViews.cpp RunReport.cpp
   Verdicts.cpp
-  DEPS TorchTidyTrace TorchTidyReport)
+  DEPS TorchTidyTrace TorchTidyReport
+  PCH ${TORCHTIDY_COMMON_HEADERS})

@@ -75,14 +75,19 @@ static Value applyLayer(Machine &I, const Call &C, const Value &Module,
     }
     if (Rules.Shape == ShapeRule::Features ||
         (Input.Contiguous == Tri::Yes &&
-         is_contained({ShapeRule::Channels, ShapeRule::Transposed,
-                       ShapeRule::Embedding},
-                      Rules.Shape)))
+         is_contained(
+             {ShapeRule::Channels, ShapeRule::Transposed, ShapeRule::Embedding},
+             Rules.Shape)))
       T.Contiguous = Tri::Yes;
-    return I.produce(
-        {C, nullptr, &Rules, Inputs, Rules.MayAlias ? Tri::Maybe : Tri::No, {},
-         Name, moduleIn(I.read(Module))},
-        std::move(T));
+    return I.produce({C,
+                      nullptr,
+                      &Rules,
+                      Inputs,
+                      Rules.MayAlias ? Tri::Maybe : Tri::No,
+                      {},
+                      Name,
+                      moduleIn(I.read(Module))},
+                     std::move(T));
   };
   const Geometry Sizes =
       layerShape(I, {C, Rules.Shape, Name, sizingOptions(I, Module)}, Input);

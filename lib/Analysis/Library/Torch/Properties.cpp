@@ -98,9 +98,8 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
         Number(I.Numbers.property(Quantity::Contiguous, I.identify(C.Args[0]))),
         Interval::point(1));
   case Action::TestDType:
-    return Self.Type == DType::Unknown
-               ? Value()
-               : Value::integer(isFloating(Self.Type));
+    return Self.Type == DType::Unknown ? Value()
+                                       : Value::integer(isFloating(Self.Type));
   case Action::GetDType:
     return Value::of(TypeTag{Self.Type, I.identify(C.Args[0])});
   case Action::GetDevice:
