@@ -11,13 +11,19 @@ using llvm::sys::path::parent_path;
 
 namespace torchtidy::lowering {
 
-bool Sources::isTorchHeader(StringRef Path) const {
+bool Sources::isModelled(StringRef Path) const {
+  // Each library's folders, and a header that shows them to be its own.
+  static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Known[] =
+      {{"ATen c10 torch caffe2", "/ATen/core/TensorBody.h"},
+       {"opencv2", "/opencv2/core/mat.hpp"},
+       {"Eigen", "/Eigen/src/Core/Matrix.h"}};
   for (StringRef Dir = parent_path(Path); Dir.size() > 1;
        Dir = parent_path(Dir))
-    if (llvm::is_contained({"ATen", "c10", "torch", "caffe2"}, filename(Dir)) &&
-        SM.getFileManager().getVirtualFileSystem().exists(
-            parent_path(Dir) + "/ATen/core/TensorBody.h"))
-      return true;
+    for (const auto &[Folders, Header] : Known)
+      if (llvm::is_contained(llvm::split(Folders, ' '), filename(Dir)) &&
+          SM.getFileManager().getVirtualFileSystem().exists(parent_path(Dir) +
+                                                            Header))
+        return true;
   return false;
 }
 
@@ -32,7 +38,7 @@ bool Sources::isLibrary(SourceLocation Loc) {
     return It->second;
   const bool Library = File != SM.getMainFileID() &&
                        (SM.isInSystemHeader(Loc) || path(File).empty() ||
-                        isTorchHeader(path(File)));
+                        isModelled(path(File)));
   return Libraries[File] = Library;
 }
 

@@ -14,7 +14,8 @@ public:
       : SM(Context.getSourceManager()), Language(Context.getLangOpts()),
         Out(Out) {}
 
-  /// Whether `D` is in a system header or in one of LibTorch's.
+  /// Whether `D` is in a system header, or in one of a library that the model
+  /// knows, however that is included.
   bool isLibrary(const clang::Decl *D);
   bool isLibrary(clang::SourceLocation Loc);
   bool inMainFile(const clang::Decl *D) const;
@@ -44,7 +45,7 @@ public:
   std::string torchVersion(const clang::Decl *Tensor);
 
 private:
-  bool isTorchHeader(llvm::StringRef Path) const;
+  bool isModelled(llvm::StringRef Path) const;
   ir::Node *anchor(llvm::StringRef Label, size_t Offset,
                    const llvm::Twine &Before);
 
