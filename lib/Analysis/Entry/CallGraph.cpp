@@ -87,14 +87,16 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
       V.Exposed = N.is(ir::InHeader) && !V.Private;
       break;
     }
-    case Op::Library:
-      Into.SetsDefaultType |= M.action(N.On, N.Name) == Action::SetDefaultDType;
-      Into.UsesGpu |= !names::runtimeName(N.Name).empty() ||
-                      M.action(N.On, N.Name) == Action::LaunchByDriver;
+    case Op::Library: {
+      const std::optional<Action> Does = M.action(N.On, N.Name);
+      Into.SetsDefaultType |= Does == Action::SetDefaultDType;
+      Into.UsesGpu |=
+          !names::runtimeName(N.Name).empty() || Does == Action::LaunchByDriver;
       CallsIndirectly |= N.On == Kind::Function;
-      if (M.action(N.On, N.Name) == Action::Bind)
+      if (Does == Action::Bind)
         ir::walk(N, Bind);
       break;
+    }
     case Op::Launch:
       Into.UsesGpu = true;
       break;
