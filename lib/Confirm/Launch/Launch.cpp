@@ -3,14 +3,14 @@
 #include "Launch.h"
 #include "Installation.h"
 #include "Server.h"
+#include "SignalRelay.h"
 #include "libtorch-tidy/Runtime/Protocol.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
 
-#include <csignal>
+#include <set>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -45,60 +45,35 @@ std::vector<std::string> environmentFor(const std::string &Stub,
   return Result;
 }
 
-/// The program may be a launcher, which SIGUSR1 would kill. So the signal goes
-/// to the processes that have a trace and still have the runtime loaded.
-void signalObservedProcesses(const std::string &TraceFolder) {
-  std::set<pid_t> Pids;
+std::string procFile(pid_t Pid, const char *Name) {
+  auto File = MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/" + Name);
+  return File ? (*File)->getBuffer().str() : "";
+}
+
+/// A shell with a trap on EXIT catches every fatal signal, only to die of it.
+/// SIGVTALRM, which nothing else has a use for, tells the two apart.
+bool expectsUsr1(pid_t Pid) {
+  std::string Status = procFile(Pid, "status");
+  StringRef Mask = StringRef(Status).split("SigCgt:").second.ltrim();
+  uint64_t Caught = 0;
+  return !Mask.consumeInteger(16, Caught) && (Caught >> (SIGUSR1 - 1) & 1) &&
+         !(Caught >> (SIGVTALRM - 1) & 1);
+}
+
+/// SIGUSR1 asks for a table, and would kill most launchers. So unless the
+/// program is a launcher with a use for it, it goes to the processes that have
+/// a trace and still have the runtime loaded.
+std::set<pid_t> receiversOfUsr1(pid_t Program, const std::string &TraceFolder) {
+  std::set<pid_t> Observed;
   for (const std::string &Path : tracesIn(TraceFolder))
-    if (pid_t Pid = 0; to_integer(sys::path::stem(Path).split('-').first, Pid))
-      Pids.insert(Pid);
-  for (pid_t Pid : Pids)
-    if (auto Maps =
-            MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/maps"))
-      if ((*Maps)->getBuffer().contains("/libtorch-tidy-"))
-        kill(Pid, SIGUSR1);
+    if (pid_t Pid = 0;
+        to_integer(sys::path::stem(Path).split('-').first, Pid) &&
+        StringRef(procFile(Pid, "maps")).contains("/libtorch-tidy-"))
+      Observed.insert(Pid);
+  if (!Observed.count(Program) && expectsUsr1(Program))
+    return {Program};
+  return Observed;
 }
-
-std::atomic<pid_t> Child{0};
-std::atomic<bool> TableWanted{false};
-
-void passOn(int Signal, siginfo_t *Info, void *) {
-  if (Signal == SIGUSR1)
-    TableWanted = true;
-  // What the terminal sends has already reached the whole process group.
-  else if (Info->si_code != SI_KERNEL && Child > 0)
-    kill(Child, Signal);
-}
-
-/// While one exists, the driver outlives the signals that end the program, so
-/// that it can still report.
-class SignalRelay {
-public:
-  SignalRelay() {
-    // LLVM's handlers hide whether a signal was ignored, as under nohup.
-    sys::unregisterHandlers();
-    struct sigaction Action = {};
-    Action.sa_sigaction = passOn;
-    Action.sa_flags = SA_SIGINFO;
-    for (int Signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1}) {
-      sigaction(Signal, nullptr, &Before[Signal]);
-      if (Before[Signal].sa_handler != SIG_IGN)
-        sigaction(Signal, &Action, nullptr);
-    }
-  }
-  ~SignalRelay() {
-    Child = 0;
-    // A late request for a table must not kill the report.
-    Before.erase(SIGUSR1);
-    for (const auto &[Signal, Action] : Before)
-      sigaction(Signal, &Action, nullptr);
-  }
-  SignalRelay(const SignalRelay &) = delete;
-  SignalRelay &operator=(const SignalRelay &) = delete;
-
-private:
-  std::map<int, struct sigaction> Before;
-};
 
 } // namespace
 
@@ -106,8 +81,11 @@ Expected<Outcome> launch(ArrayRef<std::string> Command,
                          const std::string &TraceFolder,
                          const std::string &TorchPrefix) {
   std::string Stub;
+  std::unique_ptr<SignalRelay> Relay;
   std::unique_ptr<Server> Helper;
   if (Error E = installedFile("lib/libtorch-tidy-stub.so").moveInto(Stub))
+    return E;
+  if (Error E = SignalRelay::start().moveInto(Relay))
     return E;
   if (Error E = Server::start(TorchPrefix).moveInto(Helper))
     return E;
@@ -131,22 +109,20 @@ Expected<Outcome> launch(ArrayRef<std::string> Command,
     Argv.push_back(Word.c_str());
   Argv.push_back(nullptr);
 
-  SignalRelay Relay;
   pid_t Pid = 0;
   if (int Failed = posix_spawnp(&Pid, Argv[0], nullptr, nullptr,
                                 const_cast<char **>(Argv.data()), Envp.data()))
     return createStringError(Twine("cannot run '") + Argv[0] +
                              "': " + std::strerror(Failed));
-  Child = Pid;
 
+  auto Send = [&](int Signal) {
+    for (pid_t Receiver :
+         Signal == SIGUSR1 ? receiversOfUsr1(Pid, TraceFolder) : std::set{Pid})
+      kill(Receiver, Signal);
+  };
   int Status = 0;
-  while (waitpid(Pid, &Status, 0) < 0) {
-    if (errno != EINTR)
-      return createStringError("lost track of the program: " +
-                               errnoAsErrorCode().message());
-    if (TableWanted.exchange(false))
-      signalObservedProcesses(TraceFolder);
-  }
+  if (Error E = Relay->waitFor(Pid, Send).moveInto(Status))
+    return E;
   int Signal = WIFSIGNALED(Status) ? WTERMSIG(Status) : 0;
   return Outcome{Signal ? 128 + Signal : WEXITSTATUS(Status), Signal,
                  Helper->refused(), Helper->traces()};
