@@ -9,6 +9,8 @@
 // RUN:   | FileCheck %s --check-prefix=INDEX
 // RUN: sed -n '/== indices-device/,/^status/p' %t.out \
 // RUN:   | FileCheck %s --check-prefix=INDEX
+// RUN: not libtorch-tidy run -- %t already-corrupt 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=CORRUPT
 //
 // Without the runtime, or with its guard off, the same index breaks the device.
 // RUN: not %t stays-usable | FileCheck %s --check-prefix=BROKEN
@@ -17,6 +19,7 @@
 
 #include "Inputs/FakeDevice.h"
 #include "Inputs/Scenarios.h"
+#include <sys/wait.h>
 #include <thread>
 
 using at::Tensor;
@@ -42,7 +45,7 @@ void indices(c10::Device On) {
   };
   auto Column = [&](int64_t Value) { return List({0, Value}).view({2, 1}); };
 
-  // INDEX: output: libtorch-tidy: {{.*}}devices.cpp:[[#@LINE+3]]: index 3 at
+  // INDEX: libtorch-tidy: {{.*}}devices.cpp:[[#@LINE+3]]: index 3 at
   // INDEX-SAME: position [1] is out of range for dimension 1 of size 3 in
   // INDEX-SAME: aten::index; the valid range is [-3, 2]
   attempt([&] { M.index({Slice(), List({0, 3})}); });
@@ -76,6 +79,17 @@ void indices(c10::Device On) {
   attempt([&] { at::binary_cross_entropy(at::full_like(M, 1.5), M); });
   // INDEX-NEXT: input {{-?}}nan at position [0, 0]
   attempt([&] { at::binary_cross_entropy(at::full_like(M, NAN), M); });
+  // INDEX-NEXT: target 255 at position [0, 0] {{.*}} a probability
+  attempt([&] { at::binary_cross_entropy(M, at::full_like(M, 255)); });
+  // INDEX-NEXT: offset 50 at position [1] {{.*}} 2 indices {{.*}} [0, 2]
+  attempt([&] { at::embedding_bag(M, List({1, 2}), List({0, 50})); });
+  // INDEX-NEXT: index 9 at position [1] {{.*}} aten::embedding_renorm_
+  attempt([&] { at::embedding_renorm_(M, List({-4, 9}), 1, 2); });
+  // INDEX-NEXT: weight inf at position [0, 0] {{.*}} [0, inf)
+  attempt([&] { at::full_like(M, INFINITY).multinomial(1); });
+  // INDEX-NEXT: weight 0 at position [1, 0] begins a row with no positive weight
+  attempt(
+      [&] { List({1, 0, 0, 0}).view({2, 2}).to(at::kFloat).multinomial(1); });
   // INDEX-NEXT: class -2 at position [0]
   std::thread([&] {
     c10::InferenceMode Inference;
@@ -119,7 +133,8 @@ void staysUsable() {
   // BROKEN: passed
   // BROKEN: device-side assert triggered
   // DIAGNOSED: The context of fake:0 became corrupt
-  // DIAGNOSED-NEXT: aten::index_select at {{.*}}devices.cpp:[[#@LINE-8]]
+  // DIAGNOSED-NEXT: aten::sum at {{.*}}devices.cpp:[[#@LINE-7]]
+  // DIAGNOSED-NEXT: aten::index_select at {{.*}}devices.cpp:[[#@LINE-9]]
 }
 
 // CHECK-LABEL: == already-corrupt
@@ -129,9 +144,55 @@ void alreadyCorrupt() {
   Table.tanh();
   fake::Broken = true; // As the program's own kernel might.
   at::embedding(Table, Index);
-  // CHECK: output: libtorch-tidy: the context of fake:0 is already corrupt
-  // CHECK-NEXT: aten::tanh at {{.*}}devices.cpp:[[#@LINE-4]]
-  // CHECK-NEXT: aten::to at {{.*}}devices.cpp:[[#@LINE-6]]
+  // CHECK: output: device-side assert triggered
+  // CORRUPT: libtorch-tidy: the context of fake:0 is corrupt
+  // CORRUPT-NEXT: aten::embedding at {{.*}}devices.cpp:[[#@LINE-3]]
+  // CORRUPT-NEXT: aten::tanh at {{.*}}devices.cpp:[[#@LINE-6]]
+  // CORRUPT-NEXT: aten::to at {{.*}}devices.cpp:[[#@LINE-8]]
+}
+
+// The program's own launch fails. Neither the guard, however it reads the
+// index, nor the test for a corrupt context may use up that error.
+// CHECK-LABEL: == failed-launch
+void failedLaunch() {
+  Tensor Table = at::ones({4, 1}).to(fake::Device);
+  for (int64_t Count : {1, 100'000}) {
+    Tensor Index = at::zeros({Count}, at::kLong).to(fake::Device);
+    fake::LaunchFailed = true;
+    attempt([&] { Table.select(0, 9); });
+    attempt([&] { Table.index_select(0, Index); });
+  }
+  // CHECK-COUNT-2: output: invalid configuration
+  // CHECK-NEXT: status:
+}
+
+// CHECK-LABEL: == waits
+void waits() {
+  Tensor W = at::rand({4, 3}).to(fake::Device).requires_grad_();
+  Tensor Index = at::zeros({4, 1}, at::kLong).to(fake::Device);
+  Tensor Loss = W.gather(1, Index).sum() + std::get<0>(W.max(1)).sum();
+  std::printf("forward: %d\n", fake::Waits.exchange(0));
+  Loss.backward();
+  std::printf("backward: %d\n", fake::Waits.load());
+  // CHECK: output: forward: 1
+  // CHECK-NEXT: output: backward: 0
+}
+
+// The allocator's lock may be held by a thread that the child does not have.
+// CHECK-LABEL: == forked-worker
+void forkedWorker() {
+  Tensor Weights = at::empty({256}, fake::Device);
+  if (fork() == 0) {
+    fake::TotalsRead = 0;
+    Weights.select(0, 0);
+    at::empty({4});
+    std::printf("totals read: %d\n", fake::TotalsRead.load());
+    std::exit(0);
+  }
+  wait(nullptr);
+  Weights.select(0, 0);
+  // CHECK: device: allocated_bytes=1024 device=fake:0
+  // CHECK: output: totals read: 0
 }
 
 // CHECK-LABEL: == capture
@@ -140,7 +201,7 @@ void capture() {
   Tensor Index = at::tensor({int64_t(1)}).to(fake::Device);
   fake::Capturing = true;
   Table.index_select(0, Index);
-  std::printf("waits: %d\n", fake::WaitsInCapture);
+  std::printf("waits: %d\n", fake::Waits.load());
   // CHECK: output: waits: 0
 }
 
@@ -196,6 +257,9 @@ int main(int Argc, char **Argv) {
                       {"indices-device", [] { indices(fake::Device); }},
                       {"stays-usable", staysUsable},
                       {"already-corrupt", alreadyCorrupt},
+                      {"failed-launch", failedLaunch},
+                      {"waits", waits},
+                      {"forked-worker", forkedWorker},
                       {"capture", capture},
                       {"stored-loss", storedLoss},
                       {"crowded-machine", crowdedMachine},

@@ -117,7 +117,7 @@ void badIndex(bool Fixed) {
   // CHECK-NEXT: given: confirmed index-out-of-range line [[#@LINE-5]]
   // CHECK-SAME: high=499 low=0 {{.*}} position=[1, 1] value=500
   // CHECK-NEXT: alone: confirmed index-out-of-range line [[#@LINE-7]]
-  // CHECK: output: libtorch-tidy: {{.*}}pains.cpp:[[#@LINE-8]]: index 500 at
+  // CHECK: output: {{.*}}libtorch-tidy: {{.*}}pains.cpp:[[#@LINE-8]]: index 500 at
   // CHECK-SAME: position [1, 1] {{.*}} the valid range is [0, 499]
   // CHECK-NEXT: output: usable: 1
   // CHECK-LABEL: == bad-index-fixed

@@ -14,12 +14,13 @@
 // NOLINTBEGIN(readability-identifier-naming): C symbols, found with dlsym.
 extern "C" {
 
-/// Any member may be null.
+/// Any member may be null. None is called in the child of a fork, if the parent
+/// had used the backend.
 struct libtorch_tidy_device_hooks {
   /// Called once, after the first tensor appears on a device of this type.
   void (*attach)();
-  /// Whether the current stream of device `Index` is recording a graph, so
-  /// that nothing may wait for it.
+  /// Whether nothing may wait for the current stream of device `Index`, as
+  /// when it is recording a graph.
   bool (*is_capturing)(int Index);
   /// The allocator's own totals.
   void (*memory)(int Index, int64_t *Allocated, int64_t *Reserved);

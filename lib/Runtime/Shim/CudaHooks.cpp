@@ -26,14 +26,18 @@ void attach() {
   }
 }
 
-bool isCapturing(int Index) {
+bool forbidsWaiting(int Index) {
+  // The program has asked for a warning or an error at each wait.
+  if (c10::cuda::warning_state().get_sync_debug_mode() !=
+      c10::cuda::SyncDebugMode::L_DISABLED)
+    return true;
   try {
     c10::DeviceGuard OnDevice(
         c10::Device(c10::kCUDA, static_cast<c10::DeviceIndex>(Index)));
     return c10::cuda::currentStreamCaptureStatusMayInitCtx() !=
            c10::cuda::CaptureStatus::None;
   } catch (const c10::Error &) {
-    // A corrupt context fails here, and the caller goes on to diagnose it.
+    // A corrupt context fails here, and the caller meets the same error.
     return false;
   }
 }
@@ -50,7 +54,8 @@ void readTotals(int Index, int64_t *Allocated, int64_t *Reserved) {
   }
 }
 
-const libtorch_tidy_device_hooks CudaHooks = {attach, isCapturing, readTotals};
+const libtorch_tidy_device_hooks CudaHooks = {attach, forbidsWaiting,
+                                              readTotals};
 
 __attribute__((constructor)) void registerCudaHooks() {
   libtorch_tidy_set_device_hooks(Cuda, &CudaHooks);

@@ -8,7 +8,8 @@
 #include "libtorch-tidy/Runtime/Device.h"
 
 #include <ATen/core/Tensor.h>
-#include <ATen/ops/zeros.h>
+#include <ATen/core/ivalue.h>
+#include <ATen/ops/empty.h>
 #include <array>
 #include <c10/core/CPUAllocator.h>
 #include <c10/util/ScopeExit.h>
@@ -20,17 +21,55 @@ namespace {
 /// A kernel's failure surfaces at the next wait, usually within a few launches.
 constexpr size_t RecentOperations = 8;
 
+constexpr size_t MaxDevices = 64;
+
 struct Backend {
   std::atomic<const libtorch_tidy_device_hooks *> Hooks{nullptr};
-  std::atomic<bool> Attached{false};
+  std::atomic<bool> Used{false};
+  /// It was used before the fork that made this process.
+  bool Inherited = false;
+};
+
+struct DeviceLog {
+  /// The CPU while the log is free.
+  std::atomic<c10::Device> Device{c10::Device(c10::kCPU)};
   std::array<std::atomic<const Site *>, RecentOperations> Recent{};
   std::atomic<size_t> Operations{0};
-  std::string Diagnosis; ///< Guarded by stateMutex().
+  std::atomic<bool> Corrupt{false};
+};
+
+struct Accelerators {
+  std::array<Backend, c10::COMPILE_TIME_MAX_DEVICE_TYPES> Backends;
+  std::array<DeviceLog, MaxDevices> Logs;
+  /// Held while the shim may hold an allocator's lock.
+  std::mutex InAllocator;
 };
 
 Backend &backend(c10::DeviceType Type) {
-  using Table = std::array<Backend, c10::COMPILE_TIME_MAX_DEVICE_TYPES>;
-  return immortal<Table>().at(static_cast<size_t>(Type));
+  return immortal<Accelerators>().Backends.at(static_cast<size_t>(Type));
+}
+
+DeviceLog *logOf(c10::Device Device) {
+  for (DeviceLog &Log : immortal<Accelerators>().Logs) {
+    c10::Device Owner = Log.Device;
+    if ((Owner.is_cpu() && Log.Device.compare_exchange_strong(Owner, Device)) ||
+        Owner == Device)
+      return &Log;
+  }
+  return nullptr;
+}
+
+void noteOperation(c10::Device Device, const Site &Where) {
+  Backend &B = backend(Device.type());
+  if (B.Inherited)
+    return;
+  // Before its first tensor, a backend has no allocators to attach to.
+  const libtorch_tidy_device_hooks *Hooks = B.Hooks;
+  if (!B.Used && !B.Used.exchange(true) && Hooks && Hooks->attach)
+    Hooks->attach();
+  DeviceLog *Log = logOf(Device);
+  if (Log && Log->Recent[(Log->Operations - 1) % RecentOperations] != &Where)
+    Log->Recent[Log->Operations++ % RecentOperations] = &Where;
 }
 
 #if TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR < 3
@@ -67,15 +106,17 @@ private:
   c10::Allocator *Inner = c10::GetCPUAllocator();
 };
 
-/// Returns the first line of the error that the simplest use of `Device` gives.
+/// Returns the first line of the error that a copy from `Device` gives. A
+/// launch would also report, and clear, an error that has done no harm.
 std::string probe(c10::Device Device) {
   ThreadState *Thread = currentThread();
-  if (!Thread || Device.is_cpu() || !maySynchronise(Device))
+  if (!Thread)
     return "";
   bool WasInShim = std::exchange(Thread->InShim, true);
   auto Restore = c10::make_scope_exit([&] { Thread->InShim = WasInShim; });
   try {
-    at::zeros({1}, at::TensorOptions(Device)).cpu();
+    if (maySynchronise(Device))
+      at::empty({1}, at::TensorOptions(Device)).cpu();
   } catch (const c10::OutOfMemoryError &) {
     return "";
   } catch (const c10::NotImplementedError &) {
@@ -84,6 +125,29 @@ std::string probe(c10::Device Device) {
     return Error.msg().substr(0, Error.msg().find('\n'));
   }
   return "";
+}
+
+void reportCorrupt(const DeviceLog &Log, const std::string &Error) {
+  std::vector<const Site *> Recent;
+  for (size_t Back = 1, End = Log.Operations;
+       Back <= std::min(End, RecentOperations); ++Back)
+    if (const Site *S = Log.Recent[(End - Back) % RecentOperations])
+      Recent.push_back(S);
+  std::string Device = Log.Device.load().str();
+  Record R("corrupt-device");
+  R.field("device", Device).field("message", Error);
+  R.array("recent", [&] {
+    for (const Site *S : Recent)
+      R.value(S->Id);
+  });
+  R.write();
+
+  std::string Message = "the context of " + Device + " is corrupt (" + Error +
+                        "); a kernel failed, and the last operations on it, "
+                        "newest first, were:";
+  for (const Site *S : Recent)
+    Message += "\n  " + S->Op + " at " + describeSite(*S);
+  say(Message);
 }
 
 } // namespace
@@ -95,16 +159,23 @@ void watchCpuAllocator() {
   c10::SetCPUAllocator(&immortal<WatchedAllocator>(), /*priority=*/0);
 }
 
-void noteDeviceOperation(c10::Device Device, const Site &Where) {
-  Backend &B = backend(Device.type());
-  B.Recent[B.Operations++ % RecentOperations] = &Where;
-  // Before its first tensor, a backend has no allocators to attach to.
-  const libtorch_tidy_device_hooks *Hooks = B.Hooks;
-  if (Hooks && Hooks->attach && !B.Attached && !B.Attached.exchange(true))
-    Hooks->attach();
+void noteDeviceUse(const c10::IValue *Values, size_t Count, const Site &Where) {
+  for (const c10::IValue &Value : c10::ArrayRef<c10::IValue>(Values, Count)) {
+    if (Value.isTensor()) {
+      // A tensor that Python implements may only pretend to have a device.
+      const c10::TensorImpl *Impl = Value.toTensor().unsafeGetTensorImpl();
+      if (Value.toTensor().defined() && !Impl->is_python_dispatch() &&
+          !Impl->is_cpu() && !Impl->is_meta())
+        noteOperation(Impl->device(), Where);
+    } else if (Value.isList() && !Value.toListRef().empty()) {
+      noteDeviceUse(Value.toListRef().data(), 1, Where);
+    }
+  }
 }
 
 bool maySynchronise(c10::Device Device) {
+  if (backend(Device.type()).Inherited)
+    return false;
   const libtorch_tidy_device_hooks *Hooks = backend(Device.type()).Hooks;
   if (Hooks && Hooks->is_capturing)
     return !Hooks->is_capturing(Device.index());
@@ -116,50 +187,35 @@ void writeAllocatorTotals(Record &Into,
                           const std::vector<c10::Device> &Devices) {
   Into.array("allocators", [&] {
     for (c10::Device Device : Devices) {
-      const libtorch_tidy_device_hooks *Hooks = backend(Device.type()).Hooks;
+      const Backend &B = backend(Device.type());
+      const libtorch_tidy_device_hooks *Hooks = B.Hooks;
       int64_t Allocated = -1;
       int64_t Reserved = -1;
-      if (Hooks && Hooks->memory)
+      if (Hooks && Hooks->memory && B.Used && !B.Inherited) {
+        std::lock_guard<std::mutex> Lock(immortal<Accelerators>().InAllocator);
         Hooks->memory(Device.index(), &Allocated, &Reserved);
+      }
       if (Allocated >= 0)
         Into.tuple(Device.str(), Allocated, Reserved);
     }
   });
 }
 
-std::string diagnoseDevice(c10::Device Device) {
-  std::string Error = probe(Device);
-  if (Error.empty())
-    return "";
-  Backend &B = backend(Device.type());
-  {
-    std::lock_guard<std::mutex> Lock(stateMutex());
-    if (!B.Diagnosis.empty())
-      return B.Diagnosis;
-  }
+void diagnoseDevices() {
+  for (DeviceLog &Log : immortal<Accelerators>().Logs)
+    if (!Log.Device.load().is_cpu() && !Log.Corrupt)
+      if (std::string Error = probe(Log.Device);
+          !Error.empty() && !Log.Corrupt.exchange(true))
+        reportCorrupt(Log, Error);
+}
 
-  std::vector<const Site *> Recent;
-  for (size_t Back = 1, End = B.Operations;
-       Back <= std::min(End, RecentOperations); ++Back)
-    if (const Site *S = B.Recent[(End - Back) % RecentOperations])
-      Recent.push_back(S);
-  Record R("corrupt-device");
-  R.field("device", Device.str()).field("message", Error);
-  R.array("recent", [&] {
-    for (const Site *S : Recent)
-      R.value(S->Id);
-  });
-  R.write();
+void lockDevicesForFork() { immortal<Accelerators>().InAllocator.lock(); }
 
-  std::string Message = "the context of " + Device.str() +
-                        " is already corrupt (" + Error +
-                        "); an earlier kernel failed, and the last operations "
-                        "on it, newest first, were:";
-  for (const Site *S : Recent)
-    Message += "\n  " + S->Op + " at " + describeSite(*S);
-  say(Message);
-  std::lock_guard<std::mutex> Lock(stateMutex());
-  return B.Diagnosis = Message;
+void unlockDevicesAfterFork(bool InChild) {
+  if (InChild)
+    for (Backend &B : immortal<Accelerators>().Backends)
+      B.Inherited = B.Used;
+  immortal<Accelerators>().InAllocator.unlock();
 }
 
 } // namespace torchtidy::shim

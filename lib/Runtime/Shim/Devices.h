@@ -4,8 +4,11 @@
 #define LIBTORCH_TIDY_RUNTIME_SHIM_DEVICES_H
 
 #include <c10/core/Device.h>
-#include <string>
 #include <vector>
+
+namespace c10 {
+struct IValue;
+} // namespace c10
 
 namespace torchtidy::shim {
 
@@ -15,8 +18,8 @@ struct Site;
 /// Hooks into the CPU allocator, to learn of allocations that fail.
 void watchCpuAllocator();
 
-/// Notes that an operation at `Where` gave a result on an accelerator.
-void noteDeviceOperation(c10::Device Device, const Site &Where);
+/// Notes the accelerators among the arguments or results of an operation.
+void noteDeviceUse(const c10::IValue *Values, size_t Count, const Site &Where);
 
 /// Whether the shim may run operations on `Device` and wait for them.
 bool maySynchronise(c10::Device Device);
@@ -24,9 +27,14 @@ bool maySynchronise(c10::Device Device);
 void writeAllocatorTotals(Record &Into,
                           const std::vector<c10::Device> &Devices);
 
-/// If `Device` no longer runs anything, records that and returns a message
-/// that names its last operations. Otherwise returns an empty string.
-std::string diagnoseDevice(c10::Device Device);
+/// Call when an operation has failed. Reports each device that no longer runs
+/// anything, once, with its last operations.
+void diagnoseDevices();
+
+/// Bracket a fork. A child must leave alone the backends that its parent used:
+/// their contexts do not work there, and their locks may be held for ever.
+void lockDevicesForFork();
+void unlockDevicesAfterFork(bool InChild);
 
 } // namespace torchtidy::shim
 

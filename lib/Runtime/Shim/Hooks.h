@@ -11,6 +11,10 @@ void installObserver();
 /// Checks indices before the kernels that take them.
 void installIndexGuard();
 
+bool hasPython();
+/// Call before operations in a process that has Python, until it returns true.
+bool adaptToPython();
+
 /// Call before each operation. Gives the child of a fork its own trace, and
 /// returns false once the process is exiting.
 bool processIsObserved();

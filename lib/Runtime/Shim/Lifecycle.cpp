@@ -12,7 +12,6 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <thread>
 #include <torch/version.h>
 #include <unistd.h>
 
@@ -32,10 +31,18 @@ constexpr int PeakGrowthPercent = 2;
 enum class Phase : uint8_t { Running, Forked, Exiting };
 std::atomic<Phase> ProcessPhase{Phase::Running};
 sem_t Signalled;
+std::atomic<bool> PythonIsPending{false};
 
-/// A reference to a tensor that Python knows takes the interpreter's lock,
-/// which is only safe on the program's own threads, and not at exit.
-bool hasPython() { return dlsym(RTLD_DEFAULT, "Py_IsInitialized") != nullptr; }
+/// A process whose `main` calls pthread_exit lasts until its last thread ends,
+/// and that must not be the watcher. So the watcher ends with the thread that
+/// started it, and the next operation starts another.
+struct Watcher {
+  std::atomic<bool> Wanted{true};
+  std::atomic<bool> Stopping{false};
+  pthread_t Thread{};
+  /// Has a value on the thread that started it.
+  pthread_key_t Starter{};
+} TheWatcher;
 
 /// Returns whether the signal came before the next tick.
 bool waitForSignal() {
@@ -49,12 +56,15 @@ bool waitForSignal() {
 
 /// Serves signals, and keeps the trace current when no operation does: the
 /// program may be blocked, or about to be killed.
-void watch(bool WithCensus) {
+void *watch(void *) {
+  // A reference to a tensor that Python knows takes the interpreter's lock,
+  // which is only safe on the program's own threads, and not at exit.
+  bool WithCensus = !hasPython();
   int64_t NextSnapshot = 0;
   while (ProcessPhase == Phase::Running) {
     bool WasSignalled = waitForSignal();
-    if (ProcessPhase != Phase::Running)
-      return;
+    if (ProcessPhase != Phase::Running || TheWatcher.Stopping)
+      break;
     try {
       if (WasSignalled) {
         std::string Table = describeSnapshot(
@@ -73,19 +83,31 @@ void watch(bool WithCensus) {
       say(std::string("a snapshot failed: ") + Error.what());
     }
   }
+  return nullptr;
+}
+
+void stopWatcher(void *) {
+  TheWatcher.Stopping = true;
+  sem_post(&Signalled);
+  pthread_join(TheWatcher.Thread, nullptr);
+  // It may have stopped at a tick, and left the post for the next watcher.
+  sem_trywait(&Signalled);
+  TheWatcher.Stopping = false;
+  TheWatcher.Wanted = true;
 }
 
 void startWatcher() {
+  if (!TheWatcher.Wanted.exchange(false))
+    return;
   // The program's signals must go on reaching the program's threads.
   sigset_t All;
   sigset_t Before;
   sigfillset(&All);
   pthread_sigmask(SIG_SETMASK, &All, &Before);
-  try {
-    std::thread(watch, !hasPython()).detach();
-  } catch (const std::system_error &Error) {
-    say(std::string("no snapshots on a signal: ") + Error.what());
-  }
+  if (int Error = pthread_create(&TheWatcher.Thread, nullptr, watch, nullptr))
+    say(std::string("no snapshots on a signal: ") + std::strerror(Error));
+  else
+    pthread_setspecific(TheWatcher.Starter, &TheWatcher);
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);
 }
 
@@ -125,35 +147,46 @@ void handleForks() {
   // The schedule is made on first use. A child would wait for ever for another
   // thread of its parent to finish making it.
   restartSnapshots();
-  pthread_atfork([] { stateMutex().lock(); }, [] { stateMutex().unlock(); },
-                 [] {
-                   // Most children call exec, so the rest waits until this one
-                   // runs an operation.
-                   ProcessPhase = Phase::Forked;
-                   forgetOtherThreads();
-                   restartSnapshots();
-                   stateMutex().unlock();
-                 });
+  pthread_atfork(
+      [] {
+        lockDevicesForFork();
+        stateMutex().lock();
+      },
+      [] {
+        stateMutex().unlock();
+        unlockDevicesAfterFork(/*InChild=*/false);
+      },
+      [] {
+        // Most children call exec, so the rest waits until this one
+        // runs an operation.
+        ProcessPhase = Phase::Forked;
+        forgetOtherThreads();
+        restartSnapshots();
+        pthread_setspecific(TheWatcher.Starter, nullptr);
+        TheWatcher.Stopping = false;
+        TheWatcher.Wanted = true;
+        stateMutex().unlock();
+        unlockDevicesAfterFork(/*InChild=*/true);
+      });
 }
 
 void resumeAfterFork() {
-  {
-    std::lock_guard<std::mutex> Lock(stateMutex());
-    if (ProcessPhase != Phase::Forked)
-      return;
-    startTrace();
-    restartSites();
-    immortal<Tracker>().disownAfterFork();
-    sem_init(&Signalled, 0, 0);
-    ProcessPhase = Phase::Running;
-  }
-  startWatcher();
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  if (ProcessPhase != Phase::Forked)
+    return;
+  startTrace();
+  restartSites();
+  immortal<Tracker>().disownAfterFork();
+  sem_init(&Signalled, 0, 0);
+  ProcessPhase = Phase::Running;
 }
 
 __attribute__((constructor)) void start() {
   // The handler comes first, because the driver signals whoever has a trace.
   handleSignal();
   startTrace();
+  pthread_key_create(&TheWatcher.Starter, stopWatcher);
+  PythonIsPending = hasPython();
   handleForks();
   if (gettid() == getpid()) {
     [[maybe_unused]] static thread_local ExitWatch AtExit;
@@ -172,7 +205,13 @@ __attribute__((constructor)) void start() {
 bool processIsObserved() {
   if (ProcessPhase.load(std::memory_order_relaxed) == Phase::Forked)
     resumeAfterFork();
-  return ProcessPhase.load(std::memory_order_acquire) == Phase::Running;
+  if (ProcessPhase.load(std::memory_order_acquire) != Phase::Running)
+    return false;
+  if (TheWatcher.Wanted.load(std::memory_order_relaxed))
+    startWatcher();
+  if (PythonIsPending.load(std::memory_order_relaxed) && adaptToPython())
+    PythonIsPending = false;
+  return true;
 }
 
 } // namespace torchtidy::shim

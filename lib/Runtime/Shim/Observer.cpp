@@ -144,6 +144,7 @@ void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
   uint64_t Hit = Where.Hits.fetch_add(1, std::memory_order_relaxed) + 1;
   Thread.Current = &Where;
   Thread.ExceptionsAtStart = std::uncaught_exceptions();
+  noteDeviceUse(Call.inputs().data(), Call.inputs().size(), Where);
   if (Thread.BackwardDepth)
     return;
   if (Where.IsLoss || Hit <= 2)
@@ -158,12 +159,11 @@ void failOperation(ThreadState &Thread, Site &Where) {
   if (Where.Errors++ >= MaxErrorsPerSite)
     return;
   takeSnapshot(Reason::Error, {true, &Where, {}});
-  diagnoseDevice(Thread.LastDevice);
+  diagnoseDevices();
 }
 
 void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
                      Site &Where) {
-  c10::Device Device(c10::kCPU);
   bool Prune = false;
   {
     std::lock_guard<std::mutex> Lock(stateMutex());
@@ -176,16 +176,11 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
     Thread.NestedStorages.clear();
     forEachResult(Call, [&](const at::Tensor &Result) {
       noteGradFn(Result, Where, T.addTensor(Result, Where));
-      if (!Result.is_cpu() && !Result.is_meta())
-        Device = Result.device();
     });
     T.finishOperation();
     Prune = immortal<NodeLog>().needsPruning();
   }
-  if (!Device.is_cpu()) {
-    Thread.LastDevice = Device;
-    noteDeviceOperation(Device, Where);
-  }
+  noteDeviceUse(Call.outputs().data(), Call.outputs().size(), Where);
   if (Call.outputs().empty() &&
       std::uncaught_exceptions() > Thread.ExceptionsAtStart)
     failOperation(Thread, Where);

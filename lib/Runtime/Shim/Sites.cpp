@@ -83,7 +83,7 @@ int describeModule(dl_phdr_info *Info, size_t, void *Data) {
     return 0;
   std::error_code Error;
   Found.Path = std::filesystem::canonical(
-      *Info->dlpi_name ? Info->dlpi_name : "/proc/self/exe", Error);
+      *Info->dlpi_name ? Info->dlpi_name : "/proc/thread-self/exe", Error);
   if (Error)
     Found.Path = Info->dlpi_name;
   Found.IsLibrary = isLibraryFile(Found.Path);

@@ -34,8 +34,6 @@ struct ThreadState {
   bool IndicesChecked = false;
   /// Storages made by the operations nested in `Current`.
   std::vector<WeakStorage> NestedStorages;
-  /// The accelerator that this thread last used, or the CPU.
-  c10::Device LastDevice{c10::kCPU};
   FailedAllocation Failed;
 
   /// Bracket anything that may change a tensor or a graph. `enter` waits, for

@@ -115,6 +115,13 @@ void Tracker::addWrite(const at::TensorBase &Tensor, Site &Where) {
       TrackedWrite{WeakTensor(Tensor.getIntrusivePtr()), &Where});
 }
 
+void Tracker::release(const c10::TensorImpl *Tensor) {
+  Writes.erase(Tensor);
+  for (TrackedTensor &T : Tensors)
+    if (T.Tensor._unsafe_get_target() == Tensor)
+      T.Tensor.reset();
+}
+
 void Tracker::sweepStorages(size_t From) {
   keepIf(Storages, From, [](TrackedStorage &S) {
     bool Alive = !S.Storage.expired();

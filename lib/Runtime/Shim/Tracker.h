@@ -82,6 +82,8 @@ public:
   /// The caller keeps the storage alive for the call.
   void addStorage(WeakStorage Storage, Site &Where);
   void addWrite(const at::TensorBase &Tensor, Site &Where);
+  /// Drops every weak reference to a tensor. Its storage is still tracked.
+  void release(const c10::TensorImpl *Tensor);
 
   /// Ends an operation: now and then forgets the dead, and looks for a peak.
   void finishOperation();

@@ -1,6 +1,6 @@
 // A PrivateUse1 device over host memory, with what matters about a GPU: it can
-// run out of memory, it can capture a graph, and a bad index breaks it for
-// good.
+// run out of memory, it can capture a graph, a bad index breaks it for good,
+// and a launch reports the failure of the one before.
 
 #pragma once
 
@@ -30,8 +30,12 @@ constexpr int64_t Capacity = 8 << 20;
 inline std::atomic<int64_t> Allocated{0};
 inline bool Broken = false;
 inline bool Capturing = false;
-/// Waits for the device that would have broken a capture.
-inline int WaitsInCapture = 0;
+/// A launch has failed, which the next one reports and clears.
+inline bool LaunchFailed = false;
+/// How often the host has read from the device.
+inline std::atomic<int> Waits{0};
+/// How often the runtime has asked for the allocator's totals.
+inline std::atomic<int> TotalsRead{0};
 /// Makes the next snapshot sleep, as if other processes had the processor.
 inline std::atomic<bool> StallsSnapshot{false};
 
@@ -130,6 +134,7 @@ inline at::Tensor empty(at::IntArrayRef Sizes,
 }
 
 inline at::Tensor copyFrom(const at::Tensor &From, const at::Tensor &To, bool) {
+  Waits += To.is_cpu();
   onHost(To).copy_(onHost(From));
   return To;
 }
@@ -144,13 +149,18 @@ inline at::Tensor copyAndResize(const at::Tensor &From, const at::Tensor &To) {
 }
 
 inline at::Scalar readScalar(const at::Tensor &Self) {
-  WaitsInCapture += Capturing;
+  ++Waits;
   return onHost(Self).item();
+}
+
+inline void launch() {
+  TORCH_CHECK(!std::exchange(LaunchFailed, false), "invalid configuration");
 }
 
 /// Like a GPU's, this kernel returns normally and fails later.
 inline at::Tensor indexSelect(const at::Tensor &Self, int64_t Dim,
                               const at::Tensor &Index) {
+  launch();
   at::Tensor Valid = onHost(Index).clamp(0, Self.size(Dim) - 1);
   at::Tensor Result = onHost(Self).index_select(Dim, Valid).to(Device);
   Broken = !Valid.equal(onHost(Index));
@@ -158,7 +168,11 @@ inline at::Tensor indexSelect(const at::Tensor &Self, int64_t Dim,
 }
 
 inline void fallback(const c10::OperatorHandle &Op, torch::jit::Stack *Stack) {
+  launch();
+  // A real kernel would not wait to read its arguments.
+  int Before = Waits;
   at::native::cpu_fallback(Op, Stack);
+  Waits = Before;
 }
 
 inline void install() {
@@ -178,6 +192,7 @@ inline void install() {
       [](int, int64_t *InUse, int64_t *Reserved) {
         if (StallsSnapshot.exchange(false))
           sleep(1);
+        ++TotalsRead;
         *InUse = Allocated;
         *Reserved = Capacity;
       }};

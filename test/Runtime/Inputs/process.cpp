@@ -203,6 +203,28 @@ void spin() {
     trainStep(W);
 }
 
+/// Prints the number of each signal that it gets.
+void listen() {
+  struct sigaction Action = {};
+  Action.sa_handler = [](int Got) {
+    char Line[] = {char('0' + Got / 10), char('0' + Got % 10), '\n'};
+    std::ignore = write(STDOUT_FILENO, Line, sizeof Line);
+  };
+  sigfillset(&Action.sa_mask);
+  for (int Signal = 1; Signal <= SIGRTMAX; ++Signal)
+    sigaction(Signal, &Action, nullptr);
+  block();
+}
+
+/// The worker's first operation comes after the main thread has ended.
+void mainThreadExits() {
+  std::thread([Main = pthread_self()] {
+    pthread_join(Main, nullptr);
+    fill(Global, 7);
+  }).detach();
+  pthread_exit(nullptr);
+}
+
 void killed() {
   Tensor W = table();
   std::vector<Tensor> Losses;
@@ -252,6 +274,8 @@ int main(int Argc, char **Argv) {
                       {"ring", ring},
                       {"block", block},
                       {"spin", spin},
+                      {"listen", listen},
+                      {"main-thread-exits", mainThreadExits},
                       {"killed", killed},
                       {"exhaust", exhaust},
                       {"ask", ask},

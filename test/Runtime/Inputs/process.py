@@ -99,6 +99,10 @@ class Transparency(Case):
         self.assertEqual(self.observe("sh", "-c", script).stdout.split()[0], "0")
         self.assertEqual(len(self.report()["processes"]), 1)
 
+    def test_the_process_ends_with_the_programs_last_thread(self) -> None:
+        self.observe(PROGRAM, "main-thread-exits")
+        self.assertEqual(self.frames(self.report()["memory"]), (7, 7168))
+
     def test_stacks_that_move_are_told_apart(self) -> None:
         self.observe(PROGRAM, "moving-frames")
         records = [json.loads(line) for line in self.trace().read_text().splitlines()]
@@ -166,6 +170,40 @@ class Moments(Case):
         driver.communicate()
         self.assertEqual(driver.returncode, 128 + signal.SIGTERM)
         self.assertEqual(self.frames(self.report()["memory"]), (100, 102400))
+
+    def test_each_signal_reaches_the_program_once(self) -> None:
+        names = "HUP INT QUIT ABRT USR1 USR2 ALRM TERM CONT URG XCPU WINCH PWR RTMIN"
+        signals = sorted(getattr(signal, f"SIG{name}") for name in names.split())
+
+        def to_each_process(driver: int, number: int) -> None:
+            children = Path(f"/proc/{driver}/task/{driver}/children").read_text().split()
+            for pid in (driver, *map(int, children)):
+                os.kill(pid, number)
+
+        for send, launcher in ((os.kill, []), (os.killpg, []), (to_each_process, []), (os.killpg, ["setsid"])):
+            with self.subTest(send=send.__name__, launcher=launcher):
+                driver, program = self.start(*launcher, PROGRAM, "listen")
+                try:
+                    for number in signals:
+                        send(driver.pid, number)
+                    # Signals are passed on in order, so any repeat comes before this one.
+                    driver.send_signal(signal.SIGRTMAX)
+                    got = iter(lambda: int(read_until(driver.stdout, r"\d+")[0]), signal.SIGRTMAX)  # noqa: B023
+                    self.assertEqual(sorted(got), signals)
+                finally:
+                    os.kill(program, signal.SIGKILL)
+                driver.communicate()
+                self.assertEqual(driver.returncode, 128 + signal.SIGKILL)
+
+    def test_sigusr1_goes_to_a_launcher_only_if_it_has_a_use_for_it(self) -> None:
+        for trap, wanted in (("'echo requeued >&2' USR1", "requeued"), ("true EXIT", FRAME_ROW)):
+            with self.subTest(trap):
+                driver, _ = self.start("bash", "-c", f"trap {trap}; {PROGRAM} block & wait; wait")
+                driver.send_signal(signal.SIGUSR1)
+                read_until(driver.stderr, wanted)
+                os.killpg(driver.pid, signal.SIGTERM)
+                driver.communicate()
+                self.assertEqual(driver.returncode, 128 + signal.SIGTERM)
 
     def test_on_request_and_at_exit(self) -> None:
         self.assertRegex(self.observe(PROGRAM, "ask").stdout, "^Memory on request.*\n.*\n *" + FRAME_ROW)
