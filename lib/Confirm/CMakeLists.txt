@@ -1,4 +1,4 @@
-foreach(part Trace Judge Render Launch)
+foreach(part Trace Holders Judge Render Launch)
   add_subdirectory(${part})
 endforeach()
 torchtidy_library(TorchTidyConfirm Confirm.cpp DEPS TorchTidyLaunch TorchTidyRender)

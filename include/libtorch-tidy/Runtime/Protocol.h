@@ -35,6 +35,9 @@ constexpr const char *FailedRequest = "failed";
 constexpr const char *LocateRequest = "locate";
 /// Answers with the table of snapshot NUMBER of the trace at PATH.
 constexpr const char *TableRequest = "table";
+/// NUMBER is the address of a `HolderQuery`, and there is no PATH. Answers with
+/// the microseconds that the search took and what it found, on one line.
+constexpr const char *HoldersRequest = "holders";
 /// Tell the driver that there is a trace at PATH, and that a record could not
 /// be written to it. They have no answer.
 constexpr const char *StartedRequest = "started";

@@ -1,6 +1,7 @@
 //===- MemoryTable.cpp - Live tensors by the line that created them -------===//
 
 #include "MemoryTable.h"
+#include "Trace/HolderNames.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -117,6 +118,10 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
       }
   }
 
+  // The rows are the last snapshot's own, or else a peak's.
+  const Snapshot *At = Snapshots ? &P.Data.Snapshots[Snapshots - 1] : nullptr;
+  if (At && At->Memory.data() != Rows.data())
+    At = nullptr;
   for (const auto &[Key, E] : Entries) {
     MemoryLine New;
     const Call &C = P.Calls[E.Largest->Site];
@@ -125,16 +130,13 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
       New.Function = C.Frames[0].Function;
     }
     std::tie(New.Place, New.Device) = Key;
-    New.Variable = C.InBackward ? "(gradients)" : Names.variableFor(C.Frames);
     New.Tensors = E.Sum.Storages ? E.Sum.Storages : E.Sum.Tensors;
     New.Bytes = E.Sum.Bytes;
-    // A line that is down to one tensor was kept somewhere else before.
-    if (New.Tensors > 1)
-      New.Holder = C.Holder;
-    if (New.Variable.empty())
-      New.Variable = New.Holder;
     New.IsLoss = C.isLoss();
     judgeGrowth(E.Samples, New);
+    LineNames Named = nameLine(P, Rows, *E.Largest, At, New.Growing, Names);
+    New.Variable = std::move(Named.Variable);
+    New.Holder = std::move(Named.Holder);
     size_t Stride = E.Samples.size() / MaxHistoryPoints + 1;
     for (size_t I = (E.Samples.size() - 1) % Stride; I < E.Samples.size();
          I += Stride) {

@@ -3,6 +3,6 @@ find_package(Threads REQUIRED)
 torchtidy_library(TorchTidyLaunch
   Installation.cpp Launch.cpp Server.cpp ShimBuilder.cpp SignalRelay.cpp
   TorchBuild.cpp TraceFolder.cpp
-  DEPS TorchTidyModel TorchTidyRender Threads::Threads
+  DEPS TorchTidyHolders TorchTidyModel TorchTidyRender Threads::Threads
   PCH ${TORCHTIDY_COMMON_HEADERS})
 add_dependencies(TorchTidyLaunch torch-tidy-stub torch-tidy-shim-sources)

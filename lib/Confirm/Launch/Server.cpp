@@ -30,6 +30,14 @@ std::string readRequest(int Socket) {
   return StringRef(Line).rtrim('\n').str();
 }
 
+/// The process at the other end of `Socket`, or 0.
+pid_t processAt(int Socket) {
+  ucred Peer{};
+  socklen_t Length = sizeof Peer;
+  getsockopt(Socket, SOL_SOCKET, SO_PEERCRED, &Peer, &Length);
+  return Peer.pid;
+}
+
 void sendAll(int Socket, StringRef Text) {
   ssize_t Sent = 0;
   while (!Text.empty() &&
@@ -99,15 +107,19 @@ void Server::serve() {
   int Client = -1;
   while ((Client = TEMP_FAILURE_RETRY(
               accept4(Listener, nullptr, nullptr, SOCK_CLOEXEC))) >= 0) {
-    if (Expected<std::string> Answer = answer(readRequest(Client)))
+    if (Expected<std::string> Answer = answer(readRequest(Client), Client))
       sendAll(Client, *Answer);
     else
       say("error: " + toString(Answer.takeError()));
     close(Client);
+    // A large program's debug information is read while it runs on.
+    pollfd Waiting{Listener, POLLIN, 0};
+    while (poll(&Waiting, 1, 0) == 0 && Holders.prepare())
+      continue;
   }
 }
 
-Expected<std::string> Server::answer(StringRef Request) {
+Expected<std::string> Server::answer(StringRef Request, int Client) {
   auto [Verb, Rest] = Request.split(' ');
   auto [Digits, Path] = Rest.split(' ');
   int64_t Number = 0;
@@ -124,6 +136,8 @@ Expected<std::string> Server::answer(StringRef Request) {
     BytesWritten[Path.str()] = Number;
     return "";
   }
+  if (Verb == protocol::HoldersRequest)
+    return Holders.answer(processAt(Client), Number);
   if (Verb == protocol::FailedRequest) {
     Refused = true;
     return createStringError("the runtime '" + Path +

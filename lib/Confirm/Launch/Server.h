@@ -7,6 +7,7 @@
 #ifndef LIBTORCH_TIDY_LIB_CONFIRM_LAUNCH_SERVER_H
 #define LIBTORCH_TIDY_LIB_CONFIRM_LAUNCH_SERVER_H
 
+#include "Holders/HolderSearch.h"
 #include "Trace/Symbols.h"
 
 #include <atomic>
@@ -34,7 +35,7 @@ public:
 
 private:
   void serve();
-  llvm::Expected<std::string> answer(llvm::StringRef Request);
+  llvm::Expected<std::string> answer(llvm::StringRef Request, int Client);
 
   std::string TorchPrefix;
   std::string Folder;
@@ -48,6 +49,7 @@ private:
   /// How much each process that exited says that it wrote to its trace.
   std::map<std::string, uint64_t> BytesWritten;
   Symbols Names;
+  HolderSearch Holders;
 };
 
 } // namespace torchtidy::confirm

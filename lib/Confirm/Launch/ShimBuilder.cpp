@@ -183,6 +183,7 @@ private:
     // LibTorch's structures change layout without NDEBUG.
     return {"-DNDEBUG",
             "-fPIC",
+            "-fsized-deallocation",
             "-fvisibility=hidden",
             "-fvisibility-inlines-hidden",
             "-pthread",

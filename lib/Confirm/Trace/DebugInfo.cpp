@@ -50,36 +50,34 @@ DWARFDie DebugInfo::functionAt(uint64_t Address) {
   return Chain.empty() ? DWARFDie() : Chain.front();
 }
 
-std::string DebugInfo::variableDeclaredAt(uint64_t Address, StringRef File,
-                                          unsigned Line) {
-  DWARFDie Best;
+std::vector<DebugInfo::Local> DebugInfo::localsAt(uint64_t Address,
+                                                  StringRef File) {
+  std::vector<Local> Found;
   auto Search = [&](DWARFDie Scope, const auto &Recurse) -> void {
     for (DWARFDie Child : Scope.children()) {
       // A block's ranges leave out code that was merged or hoisted, so all of
       // the function's blocks are searched.
       if (Child.getTag() == DW_TAG_lexical_block)
         Recurse(Child, Recurse);
-      if (Child.getTag() != DW_TAG_variable || Child.getDeclLine() != Line ||
-          nameOf(Child).empty() || nameOf(Child).starts_with("__") ||
-          sys::path::filename(Child.getDeclFile(
-              DILineInfoSpecifier::FileLineInfoKind::RawValue)) !=
-              sys::path::filename(File))
+      if (Child.getTag() != DW_TAG_variable || !typeOf(Child) ||
+          nameOf(Child).empty() || nameOf(Child).starts_with("__"))
         continue;
-      // A number, such as a loop's counter, holds no tensor.
-      DWARFDie Type = typeOf(Child);
-      if (Type && Type.getTag() != DW_TAG_base_type &&
-          (!Best || nameOf(Type) == "Tensor"))
-        Best = Child;
+      const bool IsInFile =
+          sys::path::filename(Child.getDeclFile(
+              DILineInfoSpecifier::FileLineInfoKind::RawValue)) ==
+          sys::path::filename(File);
+      Found.push_back(
+          {nameOf(Child), typeOf(Child).getTag() == DW_TAG_base_type,
+           IsInFile ? static_cast<unsigned>(Child.getDeclLine()) : 0});
     }
   };
-  for (DWARFDie Scope = functionAt(Address); Scope && !Best;
-       Scope = Scope.getParent()) {
+  for (DWARFDie Scope = functionAt(Address); Scope; Scope = Scope.getParent()) {
     if (Scope.isSubroutineDIE())
       Search(Scope, Search);
     if (Scope.isSubprogramDIE())
       break;
   }
-  return nameOf(Best).str();
+  return Found;
 }
 
 std::optional<object::SectionRef>

@@ -3,7 +3,6 @@
 #ifndef LIBTORCH_TIDY_LIB_CONFIRM_TRACE_DEBUGINFO_H
 #define LIBTORCH_TIDY_LIB_CONFIRM_TRACE_DEBUGINFO_H
 
-#include "Trace.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
 
@@ -20,10 +19,15 @@ public:
   /// In hexadecimal; empty if there is none.
   std::string buildId() const;
 
-  /// The variable in scope at `Address` that is declared on `Line`, preferring
-  /// a tensor. Empty if there is none.
-  std::string variableDeclaredAt(uint64_t Address, llvm::StringRef File,
-                                 unsigned Line);
+  struct Local {
+    llvm::StringRef Name;
+    /// It cannot hold a tensor.
+    bool IsNumber = false;
+    /// Zero if it is declared in another file.
+    unsigned Line = 0;
+  };
+  /// The variables of the function that has code from `File` at `Address`.
+  std::vector<Local> localsAt(uint64_t Address, llvm::StringRef File);
 
   /// If the call that returns to `ReturnAddress` went to a function that left
   /// by a tail call, and so has no frame, returns the address of that jump.
@@ -31,10 +35,6 @@ public:
   /// LibTorch's. `Op` chooses among several jumps.
   std::optional<uint64_t> tailCallBelow(uint64_t ReturnAddress, uint64_t Inner,
                                         llvm::StringRef Op);
-
-  /// The container that `Path` goes through, such as "agent.memory", or empty
-  /// if the program's types do not bear it out.
-  std::string holderName(const HolderPath &Path);
 
 private:
   std::optional<llvm::object::SectionRef> codeSectionAt(uint64_t Address) const;

@@ -21,8 +21,15 @@ inline llvm::DWARFDie typeOf(llvm::DWARFDie Die) {
     Die = Type ? Die.getAttributeValueAsReferencedDie(*Type) : llvm::DWARFDie();
   } while (Die && (Die.getTag() == DW_TAG_const_type ||
                    Die.getTag() == DW_TAG_volatile_type ||
+                   Die.getTag() == DW_TAG_restrict_type ||
                    Die.getTag() == DW_TAG_typedef));
   return Die;
+}
+
+/// Not a union.
+inline bool isClass(llvm::DWARFDie Die) {
+  return Die.getTag() == llvm::dwarf::DW_TAG_class_type ||
+         Die.getTag() == llvm::dwarf::DW_TAG_structure_type;
 }
 
 /// The function whose frame `Die` lives in.

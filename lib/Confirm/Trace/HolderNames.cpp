@@ -1,190 +1,405 @@
-//===- HolderNames.cpp - Name the container that a tensor is kept in ------===//
-//
-// The shim records chains of offsets that lead to a tensor, knowing nothing of
-// types. Stale stack slots and neighbouring objects give false ones. A chain is
-// believed if it starts at a variable in scope and follows that variable's
-// type to a container of tensors.
-//
-//===----------------------------------------------------------------------===//
+//===- HolderNames.cpp - Choose the names in a report ---------------------===//
 
-#include "DebugInfo.h"
-#include "Dies.h"
-#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
-#include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Support/LEB128.h"
+#include "HolderNames.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using namespace llvm::dwarf;
 
 namespace torchtidy::confirm {
 namespace {
 
-/// Types may be recursive, and the standard library's nest about ten deep.
-constexpr int MaxTypeDepth = 24;
-constexpr int MaxElementDepth = 8;
-constexpr int64_t PointerBytes = 8;
+/// A name stands for this much of a line, or with others in a short list.
+constexpr double NamedShare = 0.9;
+constexpr size_t MaxListed = 3;
+/// Fewer tensors are variables, not the contents of a container.
+constexpr int64_t MinCollected = 4;
+/// A search speaks for a row if the line held this much of the row's bytes.
+constexpr double ComparableShare = 0.6;
+/// Scans are further apart, but what is unreachable stays so.
+constexpr double ScannedShare = 0.2;
+/// What lasts of a line is named beside its temporaries if it is this much.
+constexpr double LastingShare = 0.25;
+/// The holder of growth has this much of it, and any other the small share.
+constexpr double GrowthShare = 0.75;
+constexpr double SmallGrowthShare = 0.1;
 
-bool isPointer(DWARFDie Type) {
-  return is_contained({DW_TAG_pointer_type, DW_TAG_reference_type,
-                       DW_TAG_rvalue_reference_type},
-                      Type.getTag());
+using NameList = SmallVector<std::string, 2>;
+
+/// The holder itself and then what it is a member of: `a.b (state)` and
+/// `a (state)`.
+NameList withOwners(StringRef Holder) {
+  auto [Path, Part] = splitPart(Holder);
+  NameList Result;
+  for (; !Path.empty(); Path = Path.take_front(Path.rfind('.')).rtrim("[]")) {
+    Result.push_back(withPart(Path, Part));
+    if (!Path.contains('.'))
+      break;
+  }
+  return Result;
 }
 
-bool isLibraryType(DWARFDie Type) {
-  while (Type.getParent() && Type.getParent().getParent())
-    Type = Type.getParent();
-  return Type.getTag() == DW_TAG_namespace &&
-         is_contained({"std", "__gnu_cxx", "c10", "at", "torch"}, nameOf(Type));
+bool isWithin(StringRef Holder, StringRef Owner) {
+  return is_contained(withOwners(Holder), Owner);
 }
 
-bool isContainer(DWARFDie Type) {
-  return isLibraryType(Type) &&
-         is_contained({"vector", "deque", "list", "forward_list", "map",
-                       "multimap", "unordered_map", "unordered_multimap"},
-                      nameOf(Type).split('<').first);
+/// What one search saw of a line or a call.
+struct Sighting {
+  const HolderRecord *Search = nullptr;
+  const Snapshot *At = nullptr;
+  std::vector<const HeldGroup *> Groups;
+  int64_t Count = 0;
+  /// Zero if tensors are counted instead.
+  int64_t Bytes = 0;
+
+  int64_t total() const { return Bytes ? Bytes : Count; }
+  int64_t amount(const HeldGroup &G) const { return Bytes ? G.Bytes : G.Count; }
+  int64_t heldBy(ArrayRef<std::string> Owners) const;
+  bool isCoveredBy(ArrayRef<std::string> Owners) const {
+    return static_cast<double>(heldBy(Owners)) >= NamedShare * total();
+  }
+  /// The names that it has, those of its largest group first.
+  std::vector<std::string> holders() const;
+  NameList choose(function_ref<bool(StringRef)> IsAllowed) const;
+};
+
+int64_t Sighting::heldBy(ArrayRef<std::string> Owners) const {
+  int64_t Sum = 0;
+  for (const HeldGroup *G : Groups)
+    if (any_of(G->Holders, [&](StringRef Holder) {
+          return any_of(Owners, [&](auto &O) { return isWithin(Holder, O); });
+        }))
+      Sum += amount(*G);
+  return Sum;
 }
 
-bool mayHoldTensors(DWARFDie Type, int Depth = 0) {
-  if (!Type || Depth > MaxElementDepth)
-    return false;
-  StringRef Name = nameOf(Type);
-  if (Name == "Tensor" || Name.contains("at::Tensor"))
-    return true;
-  if (isPointer(Type) || Type.getTag() == DW_TAG_array_type)
-    return mayHoldTensors(typeOf(Type), Depth + 1);
-  // A library template holds its arguments, and the user's class its members.
-  bool IsLibrary = isLibraryType(Type);
-  return any_of(Type.children(), [&](DWARFDie Child) {
-    Tag Kind = Child.getTag();
-    return (IsLibrary ? Kind == DW_TAG_template_type_parameter
-                      : Kind == DW_TAG_member || Kind == DW_TAG_inheritance) &&
-           !nameOf(typeOf(Child)).starts_with("allocator<") &&
-           mayHoldTensors(typeOf(Child), Depth + 1);
+std::vector<std::string> Sighting::holders() const {
+  std::vector<const HeldGroup *> Sorted = Groups;
+  sort(Sorted, [&](auto *A, auto *B) {
+    return std::pair(amount(*B), A) < std::pair(amount(*A), B);
+  });
+  std::vector<std::string> Names;
+  for (const HeldGroup *G : Sorted)
+    for (const std::string &Name : G->Holders)
+      if (!is_contained(Names, Name))
+        Names.push_back(Name);
+  return Names;
+}
+
+NameList Sighting::choose(function_ref<bool(StringRef)> IsAllowed) const {
+  std::vector<std::string> Names = holders();
+  erase_if(Names, std::not_fn(IsAllowed));
+
+  // Each container that has nearly all of them keeps them alive.
+  NameList Whole;
+  copy_if(Names, std::back_inserter(Whole),
+          [&](const std::string &Name) { return isCoveredBy(Name); });
+  NameList Chosen;
+  for (const std::string &Name : Whole)
+    if (Chosen.size() < (Count < MinCollected ? 1 : MaxListed) &&
+        none_of(Whole, [&](auto &Other) {
+          return Other != Name && isWithin(Other, Name);
+        }))
+      Chosen.push_back(Name);
+  if (!Chosen.empty())
+    return Chosen;
+
+  while (Chosen.size() < MaxListed) {
+    NameList Best = Chosen;
+    for (const std::string &Name : Names) {
+      NameList Longer = Chosen;
+      Longer.push_back(Name);
+      if (heldBy(Longer) > heldBy(Best))
+        Best = Longer;
+    }
+    if (Best.size() == Chosen.size())
+      break;
+    if (isCoveredBy(Chosen = Best))
+      return Chosen;
+  }
+
+  for (const std::string &Name : Names)
+    for (const std::string &Owner : withOwners(Name))
+      if (isCoveredBy(Owner))
+        return {Owner};
+  return {};
+}
+
+/// What is true of both: the names that they share, or the owner of the other.
+NameList agreed(const NameList &A, const NameList &B) {
+  NameList Result;
+  for (const std::string &Mine : A)
+    for (const std::string &Theirs : B)
+      if (const std::string &Owner = isWithin(Mine, Theirs) ? Theirs : Mine;
+          isWithin(Theirs, Owner) && !is_contained(Result, Owner))
+        Result.push_back(Owner);
+  return Result;
+}
+
+bool isSameLine(const Call &A, const Call &B) {
+  if (A.Frames.empty() || B.Frames.empty())
+    return A.Frames.empty() == B.Frames.empty() && A.InBackward == B.InBackward;
+  const SourceFrame &X = A.Frames[0];
+  const SourceFrame &Y = B.Frames[0];
+  return X.Where.Line == Y.Where.Line &&
+         (X.Where.Line ? X.Where.File == Y.Where.File
+                       : X.Function == Y.Function);
+}
+
+/// One source line on one device, through all the searches of a process.
+class LineHistory {
+public:
+  /// `IsOnLine` has an element for each call.
+  LineHistory(const Process &P, ArrayRef<MemoryUse> Table, const MemoryUse &Row,
+              const std::vector<bool> &IsOnLine);
+
+  int64_t bytes() const { return Bytes; }
+
+  std::string holder(const Snapshot *At, bool IsGrowing) const;
+  std::string variable(Symbols &Names) const;
+
+private:
+  NameList holdersIn(const Sighting &S, bool IsGrowing) const;
+  NameList around(int64_t Ops, bool IsGrowing) const;
+  bool wasFoundUnreachable(int64_t Ops) const;
+
+  const Process &P;
+  const MemoryUse *Largest;
+  std::vector<const MemoryUse *> Rows;
+  int64_t Storages = 0;
+  int64_t Bytes = 0;
+  std::vector<Sighting> Sightings; ///< Oldest first.
+};
+
+LineHistory::LineHistory(const Process &P, ArrayRef<MemoryUse> Table,
+                         const MemoryUse &Row,
+                         const std::vector<bool> &IsOnLine)
+    : P(P), Largest(&Row) {
+  auto Belongs = [&](const auto &Use) {
+    return IsOnLine[Use.Site] && Use.Device == Row.Device;
+  };
+  for (const MemoryUse &Use : make_filter_range(Table, Belongs)) {
+    Rows.push_back(&Use);
+    if (!IsOnLine[Largest->Site] || Use.Bytes > Largest->Bytes)
+      Largest = &Use;
+    Storages += Use.Storages;
+    Bytes += Use.Bytes;
+  }
+
+  for (const HolderRecord &Search : P.Data.Holders) {
+    const auto At = partition_point(
+        P.Data.Snapshots, [&](auto &S) { return S.Id < Search.Snapshot; });
+    if (At == P.Data.Snapshots.end() || At->Id != Search.Snapshot)
+      continue;
+    Sighting Seen{&Search, &*At};
+    for (const MemoryUse &Use : make_filter_range(At->Memory, Belongs)) {
+      Seen.Count += Use.Storages;
+      Seen.Bytes += Use.Bytes;
+    }
+    for (const HeldGroup &G : make_filter_range(Search.Storages, Belongs))
+      Seen.Groups.push_back(&G);
+    if (Seen.Bytes > 0)
+      Sightings.push_back(std::move(Seen));
+  }
+}
+
+NameList LineHistory::holdersIn(const Sighting &S, bool IsGrowing) const {
+  // Which tensor a step's graph hangs from changes with every operation.
+  if (!IsGrowing)
+    return S.choose(
+        [](StringRef Name) { return splitPart(Name).second != GraphPart; });
+
+  auto IsEarly = [&](const Sighting &Other) {
+    return 3 * Other.At->Ops <= 2 * S.At->Ops;
+  };
+  // Since the most that it had earlier. None, if it has ever been cleared.
+  auto GrowthOf = [&](const std::string &Name) -> double {
+    int64_t Most = 0;
+    int64_t Early = 0;
+    for (const Sighting &Other : ArrayRef(Sightings.data(), &S + 1)) {
+      const int64_t Held = Name.empty() ? Other.Bytes : Other.heldBy(Name);
+      // A search that missed the variable says nothing of it.
+      if (2 * Held < Most && Held > 0)
+        return 0;
+      Most = std::max(Most, Held);
+      Early = IsEarly(Other) ? Most : Early;
+    }
+    return static_cast<double>((Name.empty() ? S.Bytes : S.heldBy(Name)) -
+                               Early);
+  };
+  const double Growth = GrowthOf("");
+  if (Growth <= 0)
+    return S.choose([](StringRef) { return true; });
+  NameList Growers;
+  for (const std::string &Name : S.holders())
+    if (Growers.size() < (S.Count < MinCollected ? 1 : MaxListed) &&
+        GrowthOf(Name) >= GrowthShare * Growth)
+      Growers.push_back(Name);
+  if (!Growers.empty())
+    return Growers;
+  return S.choose([&](StringRef Name) {
+    return GrowthOf(Name.str()) >= SmallGrowthShare * Growth / MaxListed;
   });
 }
 
-/// Follows `Offset` into an object of `Type` and `Rest` through its pointers.
-/// Returns the members on the way to a container, such as ".memory.items".
-std::optional<std::string> follow(DWARFDie Type, int64_t Offset,
-                                  ArrayRef<int64_t> Rest, int Depth = 0) {
-  if (!Type || Depth > MaxTypeDepth || Offset < 0 ||
-      static_cast<uint64_t>(Offset) >=
-          Type.getTypeSize(PointerBytes).value_or(0))
-    return std::nullopt;
-  if (isContainer(Type))
-    return !Rest.empty() && mayHoldTensors(Type) ? std::optional("")
-                                                 : std::nullopt;
-  if (Type.getTag() == DW_TAG_array_type)
-    return mayHoldTensors(Type) ? std::optional("") : std::nullopt;
-  if (isPointer(Type))
-    return Rest.empty()
-               ? std::nullopt
-               : follow(typeOf(Type), Rest[0], Rest.drop_front(), Depth + 1);
-
-  for (DWARFDie Member : Type.children()) {
-    auto Start = toUnsigned(Member.find(DW_AT_data_member_location));
-    if (!Start)
+NameList LineHistory::around(int64_t Ops, bool IsGrowing) const {
+  std::optional<NameList> Before, After;
+  for (const Sighting &S : Sightings) {
+    // By then the locals of main are gone.
+    if (S.At->Reason == "exit" || S.Bytes < ComparableShare * Bytes)
       continue;
-    if (auto Tail = follow(typeOf(Member), Offset - *Start, Rest, Depth + 1))
-      return isLibraryType(Type) || nameOf(Member).empty()
-                 ? *Tail
-                 : ("." + nameOf(Member) + *Tail).str();
+    NameList Found = holdersIn(S, IsGrowing);
+    // A variable may be out of sight at one call and in sight at the next.
+    if (Found.empty())
+      continue;
+    (S.At->Ops <= Ops ? Before : After) = std::move(Found);
+    if (After)
+      break;
   }
-  return std::nullopt;
+  NameList Result = Before && After ? agreed(*Before, *After)
+                    : Before        ? *Before
+                                    : After.value_or(NameList());
+  // Tensors that have since gone to an unknown place are no longer there.
+  const auto Last = find_if(reverse(Sightings), [&](const Sighting &S) {
+    return S.At->Ops <= Ops && S.Search->IsComplete &&
+           S.Bytes >= ComparableShare * Bytes;
+  });
+  if (!After && Last != Sightings.rend() && Last->heldBy(Result) == 0)
+    return {};
+
+  // What a line makes again and again may pass through several variables.
+  const Call &C = P.Calls[Largest->Site];
+  if (!C.InBackward && C.Hits >= 2 * Storages)
+    erase_if(Result, [&](const std::string &Name) {
+      return count_if(Sightings,
+                      [&](const Sighting &S) { return S.heldBy(Name); }) < 2;
+    });
+  return Result;
 }
 
-std::string describe(DWARFDie Variable, int64_t Offset,
-                     ArrayRef<int64_t> Rest) {
-  auto Members = follow(typeOf(Variable), Offset, Rest);
-  if (!Members || nameOf(Variable).empty() || nameOf(Variable).starts_with("_"))
-    return "";
-  if (nameOf(Variable) != "this")
-    return nameOf(Variable).str() + *Members;
-  // A container's own `this` has no name that the user would know.
-  return Members->empty() ? "" : Members->substr(1);
+bool LineHistory::wasFoundUnreachable(int64_t Ops) const {
+  bool Found = false;
+  for (const Sighting &S : Sightings)
+    if (S.At->Ops > Ops || S.Bytes < ScannedShare * Bytes)
+      continue;
+    else if (S.isCoveredBy(UnreachableHolder.str()))
+      Found = true;
+    else if (S.heldBy(S.holders()) > (1 - NamedShare) * S.Bytes)
+      Found = false;
+  return Found;
 }
 
-/// Where the variables of one x86-64 frame are, as offsets from its bottom.
-class FrameLayout {
-public:
-  FrameLayout(DWARFDie Function, uint64_t Address, int64_t Bytes)
-      : Address(Address), FramePointer(Bytes - 2 * PointerBytes) {
-    auto Base = toBlock(Function.find(DW_AT_frame_base));
-    uint8_t Op = Base && Base->size() == 1 ? Base->front() : 0;
-    FrameBase = Op == DW_OP_reg7 ? 0 : Op == DW_OP_reg6 ? FramePointer : Bytes;
-  }
-
-  std::string search(DWARFDie Scope, ArrayRef<int64_t> Offsets) const {
-    for (DWARFDie Child : Scope.children()) {
-      std::string Name;
-      Tag Kind = Child.getTag();
-      if (Kind == DW_TAG_variable || Kind == DW_TAG_formal_parameter) {
-        if (std::optional<int64_t> Start = startOf(Child))
-          Name = describe(Child, Offsets[0] - *Start, Offsets.drop_front());
-      } else if (Kind != DW_TAG_subprogram &&
-                 Child.addressRangeContainsAddress(Address)) {
-        Name = search(Child, Offsets);
-      }
-      if (!Name.empty())
-        return Name;
-    }
+std::string LineHistory::holder(const Snapshot *At, bool IsGrowing) const {
+  if (Bytes <= 0)
     return "";
-  }
+  const auto Peak = P.Data.Peaks.find(Largest->Device);
+  const int64_t Ops = At                           ? At->Ops
+                      : Peak != P.Data.Peaks.end() ? Peak->second.Ops
+                                                   : 0;
+  const auto Own =
+      find_if(Sightings, [&](const Sighting &S) { return S.At == At; });
+  NameList Found;
+  if (Own != Sightings.end() && IsGrowing)
+    Found = holdersIn(*Own, IsGrowing);
+  else if (Own != Sightings.end())
+    Found = Own->choose([](StringRef) { return true; });
+  if (Found.empty() && (!At || At->Reason != "exit") &&
+      (Own == Sightings.end() || !Own->Search->IsComplete))
+    Found = around(Ops, IsGrowing);
+  if (Found.empty() && wasFoundUnreachable(Ops))
+    return UnreachableHolder.str();
+  return join(Found, ", ");
+}
 
-private:
-  /// Of a variable in pieces, where its first piece is.
-  std::optional<int64_t> startOf(DWARFDie Variable) const {
-    if (!Variable.find(DW_AT_location))
-      return std::nullopt;
-    for (const DWARFLocationExpression &L :
-         expectedToOptional(Variable.getLocations(DW_AT_location))
-             .value_or(DWARFLocationExpressionsVector())) {
-      if (L.Expr.size() < 2 ||
-          (L.Range && (Address < L.Range->LowPC || Address >= L.Range->HighPC)))
-        continue;
-      unsigned Length = 0;
-      int64_t Offset = decodeSLEB128(L.Expr.begin() + 1, &Length, L.Expr.end());
-      if (1 + Length < L.Expr.size() && L.Expr[1 + Length] != DW_OP_piece)
-        continue;
-      if (L.Expr[0] == DW_OP_fbreg)
-        return FrameBase + Offset;
-      if (L.Expr[0] == DW_OP_breg6)
-        return FramePointer + Offset;
-      if (L.Expr[0] == DW_OP_breg7)
-        return Offset;
-    }
-    return std::nullopt;
+std::string LineHistory::variable(Symbols &Names) const {
+  // A line may have several statements, and a function several callers.
+  StringMap<int64_t> Amounts;
+  int64_t Total = 0;
+  for (const MemoryUse *Row : Rows) {
+    const Call &C = P.Calls[Row->Site];
+    const int64_t Amount = Bytes ? Row->Bytes : Row->Tensors;
+    Amounts[C.InBackward ? "(gradients)" : Names.variableFor(C.Frames)] +=
+        Amount;
+    Total += Amount;
   }
+  for (const auto &[Name, Amount] : Amounts)
+    if (Amount > 0 && Amount >= NamedShare * Total)
+      return Name.str();
+  return "";
+}
 
-  uint64_t Address;
-  int64_t FramePointer;
-  int64_t FrameBase;
-};
+/// Takes out the calls whose results come and go without a variable, such as
+/// the intermediate results of an optimizer's step.
+void dropTemporaries(const Process &P, std::vector<bool> &IsOnLine) {
+  std::vector<bool> Lasts(P.Calls.size());
+  for (const HolderRecord &Search : P.Data.Holders)
+    for (const HeldGroup &G : Search.Storages)
+      Lasts[G.Site] = true;
+  const auto Last = find_if(reverse(P.Data.Snapshots), [](const Snapshot &S) {
+    return S.Reason != "exit";
+  });
+  // The last snapshot may fall in the middle of the line.
+  std::vector<int> Seen(P.Calls.size());
+  const ArrayRef Late =
+      ArrayRef(P.Data.Snapshots).take_front(P.Data.Snapshots.rend() - Last);
+  for (const Snapshot &S : Late.take_back(Late.size() / 2))
+    for (const MemoryUse &Use : S.Memory)
+      Seen[Use.Site] += Use.Bytes > 0;
+  for (size_t Call = 0; Call < IsOnLine.size(); ++Call)
+    if (!Lasts[Call] && Seen[Call] < static_cast<int>(Late.size() / 2))
+      IsOnLine[Call] = false;
+}
 
 } // namespace
 
-std::string DebugInfo::holderName(const HolderPath &Path) {
-  if (File.getBinary()->getArch() != Triple::x86_64)
-    return "";
-  ArrayRef<int64_t> Offsets = Path.Offsets;
-  if (Path.FrameBytes) {
-    uint64_t Call = Path.Address - 1;
-    DWARFDie Function = concreteFunction(functionAt(Call));
-    return Function ? FrameLayout(Function, Call, Path.FrameBytes)
-                          .search(Function, Offsets)
-                    : "";
+void nameHolders(Process &P, const std::map<int64_t, int64_t> &CallOf) {
+  std::map<int64_t, Sighting> Most;
+  for (HolderRecord &Search : P.Data.Holders) {
+    for (HeldGroup &G : concat<HeldGroup>(Search.Storages, Search.Tensors))
+      G.Site = CallOf.count(G.Site) ? CallOf.at(G.Site) : 0;
+    std::map<int64_t, Sighting> Seen;
+    for (const HeldGroup &G : Search.Tensors) {
+      Seen[G.Site].Groups.push_back(&G);
+      Seen[G.Site].Count += G.Count;
+    }
+    for (auto &[Site, S] : Seen)
+      if (S.Count >= std::max(MinCollected, Most[Site].Count) &&
+          (Search.IsComplete || S.isCoveredBy(S.holders())))
+        Most[Site] = std::move(S);
   }
+  for (const auto &[Site, S] : Most)
+    if (Site)
+      P.Calls[Site].Holder =
+          join(S.choose([](StringRef) { return true; }), ", ");
+}
 
-  uint64_t Address = Path.Address + Offsets[0];
-  for (object::ELFSymbolRef Symbol : File.getBinary()->symbols()) {
-    uint64_t Start = expectedToOptional(Symbol.getAddress()).value_or(0);
-    if (Address - Start >= Symbol.getSize())
-      continue;
-    if (DWARFCompileUnit *Unit = Dwarf->getCompileUnitForDataAddress(Start))
-      if (DWARFDie Variable = Unit->getVariableForAddress(Start))
-        return describe(Variable, Address - Start, Offsets.drop_front());
+LineNames nameLine(const Process &P, ArrayRef<MemoryUse> Table,
+                   const MemoryUse &Row, const Snapshot *At, bool IsGrowing,
+                   Symbols &Names) {
+  const Call &C = P.Calls[Row.Site];
+  std::vector<bool> IsOnLine;
+  IsOnLine.reserve(P.Calls.size());
+  for (const Call &Other : P.Calls)
+    IsOnLine.push_back(isSameLine(C, Other));
+  const LineHistory Line(P, Table, Row, IsOnLine);
+  LineNames Result{Line.variable(Names), Line.holder(At, IsGrowing)};
+  if (Result.Holder.empty()) {
+    dropTemporaries(P, IsOnLine);
+    const LineHistory Lasting(P, Table, Row, IsOnLine);
+    if (Lasting.bytes() < Line.bytes() &&
+        Lasting.bytes() >= LastingShare * Line.bytes())
+      Result.Holder = Lasting.holder(At, IsGrowing);
+    if (!Result.Holder.empty() && Lasting.bytes() < NamedShare * Line.bytes())
+      Result.Holder += " and temporaries";
   }
-  return "";
+  // The holder says more than a part of its own name does, and more than a
+  // container that the tensors may since have left.
+  const StringRef Holder = Result.Holder;
+  if (Result.Variable.empty() ||
+      (!Holder.empty() &&
+       (Holder.ends_with("." + Result.Variable) ||
+        Holder.ends_with(" " + Result.Variable) || Names.inserts(C.Frames))))
+    Result.Variable = Holder;
+  return Result;
 }
 
 } // namespace torchtidy::confirm

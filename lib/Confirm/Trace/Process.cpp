@@ -1,6 +1,7 @@
 //===- Process.cpp - A trace in terms of the source -----------------------===//
 
 #include "Process.h"
+#include "HolderNames.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -85,9 +86,8 @@ Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
     append_range(C.Dtypes, Site.Dtypes);
     if (!C.Rejected)
       C.Rejected = Site.Rejected;
-    if (C.Holder.empty())
-      C.Holder = Names.holderOf(Data, Site);
   }
+  nameHolders(*this, CallOf);
 
   auto RenameMemory = [&](MemoryUse &M) {
     M.Site = CallOf[M.Site];

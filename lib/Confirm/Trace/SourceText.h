@@ -18,6 +18,12 @@ namespace torchtidy::confirm {
 class SourceText {
 public:
   const Statement *statementAt(llvm::StringRef File, unsigned Line);
+  /// The column chooses among several on a line. Null if it does not.
+  const Statement *statementAt(const Position &Where);
+
+  /// The last line of whatever is declared on `Line`, with its initialiser and
+  /// any lambdas in that.
+  unsigned endOfDeclaration(llvm::StringRef File, unsigned Line);
 
   /// Whether the file is here and `Line` at most closes a block.
   bool isBareBrace(llvm::StringRef File, unsigned Line);
@@ -32,6 +38,8 @@ private:
   struct Split {
     std::string Text;
     std::vector<Statement> Statements;
+    /// Each bracket and semicolon, with its line. Filled in on first use.
+    std::vector<std::pair<unsigned, char>> Punctuation;
   };
   llvm::StringMap<Split> Files;
 };

@@ -24,7 +24,7 @@ bool isAssignment(const RawToken &T) {
   return isOneOf(T, {"=", "+=", "-=", "*=", "/="});
 }
 
-bool isInsertion(const RawToken &T) {
+bool isInserter(const RawToken &T) {
   return isOneOf(T, {"push", "push_back", "push_front", "emplace",
                      "emplace_back", "emplace_front", "insert",
                      "insert_or_assign", "try_emplace"});
@@ -36,6 +36,17 @@ TokenList afterBrackets(TokenList Tokens) {
   const TokenList Closing = Tokens.drop_while(
       [&](const RawToken &T) { return (Depth += opens(T) - closes(T)) > 0; });
   return Closing.drop_front(!Closing.empty());
+}
+
+/// Whether `Test` holds from some token on that is inside `Depth` brackets.
+bool anyAtDepth(TokenList Tokens, int Depth,
+                function_ref<bool(TokenList)> Test) {
+  for (; !Tokens.empty(); Tokens = Tokens.drop_front()) {
+    if (Depth == 0 && Test(Tokens))
+      return true;
+    Depth -= opens(Tokens[0]) - closes(Tokens[0]);
+  }
+  return false;
 }
 
 TokenList untilParenthesis(TokenList Tokens) {
@@ -152,10 +163,8 @@ std::string Statement::target() const {
     return "";
   const TokenList Body = withoutControl(Tokens);
   TokenList Rest = Body;
-  std::string Name = takePlace(Rest);
-  if (!Name.empty() && Rest.size() > 2 && isAccess(Rest[0]) &&
-      isInsertion(Rest[1]) && Rest[2] == "(")
-    return Name;
+  if (isInsertion())
+    return takePlace(Rest);
 
   // Whatever comes before the place, such as a type, ends in its first word.
   const size_t Start =
@@ -166,8 +175,43 @@ std::string Statement::target() const {
   if (Start == 0 || (Start > 1 && Body[Start - 2] == "::"))
     return "";
   Rest = Body.drop_front(Start - 1);
-  Name = takePlace(Rest);
+  const std::string Name = takePlace(Rest);
   return !Rest.empty() && isAssignment(Rest[0]) ? Name : "";
+}
+
+bool Statement::isInsertion() const {
+  TokenList Rest = withoutControl(Tokens);
+  return !takePlace(Rest).empty() && Rest.size() > 2 && isAccess(Rest[0]) &&
+         isInserter(Rest[1]) && Rest[2] == "(";
+}
+
+bool Statement::hasSeveralTargets() const {
+  return anyAtDepth(withoutControl(Tokens), 0, [](TokenList Rest) {
+    if (Rest[0] != ",")
+      return false;
+    Rest = Rest.drop_front().drop_while(
+        [](const RawToken &T) { return isOneOf(T, {"&", "*"}); });
+    return !takePlace(Rest).empty() && !Rest.empty() &&
+           (isAssignment(Rest[0]) || opens(Rest[0]));
+  });
+}
+
+bool Statement::storesNumber() const {
+  return anyAtDepth(withoutControl(Tokens), isInsertion(), [](TokenList Rest) {
+    return Rest.size() > 2 && isAccess(Rest[0]) && Rest[1] == "item" &&
+           isOneOf(Rest[2], {"<", "("});
+  });
+}
+
+bool Statement::declares(StringRef Name) const {
+  // A head such as `for (auto &batch : loader)` declares in its brackets.
+  const TokenList Body = withoutControl(Tokens);
+  return anyAtDepth(Body.empty() ? TokenList(Tokens) : Body, Body.empty(),
+                    [&](TokenList Rest) {
+                      return Rest.size() > 1 && Rest[1] == Name &&
+                             (Rest[0].IsWord ||
+                              isOneOf(Rest[0], {">", ">>", "&", "&&", "*"}));
+                    });
 }
 
 bool Statement::isReturn() const {

@@ -17,6 +17,14 @@ struct Statement {
 
   /// The variable that the statement assigns or appends to, or empty.
   std::string target() const;
+  /// Whether the target is a container that it inserts into.
+  bool isInsertion() const;
+  /// As in `auto a = f(), b = g();`.
+  bool hasSeveralTargets() const;
+  /// Whether what it stores comes from a tensor's `item`.
+  bool storesNumber() const;
+  /// Whether `Name` stands where a declaration has its variable.
+  bool declares(llvm::StringRef Name) const;
   bool isReturn() const;
   /// Whether it calls a function with the unqualified name `Name`.
   bool calls(llvm::StringRef Name) const;

@@ -168,41 +168,51 @@ std::vector<SourceFrame> Symbols::userFrames(const Trace &T,
   return Frames;
 }
 
-std::string Symbols::variableFor(ArrayRef<SourceFrame> Frames) {
+const SourceFrame *Symbols::receiver(ArrayRef<SourceFrame> Frames) {
   StringRef Returning;
   for (const SourceFrame &F : Frames) {
     if (!F.Where.Line)
       break;
-    const Statement *S = Sources.statementAt(F.Where.File, F.Where.Line);
+    const Statement *S = Sources.statementAt(F.Where);
     // A returned value is named by the caller, unless it is only an argument.
     if (!Returning.empty() && (!S || !S->takesResultOf(Returning)))
       break;
-    if (S && S->isReturn()) {
-      Returning = F.shortName();
-      continue;
-    }
-    if (std::string Target = S ? S->target() : ""; !Target.empty())
-      return Target;
-    return F.Binary->variableDeclaredAt(F.Address, F.Where.File,
-                                        S ? S->First : F.Where.Line);
+    if (!S || !S->isReturn())
+      return &F;
+    Returning = F.shortName();
   }
-  return "";
+  return nullptr;
 }
 
-std::string Symbols::holderOf(const Trace &T, const TraceSite &Site) {
-  // The oldest tensor is at the front of its container, so of two chains that
-  // the types allow, the one that ends nearer a front is the real one.
-  std::string Best;
-  std::pair<int64_t, size_t> BestRank;
-  for (const HolderPath &Path : Site.Holders) {
-    std::pair Rank(Path.Offsets.back(), Path.Offsets.size());
-    DebugInfo *Info = binaryFor(T, T.Modules.at(Path.Module)).Info.get();
-    if (!Info || (!Best.empty() && Rank >= BestRank))
-      continue;
-    if (std::string Name = Info->holderName(Path); !Name.empty())
-      std::tie(Best, BestRank) = std::tie(Name, Rank);
+std::string Symbols::variableFor(ArrayRef<SourceFrame> Frames) {
+  const SourceFrame *F = receiver(Frames);
+  if (!F)
+    return "";
+  const Statement *S = Sources.statementAt(F->Where);
+  if (S ? S->hasSeveralTargets() || S->storesNumber()
+        : Sources.statementAt(F->Where.File, F->Where.Line) != nullptr)
+    return "";
+  std::vector<DebugInfo::Local> Locals =
+      F->Binary->localsAt(F->Address, F->Where.File);
+  if (std::string Target = S ? S->target() : ""; !Target.empty()) {
+    erase_if(Locals, [&](const auto &L) { return L.Name != Target; });
+    return !Locals.empty() &&
+                   all_of(Locals, [](const auto &L) { return L.IsNumber; })
+               ? ""
+               : Target;
   }
-  return Best;
+  std::set<StringRef> Declared;
+  for (const DebugInfo::Local &L : Locals)
+    if (!L.IsNumber && L.Line == (S ? S->First : F->Where.Line) &&
+        (!S || S->declares(L.Name)))
+      Declared.insert(L.Name);
+  return Declared.size() == 1 ? Declared.begin()->str() : "";
+}
+
+bool Symbols::inserts(ArrayRef<SourceFrame> Frames) {
+  const SourceFrame *F = receiver(Frames);
+  const Statement *S = F ? Sources.statementAt(F->Where) : nullptr;
+  return S && S->isInsertion();
 }
 
 std::vector<std::string> Symbols::warnings() const {

@@ -45,8 +45,8 @@ public:
   /// The variable that receives what the innermost of `Frames` creates.
   std::string variableFor(llvm::ArrayRef<SourceFrame> Frames);
 
-  /// The container that keeps the tensors of `Site`, or empty.
-  std::string holderOf(const Trace &T, const TraceSite &Site);
+  /// Whether that variable is a container that the statement inserts into.
+  bool inserts(llvm::ArrayRef<SourceFrame> Frames);
 
   SourceText &sources() { return Sources; }
   /// Why some frames have no lines, with advice.
@@ -62,6 +62,8 @@ private:
     bool IsInnermost = false;
   };
 
+  /// The frame whose statement receives the result, or null.
+  const SourceFrame *receiver(llvm::ArrayRef<SourceFrame> Frames);
   Binary &binaryFor(const Trace &T, const TraceModule &Module);
   std::vector<SourceFrame> symbolise(Binary &In, uint64_t Address);
   void repairPosition(Binary &In, SourceFrame &Frame);

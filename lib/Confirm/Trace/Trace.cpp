@@ -51,13 +51,6 @@ static bool fromJSON(const json::Value &V, AllocatorTotals &A, json::Path P) {
   return fromTuple(V, P, A.Device, A.Allocated, A.Reserved);
 }
 
-static bool fromJSON(const json::Value &V, HolderPath &H, json::Path P) {
-  json::ObjectMapper O(V, P);
-  return O && O.map("module", H.Module) && O.map("address", H.Address) &&
-         O.map("frame_bytes", H.FrameBytes) && O.map("offsets", H.Offsets) &&
-         !H.Offsets.empty();
-}
-
 static bool fromJSON(const json::Value &V, GraphUse &G, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("site", G.Site) && O.map("tensors", G.Tensors) &&
@@ -101,8 +94,8 @@ public:
       return readDtypes();
     if (Type == "bad-index")
       return readBadIndex();
-    if (Type == "holder")
-      return readHolder();
+    if (Type == "holders")
+      return readHolders();
     if (Type == "snapshot")
       return readSnapshot();
     if (Type == "peak")
@@ -167,17 +160,13 @@ private:
     return true;
   }
 
-  bool readHolder() {
-    TraceSite *Site = subject();
-    int64_t StorageSite = 0;
-    std::vector<HolderPath> Paths;
-    if (!Site || !O.map("storage_site", StorageSite) ||
-        !O.map("paths", Paths) ||
-        !all_of(Paths, [&](auto &H) { return T.Modules.count(H.Module); }))
+  bool readHolders() {
+    HolderRecord Found;
+    json::Path::Root Root;
+    if (!fromJSON(Record, Found, Root) || !known(Found.Storages) ||
+        !known(Found.Tensors))
       return false;
-    append_range(Site->Holders, Paths);
-    if (known(StorageSite) && &T.Sites[StorageSite] != Site)
-      append_range(T.Sites[StorageSite].Holders, Paths);
+    T.Holders.push_back(std::move(Found));
     return true;
   }
 
@@ -209,8 +198,9 @@ private:
     std::string Device;
     Peak P;
     if (!O.map("device", Device) || !O.map("bytes", P.Bytes) ||
-        !O.map("steps", P.Steps) || !O.map("memory", P.Memory) ||
-        !known(P.Memory) || !plausible({P.Bytes, P.Steps}))
+        !O.mapOptional("ops", P.Ops) || !O.map("steps", P.Steps) ||
+        !O.map("memory", P.Memory) || !known(P.Memory) ||
+        !plausible({P.Bytes, P.Steps}))
       return false;
     T.Peaks[Device] = std::move(P);
     return true;

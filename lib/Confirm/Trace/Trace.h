@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_CONFIRM_TRACE_TRACE_H
 #define LIBTORCH_TIDY_LIB_CONFIRM_TRACE_TRACE_H
 
+#include "HolderRecord.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -47,24 +48,12 @@ struct BadIndex {
   int64_t High = 0;
 };
 
-/// A chain of pointers that ends at a tensor.
-struct HolderPath {
-  int64_t Module = 0;
-  /// A frame's return address, or if `FrameBytes` is 0 the start of globals.
-  int64_t Address = 0;
-  int64_t FrameBytes = 0;
-  /// Into the frame or globals, and then into each object pointed to.
-  std::vector<int64_t> Offsets;
-};
-
 struct TraceSite {
   std::string Op;
   bool InBackward = false;
   std::vector<TraceFrame> Frames; ///< Innermost first.
   std::vector<ArgumentTypes> Dtypes;
   std::optional<BadIndex> Rejected;
-  /// Possible ways to its kept tensors, or to views of its storages.
-  std::vector<HolderPath> Holders;
 };
 
 struct SiteCounts {
@@ -139,6 +128,7 @@ struct Snapshot {
 
 struct Peak {
   int64_t Bytes = 0;
+  int64_t Ops = 0;
   int64_t Steps = 0;
   std::vector<MemoryUse> Memory;
 };
@@ -160,6 +150,7 @@ struct Trace {
   std::vector<Snapshot> Snapshots;
   std::map<std::string, Peak> Peaks; ///< By device.
   std::vector<CorruptDevice> CorruptDevices;
+  std::vector<HolderRecord> Holders;
   /// The first line that could not be read, or 0. Nothing after it is used.
   int64_t DamagedLine = 0;
 

@@ -23,9 +23,6 @@ using StrongTensor =
 
 /// Below a page, a view wastes less than its own header costs.
 constexpr int64_t MinViewWaste = 4096;
-/// A site's holder is looked for when it has this many tensors, and again each
-/// time that they multiply by as much.
-constexpr int64_t HolderSearchFactor = 8;
 constexpr int NoIndex = -1;
 
 /// The heap as plain arrays, so that it can be walked once for each site.
@@ -34,7 +31,7 @@ public:
   HeapModel();
   std::vector<HeldGraphs> graphs();
   std::vector<HeldViews> views();
-  std::vector<KeptTensor> kept() const;
+  KeptTensors kept() const;
 
 private:
   struct TensorEntry {
@@ -373,35 +370,52 @@ std::vector<HeldViews> HeapModel::views() {
   return Result;
 }
 
-std::vector<KeptTensor> HeapModel::kept() const {
-  // Only the thread that has the turn for a snapshot gets here.
-  static auto &CountAtSearch = *new ska::flat_hash_map<const Site *, int64_t>;
-  ska::flat_hash_map<const Site *, std::pair<const TensorEntry *, int64_t>>
-      Groups;
-  for (const TensorEntry &T : Tensors)
-    if (T.Held && T.Creator && !T.Creator->InBackward)
-      ++Groups.emplace(T.Creator, std::pair(&T, 0)).first->second.second;
-
-  std::vector<KeptTensor> Result;
-  for (const auto &[Creator, Group] : Groups) {
-    auto [Oldest, Count] = Group;
-    int64_t &Before = CountAtSearch[Creator];
-    if (Count < HolderSearchFactor * std::max<int64_t>(Before, 1))
-      continue;
-    Before = Count;
-    Result.push_back({Oldest->Tensor.get(), Creator,
-                      Oldest->Storage == NoIndex
-                          ? nullptr
-                          : Storages[Oldest->Storage].Creator});
+KeptTensors HeapModel::kept() const {
+  KeptTensors Kept;
+  Kept.Tensors.reserve(Tensors.size());
+  for (const TensorEntry &T : Tensors) {
+    const StorageEntry *S =
+        T.Storage == NoIndex ? nullptr : &Storages[T.Storage];
+    // One reference is the model's own.
+    Kept.add(*T.Tensor, T.Tensor.use_count() - T.InternalUses - 1, T.Creator,
+             S ? S->Creator : nullptr, T.Storage);
+    Kept.Tensors.back().HasUnseenAliases = S && S->UnknownUses > 0;
   }
-  return Result;
+
+  std::vector<bool> Reached(Nodes.size());
+  std::vector<int> Work;
+  auto Push = [&](int Node) {
+    if (Node != NoIndex && !Reached[Node]) {
+      Reached[Node] = true;
+      Work.push_back(Node);
+    }
+  };
+  for (int Root = 0; Root < static_cast<int>(Tensors.size()); ++Root) {
+    const TensorEntry &T = Tensors[Root];
+    if (T.Grad != NoIndex)
+      Kept.Tensors[T.Grad].GradientOf = Root;
+    if (!T.Held)
+      continue;
+    Push(T.GradFn);
+    Push(T.Base == NoIndex ? NoIndex : Tensors[T.Base].GradFn);
+    while (!Work.empty()) {
+      const NodeEntry &N = Nodes[Work.back()];
+      Work.pop_back();
+      for (size_t L = N.FirstEdge; L < N.FirstTensor; ++L)
+        Push(Links[L]);
+      for (size_t L = N.FirstTensor; L < N.End; ++L)
+        if (Kept.Tensors[Links[L]].InGraphOf == NoIndex)
+          Kept.Tensors[Links[L]].InGraphOf = Root;
+    }
+  }
+  return Kept;
 }
 
 } // namespace
 
-Census takeCensus() {
+Census takeCensus(bool WithKept) {
   HeapModel Heap;
-  return {Heap.graphs(), Heap.views(), Heap.kept()};
+  return {Heap.graphs(), Heap.views(), WithKept ? Heap.kept() : KeptTensors()};
 }
 
 } // namespace torchtidy::shim

@@ -55,12 +55,12 @@ struct HeldViews {
 struct Census {
   std::vector<HeldGraphs> Graphs;
   std::vector<HeldViews> Views;
-  /// From each site whose held tensors have multiplied since it was last here.
-  std::vector<KeptTensor> Kept;
+  /// Every live tensor, for a search for holders. Empty unless asked for.
+  KeptTensors Kept;
 };
 
 /// Other threads must be paused, and stateMutex() not held.
-Census takeCensus();
+Census takeCensus(bool WithKept = false);
 
 } // namespace torchtidy::shim
 

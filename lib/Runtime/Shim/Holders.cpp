@@ -1,175 +1,186 @@
-//===- Holders.cpp - Find the variable that a tensor is kept in -----------===//
+//===- Holders.cpp - Have the driver find who holds the tensors -----------===//
 
 #include "Holders.h"
 #include "Sites.h"
-#include "StackCache.h"
+#include "Snapshots.h"
 #include "Trace.h"
+#include "libtorch-tidy/Runtime/Protocol.h"
 
+#include <ATen/core/ivalue.h>
 #include <algorithm>
-#include <c10/util/flat_hash_map.h>
 #include <map>
-#include <sys/uio.h>
-#include <unistd.h>
+#include <poll.h>
+#include <pthread.h>
+#include <torch/csrc/autograd/variable.h>
 
 namespace torchtidy::shim {
 namespace {
 
-/// Enough for a pointer to an agent, its vector, and a pointer in that.
-constexpr int MaxIndirections = 3;
-constexpr size_t ObjectBytes = 1024;
-constexpr size_t MaxRootBytes = 1 << 18;
-/// A read costs about a microsecond, and a search some ten milliseconds.
-constexpr size_t MaxRegions = 6000;
-constexpr size_t MaxPaths = 48;
+/// Searches may take this long, and this share of the run's time.
+constexpr int64_t SearchAllowanceMicroseconds = 400'000;
+constexpr int64_t SearchPercent = 1;
+/// A search is due when a site's tensors have multiplied by this since a search
+/// saw them. So one of them is always close to the site's peak.
+constexpr double SearchGrowth = 1.4;
+/// Fewer tensors are worth a search only for their bytes: when one part in
+/// `UnsearchedShare` of all memory is new.
+constexpr int64_t MinSearchedTensors = 6;
+constexpr int64_t UnsearchedShare = 5;
 
-/// A frame, a module's globals, or whatever a word in one of those points to.
-struct Region {
-  uintptr_t Begin = 0;
-  size_t Bytes = 0;
-  int Depth = 0;
-  /// For a frame, its return address; for globals, their address.
-  Frame Root{};
-  bool IsFrame = false;
-  /// The regions, and offsets in them, that point here.
-  std::vector<std::pair<size_t, size_t>> Referrers;
+struct SearchSchedule {
+  pid_t Process = 0;
+  /// The most that a search has seen of each site.
+  std::map<std::pair<const Site *, c10::DeviceType>, MemoryRow> Seen;
+  uint64_t OpsAtLast = 0;
+  int64_t Spent = 0;
+  int64_t LastCost = 0;
 };
 
-/// The kernel does the reading, so a word that only looks like a pointer fails
-/// instead of faulting.
-std::vector<uintptr_t> readWords(uintptr_t Begin, size_t Bytes) {
-  std::vector<uintptr_t> Words(Bytes / sizeof(uintptr_t));
-  iovec To{Words.data(), Words.size() * sizeof(uintptr_t)};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is a guess.
-  iovec From{reinterpret_cast<void *>(Begin), To.iov_len};
-  ssize_t Got = process_vm_readv(getpid(), &To, 1, &From, 1, 0);
-  Words.resize(std::max<ssize_t>(Got, 0) / sizeof(uintptr_t));
-  return Words;
+SearchSchedule &searchSchedule() {
+  static SearchSchedule *Schedule = nullptr;
+  // A fork may have caught the old one half changed, so that is left alone.
+  if (!Schedule || Schedule->Process != getpid()) {
+    Schedule = new SearchSchedule();
+    Schedule->Process = getpid();
+  }
+  return *Schedule;
 }
 
-class Search {
-public:
-  explicit Search(const std::vector<KeptTensor> &Wanted) {
-    addRoots();
-    // A tensor is a region that is pointed to but not read.
-    for (const KeptTensor &T : Wanted) {
-      At[reinterpret_cast<uintptr_t>(T.Tensor)] = Regions.size();
-      Regions.emplace_back().Depth = MaxIndirections + 1;
-    }
-    for (size_t I = 0; I < Regions.size(); ++I)
-      if (Regions[I].Bytes)
-        scan(I);
+bool hasUnsearchedMemory(const std::vector<MemoryRow> &Rows) {
+  int64_t Total = 0;
+  int64_t Unsearched = 0;
+  for (const MemoryRow &Row : Rows) {
+    const MemoryRow &Seen =
+        searchSchedule().Seen[{Row.Creator, Row.Device.type()}];
+    int64_t Count = std::max(Row.Tensors, Row.Storages);
+    if (Count >= MinSearchedTensors && Count >= SearchGrowth * Seen.Tensors)
+      return true;
+    Total += Row.Bytes;
+    Unsearched += std::max<int64_t>(Row.Bytes - Seen.Bytes, 0);
   }
+  return Unsearched * UnsearchedShare > Total;
+}
 
-  void writePaths(const KeptTensor &T) const {
-    Record R("holder");
-    R.field("site", T.Creator->Id)
-        .field("storage_site", T.StorageCreator ? T.StorageCreator->Id : 0);
-    size_t Written = 0;
-    R.array("paths", [&] {
-      // Backwards from the tensor. A read that runs on into a neighbouring
-      // object gives a large offset, so the smallest sums go first.
-      std::multimap<size_t, std::pair<size_t, std::vector<size_t>>> Work{
-          {0, {At.at(reinterpret_cast<uintptr_t>(T.Tensor)), {}}}};
-      for (size_t Steps = 0;
-           !Work.empty() && Written < MaxPaths && Steps < MaxRegions; ++Steps) {
-        auto Next = Work.extract(Work.begin());
-        const Region &Here = Regions[Next.mapped().first];
-        const std::vector<size_t> &Offsets = Next.mapped().second;
-        if (Here.Depth == 0) {
-          writePath(R, Here, Offsets);
-          ++Written;
-        }
-        for (auto [From, Offset] : Here.Referrers) {
-          if (Regions[From].Depth + Offsets.size() > MaxIndirections)
-            continue;
-          std::vector<size_t> Longer = Offsets;
-          Longer.insert(Longer.begin(), Offset);
-          Work.emplace(Next.key() + (Regions[From].Depth ? Offset : 0),
-                       std::pair(From, std::move(Longer)));
-        }
-      }
-    });
-    if (Written)
-      R.write();
+/// Returns all that the driver says, or nothing if it is not done in time.
+std::string awaitSearch(int Socket) {
+  const int64_t Deadline =
+      elapsedMicroseconds() / 1000 + protocol::HolderQueryMilliseconds;
+  std::string Answer;
+  char Buffer[4096];
+  pollfd Ready{Socket, POLLIN, 0};
+  for (int64_t Left = 0;
+       (Left = Deadline - elapsedMicroseconds() / 1000) > 0;) {
+    if (poll(&Ready, 1, static_cast<int>(Left)) <= 0)
+      continue;
+    ssize_t Got = TEMP_FAILURE_RETRY(read(Socket, Buffer, sizeof Buffer));
+    if (Got <= 0)
+      return Answer;
+    Answer.append(Buffer, Got);
   }
+  return "";
+}
 
-private:
-  static void writePath(Record &R, const Region &Root,
-                        const std::vector<size_t> &Offsets) {
-    R.object([&] {
-      R.field("module", Root.Root.In->Id)
-          .field("address", Root.Root.Address)
-          .field("frame_bytes", Root.IsFrame ? Root.Bytes : 0);
-      R.array("offsets", [&] {
-        for (size_t Offset : Offsets)
-          R.value(Offset);
-      });
-    });
-  }
-
-  void addRoots() {
-    std::vector<UnwoundFrame> Stack = unwindStack();
-    std::lock_guard<std::mutex> Lock(stateMutex());
-    std::vector<const Module *> Modules;
-    for (size_t I = 0; I + 1 < Stack.size(); ++I) {
-      const Module *In = moduleAt(Stack[I].ReturnAddress);
-      if (!In || In->IsLibrary)
-        continue;
-      Regions.push_back({Stack[I].StackPointer,
-                         Stack[I + 1].StackPointer - Stack[I].StackPointer,
-                         0,
-                         {In, Stack[I].ReturnAddress - In->Bias},
-                         true,
-                         {}});
-      if (std::find(Modules.begin(), Modules.end(), In) == Modules.end())
-        Modules.push_back(In);
-    }
-    for (const Module *In : Modules)
-      Regions.push_back({In->Globals,
-                         In->End - In->Globals,
-                         0,
-                         {In, In->Globals - In->Bias},
-                         false,
-                         {}});
-  }
-
-  void scan(size_t Index) {
-    std::vector<uintptr_t> Words = readWords(
-        Regions[Index].Begin, std::min(Regions[Index].Bytes, MaxRootBytes));
-    int Depth = Regions[Index].Depth + 1;
-    for (size_t I = 0; I < Words.size(); ++I) {
-      uintptr_t Word = Words[I];
-      if (Word % sizeof Word || !(Word >> 16) || Word >> 48)
-        continue;
-      auto It = At.find(Word);
-      if (It == At.end()) {
-        if (Depth > MaxIndirections || Regions.size() >= MaxRegions)
-          continue;
-        // The word after a vector's begin is its end.
-        uintptr_t Length = I + 1 < Words.size() ? Words[I + 1] - Word : 0;
-        It = At.emplace(Word, Regions.size()).first;
-        Regions.push_back(
-            {Word,
-             Length && Length < ObjectBytes ? Length : ObjectBytes,
-             Depth,
-             {},
-             false,
-             {}});
-      }
-      Regions[It->second].Referrers.emplace_back(Index, I * sizeof Word);
-    }
-  }
-
-  std::vector<Region> Regions;
-  ska::flat_hash_map<uintptr_t, size_t> At;
-};
+/// The driver unwinds the stack from here, so this frame lasts while it works.
+__attribute__((noinline)) std::string askForSearch(const KeptTensors &Kept) {
+  protocol::HolderQuery Query;
+  Query.Tensors = reinterpret_cast<uintptr_t>(Kept.Tensors.data());
+  Query.Count = Kept.Tensors.size();
+  Query.ThreadPointer = pthread_self();
+  Query.ThreadId = gettid();
+  Query.CountedBytes = sizeof(c10::intrusive_ptr_target);
+  Query.ScriptObjectBytes = sizeof(c10::ivalue::Object);
+#ifdef __x86_64__
+  asm volatile("movq %%rbx, 24(%0); movq %%rbp, 48(%0); movq %%rsp, 56(%0);"
+               "movq %%r12, 96(%0); movq %%r13, 104(%0); movq %%r14, 112(%0);"
+               "movq %%r15, 120(%0); leaq 0(%%rip), %%rax; movq %%rax, 128(%0)"
+               :
+               : "D"(Query.Registers)
+               : "rax", "memory");
+#endif
+  const std::string Request =
+      std::string(protocol::HoldersRequest) + " " +
+      std::to_string(reinterpret_cast<uintptr_t>(&Query)) + "\n";
+  const int Socket = protocol::sendRequest(Request.c_str());
+  if (Socket < 0)
+    return "";
+  std::string Answer = awaitSearch(Socket);
+  close(Socket);
+  return Answer;
+}
 
 } // namespace
 
-void recordHolders(const std::vector<KeptTensor> &Wanted) {
-  Search Paths(Wanted);
-  for (const KeptTensor &T : Wanted)
-    Paths.writePaths(T);
+void KeptTensors::add(const c10::TensorImpl &Tensor, size_t References,
+                      const Site *Creator, const Site *StorageCreator,
+                      int Storage) {
+  protocol::LiveTensor &New = Tensors.emplace_back();
+  New.Impl = &Tensor;
+  New.References = static_cast<int32_t>(References);
+  New.Site = Creator ? Creator->Id : 0;
+  if (const auto *Meta =
+          static_cast<torch::autograd::AutogradMeta *>(Tensor.autograd_meta()))
+    New.Hooks = Meta->cpp_hooks_list_.get();
+  if (!StorageCreator)
+    return;
+  const c10::StorageImpl &Bytes =
+      *Tensor.unsafe_storage().unsafeGetStorageImpl();
+  New.Storage = Storage;
+  New.StorageSite = StorageCreator->Id;
+  New.StorageBytes = static_cast<int64_t>(Bytes.nbytes());
+  const c10::Device Device = Bytes.device();
+  if (Device.is_cpu())
+    New.Data = Bytes.data_ptr().get();
+  New.Device =
+      std::find(Devices.begin(), Devices.end(), Device) - Devices.begin();
+  if (New.Device == Devices.size())
+    Devices.push_back(Device);
+}
+
+bool holderSearchIsDue(const SnapshotResult &Snapshot, Reason Why,
+                       uint64_t Ops) {
+  static const bool HasDriver = std::getenv(protocol::SocketVariable);
+  if (!HasDriver || Snapshot.Rows.empty())
+    return false;
+  SearchSchedule &S = searchSchedule();
+  const bool IsShown = Why == Reason::Signal || Why == Reason::Request ||
+                       Why == Reason::OutOfMemory || Why == Reason::Exit;
+  const int64_t Left = SearchAllowanceMicroseconds - S.Spent - S.LastCost +
+                       elapsedMicroseconds() * SearchPercent / 100;
+  // Tensors also move from one holder to another while nothing grows.
+  if (!IsShown && (Left < 0 || (Ops < 2 * S.OpsAtLast &&
+                                !hasUnsearchedMemory(Snapshot.Rows))))
+    return false;
+  S.OpsAtLast = Ops;
+  return true;
+}
+
+void searchForHolders(const SnapshotResult &Snapshot, const KeptTensors &Kept) {
+  if (Kept.Tensors.empty())
+    return;
+  const int SavedErrno = errno;
+  SearchSchedule &S = searchSchedule();
+  for (const MemoryRow &Row : Snapshot.Rows) {
+    MemoryRow &Seen = S.Seen[{Row.Creator, Row.Device.type()}];
+    Seen.Tensors = std::max({Seen.Tensors, Row.Tensors, Row.Storages});
+    Seen.Bytes = std::max(Seen.Bytes, Row.Bytes);
+  }
+
+  const int64_t Start = elapsedMicroseconds();
+  const std::string Answer = askForSearch(Kept);
+  const size_t Found = Answer.find('{');
+  if (Found == std::string::npos || Answer.back() != '\n') {
+    S.Spent += elapsedMicroseconds() - Start;
+  } else {
+    // The driver's processor time, so that other load costs a run no searches.
+    S.Spent += S.LastCost = std::strtoll(Answer.c_str(), nullptr, 10);
+    Record R("holders");
+    R.field("snapshot", Snapshot.Id).array("devices", [&] {
+      for (const c10::Device &Device : Kept.Devices)
+        R.value(Device.str());
+    });
+    R.json("found", Answer.substr(Found, Answer.size() - Found - 1)).write();
+  }
+  errno = SavedErrno;
 }
 
 } // namespace torchtidy::shim

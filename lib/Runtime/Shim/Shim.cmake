@@ -49,7 +49,7 @@ set_source_files_properties(Shim/NodeContents.cpp PROPERTIES
   COMPILE_OPTIONS -fno-access-control SKIP_UNITY_BUILD_INCLUSION ON)
 # LibTorch's structures change layout without NDEBUG.
 target_compile_definitions(torch-tidy-runtime PRIVATE NDEBUG)
-target_compile_options(torch-tidy-runtime PRIVATE -O2)
+target_compile_options(torch-tidy-runtime PRIVATE -O2 -fsized-deallocation)
 get_filename_component(headers "${CMAKE_CURRENT_LIST_DIR}/../../../include"
   ABSOLUTE)
 target_include_directories(torch-tidy-runtime

@@ -72,7 +72,6 @@ int describeModule(dl_phdr_info *Info, size_t, void *Data) {
     if (Segment.p_type == PT_LOAD) {
       Found.Begin = std::min(Found.Begin, Begin);
       Found.End = std::max<uintptr_t>(Found.End, Begin + Segment.p_memsz);
-      Found.Globals = Begin & ~(sizeof(uintptr_t) - 1);
     } else if (Segment.p_type == PT_NOTE && Found.BuildId.empty()) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives integers.
       const auto *Notes = reinterpret_cast<const char *>(Begin);

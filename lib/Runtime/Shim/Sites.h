@@ -21,8 +21,6 @@ struct Module {
   uintptr_t Bias = 0;
   uintptr_t Begin = 0;
   uintptr_t End = 0;
-  /// Where its writable data, which comes last, begins.
-  uintptr_t Globals = 0;
   /// LibTorch, the C and C++ runtimes, Python and the shim itself.
   bool IsLibrary = false;
 };

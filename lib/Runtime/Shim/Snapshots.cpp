@@ -60,7 +60,6 @@ struct Schedule {
   // Separate, so that a model with thousands of sites cannot starve its loop.
   TimeBudget Loops{400'000, 8};
   TimeBudget NewSites{100'000, 1};
-  TimeBudget Holders{200'000, 1};
 };
 
 /// The right to take a snapshot. Not a mutex, so that a fork can reset it.
@@ -163,22 +162,12 @@ std::vector<c10::Device> writeTotals(Record &R, Reason Why,
   return Devices;
 }
 
-void searchForHolders(const std::vector<KeptTensor> &Kept) {
-  Schedule &S = immortal<Schedule>();
-  if (Kept.empty() || !S.Holders.affords(0))
-    return;
-  int64_t Start = chargedMicroseconds();
-  recordHolders(Kept);
-  S.Holders.Spent += chargedMicroseconds() - Start;
-}
-
 void takePeriodic(TimeBudget &Budget) {
   Schedule &S = immortal<Schedule>();
-  auto Now = [&] { return chargedMicroseconds() - S.Holders.Spent; };
-  int64_t Start = Now();
+  int64_t Start = chargedMicroseconds();
   if (!takeSnapshot(Reason::Periodic).Id)
     return;
-  Budget.Spent += S.LastCost = Now() - Start;
+  Budget.Spent += S.LastCost = chargedMicroseconds() - Start;
 }
 
 } // namespace
@@ -196,9 +185,10 @@ SnapshotResult takeSnapshot(Reason Why, const SnapshotOptions &Options) {
     WaitedMicroseconds += Paused.waitedMicroseconds();
     Devices = writeTotals(R, Why, Result);
     if (Paused) {
-      Census Found = takeCensus();
+      Census Found = takeCensus(
+          holderSearchIsDue(Result, Why, immortal<Schedule>().OpsAtLast));
       writeCensus(R, Found);
-      searchForHolders(Found.Kept);
+      searchForHolders(Result, Found.Kept);
     }
   } else {
     Devices = writeTotals(R, Why, Result);
@@ -268,7 +258,7 @@ void restartSnapshots() {
   Schedule &S = immortal<Schedule>();
   S.Taking = S.Requested = false;
   S.Count = S.BySites = S.OpsAtLast = 0;
-  S.LastCost = S.Loops.Spent = S.NewSites.Spent = S.Holders.Spent = 0;
+  S.LastCost = S.Loops.Spent = S.NewSites.Spent = 0;
 }
 
 } // namespace torchtidy::shim

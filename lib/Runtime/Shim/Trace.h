@@ -36,6 +36,13 @@ public:
     return value(Value);
   }
 
+  /// Adds a field whose value is JSON already.
+  Record &json(std::string_view Key, std::string_view Value) {
+    key(Key);
+    Text += Value;
+    return *this;
+  }
+
   /// Adds an array whose elements are added by `Fill`.
   template <typename Fn> Record &array(std::string_view Key, const Fn &Fill) {
     key(Key);
