@@ -1,4 +1,4 @@
 foreach(part Trace Holders Judge Render Launch)
   add_subdirectory(${part})
 endforeach()
-torchtidy_library(TorchTidyConfirm Confirm.cpp DEPS TorchTidyLaunch TorchTidyRender)
+torchtidy_library(TorchTidyConfirm Confirm.cpp Publish.cpp DEPS TorchTidyLaunch TorchTidyRender)

@@ -5,9 +5,10 @@
 #include "Launch/Launch.h"
 #include "Launch/TorchBuild.h"
 #include "Launch/TraceFolder.h"
+#include "Publish.h"
 #include "Render/Render.h"
-#include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Runtime/Protocol.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -29,6 +30,8 @@ struct Inputs {
   std::vector<std::string> TracePaths;
   /// What the run should have observed and did not.
   std::vector<std::string> Losses;
+  /// The last of the earlier reports.
+  std::optional<json::Object> Stored;
 };
 
 Error addFindingsFile(StringRef Path, Inputs &Into) {
@@ -43,6 +46,10 @@ Error addFindingsFile(StringRef Path, Inputs &Into) {
 Error addEarlierReport(const JsonFile &Report, StringRef Path,
                        const Settings &O, Inputs &Into) {
   const json::Object &Fields = *Report.Value.getAsObject();
+  if (const int64_t Version = Record(&Fields).number("version");
+      Version > ReportFormatVersion)
+    return createStringError("cannot read '" + Path + "': format version " +
+                             Twine(Version) + " needs a newer libtorch-tidy");
   for (const json::Value &Entry : *Fields.getArray("processes"))
     if (const json::Object *Process = Entry.getAsObject())
       Into.TracePaths.push_back(Process->getString("trace").value_or("").str());
@@ -55,6 +62,7 @@ Error addEarlierReport(const JsonFile &Report, StringRef Path,
   std::vector<Finding> Findings;
   if (!json::ObjectMapper(Report.Value, Root).map("findings", Findings))
     return createFileError(Path, Report.explain(Root));
+  Into.Stored = Fields;
   for (const auto [Entry, F] : zip(*Fields.getArray("findings"), Findings))
     if (Entry.getAsObject()->getString("source") != "runtime" &&
         none_of(Into.Findings, [&F = F](const Finding &Other) {
@@ -115,29 +123,14 @@ Expected<Conclusion> report(const Settings &O, const Inputs &In,
   Symbols Names(O.Binaries.empty() ? std::vector<std::string>()
                                    : std::vector{O.Binaries});
   RunReport Report(std::move(Traces), In.Findings, O.FindingsFile, Names);
-  for (const std::string &Warning : Report.Warnings)
-    say("warning: " + Warning);
-  json::Value Json = toJSON(Report);
-  (*Json.getAsObject())["errors"] = json::Array(map_range(Losses, jsonText));
+  json::Object Json = toJSON(Report);
+  Json["errors"] = json::Array(map_range(Losses, jsonText));
   if (ProgramStatus)
-    (*Json.getAsObject())["exit_status"] = *ProgramStatus;
-  const std::string JsonText = formatv("{0:2}\n", Json);
-  if (O.Output == Settings::Form::Json)
-    outs() << JsonText;
-  else if (SourceFiles Sources; O.Output == Settings::Form::Html)
-    writeHtml(*Json.getAsObject(), Sources, outs());
-  else
-    printReport(Report, outs());
-  outs().flush();
-  for (const std::string &Loss : Losses)
-    say("error: " + Loss + ", so the report is incomplete");
-
-  if (!O.ReportFile.empty())
-    if (Error E = writeFile(O.ReportFile, JsonText))
-      return createStringError("cannot write the report '" + O.ReportFile +
-                               "': " + toString(std::move(E)));
-  return Conclusion{Report.hasFaults(), Losses.empty(),
-                    ProgramStatus.value_or(0)};
+    Json["exit_status"] = *ProgramStatus;
+  Expected<Conclusion> Reached = publish(std::move(Json), O);
+  if (Reached)
+    Reached->ProgramStatus = ProgramStatus.value_or(0);
+  return Reached;
 }
 
 /// Takes the traces in `Folder`, and notes those that should have been there.
@@ -181,10 +174,13 @@ Expected<Conclusion> runProgram(ArrayRef<std::string> Command,
   const std::string &Folder = Traces->path();
 
   say("tracing into '" + displayPath(Folder) + "'");
-  // What the program prints must not become a part of the page.
-  const int Page = O.Output == Settings::Form::Html
-                       ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                       : -1;
+  if (O.FindNan)
+    setenv(protocol::FindNanVariable, "1", /*overwrite=*/1);
+  // What the program prints must not become a part of the document.
+  const int Page =
+      is_contained({Format::Html, Format::Sarif, Format::GitLab}, O.Output)
+          ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+          : -1;
   if (Page >= 0)
     dup2(STDERR_FILENO, STDOUT_FILENO);
   Expected<Outcome> Ended = launch(Command, Folder, O.Torch);
@@ -225,6 +221,9 @@ Expected<Conclusion> reportOnFiles(ArrayRef<std::string> Paths,
   for (const std::string &Path : Paths)
     if (Error E = addOperand(Path, O, In))
       return E;
+  // There is nothing new to judge, and the traces and binaries may be gone.
+  if (In.Stored && Paths.size() == 1 && O.Binaries.empty())
+    return publish(std::move(*In.Stored), O);
   if (In.TracePaths.empty() && In.Losses.empty())
     return createStringError("none of the files is a trace; 'libtorch-tidy "
                              "run' says where it puts them");

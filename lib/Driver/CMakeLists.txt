@@ -1,6 +1,6 @@
 torchtidy_library(TorchTidyDriver
   Configuration.cpp Doctor.cpp Driver.cpp Explain.cpp Neighbours.cpp Options.cpp Outline.cpp
-  ParseProject.cpp Review.cpp Run.cpp Selection.cpp Session.cpp Shards.cpp StoredRuns.cpp Trial.cpp
+  ParseProject.cpp Review.cpp Run.cpp RunSelection.cpp Selection.cpp Session.cpp Shards.cpp StoredRuns.cpp Trial.cpp
   Diff/BaseUnits.cpp Diff/BuildChange.cpp Diff/BuildMacros.cpp Diff/Diff.cpp Diff/Snapshot.cpp
   DEPS TorchTidyChecks TorchTidyConfirm TorchTidyParse TorchTidyReport
   "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"

@@ -3,6 +3,7 @@
 #include "Configuration.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
+#include "libtorch-tidy/Report/Rules.h"
 
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Files.h"
@@ -134,7 +135,7 @@ struct Configuration::Impl {
       const bool Ours =
           Glob.starts_with("torch") || (!Removes && IsCommandLine);
       const GlobList Pattern(Glob);
-      if (Ours && none_of(allChecks(), [&](const Check &C) {
+      if (Ours && none_of(allRules(), [&](const CheckInfo &C) {
             return Pattern.contains(C.Name);
           }))
         Complain(Glob, "unknown check '" + Glob +
@@ -239,10 +240,12 @@ Configuration::Fate Configuration::judge(Finding &F, StringRef Unit) {
        Matches(O.ExcludeHeaderFilterRegex.value_or(""))))
     return Fate::HeaderFilter;
   F.IsError = GlobList(O.WarningsAsErrors.value_or("")).contains(F.Check);
-  const auto Contents = [&](StringRef File) {
-    return Self->Sources.contents(File);
-  };
-  return Self->Comments.suppresses(F, Contents) ? Fate::NoLint : Fate::Shown;
+  return isSilenced(F) ? Fate::NoLint : Fate::Shown;
+}
+
+bool Configuration::isSilenced(const Finding &F) {
+  return Self->Comments.suppresses(
+      F, [&](StringRef File) { return Self->Sources.contents(File); });
 }
 
 void Configuration::printWarnings(raw_ostream &OS) {

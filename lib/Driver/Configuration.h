@@ -35,6 +35,9 @@ public:
   /// Under the configuration for `Unit`, which may make the finding an error.
   Fate judge(Finding &F, llvm::StringRef Unit);
 
+  /// By a NOLINT comment.
+  bool isSilenced(const Finding &F);
+
   /// What was wrong with the configuration read so far.
   llvm::Error takeErrors();
   /// Prints what has been passed over in it, as clang-tidy would pass it over.

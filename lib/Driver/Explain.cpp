@@ -1,9 +1,9 @@
 //===- Explain.cpp - Printing a check's page ------------------------------===//
 
 #include "Options.h"
-#include "libtorch-tidy/Checks/Checks.h"
 #include "libtorch-tidy/Driver/Commands.h"
 #include "libtorch-tidy/Report/Pages.h"
+#include "libtorch-tidy/Report/Rules.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -13,7 +13,7 @@ namespace torchtidy {
 int explainCommand(ArrayRef<const char *> Args) {
   if (Args.empty() || StringRef(Args[0]) == "--help") {
     outs() << "usage: libtorch-tidy explain CHECK\n\n";
-    for (const Check &C : allChecks())
+    for (const CheckInfo &C : allRules())
       outs() << formatv("  {0,-32} {1}\n", C.Name, C.Summary);
     return Args.empty() ? driver::Incomplete : driver::Clean;
   }

@@ -64,8 +64,13 @@ static ArrayRef<const char *> ownArguments(ArrayRef<const char *> Args,
   if (Of != Grammar::Run)
     return Args;
   size_t End = 0;
-  while (End < Args.size() && Args[End][0] == '-')
-    End += StringRef(Args[End]).contains('=') ? 1 : 2;
+  while (End < Args.size() && Args[End][0] == '-') {
+    const StringRef Name = StringRef(Args[End]).ltrim('-');
+    const cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
+    const bool IsFlag =
+        Option && Option->getValueExpectedFlag() != cl::ValueRequired;
+    End += IsFlag || StringRef(Args[End]).contains('=') ? 1 : 2;
+  }
   return Args.take_front(End);
 }
 
@@ -149,15 +154,18 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
       desc("Print what is known of each tensor passed to this function"));
   static String Findings("findings"), Report("report"), TraceDir("trace-dir"),
       Binaries("binaries");
+  static Flag FindNan("find-nan");
   static List Unknown(cl::Sink);
 
   using OptionList = SmallVector<const cl::Option *>;
-  const OptionList OfRun{&Findings, &Report, &Output, &TraceDir, &Torch};
+  const OptionList OfAll{&Output,     &Checks,   &Config,
+                         &ConfigFile, &Baseline, &WriteBaseline};
+  const OptionList OfRun{&Findings, &Report, &TraceDir, &Torch, &FindNan};
   const OptionList OfTraces{&Findings, &Report, &Binaries};
   removeOptions([&](const cl::Option &Option) {
     if (Of == Grammar::Run)
-      return !is_contained(OfRun, &Option);
-    return &Option == &TraceDir ||
+      return !is_contained(OfRun, &Option) && !is_contained(OfAll, &Option);
+    return &Option == &TraceDir || &Option == &FindNan ||
            (Of == Grammar::Check && is_contained(OfTraces, &Option));
   });
 
@@ -195,7 +203,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
   if (!Unknown.empty())
     return unknownOption(Unknown.front());
   for (const auto &[Name, Option] : cl::getRegisteredOptions())
-    if (Option->getNumOccurrences() && Option != &Output)
+    if (Option->getNumOccurrences() && !is_contained(OfAll, Option))
       (is_contained(OfTraces, Option) ? O.OnlyForTraces : O.OnlyForShards) =
           ((Name.size() == 1 ? "-" : "--") + Name).str();
 
@@ -233,6 +241,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
   O.Report = Report;
   O.TraceDir = TraceDir;
   O.Binaries = Binaries;
+  O.FindNan = FindNan;
   if (Given(Shard))
     if (Error E = parseShard(Shard, O))
       return E;

@@ -5,6 +5,7 @@
 
 #include "libtorch-tidy/Parse/ParseOptions.h"
 #include "libtorch-tidy/Project/Request.h"
+#include "libtorch-tidy/Report/Format.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -14,8 +15,6 @@
 namespace torchtidy::driver {
 
 enum Status : int { Clean = 0, HasFindings = 1, Incomplete = 2 };
-
-enum class Format { Text, Json, Sarif, GitHub, GitLab, Html };
 
 /// `doctor` has the grammar of a check.
 enum class Grammar { Check, Run, Report };
@@ -53,6 +52,7 @@ struct Options : Request, ParseOptions {
   std::string Report;
   std::string TraceDir;
   std::string Binaries;
+  bool FindNan = false;
   bool Help = false;
   /// `report` has two jobs, each of which refuses the other's options. These
   /// name one that was given.

@@ -1,5 +1,6 @@
 //===- Run.cpp - The run and report subcommands ---------------------------===//
 
+#include "RunSelection.h"
 #include "Shards.h"
 #include "libtorch-tidy/Confirm/Confirm.h"
 #include "libtorch-tidy/Driver/Commands.h"
@@ -21,10 +22,16 @@ lines hold the memory. Send SIGUSR1 for the table while it runs.
 
   --findings=FILE   give verdicts on the output of --format=json
   --report=FILE     also write the report as JSON
-  --format=FORMAT   print it as text (the default), json or html
+  --format=FORMAT   print it as text (the default), json, html, sarif, github
+                    or gitlab
+  --find-nan        read every result, to find the line that first makes a NaN
+                    or an infinity; this is slow
   --trace-dir=DIR   where to keep the traces (default: beside the --report
                     file, or else in the cache)
   --torch=PREFIX    the program's LibTorch, if its headers are not beside it
+
+--checks, --config, --config-file, --baseline and --write-baseline apply to the
+findings that the run makes itself, as do .clang-tidy and NOLINT.
 )";
 
 constexpr StringLiteral ReportUsage =
@@ -38,46 +45,30 @@ of a check, such as --baseline and --diff.
 
   --findings=FILE   give verdicts on the output of --format=json
   --report=FILE     also write the report as JSON
-  --format=FORMAT   print it as text (the default), json or html
+  --format=FORMAT   print it as text (the default), json, html, sarif, github
+                    or gitlab
   --binaries=DIR    where to look for binaries that have moved
+
+--checks, --config, --config-file, --baseline and --write-baseline are as for
+'run'.
 )";
 
 using Job = Expected<confirm::Conclusion>(ArrayRef<std::string>,
                                           const confirm::Settings &);
 
-Expected<confirm::Settings::Form> formFor(Format Output) {
-  using Form = confirm::Settings::Form;
-  const auto Refuse = [](StringRef Name) {
-    return createStringError("a run's report is text, json or html, not '" +
-                             Name + "'");
-  };
-  switch (Output) {
-  case Format::Text:
-    return Form::Text;
-  case Format::Json:
-    return Form::Json;
-  case Format::Html:
-    return Form::Html;
-  case Format::Sarif:
-    return Refuse("sarif");
-  case Format::GitHub:
-    return Refuse("github");
-  case Format::GitLab:
-    return Refuse("gitlab");
-  }
-  llvm_unreachable("unknown format");
-}
-
 int perform(Job &Do, const Options &Opts, ArrayRef<std::string> Operands,
             StringRef IfNone) {
-  Expected<confirm::Settings::Form> Form = formFor(Opts.Output);
-  if (!Form)
-    return fail(Form.takeError());
   if (Operands.empty())
     return fail(createStringError(IfNone + "; see --help"));
+  RunSelection Wanted(Opts);
+  if (Error E = Wanted.prepare())
+    return fail(std::move(E));
   Expected<confirm::Conclusion> Reached =
-      Do(Operands, {*Form, Opts.Findings, Opts.Report, Opts.TraceDir,
-                    Opts.Torch, Opts.Binaries});
+      Do(Operands, {Opts.Output, Opts.Findings, Opts.Report, Opts.TraceDir,
+                    Opts.Torch, Opts.Binaries, Opts.FindNan,
+                    [&](std::vector<Finding> &Own, confirm::Hidden &Counts) {
+                      return Wanted.apply(Own, Counts);
+                    }});
   if (!Reached)
     return fail(Reached.takeError());
   if (Reached->ProgramStatus)

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Report/Rules.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -19,13 +20,7 @@ static std::string folderOf(StringRef Path) {
       .str();
 }
 
-Error Selection::prepare(ArrayRef<std::string> Paths,
-                         Diff::BaseReader ReadBase) {
-  for (const std::string &Path : Paths)
-    Scope.push_back(absolutePath(Path));
-  if (Scope.empty())
-    Scope.push_back(absolutePath("."));
-
+Error openBaseline(const Options &Opts, std::optional<Baseline> &Known) {
   if (!Opts.Baseline.empty())
     if (Error E = Baseline::read(Opts.Baseline).moveInto(Known))
       return E;
@@ -39,6 +34,17 @@ Error Selection::prepare(ArrayRef<std::string> Paths,
         return createStringError(toString(std::move(E)) +
                                  "; to replace it, remove it first");
   }
+  return Error::success();
+}
+
+Error Selection::prepare(ArrayRef<std::string> Paths,
+                         Diff::BaseReader ReadBase) {
+  for (const std::string &Path : Paths)
+    Scope.push_back(absolutePath(Path));
+  if (Scope.empty())
+    Scope.push_back(absolutePath("."));
+  if (Error E = openBaseline(Opts, Known))
+    return E;
   if (!Opts.Diff.empty()) {
     const std::string Prefix = "--diff=" + Opts.Diff + ": ";
     Expected<Changes> Changed =
@@ -66,7 +72,7 @@ void Selection::applyBaseline(Results &All, SourceFiles &Sources) {
   // A finding that this run could not have made is not known to be gone.
   const auto InScope = [&](const Baseline::Entry &E) {
     const std::string File = absolutePath(E.File, Root);
-    if (Opts.Shard || !All.Errors.empty() ||
+    if (Opts.Shard || !All.Errors.empty() || isRunRule(E.Check) ||
         none_of(Scope, [&](StringRef Path) {
           return File == Path || isBelow(File, Path);
         }))

@@ -10,6 +10,10 @@
 
 namespace torchtidy::driver {
 
+/// Reads the file that `--baseline` or `--write-baseline` names, if either
+/// does.
+llvm::Error openBaseline(const Options &Opts, std::optional<Baseline> &Known);
+
 class Selection {
 public:
   Selection(const Options &Opts, Configuration &Config)

@@ -1,6 +1,7 @@
 torchtidy_library(TorchTidyReport
   Baseline.cpp Changes.cpp Display.cpp Export.cpp Fingerprint.cpp Fixer.cpp Git.cpp GitHub.cpp
-  GitLab.cpp Html.cpp HtmlMemory.cpp Json.cpp Pages.cpp Sarif.cpp SourceFiles.cpp Summary.cpp Text.cpp
+  GitLab.cpp Html.cpp HtmlChart.cpp HtmlMemory.cpp Json.cpp Pages.cpp Record.cpp Sarif.cpp
+  SourceFiles.cpp Summary.cpp Text.cpp
   DEPS TorchTidySupport "${CLANG_CPP_LIBRARY}"
   PCH ${TORCHTIDY_COMMON_HEADERS})
 # Clang warns about the insides of std::stable_sort in libstdc++ 12.

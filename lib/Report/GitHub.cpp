@@ -44,6 +44,11 @@ void writeGitHub(const Results &All, SourceFiles &Sources, raw_ostream &OS) {
       return formatv("{0}:{1}: {2}", checkoutPath(Where.File), Where.Line, Text)
           .str();
     };
+    // A run may not know the line.
+    if (!F.Where.Line) {
+      annotate(F.IsError, "", F.Check, F.Message, OS);
+      continue;
+    }
     std::string Message = Line(F.Where, F.Message);
     for (const Note &N : F.Notes)
       Message += '\n' + Line(N.Where, "note: " + N.Message);

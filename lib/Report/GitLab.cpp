@@ -1,8 +1,8 @@
 //===- GitLab.cpp - Findings as a GitLab Code Quality report --------------===//
 
-#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Report/Rules.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,10 +12,10 @@ using namespace llvm;
 
 namespace torchtidy {
 
-static StringRef severityOf(const Finding &F) {
+static StringRef ratingOf(const Finding &F) {
   if (F.IsError)
     return "blocker";
-  switch (findCheck(F.Check)->Level) {
+  switch (severityOf(F.Check)) {
   case Severity::Result:
     return "critical";
   case Severity::Memory:
@@ -52,8 +52,9 @@ void writeGitLab(const Results &All, raw_ostream &OS) {
       AddGap(R.Accepted, describeGap(R), checkoutPath(R.File),
              checkoutPath(R.File));
   for (const Finding &F : All.Findings)
-    Add(F.Check, severityOf(F), F.Message, F.Id, checkoutPath(F.Where.File),
-        F.Where.Line);
+    Add(F.Check, ratingOf(F), F.Message, F.Id,
+        F.Where.File.empty() ? "." : checkoutPath(F.Where.File),
+        std::max(F.Where.Line, 1U));
   OS << formatv("{0:2}\n", json::Value(std::move(Issues)));
 }
 

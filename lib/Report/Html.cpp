@@ -2,9 +2,9 @@
 
 #include "libtorch-tidy/Report/Html.h"
 #include "Markup.h"
-#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Report/Json.h"
+#include "libtorch-tidy/Report/Rules.h"
 #include "libtorch-tidy/Support/Paths.h"
 
 using namespace llvm;
@@ -23,13 +23,11 @@ constexpr unsigned ContextLines = 2;
 struct Item {
   Finding Subject;
   Record Fields;
-  /// Null for what only a run can report.
-  const CheckInfo *Rule = nullptr;
 
   StringRef verdict() const {
     return Fields.flag("static_only") ? "static-only" : Fields.text("verdict");
   }
-  Severity level() const { return Rule ? Rule->Level : Severity::Result; }
+  Severity level() const { return severityOf(Subject.Check); }
   auto rank() const {
     static constexpr StringLiteral Order[] = {
         "confirmed", "suspected", "static-only", "not-observed", "not-reached"};
@@ -58,7 +56,6 @@ public:
       json::Path::Root Ignored;
       Item &I = Items.emplace_back(Item{{}, Record(V.getAsObject())});
       fromJSON(V, I.Subject, Ignored);
-      I.Rule = findCheck(I.Subject.Check);
     }
     stable_sort(Items, [](const Item &A, const Item &B) {
       return A.rank() < B.rank();
@@ -76,7 +73,7 @@ public:
     summary();
     gaps();
     index();
-    writeMemory(Report, OS);
+    writeMemory(Report, Sources, OS);
     if (!Items.empty())
       OS << "<h2>Details</h2>\n";
     for (const auto [Number, I] : enumerate(Items))
@@ -102,6 +99,8 @@ private:
       OS << ", " << Hidden << " more hidden by the header filter";
     if (const int64_t Hidden = Suppressed.number("nolint"))
       OS << ", " << Hidden << " more hidden by NOLINT";
+    if (const int64_t Hidden = Suppressed.number("checks"))
+      OS << ", " << Hidden << " more of checks that are off";
     const Record Tensors = Report.record("coverage");
     if (const int64_t Total = Tensors.number("tensor_functions"))
       OS << ". Tensor functions: " << Tensors.number("read") << " of " << Total

@@ -4,10 +4,10 @@
 #define LIBTORCH_TIDY_LIB_REPORT_MARKUP_H
 
 #include "libtorch-tidy/Report/Display.h"
+#include "libtorch-tidy/Report/Record.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 namespace torchtidy::html {
 
@@ -19,40 +19,6 @@ inline std::string escaped(llvm::StringRef Text) {
   return Safe;
 }
 
-/// A JSON object whose missing members read as empty.
-class Record {
-public:
-  explicit Record(const llvm::json::Object *Fields) : Fields(Fields) {}
-
-  llvm::StringRef text(llvm::StringRef Key) const {
-    return Fields ? Fields->getString(Key).value_or("") : "";
-  }
-  int64_t number(llvm::StringRef Key) const {
-    return Fields ? Fields->getInteger(Key).value_or(0) : 0;
-  }
-  bool flag(llvm::StringRef Key) const {
-    return Fields && Fields->getBoolean(Key).value_or(false);
-  }
-  Record record(llvm::StringRef Key) const {
-    return Record(Fields ? Fields->getObject(Key) : nullptr);
-  }
-  llvm::ArrayRef<llvm::json::Value> values(llvm::StringRef Key) const {
-    const llvm::json::Array *List = Fields ? Fields->getArray(Key) : nullptr;
-    if (!List)
-      return {};
-    return {List->data(), List->size()};
-  }
-  std::vector<Record> records(llvm::StringRef Key) const {
-    std::vector<Record> List;
-    for (const llvm::json::Value &V : values(Key))
-      List.emplace_back(V.getAsObject());
-    return List;
-  }
-
-private:
-  const llvm::json::Object *Fields;
-};
-
 /// `file:line`, escaped. Without debug information there is only a function.
 inline std::string place(llvm::StringRef File, int64_t Line,
                          llvm::StringRef Function = {}) {
@@ -63,8 +29,17 @@ inline std::string place(llvm::StringRef File, int64_t Line,
                                    : "an unknown place");
 }
 
+inline std::string placeOfRow(const Record &Row) {
+  return place(Row.text("file"), Row.number("line"), describeUnknownPlace(Row));
+}
+
 /// The chart and the tables of a run's memory.
-void writeMemory(const Record &Report, llvm::raw_ostream &OS);
+void writeMemory(const Record &Report, SourceFiles &Sources,
+                 llvm::raw_ostream &OS);
+/// A band for each of `Rows`, which must not be empty, and one for the rest of
+/// the device's total.
+void writeChart(const Record &Device, llvm::ArrayRef<Record> Rows, bool BySteps,
+                llvm::raw_ostream &OS);
 
 } // namespace torchtidy::html
 

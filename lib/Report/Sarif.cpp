@@ -1,9 +1,9 @@
 //===- Sarif.cpp - Findings as SARIF 2.1.0 --------------------------------===//
 
-#include "libtorch-tidy/Checks/Table.h"
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Report/Pages.h"
+#include "libtorch-tidy/Report/Rules.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -94,17 +94,22 @@ public:
   explicit ResultWriter(SourceFiles &Sources) : Sources(Sources) {}
 
   Object result(const Finding &F) {
-    const CheckInfo *Rule = findCheck(F.Check);
     Object Place = location(F.Where);
     if (!F.Function.empty())
       Place["logicalLocations"] = Array{Object{
           {"fullyQualifiedName", jsonText(F.Function)}, {"kind", "function"}}};
-    Object Result{{"ruleId", F.Check},
-                  {"ruleIndex", Rule - CheckTable},
-                  {"level", F.IsError ? "error" : rate(Rule->Level).Level},
-                  {"message", message(F.Message)},
-                  {"locations", Array{std::move(Place)}},
-                  {"partialFingerprints", Object{{"libtorchTidyId/v1", F.Id}}}};
+    Object Result{
+        {"ruleId", F.Check},
+        {"level", F.IsError ? "error" : rate(severityOf(F.Check)).Level},
+        {"message", message(F.Message)},
+        {"locations", Array{std::move(Place)}},
+        {"partialFingerprints", Object{{"libtorchTidyId/v1", F.Id}}}};
+
+    if (F.Where.File.empty())
+      Result.erase("locations");
+    for (const auto [Index, Rule] : enumerate(allRules()))
+      if (Rule.Name == F.Check)
+        Result["ruleIndex"] = Index;
 
     Array Steps, Fixes;
     if (!F.Fix.empty())
@@ -167,15 +172,27 @@ private:
 
 } // namespace
 
-void writeSarif(const Results &All, SourceFiles &Sources, raw_ostream &OS) {
+void writeSarif(const Results &All, SourceFiles &Sources, raw_ostream &OS,
+                ArrayRef<StringRef> Verdicts) {
   ResultWriter Writer(Sources);
   Array Findings;
   for (const Finding &F : All.Findings)
     Findings.push_back(Writer.result(F));
+  for (const auto [Entry, Verdict] : zip(Findings, Verdicts)) {
+    Object &Result = *Entry.getAsObject();
+    Result["properties"] = Object{{"verdict", Verdict}};
+    if (Verdict == "not-observed" || Verdict == "not-reached") {
+      Result["kind"] = "informational";
+      Result["level"] = "none";
+    }
+  }
+  Array Rules;
+  for (const CheckInfo &Rule : allRules())
+    Rules.push_back(rule(Rule));
   Object Tool{{"name", "libtorch-tidy"},
               {"version", TORCHTIDY_VERSION},
               {"semanticVersion", TORCHTIDY_VERSION},
-              {"rules", Array(map_range(CheckTable, rule))}};
+              {"rules", std::move(Rules)}};
   Object Run{
       {"tool", Object{{"driver", std::move(Tool)}}},
       {"properties",

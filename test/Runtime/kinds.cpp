@@ -100,6 +100,79 @@ void sharedHelper() {
   // CHECK-NEXT: given: confirmed retained-graph line [[#@LINE-16]] Mean
 }
 
+// Of the stores that a kept tensor could have reached, only one ran.
+// CHECK-LABEL: == store-not-run
+void storeNotRun() {
+  Tensor W = weights();
+  std::vector<Tensor> Losses, Debugged;
+  for (int Step = 0; Step < 20; ++Step) {
+    Tensor Loss = layer(W).mean(); // ORIGIN
+    Loss.backward();
+    Losses.push_back(Loss); // FINDING: retained-graph
+    if (W.numel() == 0)
+      Debugged.push_back(Loss); // FINDING: retained-graph
+  }
+  // CHECK-NEXT: given: confirmed retained-graph line [[#@LINE-4]]
+  // CHECK-NEXT: given: suspected {{.*}} cannot tell whether this store is one that ran
+  // CHECK-NOT: given:
+}
+
+// CHECK-LABEL: == two-leaks
+Tensor criterionOf(const Tensor &W) { return layer(W).mean(); }
+
+void twoLeaks() {
+  Tensor W = weights();
+  std::vector<Tensor> First, Second;
+  Tensor Total;
+  for (int Step = 0; Step < 30; ++Step) {
+    First.push_back(criterionOf(W));
+    Second.push_back(criterionOf(W));
+    (First.back() + Second.back()).backward();
+    Total = Step ? Total + First.back() : First.back().clone();
+  }
+  // CHECK-DAG: alone: confirmed retained-graph line [[#@LINE-12]] First
+  // CHECK-DAG: alone: confirmed retained-graph line [[#@LINE-13]] Second
+  // CHECK-DAG: alone: confirmed retained-graph line [[#@LINE-4]] Total {{.*}} other tensors keep the same graphs
+}
+
+// Correct programs that keep many graphs.
+// CHECK-LABEL: == meant-graphs
+void meantGraphs() {
+  std::vector<Tensor> Layers, Skips, Activations, Tasks;
+  for (int I = 0; I < 12; ++I)
+    Layers.push_back(weights());
+  Tensor X = torch::rand({2, 64}), Norm = torch::zeros({});
+  for (const Tensor &W : Layers) {
+    Skips.push_back(X = X.mm(W));
+    Norm = Norm + W.square().sum();
+  }
+  for (int I = 0; I < 12; ++I) {
+    Activations.push_back(layer(Layers[0]));
+    Activations.back().retain_grad();
+    Activations.back().sum().backward();
+  }
+  for (int I = 0; I < 12; ++I)
+    Tasks.push_back(layer(Layers[0]).mean());
+  for (const Tensor &Loss : Tasks)
+    Loss.backward();
+  torch::l1_loss(X.detach(), X.detach().to(torch::kDouble));
+  // CHECK-NOT: alone:
+}
+
+// Storages that are room to grow into.
+// CHECK-LABEL: == arenas
+void arenas() {
+  std::vector<Tensor> Caches, Buffers;
+  for (int Layer = 0; Layer < 4; ++Layer) {
+    Caches.push_back(torch::zeros({4096, 128}).narrow(0, 0, 1));
+    Buffers.push_back(torch::zeros({4096, 128}).resize_({1, 128}));
+  }
+  for (int Length = 2; Length < 50; ++Length)
+    for (Tensor &Cache : Caches)
+      Cache = Cache.as_strided({Length, 128}, {128, 1});
+  // CHECK-NOT: alone:
+}
+
 // A finding written by hand has no origins, and its line runs no operation.
 // CHECK-LABEL: == no-origins
 void noOrigins() {
@@ -125,7 +198,7 @@ void evaluation() {
     Scores.push_back(Out.sum()); // FINDING: retained-graph
   }
   // CHECK-NEXT: given: confirmed missing-no-grad
-  // CHECK-NEXT: given: confirmed {{.*}} saved_bytes_per_step=16384 step=iteration
+  // CHECK-NEXT: given: confirmed {{.*}} saved_bytes_per_step=16384 {{.*}} step=iteration
   // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-4]] Scores
 }
 
@@ -311,7 +384,7 @@ void fairViews() {
   for (; !Queue.empty(); Queue.pop_back())
     Queue.back().sum();
   // CHECK-COUNT-3: given: not-observed
-  // CHECK-NOT: alone:
+  // CHECK-NOT: alone: {{.*}} retained-view
   // A storage counts once, however many views it has.
   // CHECK: memory: line [[#@LINE-14]] Table {{.*}} tensors=1 bytes=2097152{{$}}
 }
@@ -448,6 +521,10 @@ int main(int Argc, char **Argv) {
                       {"retain-graph", retainGraph},
                       {"never-run", neverRun},
                       {"shared-helper", sharedHelper},
+                      {"store-not-run", storeNotRun},
+                      {"two-leaks", twoLeaks},
+                      {"meant-graphs", meantGraphs},
+                      {"arenas", arenas},
                       {"no-origins", noOrigins},
                       {"evaluation", evaluation},
                       {"evaluation-total", evaluationTotal},

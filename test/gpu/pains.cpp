@@ -116,7 +116,7 @@ void badIndex(bool Fixed) {
   std::printf("usable: %d\n", Table(Tokens[0]).isfinite().all().item<bool>());
   // CHECK-NEXT: given: confirmed index-out-of-range line [[#@LINE-5]]
   // CHECK-SAME: high=499 low=0 {{.*}} position=[1, 1] value=500
-  // CHECK-NEXT: alone: confirmed index-out-of-range line [[#@LINE-7]]
+  // CHECK-NEXT: alone: suspected index-out-of-range line [[#@LINE-7]]
   // CHECK: output: {{.*}}libtorch-tidy: {{.*}}pains.cpp:[[#@LINE-8]]: index 500 at
   // CHECK-SAME: position [1, 1] {{.*}} the valid range is [0, 499]
   // CHECK-NEXT: output: usable: 1
@@ -148,8 +148,8 @@ void growingBuffer(bool Fixed) {
       Actions.clear();
     }
   }
-  // The buffer comes first, though the data set is larger.
-  // CHECK-NEXT: memory: line [[#@LINE-11]] Observation in Rollout
+  // CHECK-NEXT: alone: suspected memory-growth line [[#@LINE-10]] Observation
+  // CHECK: memory: line [[#@LINE-11]] Observation in Rollout
   // CHECK-SAME: tensors=400 bytes=6553600 growing=163840/step
   // CHECK-NEXT: memory: line [[#@LINE-18]] Dataset {{.*}} bytes=16777216{{$}}
   // CHECK-NEXT: memory: line [[#@LINE-12]] Actions {{.*}} growing=10240/step

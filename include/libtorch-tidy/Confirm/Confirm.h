@@ -3,18 +3,26 @@
 #ifndef LIBTORCH_TIDY_CONFIRM_CONFIRM_H
 #define LIBTORCH_TIDY_CONFIRM_CONFIRM_H
 
+#include "libtorch-tidy/Finding.h"
+#include "libtorch-tidy/Report/Format.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <functional>
 #include <string>
 
 namespace torchtidy::confirm {
 
+/// How many of a run's own findings are not shown.
+struct Hidden {
+  int64_t ByComment = 0;
+  int64_t CheckOff = 0;
+  int64_t InBaseline = 0;
+};
+
 /// A path that is empty is not given.
 struct Settings {
-  enum class Form : uint8_t { Text, Json, Html };
-
   /// Of what is printed.
-  Form Output = Form::Text;
+  Format Output = Format::Text;
   /// The findings to give verdicts on.
   std::string FindingsFile;
   /// Gets the report as JSON.
@@ -25,6 +33,9 @@ struct Settings {
   std::string Torch;
   /// A folder with binaries that have moved.
   std::string Binaries;
+  bool FindNan = false;
+  /// Removes those of the run's own findings that the user does not want.
+  std::function<llvm::Error(std::vector<Finding> &, Hidden &)> Select;
 };
 
 struct Conclusion {

@@ -14,8 +14,9 @@ namespace torchtidy {
 void printText(llvm::ArrayRef<Finding> Findings, SourceFiles &Sources,
                llvm::raw_ostream &OS);
 
-void writeSarif(const Results &All, SourceFiles &Sources,
-                llvm::raw_ostream &OS);
+/// A run gives a verdict for each finding.
+void writeSarif(const Results &All, SourceFiles &Sources, llvm::raw_ostream &OS,
+                llvm::ArrayRef<llvm::StringRef> Verdicts = {});
 void writeGitHub(const Results &All, SourceFiles &Sources,
                  llvm::raw_ostream &OS);
 void writeGitLab(const Results &All, llvm::raw_ostream &OS);

@@ -24,6 +24,7 @@ constexpr const char *TraceSuffix = ".trace";
 
 constexpr const char *SocketVariable = "LIBTORCH_TIDY_SOCKET";
 constexpr const char *TraceDirVariable = "LIBTORCH_TIDY_TRACE_DIR";
+constexpr const char *FindNanVariable = "LIBTORCH_TIDY_FIND_NAN";
 
 // A request is `VERB NUMBER PATH\n`.
 /// NUMBER is 1 if CUDA is loaded; PATH is libtorch_cpu. Answers with the path

@@ -16,7 +16,7 @@ inline bool isLibrarySource(std::string_view Path) {
   for (std::string_view Folder :
        {"/include/ATen/", "/include/c10/", "/include/torch/",
         "/include/pybind11/", "/include/c++/", "/usr/include/",
-        "/libstdc++-v3/", "/sysdeps/"})
+        "-linux-gnu/c++/", "/libstdc++-v3/", "/sysdeps/"})
     if (Path.find(Folder) != std::string_view::npos)
       return true;
   return false;

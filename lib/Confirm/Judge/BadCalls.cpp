@@ -60,7 +60,8 @@ std::optional<Observation> judgeLossDtypes(const Call &C,
                                            const ArgumentTypes &Types) {
   const std::string &First = Types.Arguments[0].Dtype;
   for (const TensorArgument &A : drop_begin(Types.Arguments)) {
-    bool Reportable = Types.IsLoss;
+    // With no graph it is a measurement, which may mean to be more precise.
+    bool Reportable = Types.IsLoss && (C.Attached || C.Threw);
     if (clash(First, A.Dtype, Types)) {
       Reportable &= A.Name != "target" || !takesLabels(C.Op);
     } else if (!isFloating(First) || isFloating(A.Dtype)) {
@@ -147,10 +148,6 @@ std::optional<std::vector<int64_t>> outerShape(ArrayRef<int64_t> A,
   return GrowsA && GrowsB ? std::optional(Result) : std::nullopt;
 }
 
-std::string describeShape(ArrayRef<int64_t> Shape) {
-  return "[" + join(map_range(Shape, itostr), ", ") + "]";
-}
-
 std::optional<Observation> judgeLossShapes(const Process &P, const Call &C,
                                            const ArgumentTypes &Types) {
   bool IsLoss = isAnyOf(C.Op, {"mse_loss", "l1_loss", "smooth_l1_loss",
@@ -185,7 +182,10 @@ std::optional<Observation> judgeIndex(const Call &C) {
   Observation O{check_name::indexOutOfRange, &C, Verdict::Confirmed};
   O.Figures["op"] = C.Op;
   if (C.Rejected) {
-    O.Alone = Verdict::Confirmed;
+    // On the CPU it is an ordinary exception, which a program may rely on to
+    // refuse a bad request. On a device it would have spoilt the context.
+    O.Alone = C.Rejected->Device == "cpu" && !C.WasFatal ? Verdict::Suspected
+                                                         : Verdict::Confirmed;
     O.Message = "a value given to " + C.Op + " is out of range";
     O.Evidence = C.Rejected->Message;
     O.Figures["value"] = C.Rejected->Value;
@@ -197,14 +197,21 @@ std::optional<Observation> judgeIndex(const Call &C) {
   }
   if (!C.Threw)
     return std::nullopt;
-  // LibTorch checks a plain integer on the host, and says enough itself.
-  if (!isAnyOf(C.Op, {"select", "narrow", "topk"}))
+  if (!checksOnHost(C.Op))
     O.OnFinding = Verdict::Suspected;
   O.Evidence = C.Op + " threw an exception here";
   return O;
 }
 
 } // namespace
+
+bool checksOnHost(StringRef Op) {
+  return isAnyOf(Op, {"select", "narrow", "topk"});
+}
+
+std::string describeShape(ArrayRef<int64_t> Shape) {
+  return "[" + join(map_range(Shape, itostr), ", ") + "]";
+}
 
 std::string describeArguments(const ArgumentTypes &Types) {
   return join(map_range(Types.Arguments,
@@ -225,6 +232,11 @@ void findBadCalls(const Process &P, std::vector<Observation> &Into) {
         continue;
       Add(judgeLossDtypes(C, Types));
       Add(judgeLossShapes(P, C, Types));
+    }
+    for (const ArgumentTypes &Types :
+         C.FailedWith.empty() ? C.Dtypes : C.FailedWith) {
+      if (Types.Arguments.empty() || isConversion(C.Op) || C.InBackward)
+        continue;
       Add(judgeInputDtypes(C, Types));
       Add(judgeIndexType(C, Types));
     }

@@ -14,8 +14,6 @@ namespace {
 /// Fewer could be the layers of a model.
 constexpr int64_t MinGrownTensors = 8;
 constexpr int64_t MinStepsForRate = 3;
-/// A growing line goes to the top once it holds one part in this of the total.
-constexpr int64_t SizeableShare = 20;
 constexpr size_t MaxHistoryPoints = 200;
 
 using LineKey = std::pair<std::string, std::string>;
@@ -29,7 +27,8 @@ struct Sample {
 };
 
 /// Growing means that the line held more and more for as long as it ran.
-void judgeGrowth(ArrayRef<Sample> Samples, MemoryLine &Line) {
+void judgeGrowth(ArrayRef<Sample> Samples, ArrayRef<Snapshot> Snapshots,
+                 MemoryLine &Line) {
   if (Samples.empty())
     return;
   const Sample &End = Samples.back();
@@ -46,9 +45,11 @@ void judgeGrowth(ArrayRef<Sample> Samples, MemoryLine &Line) {
   Sample Late; // Three quarters of the way through.
   for (const Sample &S : Samples) {
     // A buffer that is cleared is not a leak, and nor is a step's activations.
-    if (Most.Storages >= MinGrownTensors && 2 * S.Storages < Most.Storages)
+    // Early on, they may outweigh a leak from the same line.
+    if (Most.Storages >= MinGrownTensors && 2 * S.Storages < Most.Storages &&
+        2 * S.Hits >= First.Hits + Last.Hits)
       return;
-    if (S.Storages > Most.Storages)
+    if (std::tie(S.Storages, S.Bytes) > std::tie(Most.Storages, Most.Bytes))
       Most = S;
     if (4 * (S.Hits - First.Hits) <= 3 * (Last.Hits - First.Hits) &&
         S.Bytes >= Late.Bytes)
@@ -62,11 +63,12 @@ void judgeGrowth(ArrayRef<Sample> Samples, MemoryLine &Line) {
                         return 2 * A.Bytes < B.Bytes;
                       }));
   // A ring buffer has levelled off by then.
-  bool StillRising = Last.Bytes > Late.Bytes + Late.Bytes / 16;
+  bool StillRising =
+      std::max(Most.Bytes, Last.Bytes) > Late.Bytes + Late.Bytes / 16;
   Line.PerStep = Last.Steps - First.Steps >= MinStepsForRate;
-  // Data that is loaded before training starts is not growth either.
+  // Nor is data that is loaded before training, or the graph of one pass.
   bool Lasted = Line.PerStep || (End.Ops - Last.Ops <= Last.Ops &&
-                                 End.Steps - Last.Steps < MinStepsForRate);
+                                 Snapshots.back().Steps == Last.Steps);
   if (!Accumulated || !StillRising || !Lasted)
     return;
 
@@ -77,10 +79,35 @@ void judgeGrowth(ArrayRef<Sample> Samples, MemoryLine &Line) {
   Line.Growing = Line.Growth > 0;
 }
 
+/// At most `MaxHistoryPoints`, the last among them.
+std::vector<Reading> historyFrom(ArrayRef<Sample> Samples) {
+  std::vector<Reading> History;
+  size_t Stride = Samples.size() / MaxHistoryPoints + 1;
+  for (size_t I = (Samples.size() - 1) % Stride; I < Samples.size();
+       I += Stride)
+    History.push_back({Samples[I].Ops, Samples[I].Steps, Samples[I].Bytes});
+  return History;
+}
+
+/// The graph nodes at each snapshot before the exit, with `Clock`'s hits.
+std::vector<Sample> nodeSamples(ArrayRef<Snapshot> Snapshots, int64_t Clock) {
+  std::vector<Sample> Samples;
+  Sample Now;
+  for (const Snapshot &S : Snapshots) {
+    for (const SiteCounts &Counts : S.Counts)
+      if (Counts.Site == Clock)
+        Now.Hits = Counts.Hits;
+    Now = {S.Ops, S.Steps, Now.Hits, S.HasCensus ? S.Nodes : Now.Storages,
+           S.HasCensus ? S.NodeBytes : Now.Bytes};
+    if (S.Reason != "exit")
+      Samples.push_back(Now);
+  }
+  return Samples;
+}
+
 } // namespace
 
-void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
-                      size_t Snapshots, Symbols &Names) {
+void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows, const Snapshot *At, size_t Snapshots, Symbols &Names) {
   struct Entry {
     const MemoryUse *Largest = nullptr;
     MemoryUse Sum;
@@ -102,7 +129,8 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
 
   // The call that holds most is the line's clock.
   std::vector<int64_t> Hits(P.Calls.size());
-  for (const Snapshot &S : ArrayRef(P.Data.Snapshots).take_front(Snapshots)) {
+  const auto Known = ArrayRef(P.Data.Snapshots).take_front(Snapshots);
+  for (const Snapshot &S : Known) {
     for (const SiteCounts &Counts : S.Counts)
       Hits[Counts.Site] = Counts.Hits;
     // By then the locals of main are gone.
@@ -118,10 +146,6 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
       }
   }
 
-  // The rows are the last snapshot's own, or else a peak's.
-  const Snapshot *At = Snapshots ? &P.Data.Snapshots[Snapshots - 1] : nullptr;
-  if (At && At->Memory.data() != Rows.data())
-    At = nullptr;
   for (const auto &[Key, E] : Entries) {
     MemoryLine New;
     const Call &C = P.Calls[E.Largest->Site];
@@ -132,29 +156,67 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
     std::tie(New.Place, New.Device) = Key;
     New.Tensors = E.Sum.Storages ? E.Sum.Storages : E.Sum.Tensors;
     New.Bytes = E.Sum.Bytes;
-    New.IsLoss = C.isLoss();
-    judgeGrowth(E.Samples, New);
+    New.Largest = &C;
+    judgeGrowth(E.Samples, Known, New);
     LineNames Named = nameLine(P, Rows, *E.Largest, At, New.Growing, Names);
     New.Variable = std::move(Named.Variable);
     New.Holder = std::move(Named.Holder);
-    size_t Stride = E.Samples.size() / MaxHistoryPoints + 1;
-    for (size_t I = (E.Samples.size() - 1) % Stride; I < E.Samples.size();
-         I += Stride) {
-      New.History.push_back({E.Samples[I].Ops, E.Samples[I].Bytes});
-      New.HistorySteps.push_back(E.Samples[I].Steps);
-    }
-
-    auto [It, IsNew] = Lines.try_emplace(Key, New);
-    if (IsNew)
-      continue;
-    MemoryLine &Line = It->second;
-    if (New.Growing && !Line.Growing)
-      Line.PerStep = New.PerStep;
-    Line.Tensors += New.Tensors;
-    Line.Bytes += New.Bytes;
-    Line.Growing |= New.Growing;
-    Line.Growth += New.Growth;
+    New.History = historyFrom(E.Samples);
+    merge(P, std::move(New));
   }
+}
+
+void MemoryTable::addNodes(const Process &P, const Snapshot &At,
+                           size_t Snapshots) {
+  if (!At.Nodes)
+    return;
+  MemoryLine New;
+  New.Place = "autograd";
+  New.Device = "cpu";
+  New.Variable = "(graph nodes)";
+  New.Nodes = At.Nodes;
+  New.Bytes = At.NodeBytes;
+  const auto Largest = max_element(
+      At.Graphs, [](auto &A, auto &B) { return A.NodeBytes < B.NodeBytes; });
+  const auto Known = ArrayRef(P.Data.Snapshots).take_front(Snapshots);
+  const std::vector<Sample> Samples =
+      nodeSamples(Known, Largest == At.Graphs.end() ? 0 : Largest->Site);
+  judgeGrowth(Samples, Known, New);
+  New.History = historyFrom(Samples);
+  merge(P, std::move(New));
+}
+
+void MemoryTable::merge(const Process &P, MemoryLine New) {
+  if (!First)
+    First = &P;
+  if (First != &P)
+    New.History.clear();
+  auto [It, IsNew] = Lines.try_emplace({New.Place, New.Device}, New);
+  if (IsNew)
+    return;
+  MemoryLine &Line = It->second;
+  if (New.Growing && !Line.Growing)
+    Line.PerStep = New.PerStep;
+  Line.Tensors += New.Tensors;
+  Line.Nodes += New.Nodes;
+  Line.Bytes += New.Bytes;
+  Line.Growing |= New.Growing;
+  Line.Growth += New.Growth;
+}
+
+std::vector<Reading> MemoryTable::historyOf(StringRef Device) const {
+  if (!First)
+    return {};
+  const std::vector<Snapshot> &All = First->Data.Snapshots;
+  std::vector<Sample> Samples = nodeSamples(All, 0);
+  for (auto [Total, S] : zip(Samples, All)) {
+    if (Device != "cpu")
+      Total.Bytes = 0;
+    for (const MemoryUse &Row : S.Memory)
+      if (Row.Device == Device)
+        Total.Bytes += Row.Bytes;
+  }
+  return historyFrom(Samples);
 }
 
 std::map<std::string, int64_t> MemoryTable::bytesByDevice() const {

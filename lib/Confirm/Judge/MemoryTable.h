@@ -8,7 +8,28 @@
 
 namespace torchtidy::confirm {
 
+/// A growing line matters once it holds one part in this of the total.
+constexpr int64_t SizeableShare = 20;
+
+constexpr llvm::StringLiteral LossBufferAdvice =
+    "a scalar loss can own a buffer the size of its input, even after "
+    "detach(); keep item() or a clone()";
+
+/// The bytes that were held at one snapshot.
+struct Reading {
+  int64_t Ops = 0;
+  int64_t Steps = 0;
+  int64_t Bytes = 0;
+};
+
 struct MemoryLine {
+  bool keepsLossBuffers() const {
+    return Growing && Largest && Largest->isLoss() &&
+           Bytes > Tensors * MaxScalarBytes;
+  }
+
+  /// The call that holds most. Null in the row for graph nodes.
+  const Call *Largest = nullptr;
   Position Where;
   std::string Function;
   /// As `Call::place` says it.
@@ -21,30 +42,37 @@ struct MemoryLine {
   int64_t Tensors = 0;
   /// A storage counts once, at the line that allocated it.
   int64_t Bytes = 0;
-  /// The tensors are results of a loss.
-  bool IsLoss = false;
+  /// In the row for graph nodes, their number.
+  int64_t Nodes = 0;
   bool Growing = false;
   /// Per backward pass, or if `PerStep` is false per execution of the line.
   int64_t Growth = 0;
   bool PerStep = true;
-  /// Bytes against operations run, in the first process that has the line.
-  std::vector<Point> History;
-  /// The backward passes that had run at each point of `History`.
-  std::vector<int64_t> HistorySteps;
+  /// In the first process that the table was given.
+  std::vector<Reading> History;
 };
 
 /// Sums rows from any number of processes.
 class MemoryTable {
 public:
+  /// The rows are from `At`, or if that is null from their device's peak.
   /// Growth is judged from the first `Snapshots` snapshots of `P`.
-  void add(const Process &P, llvm::ArrayRef<MemoryUse> Rows, size_t Snapshots,
+  void add(const Process &P, llvm::ArrayRef<MemoryUse> Rows, const Snapshot *At, size_t Snapshots,
            Symbols &Names);
 
+  /// Adds a row for the graph nodes that `At` counted.
+  void addNodes(const Process &P, const Snapshot &At, size_t Snapshots);
+
+  /// The total on a device, at the points of the lines' histories.
+  std::vector<Reading> historyOf(llvm::StringRef Device) const;
   /// Sizeable growing lines first, and otherwise the largest.
   std::vector<MemoryLine> lines() const;
   std::map<std::string, int64_t> bytesByDevice() const;
 
 private:
+  void merge(const Process &P, MemoryLine New);
+
+  const Process *First = nullptr;
   std::map<std::pair<std::string, std::string>, MemoryLine> Lines;
 };
 

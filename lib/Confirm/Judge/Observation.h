@@ -4,7 +4,7 @@
 #define LIBTORCH_TIDY_LIB_CONFIRM_JUDGE_OBSERVATION_H
 
 #include "Trace/Process.h"
-#include "libtorch-tidy/Checks/Table.h"
+#include "libtorch-tidy/Report/Rules.h"
 #include "llvm/Support/JSON.h"
 
 namespace torchtidy::confirm {
@@ -27,6 +27,11 @@ struct Observation {
   /// Ranks observations with the same verdict.
   int64_t Bytes = 0;
   std::vector<Note> Notes;
+  /// For a view, the call that made its storage. For an error, those that it
+  /// passed through.
+  std::vector<const Call *> Involved;
+  /// For growth: it is mostly what graphs have saved.
+  bool IsInGraphs = false;
 };
 
 /// Graphs that outlive their backward pass, or pile up without one.
@@ -37,6 +42,26 @@ void findRetainedViews(const Process &P, std::vector<Observation> &Into);
 
 /// Wrong dtypes, shapes and indices, which a single call shows.
 void findBadCalls(const Process &P, std::vector<Observation> &Into);
+
+/// The error that ended the process, if LibTorch threw it.
+void findFatalErrors(const Process &P, std::vector<Observation> &Into);
+
+/// The first loss that was not finite, or better, where that began.
+void findNonFinite(const Process &P, std::vector<Observation> &Into);
+
+/// Lines that hold more and more, by an amount that matters.
+void findMemoryGrowth(const Process &P, Symbols &Names,
+                      std::vector<Observation> &Into);
+
+/// Whether LibTorch checks the operator's plain integers on the host.
+bool checksOnHost(llvm::StringRef Op);
+
+/// A holder may also be a remark, in parentheses.
+inline bool isVariableName(llvm::StringRef Holder) {
+  return !Holder.empty() && !Holder.starts_with("(");
+}
+
+std::string describeShape(llvm::ArrayRef<int64_t> Shape);
 
 /// Such as "self is Float, target is Double".
 std::string describeArguments(const ArgumentTypes &Types);

@@ -34,9 +34,10 @@ struct Sample : GraphUse {
   bool AtSecondBackward = false;
 
   int64_t nodes() const { return Spent + Pending; }
-  int64_t bytes() const { return NodeBytes + SavedBytes + TensorBytes; }
-  /// False for a temporary that merely hangs off someone else's leak.
-  bool ownsItsGraph() const { return Tensors >= 3 || 2 * Own >= nodes(); }
+  /// Detaching the held tensors would leave their own storages.
+  int64_t bytes() const { return NodeBytes + SavedBytes; }
+  /// They may be kept for those gradients, which need their nodes.
+  bool retainsGradients() const { return 2 * RetainingGrad > Tensors; }
 };
 
 /// How one measure of a call's graphs moved.
@@ -51,6 +52,15 @@ struct Course {
   bool Levelled = false;
 
   const Sample &top() const { return Rise.back(); }
+
+  /// False for a temporary that merely hangs off someone else's leak. A total
+  /// of losses that are also in a list adds a node of its own each time.
+  bool ownsItsGraph() const {
+    const int64_t Added = top().Own - Rise.front().Own;
+    return top().Tensors >= 3 || 2 * top().Own >= top().nodes() ||
+           (Added >= MinIterationsAlone &&
+            2 * Added >= top().Hits - Rise.front().Hits);
+  }
 };
 
 Course follow(ArrayRef<Sample> Samples, int64_t Sample::*Measure) {
@@ -110,13 +120,22 @@ Observation describe(const Call &At, const Course &C, bool PerStep,
                        Summary.str(), countOf(Nodes, "graph node"),
                        formatBytes(Bytes), Unit, formatBytes(Saved),
                        countOf(Top.nodes(), "node"), formatBytes(Top.bytes()));
-  O.Figures = json::Object{
-      {"nodes", Top.nodes()},          {"bytes", Top.bytes()},
-      {"saved_bytes", Top.SavedBytes}, {"tensor_bytes", Top.TensorBytes},
-      {"node_bytes", Top.NodeBytes},   {"tensors", Top.Tensors},
-      {"backward_passes", Top.Passes}, {"step", Unit},
-      {"nodes_per_step", Nodes},       {"bytes_per_step", Bytes},
-      {"saved_bytes_per_step", Saved}};
+  const int64_t Sole = std::min(Top.SoleBytes, Top.bytes());
+  if (2 * Sole < Top.bytes())
+    O.Evidence += "; other tensors keep the same graphs, and must be detached "
+                  "too to free them";
+  O.Figures = json::Object{{"sole_bytes", Sole},
+                           {"nodes", Top.nodes()},
+                           {"bytes", Top.bytes()},
+                           {"saved_bytes", Top.SavedBytes},
+                           {"tensor_bytes", Top.TensorBytes},
+                           {"node_bytes", Top.NodeBytes},
+                           {"tensors", Top.Tensors},
+                           {"backward_passes", Top.Passes},
+                           {"step", Unit},
+                           {"nodes_per_step", Nodes},
+                           {"bytes_per_step", Bytes},
+                           {"saved_bytes_per_step", Saved}};
   return O;
 }
 
@@ -139,7 +158,9 @@ std::optional<Observation> judgeSpent(const Call &At,
     O.Figures = json::Object{{"nodes", Top.nodes()}, {"bytes", Top.bytes()}};
     return O;
   }
-  if (Top.Passes < MinPasses)
+  // Graphs that were all built before their passes began do not pile up.
+  if (Top.Passes < MinPasses ||
+      (C.Rise.size() > 1 && Top.nodes() <= C.Rise.front().nodes()))
     return std::nullopt;
 
   // A window of recent steps, or a graph that each pass really runs again
@@ -150,8 +171,9 @@ std::optional<Observation> judgeSpent(const Call &At,
                                (Bounded ? "at most " : "") + Twine(Top.Passes) +
                                " finished backward passes were alive at once");
   O.Message = "{0} is kept step after step with its autograd graph";
-  O.OnFinding = Bounded ? Verdict::Suspected : Verdict::Confirmed;
-  if (!Bounded && Top.ownsItsGraph() &&
+  O.OnFinding = Bounded || Top.retainsGradients() ? Verdict::Suspected
+                                                  : Verdict::Confirmed;
+  if (O.OnFinding == Verdict::Confirmed && C.ownsItsGraph() &&
       Top.Passes >= (C.Released ? MinReleasedPassesAlone : MinPassesAlone))
     O.Alone = Top.Reused ? Verdict::Suspected : Verdict::Confirmed;
   return O;
@@ -185,7 +207,10 @@ std::optional<Observation> judgePending(const Process &P, const Call &At,
                       : "and had not been differentiated when the trace ends"));
   O.Message = "{0} is kept with an autograd graph that is not differentiated";
   O.OnFinding = NeverUsed && Settled ? Verdict::Confirmed : Verdict::Suspected;
-  if (!NeverUsed || !Top.ownsItsGraph())
+  // A loop that meets new parameters each time goes over layers, not data.
+  const bool OverLayers = 2 * (Top.Leaves - C.Rise.front().Leaves) >=
+                          Top.Hits - C.Rise.front().Hits;
+  if (!NeverUsed || !C.ownsItsGraph() || OverLayers)
     return O;
   bool IsTotal = Top.TensorBytes <= Top.Tensors * MaxScalarBytes;
   if ((IsTotal ? Iterations : Top.Tensors) >= MinIterationsAlone)

@@ -29,11 +29,35 @@ struct History {
 
 int64_t waste(const ViewUse &V) { return V.StorageBytes - V.ViewBytes; }
 
+/// Whether the program went on to use much more of the storages that `Parent`
+/// had made: they are room to grow into, as a vector's capacity is.
+bool isFilledLater(const Process &P, int64_t Parent) {
+  int64_t Storages = 0;
+  int64_t Used = 0;
+  int64_t UsedAtFirst = 0;
+  for (const Snapshot &S : P.Data.Snapshots) {
+    int64_t Now = 0;
+    int64_t NowUsed = 0;
+    for (const ViewUse &V : S.Views)
+      if (V.Parent == Parent) {
+        Now += V.Storages;
+        NowUsed += V.ViewBytes;
+      }
+    if (Now > Storages) {
+      Storages = Now;
+      UsedAtFirst = NowUsed;
+    }
+    if (Now)
+      Used = NowUsed;
+  }
+  return Used >= 2 * UsedAtFirst;
+}
+
 Verdict judgeAlone(const History &H, const Call &View, const Call &Parent) {
   const ViewUse &V = H.Worst;
-  // Some scalar losses own a buffer the size of their input. The program took
-  // no view, and the memory table shows the cost.
-  if (Parent.isLoss() || waste(V) < MinWasteAlone ||
+  // Some scalar losses own a buffer the size of their input, and `resize_`
+  // keeps its room. The program took no view, and the table shows the cost.
+  if (Parent.isLoss() || &View == &Parent || waste(V) < MinWasteAlone ||
       V.StorageBytes < MinRatioAlone * V.ViewBytes)
     return Verdict::NotObserved;
   if (V.Storages >= MinStoragesAlone)
@@ -70,6 +94,12 @@ void findRetainedViews(const Process &P, std::vector<Observation> &Into) {
     bool Lasts = V.Storages > 1 || H.AgeInHits > 0 || View.Hits == 1;
     O.OnFinding = Lasts ? Verdict::Confirmed : Verdict::Suspected;
     O.Alone = judgeAlone(H, View, Parent);
+    const bool IsFilled = isFilledLater(P, V.Parent);
+    if (IsFilled) {
+      O.OnFinding = Verdict::Suspected;
+      O.Alone = Verdict::NotObserved;
+    }
+    O.Involved = {&Parent};
     O.Bytes = waste(V);
     O.Message = "{0} keeps a large storage alive through a small view";
     int64_t EachView = V.ViewBytes / V.Storages;
@@ -80,7 +110,9 @@ void findRetainedViews(const Process &P, std::vector<Observation> &Into) {
       O.Evidence += formatv(
           "; {0} such storages at once held {1} for {2} in use", V.Storages,
           formatBytes(V.StorageBytes), formatBytes(V.ViewBytes));
-    if (!Lasts)
+    if (IsFilled)
+      O.Evidence += ", but more of it came into use later";
+    else if (!Lasts)
       O.Evidence += ", but was gone before the next was made";
     O.Figures = json::Object{
         {"view_bytes", EachView},    {"storage_bytes", EachStorage},

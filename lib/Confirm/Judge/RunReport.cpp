@@ -16,11 +16,21 @@ bool isFailedAllocation(const Process &P, const Snapshot &S) {
           StringRef(P.Calls[S.FailedSite].Op).starts_with("aten::empty"));
 }
 
+void addSnapshot(const Process &P, const Snapshot &S, size_t Snapshots,
+                 Symbols &Names, MemoryTable &Into) {
+  Into.add(P, S.Memory, &S, Snapshots, Names);
+  Into.addNodes(P, S, Snapshots);
+}
+
+int64_t operationsOf(const Process &P) {
+  return P.Data.Snapshots.empty() ? 0 : P.Data.Snapshots.back().Ops;
+}
+
 } // namespace
 
 Moment momentOf(const Process &P, const Snapshot &S, Symbols &Names) {
   Moment M{&P, &S, isFailedAllocation(P, S) ? "out-of-memory" : S.Reason};
-  M.Table.add(P, S.Memory, &S - P.Data.Snapshots.data() + 1, Names);
+  addSnapshot(P, S, &S - P.Data.Snapshots.data() + 1, Names, M.Table);
   return M;
 }
 
@@ -33,18 +43,55 @@ RunReport::RunReport(std::vector<Trace> Traces, ArrayRef<Finding> Findings,
   Warnings = Names.warnings();
   checkAge(Findings, FindingsFile);
 
+  // The first process in a table is the one that is charted.
+  const auto Busiest = max_element(Processes, [](auto &A, auto &B) {
+    return operationsOf(A) < operationsOf(B);
+  });
+  if (Busiest != Processes.end())
+    addPeaks(*Busiest, Names);
   for (const Process &P : Processes) {
     const Trace &T = P.Data;
-    for (const auto &[Device, Peak] : T.Peaks)
-      AtPeak.add(P, Peak.Memory, T.Snapshots.size(), Names);
+    if (&P != &*Busiest)
+      addPeaks(P, Names);
     if (T.exitedNormally())
-      AtExit.add(P, T.Snapshots.back().Memory, T.Snapshots.size(), Names);
+      addSnapshot(P, T.Snapshots.back(), T.Snapshots.size(), Names, AtExit);
     addMoments(P, Names);
     if (T.DamagedLine)
       Warnings.push_back("'" + T.Path + "' is truncated or damaged at line " +
                          std::to_string(T.DamagedLine) +
                          ", and was read up to there");
   }
+}
+
+void RunReport::addPeaks(const Process &P, Symbols &Names) {
+  const std::vector<Snapshot> &All = P.Data.Snapshots;
+  for (const auto &[Device, Peak] : P.Data.Peaks)
+    if (Device != "cpu")
+      AtPeak.add(P, Peak.Memory, nullptr, All.size(), Names);
+
+  // Graph nodes are on the host, and only snapshots count them. With them its
+  // peak may come later than that of its tensors.
+  const auto Found = P.Data.Peaks.find("cpu");
+  Peak Host = Found == P.Data.Peaks.end() ? Peak() : Found->second;
+  const Snapshot *Nodes = nullptr;
+  const Snapshot *Highest = nullptr;
+  for (const Snapshot &S : All)
+    if (S.HasCensus && S.Ops <= Host.Ops)
+      Nodes = &S;
+  Host.Bytes += Nodes ? Nodes->NodeBytes : 0;
+  for (const Snapshot &S : All) {
+    Peak Now{S.NodeBytes};
+    for (const MemoryUse &Row : S.Memory)
+      if (Row.Device == "cpu")
+        Now.Bytes += Now.Memory.emplace_back(Row).Bytes;
+    if (Now.Bytes > Host.Bytes) {
+      Host = std::move(Now);
+      Highest = Nodes = &S;
+    }
+  }
+  AtPeak.add(P, Host.Memory, Highest, All.size(), Names);
+  if (Nodes)
+    AtPeak.addNodes(P, *Nodes, All.size());
 }
 
 void RunReport::addMoments(const Process &P, Symbols &Names) {
@@ -67,8 +114,7 @@ void RunReport::addMoments(const Process &P, Symbols &Names) {
   // Workers usually leave through _exit, and a table for each would bury the
   // one that matters.
   bool IsBusiest = none_of(Processes, [&](const Process &Other) {
-    return !Other.Data.Snapshots.empty() &&
-           Other.Data.Snapshots.back().Ops > End.At->Ops;
+    return operationsOf(Other) > End.At->Ops;
   });
   if (IsBusiest || any_of(End.Table.lines(), [](auto &L) { return L.Growing; }))
     Moments.push_back(std::move(End));
@@ -84,37 +130,20 @@ void RunReport::checkAge(ArrayRef<Finding> Findings, StringRef FindingsFile) {
   auto Written = Modified(FindingsFile);
   if (!Written || Findings.empty())
     return;
-  auto WarnIfNewer = [&](const std::set<std::string> &Paths, StringRef Advice) {
-    for (const std::string &Path : Paths)
-      if (Modified(Path) > Written) {
-        Warnings.push_back(("the findings in '" + FindingsFile +
-                            "' are older than '" + displayPath(Path) + "'; " +
-                            Advice)
-                               .str());
-        return true;
-      }
-    return false;
-  };
-
   std::set<std::string> Sources;
   for (const Finding &F : Findings) {
     Sources.insert(F.Where.File);
     for (const LineRange &R : F.Origins)
       Sources.insert(R.File);
   }
-  std::set<std::string> Binaries;
-  for (const Process &P : Processes)
-    for (const auto &[Id, Module] : P.Data.Modules)
-      Binaries.insert(Module.Path);
-  if (!WarnIfNewer(Sources, "their lines may have moved, so check it again"))
-    WarnIfNewer(Binaries, "if its sources have changed, check them again");
-}
-
-bool RunReport::hasFaults() const {
-  return any_of(Judged,
-                [](auto &J) { return J.Result >= Verdict::Suspected; }) ||
-         any_of(Processes,
-                [](auto &P) { return !P.Data.CorruptDevices.empty(); });
+  const auto Newer = find_if(Sources, [&](const std::string &Path) {
+    return Modified(Path) > Written;
+  });
+  if (Newer != Sources.end())
+    Warnings.push_back(("the findings in '" + FindingsFile +
+                        "' are older than '" + displayPath(*Newer) +
+                        "'; their lines may have moved, so check it again")
+                           .str());
 }
 
 std::map<std::string, AllocatorTotals> RunReport::allocatorPeaks() const {

@@ -25,8 +25,6 @@ public:
   RunReport(std::vector<Trace> Traces, llvm::ArrayRef<Finding> Findings,
             llvm::StringRef FindingsFile, Symbols &Names);
 
-  /// Whether anything is confirmed or suspected, or a device was left corrupt.
-  bool hasFaults() const;
   /// The highest totals that each allocator reported, summed over processes.
   std::map<std::string, AllocatorTotals> allocatorPeaks() const;
 
@@ -38,6 +36,7 @@ public:
   std::vector<std::string> Warnings;
 
 private:
+  void addPeaks(const Process &P, Symbols &Names);
   void addMoments(const Process &P, Symbols &Names);
   void checkAge(llvm::ArrayRef<Finding> Findings, llvm::StringRef FindingsFile);
 };

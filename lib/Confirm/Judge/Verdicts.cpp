@@ -7,12 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts.h"
-#include "Figures.h"
+#include "Stores.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -33,13 +31,6 @@ bool isObservable(StringRef Check) {
                        check_name::inputDTypeMismatch, check_name::indexType,
                        check_name::indexOutOfRange, check_name::missingNoGrad},
                       Check);
-}
-
-bool isSameFile(StringRef A, StringRef B) {
-  // A program built on another machine, or with a prefix map, names files that
-  // are not here.
-  return A == B || (sys::path::filename(A) == sys::path::filename(B) &&
-                    (!sys::fs::exists(A) || !sys::fs::exists(B)));
 }
 
 /// A finding, and the calls that ran in each of its origins.
@@ -92,6 +83,9 @@ public:
     return std::nullopt;
   }
 
+  /// Whether `C` ran in the finding's own statement.
+  bool ran(const Call *C) const { return is_contained(CallsByOrigin[0], C); }
+
   std::vector<const Call *> calls() const {
     SetVector<const Call *, std::vector<const Call *>> All;
     for (const std::vector<const Call *> &Calls : CallsByOrigin)
@@ -112,63 +106,15 @@ private:
   std::vector<std::vector<const Call *>> CallsByOrigin;
 };
 
+std::string digest(StringRef Text) {
+  return utohexstr(xxh3_64bits(Text), /*LowerCase=*/true, /*Width=*/16);
+}
+
 void adopt(JudgedFinding &J, const Observation &O, Verdict Result) {
   J.Result = Result;
   J.Evidence = O.Evidence;
   J.Figures = O.Figures;
   J.Notes = O.Notes;
-}
-
-/// The verdict of a finding that no observation matches.
-void judgeByCalls(JudgedFinding &J, ArrayRef<const Call *> Calls, bool Exited) {
-  if (Calls.empty()) {
-    J.Evidence = "no tensor operation ran in these statements";
-    return;
-  }
-  int64_t Hits = 1;
-  int64_t Attached = 0;
-  int64_t Consumed = 0;
-  const ArgumentTypes *Loss = nullptr;
-  const Call *Failed = nullptr;
-  for (const Call *C : Calls) {
-    Hits = std::max(Hits, C->Hits);
-    Attached += C->Attached;
-    Consumed += C->Consumed;
-    if (C->isLoss())
-      Loss = C->Dtypes.data();
-    if (C->Threw && !C->Rejected)
-      Failed = C;
-  }
-  J.Result = Verdict::NotObserved;
-  J.Figures["calls"] = Hits;
-  StringRef Check = J.Subject.Check;
-  std::string Seen = "every index was in range";
-  if (Check == check_name::retainedGraph) {
-    Seen = "no graphs piled up, other than to be differentiated";
-  } else if (Check == check_name::retainedView) {
-    Seen = "no view kept a larger storage alive";
-  } else if (Check == check_name::lossDTypeMismatch) {
-    Seen = Loss ? describeArguments(*Loss) : "no floating types were mixed";
-  } else if (Check == check_name::lossShapeMismatch) {
-    Seen = "no loss broadcast both of its operands";
-  } else if (Check == check_name::inputDTypeMismatch ||
-             Check == check_name::indexType) {
-    // Arguments are recorded for a line's first calls, and a later one may
-    // fail.
-    Seen =
-        Failed ? Failed->Op + " threw an exception" : "no dtype was rejected";
-    if (Failed && Failed->Hits > 2)
-      J.Result = Verdict::Suspected;
-  } else if (Check == check_name::missingNoGrad) {
-    Seen = !Attached  ? "no graph was recorded"
-           : Consumed ? "its graph was differentiated"
-                      : "recorded a graph for " + countOf(Attached, "result") +
-                            ", none of which was differentiated";
-    if (Attached && !Consumed)
-      J.Result = Exited ? Verdict::Confirmed : Verdict::Suspected;
-    J.Figures["attached_results"] = Attached;
-  }
-  J.Evidence = "it ran " + countOf(Hits, "time") + ", and " + Seen;
 }
 
 JudgedFinding reportAlone(const Observation &O, Symbols &Names) {
@@ -188,11 +134,9 @@ JudgedFinding reportAlone(const Observation &O, Symbols &Names) {
     F.Message = (F.Variable.empty() ? "the result of " + O.At->Op
                                     : "'" + F.Variable + "'") +
                 Rest.str();
-  F.Id = utohexstr(
-      xxh3_64bits(join_items('\n', F.Check, sys::path::filename(F.Where.File),
-                             F.Function, F.Variable, O.At->Op)),
-      /*LowerCase=*/true, /*Width=*/16);
-  if (isAboutStoredValue(F.Check) && !O.At->Holder.empty() &&
+  F.Id = digest(join_items('\n', F.Check, sys::path::filename(F.Where.File),
+                           F.Function, F.Variable, O.At->Op));
+  if (isAboutStoredValue(F.Check) && isVariableName(O.At->Holder) &&
       O.At->Holder != F.Variable)
     F.Message += ", in '" + O.At->Holder + "'";
   constexpr size_t MaxCallers = 3;
@@ -202,6 +146,191 @@ JudgedFinding reportAlone(const Observation &O, Symbols &Names) {
       J.Notes.push_back({Caller.Where, "called from here"});
   return J;
 }
+
+/// Where a kept tensor got its name: two callers of one helper leak apart.
+std::string causeOf(const Observation &O, SourceText &Sources) {
+  if (isAboutStoredValue(O.Check))
+    for (const SourceFrame &F : O.At->Frames)
+      if (const Statement *S = Sources.statementAt(F.Where.File, F.Where.Line);
+          !S || !S->isReturn())
+        return F.Where.File + ":" + utostr(F.Where.Line) + F.Function + " " +
+               O.At->Holder;
+  return O.At->place();
+}
+
+class Judge {
+public:
+  Judge(ArrayRef<Finding> Findings, ArrayRef<Process> Processes, Symbols &Names)
+      : Processes(Processes), Names(Names) {
+    for (const Finding &F : Findings) {
+      Targets.emplace_back(F, Processes, Names.sources());
+      Results.push_back({F});
+    }
+  }
+
+  std::vector<JudgedFinding> run() {
+    std::vector<Observation> Seen;
+    for (const Process &P : Processes) {
+      findRetainedGraphs(P, Seen);
+      findRetainedViews(P, Seen);
+      findBadCalls(P, Seen);
+      findFatalErrors(P, Seen);
+      findNonFinite(P, Seen);
+      findMemoryGrowth(P, Names, Seen);
+    }
+    // The strongest first, and of equals the first to run.
+    sort(Seen, [](const Observation &A, const Observation &B) {
+      return std::tie(A.OnFinding, A.Bytes, B.At) >
+             std::tie(B.OnFinding, B.Bytes, A.At);
+    });
+    std::vector<const Observation *> Unclaimed;
+    for (const Observation &O : Seen)
+      if (!claim(O))
+        Unclaimed.push_back(&O);
+    judgeTheRest();
+    for (const Observation &O : Seen)
+      if (O.Check == check_name::uncaughtError)
+        suspectLinesOf(O);
+    // The faults that explain others come first.
+    for (const bool OnlyAtRunTime : {false, true})
+      for (const Observation *O : Unclaimed)
+        if (isRunRule(O->Check) == OnlyAtRunTime)
+          report(*O);
+    return std::move(Results);
+  }
+
+private:
+  /// Gives `O` to the findings that it bears out, and returns whether they
+  /// account for it.
+  bool claim(const Observation &O) {
+    // Findings may share an origin. What is seen there belongs to those that
+    // store that very tensor, rather than something computed from it.
+    std::map<int, std::vector<size_t>> ByDistance;
+    for (auto [I, T] : enumerate(Targets))
+      if (T.F.Check == O.Check)
+        if (std::optional<int> Distance = T.distanceTo(*O.At))
+          ByDistance[*Distance].push_back(I);
+    if (ByDistance.empty() ||
+        (ByDistance.begin()->first > 0 && O.OnFinding < Verdict::Confirmed))
+      return false;
+
+    const std::vector<size_t> &Rivals = ByDistance.begin()->second;
+    bool Accounted = false;
+    for (size_t I : Rivals) {
+      const bool Ran = isKnownToRun(I, O, Rivals);
+      const Verdict Result =
+          Ran ? O.OnFinding : std::min(O.OnFinding, Verdict::Suspected);
+      Accounted |= Ran;
+      if (Results[I].Result >= Result)
+        continue;
+      adopt(Results[I], O, Result);
+      if (!Ran)
+        Results[I].Evidence +=
+            "; but the run cannot tell whether this store is one that ran" +
+            (isVariableName(O.At->Holder)
+                 ? ", and found the tensors in '" + O.At->Holder + "'"
+                 : "");
+    }
+    if (Accounted) {
+      Reported.emplace(O.Check, causeOf(O, Names.sources()));
+      Standing.push_back(&O);
+    }
+    return Accounted;
+  }
+
+  bool isKnownToRun(size_t Index, const Observation &O,
+                    ArrayRef<size_t> Rivals) {
+    const Target &T = Targets[Index];
+    if (!isAboutStoredValue(O.Check) || T.ran(O.At) ||
+        hasSurelyRun(T.F.Where, Processes, Names.sources()))
+      return true;
+    if (!isVariableName(O.At->Holder))
+      return Rivals.size() == 1;
+    const auto Likeness = [&](size_t I) {
+      return holderLikeness(Targets[I].F, O.At->Holder, Names.sources());
+    };
+    // Each holder has a store that ran.
+    const int64_t AsLikely = count_if(Rivals, [&](size_t Other) {
+      return Likeness(Other) >= Likeness(Index);
+    });
+    return Likeness(Index) && AsLikely <= count(O.At->Holder, ',') + 1;
+  }
+
+  void judgeTheRest() {
+    bool HasLines = false;
+    bool HasFrames = false;
+    bool Exited = true;
+    for (const Process &P : Processes) {
+      Exited &= P.Data.exitedNormally();
+      for (const Call &C : P.Calls) {
+        HasFrames |= !C.Frames.empty();
+        HasLines |= !C.Frames.empty() && C.Frames[0].Where.Line;
+      }
+    }
+    for (auto [J, T] : zip(Results, Targets)) {
+      if (J.Result != Verdict::NotReached)
+        continue;
+      if (!isObservable(T.F.Check))
+        leaveUnjudged(J, "a run cannot observe this check");
+      else if (HasFrames && !HasLines)
+        leaveUnjudged(J, "the program's lines are unknown");
+      else
+        judgeByCalls(J, T.calls(), Exited);
+    }
+  }
+
+  /// Nothing on the line that ended the program is cleared.
+  void suspectLinesOf(const Observation &Error) {
+    for (auto [J, T] : zip(Results, Targets))
+      if ((J.Result < Verdict::Suspected || J.StaticOnly) &&
+          any_of(Error.Involved, [&T = T](auto *C) { return T.ran(C); })) {
+        adopt(J, Error, Verdict::Suspected);
+        J.StaticOnly = false;
+        J.Evidence = "in this statement, " + Error.Message;
+      }
+  }
+
+  /// One cause is one finding.
+  bool isExplained(const Observation &O) const {
+    return any_of(Standing, [&](const Observation *Cause) {
+      if (O.Check == check_name::uncaughtError)
+        return O.Alone == Verdict::Suspected && Cause->At == O.At &&
+               !isAboutStoredValue(Cause->Check);
+      if (O.Check != check_name::memoryGrowth)
+        return false;
+      if (Cause->Check == check_name::retainedView)
+        return Cause->Involved[0]->place() == O.At->place();
+      return Cause->Check == check_name::retainedGraph && O.IsInGraphs;
+    });
+  }
+
+  void report(const Observation &O) {
+    // Python's lines are unknown, and it prints its own errors with them.
+    const bool IsOfUse =
+        !O.At->Frames.empty() || O.At->Rejected ||
+        O.Check == check_name::nonFinite ||
+        (O.Check == check_name::uncaughtError && O.Alone == Verdict::Confirmed);
+    if (O.Alone < Verdict::Suspected || !IsOfUse || isExplained(O) ||
+        !Reported.emplace(O.Check, causeOf(O, Names.sources())).second)
+      return;
+    Standing.push_back(&O);
+    JudgedFinding J = reportAlone(O, Names);
+    // Two leaks through one helper have the same line.
+    while (any_of(
+        Results, [&](auto &Other) { return Other.Subject.Id == J.Subject.Id; }))
+      J.Subject.Id = digest(J.Subject.Id);
+    Results.push_back(std::move(J));
+  }
+
+  ArrayRef<Process> Processes;
+  Symbols &Names;
+  std::vector<Target> Targets;
+  /// One for each target, and then those of the run alone.
+  std::vector<JudgedFinding> Results;
+  std::set<std::pair<StringRef, std::string>> Reported;
+  /// The observations behind a finding.
+  std::vector<const Observation *> Standing;
+};
 
 } // namespace
 
@@ -221,75 +350,7 @@ StringRef verdictName(Verdict V) {
 
 std::vector<JudgedFinding> judge(ArrayRef<Finding> Findings,
                                  ArrayRef<Process> Processes, Symbols &Names) {
-  std::vector<Observation> Seen;
-  bool HasLines = false;
-  bool HasFrames = false;
-  bool Exited = true;
-  for (const Process &P : Processes) {
-    findRetainedGraphs(P, Seen);
-    findRetainedViews(P, Seen);
-    findBadCalls(P, Seen);
-    Exited &= P.Data.exitedNormally();
-    for (const Call &C : P.Calls) {
-      HasFrames |= !C.Frames.empty();
-      HasLines |= !C.Frames.empty() && C.Frames[0].Where.Line;
-    }
-  }
-  // The strongest first, and of equals the first to run.
-  sort(Seen, [](const Observation &A, const Observation &B) {
-    return std::tie(A.OnFinding, A.Bytes, B.At) >
-           std::tie(B.OnFinding, B.Bytes, A.At);
-  });
-
-  std::vector<Target> Targets;
-  std::vector<JudgedFinding> Results;
-  for (const Finding &F : Findings) {
-    Targets.emplace_back(F, Processes, Names.sources());
-    Results.push_back({F});
-  }
-
-  std::vector<const Observation *> Unclaimed;
-  std::set<std::pair<StringRef, std::string>> Reported;
-  for (const Observation &O : Seen) {
-    // Findings may share an origin. What is seen there belongs to those that
-    // store that very tensor, rather than something computed from it.
-    std::map<int, std::vector<size_t>> ByDistance;
-    for (auto [I, T] : enumerate(Targets))
-      if (T.F.Check == O.Check)
-        if (std::optional<int> Distance = T.distanceTo(*O.At))
-          ByDistance[*Distance].push_back(I);
-    if (ByDistance.empty() ||
-        (ByDistance.begin()->first > 0 && O.OnFinding < Verdict::Confirmed)) {
-      Unclaimed.push_back(&O);
-      continue;
-    }
-    Reported.emplace(O.Check, O.At->place());
-    for (size_t I : ByDistance.begin()->second)
-      if (Results[I].Result < O.OnFinding)
-        adopt(Results[I], O, O.OnFinding);
-  }
-
-  for (auto [J, T] : zip(Results, Targets)) {
-    if (J.Result != Verdict::NotReached)
-      continue;
-    if (isObservable(T.F.Check) && (HasLines || !HasFrames)) {
-      judgeByCalls(J, T.calls(), Exited);
-      continue;
-    }
-    J.Result = Verdict::Suspected;
-    J.StaticOnly = true;
-    J.Evidence = isObservable(T.F.Check)
-                     ? "a static finding only: the program's lines are unknown"
-                     : "a static finding only: a run cannot observe this check";
-  }
-
-  for (const Observation *O : Unclaimed)
-    // Without a frame of the user's, as in Python, only a bad index is of use.
-    if (O->Alone >= Verdict::Suspected &&
-        (!O->At->Frames.empty() || O->At->Rejected) &&
-        Reported.emplace(O->Check, O->At->place()).second)
-      Results.push_back(reportAlone(*O, Names));
-  return Results;
+  return Judge(Findings, Processes, Names).run();
 }
 
 } // namespace torchtidy::confirm

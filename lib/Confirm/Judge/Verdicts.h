@@ -22,6 +22,12 @@ struct JudgedFinding {
 
 llvm::StringRef verdictName(Verdict V);
 
+/// The verdict of a finding that no observation matches, from the calls that
+/// ran in its statements.
+void judgeByCalls(JudgedFinding &J, llvm::ArrayRef<const Call *> Calls,
+                  bool Exited);
+void leaveUnjudged(JudgedFinding &J, llvm::StringRef Why);
+
 /// Returns a verdict for each of `Findings`, in order, and then the faults that
 /// none of them covers. The strongest evidence from any process counts.
 std::vector<JudgedFinding> judge(llvm::ArrayRef<Finding> Findings,

@@ -168,8 +168,10 @@ Expected<std::string> Server::answer(StringRef Request, int Client) {
     Process P(std::move(*T), Names);
     raw_string_ostream OS(Table);
     for (const Snapshot &S : P.Data.Snapshots)
-      if (S.Id == Number)
-        printMoment(momentOf(P, S, Names), /*NameProcess=*/false, OS);
+      if (S.Id == Number) {
+        const json::Object Moment = toJSON(momentOf(P, S, Names));
+        printMoment(Record(&Moment), "", OS);
+      }
   }
   return Table;
 }

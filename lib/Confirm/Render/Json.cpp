@@ -9,9 +9,24 @@ using namespace llvm;
 namespace torchtidy::confirm {
 namespace {
 
-constexpr int ReportFormatVersion = 1;
 /// Enough for a chart; a history is most of a row's size.
 constexpr size_t RowsWithHistory = 10;
+
+void addHistory(ArrayRef<Reading> Readings, json::Object &Into) {
+  json::Array History;
+  json::Array Steps;
+  for (const Reading &R : Readings) {
+    History.push_back(json::Array{R.Ops, R.Bytes});
+    Steps.push_back(R.Steps);
+  }
+  Into["history"] = std::move(History);
+  Into["history_steps"] = std::move(Steps);
+}
+
+void addAllocator(const AllocatorTotals &A, json::Object &Into) {
+  Into["allocated_bytes"] = A.Allocated;
+  Into["reserved_bytes"] = A.Reserved;
+}
 
 json::Array tableToJSON(const MemoryTable &Table, bool WithHistory = false) {
   json::Array Rows;
@@ -27,13 +42,14 @@ json::Array tableToJSON(const MemoryTable &Table, bool WithHistory = false) {
                      {"growing", L.Growing},
                      {"bytes_per_step", L.Growth},
                      {"step", L.PerStep ? "step" : "iteration"}};
-    if (WithHistory && (L.Growing || Rows.size() < RowsWithHistory)) {
-      json::Array History;
-      for (const Point &P : L.History)
-        History.push_back(json::Array{P.Clock, P.Value});
-      Row["history"] = std::move(History);
-      Row["history_steps"] = L.HistorySteps;
-    }
+    if (!L.Where.Line)
+      Row["place"] = jsonText(L.Place);
+    if (L.Nodes)
+      Row["nodes"] = L.Nodes;
+    if (L.keepsLossBuffers())
+      Row["loss_buffers"] = true;
+    if (WithHistory && (L.Growing || Rows.size() < RowsWithHistory))
+      addHistory(L.History, Row);
     Rows.push_back(std::move(Row));
   }
   return Rows;
@@ -47,6 +63,10 @@ json::Value findingToJSON(const JudgedFinding &J) {
   json::Object &Fields = *Result.getAsObject();
   json::Object Evidence = J.Figures;
   Evidence["text"] = jsonText(J.Evidence);
+  if (!J.FoundAtRunTime && !J.Notes.empty()) {
+    F.Notes = J.Notes;
+    Evidence["notes"] = *torchtidy::toJSON(F).getAsObject()->get("notes");
+  }
   Fields["verdict"] = verdictName(J.Result);
   Fields["evidence"] = std::move(Evidence);
   Fields["source"] = J.FoundAtRunTime ? "runtime" : "static";
@@ -68,7 +88,17 @@ json::Value processToJSON(const Process &P) {
                                    {"message", C.Message},
                                    {"last_operations", std::move(Recent)}});
   }
+  int64_t Resident = 0;
+  int64_t Settled = 0;
+  for (const Snapshot &S : T.Snapshots) {
+    Resident = std::max(Resident, S.Resident);
+    // By the second backward pass, the optimizer has made its state.
+    if (!Settled && S.Steps > 1)
+      Settled = S.Resident;
+  }
   return json::Object{
+      {"resident_bytes", Resident},
+      {"resident_bytes_after_first_step", Settled},
       {"trace", jsonText(canonicalPath(T.Path))},
       {"pid", T.Pid},
       {"rank", T.Rank},
@@ -82,6 +112,43 @@ json::Value processToJSON(const Process &P) {
 
 } // namespace
 
+Finding findingOf(const json::Value &Entry) {
+  Finding F;
+  json::Path::Root Ignored;
+  fromJSON(Entry, F, Ignored);
+  return F;
+}
+
+bool stands(const Record &Entry) {
+  return Entry.text("verdict") == verdictName(Verdict::Confirmed) ||
+         Entry.text("verdict") == verdictName(Verdict::Suspected);
+}
+
+json::Object toJSON(const Moment &M) {
+  json::Array Allocators;
+  for (const AllocatorTotals &A : M.At->Allocators) {
+    json::Object Entry{{"device", A.Device}};
+    addAllocator(A, Entry);
+    Allocators.push_back(std::move(Entry));
+  }
+  json::Object Entry{{"reason", M.Reason},
+                     {"pid", M.In->Data.Pid},
+                     {"steps", M.At->Steps},
+                     {"memory", tableToJSON(M.Table)},
+                     {"allocators", std::move(Allocators)}};
+  if (!M.At->FailedDevice.empty()) {
+    Entry["device"] = M.At->FailedDevice;
+    Entry["requested_bytes"] = M.At->FailedBytes;
+  }
+  if (M.At->FailedSite) {
+    Entry["place"] = jsonText(M.In->Calls[M.At->FailedSite].place());
+    Entry["backward"] = any_of(M.In->Data.Failures, [&](const Failure &F) {
+      return F.Forward == M.At->FailedSite;
+    });
+  }
+  return Entry;
+}
+
 json::Object toJSON(const RunReport &Run) {
   json::Array Findings;
   for (const JudgedFinding &J : Run.Judged)
@@ -91,25 +158,15 @@ json::Object toJSON(const RunReport &Run) {
   auto Allocators = Run.allocatorPeaks();
   for (const auto &[Device, Bytes] : Run.AtPeak.bytesByDevice()) {
     json::Object Entry{{"device", Device}, {"peak_bytes", Bytes}};
-    if (auto It = Allocators.find(Device); It != Allocators.end()) {
-      Entry["allocated_bytes"] = It->second.Allocated;
-      Entry["reserved_bytes"] = It->second.Reserved;
-    }
+    if (auto It = Allocators.find(Device); It != Allocators.end())
+      addAllocator(It->second, Entry);
+    addHistory(Run.AtPeak.historyOf(Device), Entry);
     Devices.push_back(std::move(Entry));
   }
 
   json::Array Snapshots;
-  for (const Moment &M : Run.Moments) {
-    json::Object Entry{{"reason", M.Reason},
-                       {"pid", M.In->Data.Pid},
-                       {"steps", M.At->Steps},
-                       {"memory", tableToJSON(M.Table)}};
-    if (!M.At->FailedDevice.empty()) {
-      Entry["device"] = M.At->FailedDevice;
-      Entry["requested_bytes"] = M.At->FailedBytes;
-    }
-    Snapshots.push_back(std::move(Entry));
-  }
+  for (const Moment &M : Run.Moments)
+    Snapshots.push_back(toJSON(M));
 
   return json::Object{
       {"version", ReportFormatVersion},

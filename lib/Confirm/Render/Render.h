@@ -1,17 +1,32 @@
 //===- Render.h - Writing a run's report out --------------------*- C++ -*-===//
+//
+// Every format is made from the JSON, so that a stored report needs nothing
+// else.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LIBTORCH_TIDY_LIB_CONFIRM_RENDER_RENDER_H
 #define LIBTORCH_TIDY_LIB_CONFIRM_RENDER_RENDER_H
 
 #include "Judge/RunReport.h"
+#include "libtorch-tidy/Report/Record.h"
 
 namespace torchtidy::confirm {
 
-void printMoment(const Moment &M, bool NameProcess, llvm::raw_ostream &OS);
-void printReport(const RunReport &Run, llvm::raw_ostream &OS);
+constexpr int ReportFormatVersion = 1;
 
-/// The page of `--format=html` is made from this too.
 llvm::json::Object toJSON(const RunReport &Run);
+llvm::json::Object toJSON(const Moment &M);
+
+/// `Name` says which process it is of, and may be empty.
+void printMoment(const Record &Moment, llvm::StringRef Name,
+                 llvm::raw_ostream &OS);
+void printReport(const Record &Report, llvm::raw_ostream &OS);
+
+/// The finding that an entry of `findings` describes.
+Finding findingOf(const llvm::json::Value &Entry);
+/// Whether such an entry is confirmed or suspected.
+bool stands(const Record &Entry);
 
 } // namespace torchtidy::confirm
 

@@ -23,6 +23,9 @@ void add(GraphUse &To, const GraphUse &From) {
   To.Pending += From.Pending;
   To.Own += From.Own;
   To.Passes += From.Passes;
+  To.Leaves = std::max(To.Leaves, From.Leaves);
+  To.RetainingGrad += From.RetainingGrad;
+  To.SoleBytes += From.SoleBytes;
   To.NodeBytes += From.NodeBytes;
   To.SavedBytes += From.SavedBytes;
   To.TensorBytes += From.TensorBytes;
@@ -84,6 +87,8 @@ Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
       Calls.push_back({Site.Op, Site.InBackward, std::move(Frames)});
     Call &C = Calls[CallOf[Id] = It->second];
     append_range(C.Dtypes, Site.Dtypes);
+    C.Checked |= Site.Checked;
+    C.Unchecked |= Site.Unchecked;
     if (!C.Rejected)
       C.Rejected = Site.Rejected;
   }
@@ -114,12 +119,24 @@ Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
       V.Parent = CallOf[V.Parent];
       return V.Site = CallOf[V.Site];
     });
+    for (SavedBytes &Row : S.Saved)
+      Row.Site = CallOf[Row.Site];
     S.FailedSite = CallOf[S.FailedSite];
     if (S.FailedSite && S.Reason == "error")
       Calls[S.FailedSite].Threw = true;
   }
   for (auto &[Device, P] : Data.Peaks)
     mergeRows(P.Memory, RenameMemory);
+  auto Rename = [&](auto &...Sites) { ((Sites = CallOf[Sites]), ...); };
+  for (Failure &F : Data.Failures) {
+    Rename(F.Site, F.Forward, F.ThrownAt);
+    Calls[F.Site].FailedWith.push_back(F.Given);
+    Calls[F.Site].WasFatal |= !F.Ending.empty();
+  }
+  for (NonFinite &N : Data.NonFinites)
+    Rename(N.Site, N.Forward, N.FateSite);
+  for (BadLoss &L : Data.BadLosses)
+    Rename(L.Site, L.Caller);
   for (CorruptDevice &C : Data.CorruptDevices)
     for (int64_t &Site : C.RecentSites)
       Site = CallOf[Site];

@@ -15,10 +15,16 @@ struct Call {
   bool InBackward = false;
   std::vector<SourceFrame> Frames; ///< The user's, innermost first.
   std::vector<ArgumentTypes> Dtypes;
+  /// The arguments of the executions that threw.
+  std::vector<ArgumentTypes> FailedWith;
   std::optional<BadIndex> Rejected;
+  bool Checked = false;
+  bool Unchecked = false;
   /// The container that its tensors were found in, or empty.
   std::string Holder;
   bool Threw = false;
+  /// The process failed with its error, or just after it.
+  bool WasFatal = false;
   // At the last snapshot.
   int64_t Hits = 0;
   int64_t Attached = 0;

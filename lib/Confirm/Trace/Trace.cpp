@@ -22,15 +22,22 @@ bool fromTuple(const json::Value &V, json::Path P, T &...Members) {
 }
 
 /// No run counts this far, and sums and multiples of such figures overflow.
+constexpr int64_t MaxFigure = int64_t{1} << 53;
+
 bool plausible(std::initializer_list<int64_t> Figures) {
-  constexpr int64_t Limit = int64_t{1} << 53;
-  return all_of(Figures, [](int64_t N) { return -Limit < N && N < Limit; });
+  return all_of(Figures,
+                [](int64_t N) { return -MaxFigure < N && N < MaxFigure; });
 }
 
 } // namespace
 
 static bool fromJSON(const json::Value &V, TensorArgument &A, json::Path P) {
-  return fromTuple(V, P, A.Name, A.Dtype, A.Shape);
+  return fromTuple(V, P, A.Name, A.Dtype, A.Shape, A.Device) ||
+         fromTuple(V, P, A.Name, A.Dtype, A.Shape);
+}
+
+static bool fromJSON(const json::Value &V, SavedBytes &S, json::Path P) {
+  return fromTuple(V, P, S.Site, S.Bytes) && plausible({S.Bytes});
 }
 
 static bool fromJSON(const json::Value &V, TraceFrame &F, json::Path P) {
@@ -53,7 +60,13 @@ static bool fromJSON(const json::Value &V, AllocatorTotals &A, json::Path P) {
 
 static bool fromJSON(const json::Value &V, GraphUse &G, json::Path P) {
   json::ObjectMapper O(V, P);
+  // Unless the trace says, nothing is known to be shared.
+  G.SoleBytes = MaxFigure - 1;
   return O && O.map("site", G.Site) && O.map("tensors", G.Tensors) &&
+         O.mapOptional("leaves", G.Leaves) &&
+         O.mapOptional("retaining_grad", G.RetainingGrad) &&
+         O.mapOptional("sole_bytes", G.SoleBytes) &&
+         plausible({G.Leaves, G.RetainingGrad, G.SoleBytes}) &&
          O.map("spent", G.Spent) && O.map("reused", G.Reused) &&
          O.map("pending", G.Pending) && O.map("own", G.Own) &&
          O.map("passes", G.Passes) && O.map("node_bytes", G.NodeBytes) &&
@@ -102,6 +115,14 @@ public:
       return readPeak();
     if (Type == "corrupt-device")
       return readCorruptDevice();
+    if (Type == "guarded")
+      return readGuarded();
+    if (Type == "error")
+      return readFailure();
+    if (Type == "bad-loss")
+      return readBadLoss();
+    if (Type == "non-finite")
+      return readNonFinite();
     // A newer runtime may add records without changing the version.
     return true;
   }
@@ -116,6 +137,58 @@ private:
   TraceSite *subject() {
     int64_t Id = 0;
     return O.map("site", Id) && known(Id) ? &T.Sites[Id] : nullptr;
+  }
+
+  bool readSiteIfAny(StringLiteral Key, int64_t &Id) {
+    return O.mapOptional(Key, Id) && (!Id || known(Id));
+  }
+
+  bool readIncident(Incident &I) {
+    return O.map("site", I.Site) && known(I.Site) &&
+           readSiteIfAny("forward", I.Forward) && O.map("steps", I.Steps) &&
+           O.mapOptional("hit", I.Hit) &&
+           O.mapOptional("autocast", I.Given.UnderAutocast) &&
+           O.mapOptional("arguments", I.Given.Arguments);
+  }
+
+  bool readFailure() {
+    Failure F;
+    if (!readIncident(F) || !O.mapOptional("ending", F.Ending) ||
+        !O.mapOptional("message", F.Message) ||
+        !readSiteIfAny("thrown_at", F.ThrownAt))
+      return false;
+    T.Failures.push_back(std::move(F));
+    return true;
+  }
+
+  bool readNonFinite() {
+    NonFinite N;
+    if (!readIncident(N) || !O.map("nan", N.IsNan) ||
+        !O.map("dtype", N.Dtype) || !O.map("cause", N.Cause) ||
+        !O.map("fate", N.Fate) || !readSiteIfAny("fate_site", N.FateSite) ||
+        !O.map("fate_steps", N.FateSteps))
+      return false;
+    T.NonFinites.push_back(std::move(N));
+    return true;
+  }
+
+  bool readBadLoss() {
+    BadLoss L;
+    if (!O.map("site", L.Site) || !known(L.Site) ||
+        !readSiteIfAny("caller", L.Caller) || !O.map("steps", L.Steps) ||
+        !O.map("nan", L.IsNan))
+      return false;
+    T.BadLosses.push_back(L);
+    return true;
+  }
+
+  bool readGuarded() {
+    TraceSite *Site = subject();
+    bool Checked = false;
+    if (!Site || !O.map("checked", Checked))
+      return false;
+    (Checked ? Site->Checked : Site->Unchecked) = true;
+    return true;
   }
 
   bool readModule() {
@@ -176,6 +249,10 @@ private:
     if (!O.map("id", S.Id) || !O.map("reason", S.Reason) ||
         !O.map("ops", S.Ops) || !O.map("steps", S.Steps) ||
         !O.map("counts", S.Counts) || !O.map("memory", S.Memory) ||
+        !O.mapOptional("resident", S.Resident) ||
+        !O.mapOptional("nodes", S.Nodes) ||
+        !O.mapOptional("node_bytes", S.NodeBytes) ||
+        !O.mapOptional("saved", S.Saved) ||
         !O.mapOptional("graphs", S.Graphs) ||
         !O.mapOptional("views", S.Views) ||
         !O.mapOptional("allocators", S.Allocators) ||
@@ -183,7 +260,8 @@ private:
         !O.mapOptional("device", S.FailedDevice) ||
         !O.mapOptional("requested", S.FailedBytes))
       return false;
-    if (!plausible({S.Ops, S.Steps}) || !known(S.Counts) || !known(S.Memory) ||
+    if (!plausible({S.Ops, S.Steps, S.Resident, S.Nodes, S.NodeBytes}) ||
+        !known(S.Saved) || !known(S.Counts) || !known(S.Memory) ||
         !known(S.Graphs) || !known(S.Views) ||
         (S.FailedSite && !known(S.FailedSite)) ||
         any_of(S.Graphs,
@@ -198,7 +276,7 @@ private:
     std::string Device;
     Peak P;
     if (!O.map("device", Device) || !O.map("bytes", P.Bytes) ||
-        !O.mapOptional("ops", P.Ops) || !O.map("steps", P.Steps) ||
+        !O.map("ops", P.Ops) || !O.map("steps", P.Steps) ||
         !O.map("memory", P.Memory) || !known(P.Memory) ||
         !plausible({P.Bytes, P.Steps}))
       return false;

@@ -31,6 +31,7 @@ struct TensorArgument {
   std::string Name;
   std::string Dtype;
   std::vector<int64_t> Shape;
+  std::string Device; ///< May be empty.
 };
 
 struct ArgumentTypes {
@@ -48,12 +49,49 @@ struct BadIndex {
   int64_t High = 0;
 };
 
+/// Something that happened in one execution of a site.
+struct Incident {
+  int64_t Site = 0;
+  /// In a backward pass, the site that made the node; otherwise 0.
+  int64_t Forward = 0;
+  int64_t Steps = 0;
+  int64_t Hit = 0;
+  ArgumentTypes Given;
+};
+
+struct Failure : Incident {
+  /// "uncaught", or "caught" if the process then failed. Otherwise empty.
+  std::string Ending;
+  std::string Message;
+  int64_t ThrownAt = 0;
+};
+
+/// lib/Runtime/Shim/NanSearch.h explains the fates.
+struct NonFinite : Incident {
+  bool IsNan = false;
+  std::string Dtype;
+  std::string Cause;
+  std::string Fate;
+  int64_t FateSite = 0;
+  int64_t FateSteps = 0;
+};
+
+struct BadLoss {
+  int64_t Site = 0;
+  int64_t Caller = 0;
+  int64_t Steps = 0;
+  bool IsNan = false;
+};
+
 struct TraceSite {
   std::string Op;
   bool InBackward = false;
   std::vector<TraceFrame> Frames; ///< Innermost first.
   std::vector<ArgumentTypes> Dtypes;
   std::optional<BadIndex> Rejected;
+  /// Whether the guard read its indices, and whether it ever could not.
+  bool Checked = false;
+  bool Unchecked = false;
 };
 
 struct SiteCounts {
@@ -83,6 +121,9 @@ struct GraphUse {
   int64_t Pending = 0;
   int64_t Own = 0;
   int64_t Passes = 0;
+  int64_t Leaves = 0;
+  int64_t RetainingGrad = 0;
+  int64_t SoleBytes = 0;
   int64_t NodeBytes = 0;
   int64_t SavedBytes = 0;
   int64_t TensorBytes = 0;
@@ -101,6 +142,11 @@ struct ViewUse {
   int64_t AgeInHits = 0;
 };
 
+struct SavedBytes {
+  int64_t Site = 0;
+  int64_t Bytes = 0;
+};
+
 struct AllocatorTotals {
   std::string Device;
   int64_t Allocated = 0;
@@ -112,11 +158,15 @@ struct Snapshot {
   std::string Reason;
   int64_t Ops = 0;
   int64_t Steps = 0;
+  int64_t Resident = 0; ///< 0 if unknown.
   /// Only the counters that changed since the snapshot before.
   std::vector<SiteCounts> Counts;
   std::vector<MemoryUse> Memory;
-  /// False if other threads could not be paused; then the next two are empty.
+  /// False if other threads could not be paused; then the next five are empty.
   bool HasCensus = false;
+  int64_t Nodes = 0;
+  int64_t NodeBytes = 0;
+  std::vector<SavedBytes> Saved;
   std::vector<GraphUse> Graphs;
   std::vector<ViewUse> Views;
   std::vector<AllocatorTotals> Allocators;
@@ -151,6 +201,9 @@ struct Trace {
   std::map<std::string, Peak> Peaks; ///< By device.
   std::vector<CorruptDevice> CorruptDevices;
   std::vector<HolderRecord> Holders;
+  std::vector<Failure> Failures;
+  std::vector<BadLoss> BadLosses;
+  std::vector<NonFinite> NonFinites;
   /// The first line that could not be read, or 0. Nothing after it is used.
   int64_t DamagedLine = 0;
 

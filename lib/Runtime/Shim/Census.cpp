@@ -29,6 +29,7 @@ constexpr int NoIndex = -1;
 class HeapModel {
 public:
   HeapModel();
+  GraphTotals totals() const;
   std::vector<HeldGraphs> graphs();
   std::vector<HeldViews> views();
   KeptTensors kept() const;
@@ -45,6 +46,7 @@ private:
     int GradFn = NoIndex;
     int Base = NoIndex;
     int Grad = NoIndex;
+    bool RetainsGrad = false;
     bool Held = false;
   };
   struct StorageEntry {
@@ -56,6 +58,7 @@ private:
     bool Held = false;
     bool Saved = false;
     int Visit = NoIndex;
+    bool Shared = false; ///< More than one walk has met it.
   };
   struct NodeEntry {
     Node *Function = nullptr;
@@ -66,6 +69,7 @@ private:
     size_t FirstEdge = 0, FirstTensor = 0, End = 0;
     bool IsAccumulator = false;
     int Visit = NoIndex;
+    bool Shared = false;
   };
 
   void addTracked();
@@ -184,6 +188,8 @@ void HeapModel::expandTensor(size_t Index) {
   if (!Meta)
     return;
 
+  Tensors[Index].RetainsGrad = Meta->retains_grad_;
+
   // A view replaces its node lazily, outside any operation, under this lock.
   if (std::unique_lock<std::mutex> Lock{Meta->mutex_, std::try_to_lock})
     if (Meta->grad_fn_)
@@ -263,8 +269,9 @@ int64_t HeapModel::visitStorage(int Tensor, int Visit, bool Held) {
   if (Tensor == NoIndex || Tensors[Tensor].Storage == NoIndex)
     return 0;
   StorageEntry &S = Storages[Tensors[Tensor].Storage];
-  if (S.Held != Held || std::exchange(S.Visit, Visit) == Visit)
+  if (S.Held != Held || S.Visit == Visit)
     return 0;
+  S.Shared = std::exchange(S.Visit, Visit) != NoIndex;
   return S.Bytes;
 }
 
@@ -276,11 +283,12 @@ void HeapModel::walk(const std::vector<int> &Roots, int Visit,
       return;
     Into.OwnNodes +=
         Nodes[Index].Visit == NoIndex && !Nodes[Index].IsAccumulator;
-    Nodes[Index].Visit = Visit;
+    Nodes[Index].Shared = std::exchange(Nodes[Index].Visit, Visit) != NoIndex;
     Work.push_back(Index);
   };
   for (int Root : Roots) {
     Into.TensorBytes += visitStorage(Root, Visit, /*Held=*/true);
+    Into.RetainingGrad += Tensors[Root].RetainsGrad;
     Push(Tensors[Root].GradFn);
     if (int Base = Tensors[Root].Base; Base != NoIndex)
       Push(Tensors[Base].GradFn);
@@ -298,8 +306,10 @@ void HeapModel::walk(const std::vector<int> &Roots, int Visit,
       Saved += visitStorage(Links[L], Visit, /*Held=*/false) +
                visitStorage(Tensors[Links[L]].Grad, Visit, /*Held=*/false);
     Into.SavedBytes += Saved;
-    if (N.IsAccumulator)
+    if (N.IsAccumulator) {
+      Into.Leaves += Tensors[Links[N.FirstTensor]].Held;
       continue;
+    }
     Into.NodeBytes += static_cast<int64_t>(N.Bytes);
     if (N.Note.Pass) {
       ++Into.SpentNodes;
@@ -314,6 +324,19 @@ void HeapModel::walk(const std::vector<int> &Roots, int Visit,
     }
   }
   Into.Passes = static_cast<int64_t>(Passes.size());
+}
+
+GraphTotals HeapModel::totals() const {
+  GraphTotals All;
+  for (const NodeEntry &N : Nodes)
+    if (!N.IsAccumulator) {
+      ++All.Nodes;
+      All.NodeBytes += static_cast<int64_t>(N.Bytes);
+    }
+  for (const StorageEntry &S : Storages)
+    if (S.Saved && !S.Held && S.Creator)
+      All.SavedBytes[S.Creator->Id] += S.Bytes;
+  return All;
 }
 
 std::vector<HeldGraphs> HeapModel::graphs() {
@@ -336,6 +359,12 @@ std::vector<HeldGraphs> HeapModel::graphs() {
   }
   for (size_t I = 0; I < Result.size(); ++I)
     walk(Roots[I], static_cast<int>(I), Result[I]);
+  for (const NodeEntry &N : Nodes)
+    if (N.Visit != NoIndex && !N.Shared && !N.IsAccumulator)
+      Result[N.Visit].SoleBytes += static_cast<int64_t>(N.Bytes);
+  for (const StorageEntry &S : Storages)
+    if (S.Visit != NoIndex && !S.Shared && !S.Held)
+      Result[S.Visit].SoleBytes += S.Bytes;
   return Result;
 }
 
@@ -415,7 +444,8 @@ KeptTensors HeapModel::kept() const {
 
 Census takeCensus(bool WithKept) {
   HeapModel Heap;
-  return {Heap.graphs(), Heap.views(), WithKept ? Heap.kept() : KeptTensors()};
+  return {Heap.totals(), Heap.graphs(), Heap.views(),
+          WithKept ? Heap.kept() : KeptTensors()};
 }
 
 } // namespace torchtidy::shim

@@ -13,6 +13,7 @@
 #include "Holders.h"
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace torchtidy::shim {
@@ -30,6 +31,12 @@ struct HeldGraphs {
   int64_t OwnNodes = 0;
   /// How many different backward passes the spent nodes belong to.
   int64_t Passes = 0;
+  /// The leaves that the graphs lead to and the program holds: parameters.
+  int64_t Leaves = 0;
+  /// The held tensors that have asked to keep their gradients.
+  int64_t RetainingGrad = 0;
+  /// Of the next two, what no other site's tensors keep.
+  int64_t SoleBytes = 0;
   int64_t NodeBytes = 0;
   int64_t SavedBytes = 0;  ///< Storages that only graphs keep alive.
   int64_t TensorBytes = 0; ///< Storages of the held tensors themselves.
@@ -52,7 +59,16 @@ struct HeldViews {
   uint64_t AgeInHits = 0;
 };
 
+/// Everything that graphs keep, each node and storage counted once.
+struct GraphTotals {
+  int64_t Nodes = 0;
+  int64_t NodeBytes = 0;
+  /// The storages that only graphs keep, by the id of the site that made them.
+  std::map<uint32_t, int64_t> SavedBytes;
+};
+
 struct Census {
+  GraphTotals AllGraphs;
   std::vector<HeldGraphs> Graphs;
   std::vector<HeldViews> Views;
   /// Every live tensor, for a search for holders. Empty unless asked for.

@@ -18,7 +18,6 @@
 #include "Trace.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
-#include <c10/core/impl/LocalDispatchKeySet.h>
 #include <c10/util/ScopeExit.h>
 #include <torch/csrc/autograd/function.h>
 #include <torch/library.h>
@@ -70,12 +69,9 @@ struct Inspection {
 /// earlier launch. Reporting it may have cleared it, so it is passed on.
 Inspection inspect(IndexRule Rule, c10::ArrayRef<c10::IValue> Args,
                    ThreadState &Thread) {
-  Thread.InShim = true;
-  auto Restore = c10::make_scope_exit([&] { Thread.InShim = false; });
+  OwnOperations Scope(Thread);
   if (!std::all_of(Args.begin(), Args.end(), isReadable))
     return {};
-  c10::impl::ExcludeDispatchKeyGuard NoAutograd(
-      c10::autograd_dispatch_keyset_with_ADInplaceOrView);
   try {
     Requirements All;
     Rule(Args, All);
@@ -122,12 +118,15 @@ public:
         c10::make_scope_exit([&] { Thread->IndicesChecked = false; });
     if (!Args[0].toTensor().is_cpu()) {
       Thread->IndicesChecked = checkBeforeLaunch(Args, *Thread);
+      if (!Thread->BackwardDepth)
+        noteIndexCheck(*Thread->Current, Thread->IndicesChecked);
       return proceed(Op, Keys, Stack);
     }
 
     // The kernel consumes the stack.
     c10::SmallVector<c10::IValue, 9> Kept(Args.begin(), Args.end());
     Thread->IndicesChecked = true;
+    noteIndexCheck(*Thread->Current, /*Checked=*/true);
     try {
       proceed(Op, Keys, Stack);
     } catch (c10::Error &Error) {

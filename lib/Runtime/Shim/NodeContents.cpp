@@ -49,7 +49,26 @@ const TableRow Table[] = {
 struct AnyFunction;
 using CustomNode = autograd::CppNode<AnyFunction>;
 
-enum class Family : uint8_t { Other, Accumulator, CopySlices, Custom };
+/// How the node of a script's optimised graph begins. No header declares it.
+struct ScriptNode : autograd::Node {
+  std::shared_ptr<void> Executor;
+  std::vector<uint8_t> CaptureKinds;
+  std::vector<autograd::SavedVariable> Captures;
+
+  /// A later release may have moved the members.
+  bool isAsDeclared() const {
+    constexpr size_t MaxCaptures = 1 << 16;
+    auto Bytes = reinterpret_cast<uintptr_t>(Captures.end().operator->()) -
+                 reinterpret_cast<uintptr_t>(Captures.data());
+    return CaptureKinds.size() <= CaptureKinds.capacity() &&
+           CaptureKinds.capacity() < MaxCaptures &&
+           Bytes % sizeof(autograd::SavedVariable) == 0 &&
+           Captures.size() <= Captures.capacity() &&
+           Captures.capacity() < MaxCaptures;
+  }
+};
+
+enum class Family : uint8_t { Other, Accumulator, CopySlices, Custom, Script };
 
 struct Layout {
   Family Kind = Family::Other;
@@ -71,6 +90,8 @@ const Layout &layoutOf(const autograd::Node &Node) {
     Result = {Family::CopySlices, sizeof(autograd::CopySlices), {}};
   } else if (Type.find("N5torch8autograd7CppNodeI") == 0) {
     Result = {Family::Custom, sizeof(CustomNode), {}};
+  } else if (Type.find("27DifferentiableGraphBackwardE") != Type.npos) {
+    Result = {Family::Script, sizeof(ScriptNode), {}};
   } else if (Type.find("N5torch8autograd9generated") == 0) {
     std::string Name = Node.name();
     for (const TableRow &Row : Table)
@@ -97,6 +118,13 @@ template <typename T> const T &memberAt(autograd::Node &Node, size_t Offset) {
   return *reinterpret_cast<const T *>(reinterpret_cast<char *>(&Node) + Offset);
 }
 
+/// A custom function and a script fill their node outside any operation, so
+/// another thread's newest one may be changing.
+bool isSettled(const autograd::Node &Node) {
+  return Node.has_parent_ ||
+         Node.thread_id() == at::RecordFunction::currentThreadId();
+}
+
 } // namespace
 
 void readNode(autograd::Node &Node, NodeContents &Into) {
@@ -119,15 +147,18 @@ void readNode(autograd::Node &Node, NodeContents &Into) {
       readNode(*Inner, Into);
     break;
   case Family::Custom:
-    // A custom function fills its context outside any operation, so another
-    // thread's newest one may be changing. What is in `saved_data` is left to
-    // count as held by the program, which is how its cycles are found.
-    if (Node.has_parent_ ||
-        Node.thread_id() == at::RecordFunction::currentThreadId())
+    // What is in `saved_data` is left to count as held by the program, which
+    // is how its cycles are found.
+    if (isSettled(Node))
       addSaved(
           memberAt<autograd::AutogradContext>(Node, offsetof(CustomNode, ctx_))
               .saved_variables_,
           Into);
+    break;
+  case Family::Script:
+    if (const auto &Script = memberAt<ScriptNode>(Node, 0);
+        isSettled(Node) && Script.isAsDeclared())
+      addSaved(Script.Captures, Into);
     break;
   case Family::Other:
     break;

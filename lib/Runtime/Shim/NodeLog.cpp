@@ -14,17 +14,22 @@ NodeNote &NodeLog::note(NodeId Node) {
   return LastPage->Notes[Node.Sequence % PageSize];
 }
 
-void NodeLog::noteCreated(NodeId Node, Site &Where) {
+void NodeLog::noteResult(NodeId Node, Site &Where) {
   NodeNote &Note = note(Node);
-  if (Note.SiteId || Note.Reached)
+  if (Note.IsResult || Note.Reached)
     return;
+  Note.IsResult = true;
   Note.SiteId = Where.Id;
   ++Where.Attached;
 }
 
+void NodeLog::noteInner(NodeId Node, const Site &Where) {
+  note(Node).SiteId = Where.Id;
+}
+
 bool NodeLog::noteReached(NodeId Node, uint32_t Pass) {
   NodeNote &Note = note(Node);
-  if (!Note.Reached && Note.SiteId)
+  if (!Note.Reached && Note.IsResult)
     ++siteById(Note.SiteId)->Consumed;
   Note.Reached = true;
   Note.Reused = Note.Pass != 0;

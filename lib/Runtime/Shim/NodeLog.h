@@ -25,10 +25,12 @@ struct NodeId {
 };
 
 struct NodeNote {
-  /// The site whose result this node belongs to; 0 for inner nodes.
+  /// The site that made the node, or 0.
   uint32_t SiteId = 0;
   /// The first backward pass that used the node; 0 while it is pending.
   uint32_t Pass = 0;
+  /// It belongs to a result, and counts in its site's `Attached`.
+  bool IsResult = false;
   bool Reached = false;
   /// A later pass used it again, so it was kept for a reason.
   bool Reused = false;
@@ -36,7 +38,9 @@ struct NodeNote {
 
 class NodeLog {
 public:
-  void noteCreated(NodeId Node, Site &Where);
+  void noteResult(NodeId Node, Site &Where);
+  void noteInner(NodeId Node, const Site &Where);
+  uint32_t makerOf(NodeId Node) { return note(Node).SiteId; }
   /// `Pass` is 0 for a pass that builds a graph of its own, because the node
   /// will be needed again. Returns whether an earlier pass had used it.
   bool noteReached(NodeId Node, uint32_t Pass);

@@ -163,10 +163,17 @@ Site &internSite(const char *Op, const std::vector<uintptr_t> &Stack,
   Slot->Op = Op;
   Slot->Frames = std::move(Frames);
   Slot->InBackward = InBackward;
-  Slot->IsInPlace = Slot->Op.back() == '_';
+  Slot->IsInPlace = !Slot->Op.empty() && Slot->Op.back() == '_';
+  Slot->MaySeedBackward = Slot->Op == "aten::ones_like";
   Slot->IsLoss = isLossOp(Slot->Op);
   writeSite(*Slot);
   return *Slot;
+}
+
+void noteIndexCheck(Site &Where, bool Checked) {
+  std::atomic<bool> &Said = Checked ? Where.Checked : Where.Unchecked;
+  if (!Said.load(std::memory_order_relaxed) && !Said.exchange(true))
+    Record("guarded").field("site", Where.Id).field("checked", Checked).write();
 }
 
 Site *siteById(uint32_t Id) {
@@ -193,7 +200,7 @@ void restartSites() {
     S.Hits = S.Dtypes = S.Errors = S.SnapshotsSeen = 0;
     S.Attached = S.Consumed = S.WrittenTotal = 0;
     S.NextTrigger = 1;
-    S.RejectedIndex = false;
+    S.RejectedIndex = S.Checked = S.Unchecked = S.MadeBadLoss = false;
     writeSite(S);
   }
 }

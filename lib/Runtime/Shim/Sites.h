@@ -40,6 +40,7 @@ struct Site {
   bool InBackward = false;
   bool IsInPlace = false;
   bool IsLoss = false;
+  bool MaySeedBackward = false;
 
   std::atomic<uint64_t> Hits{0};
   /// A filter of the combinations of argument types written to the trace.
@@ -47,6 +48,12 @@ struct Site {
   /// How often an error here has been written to the trace.
   std::atomic<uint64_t> Errors{0};
   std::atomic<bool> RejectedIndex{false};
+  /// An operation inside it has made a storage that is not its result's.
+  std::atomic<bool> KeepsInnerResults{false};
+  std::atomic<uint64_t> LastScriptCall{0};
+  /// Whether the guard has checked its indices, and whether it ever could not.
+  std::atomic<bool> Checked{false};
+  std::atomic<bool> Unchecked{false};
   /// The hit at which this site next considers a snapshot, and the number of
   /// snapshots that there were when it last did.
   std::atomic<uint64_t> NextTrigger{1};
@@ -56,6 +63,7 @@ struct Site {
   uint64_t Attached = 0; ///< Results that came with a graph node.
   uint64_t Consumed = 0; ///< Those whose node a backward pass has reached.
   uint64_t WrittenTotal = 0;
+  bool MadeBadLoss = false;
   Usage *Usages = nullptr;
 };
 
@@ -67,6 +75,9 @@ const Module *moduleAt(uintptr_t Address);
 /// to the trace if it is new.
 Site &internSite(const char *Op, const std::vector<uintptr_t> &Stack,
                  bool InBackward);
+
+/// Records whether the guard could read the indices of a call.
+void noteIndexCheck(Site &Where, bool Checked);
 
 // These need stateMutex().
 Site *siteById(uint32_t Id);

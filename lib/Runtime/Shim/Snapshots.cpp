@@ -10,12 +10,15 @@
 #include "Snapshots.h"
 #include "Census.h"
 #include "Devices.h"
+#include "Losses.h"
 #include "NodeLog.h"
 #include "Sites.h"
 #include "Trace.h"
 
 #include <ctime>
+#include <fstream>
 #include <thread>
+#include <unistd.h>
 
 namespace torchtidy::shim {
 namespace {
@@ -105,7 +108,21 @@ const char *reasonName(Reason Why) {
   return "";
 }
 
+/// 0 if the system does not say.
+int64_t residentBytes() {
+  int64_t Mapped = 0;
+  int64_t Resident = 0;
+  std::ifstream("/proc/self/statm") >> Mapped >> Resident;
+  return Resident * sysconf(_SC_PAGESIZE);
+}
+
 void writeCensus(Record &R, const Census &C) {
+  R.field("nodes", C.AllGraphs.Nodes)
+      .field("node_bytes", C.AllGraphs.NodeBytes);
+  R.array("saved", [&] {
+    for (const auto &[Site, Bytes] : C.AllGraphs.SavedBytes)
+      R.tuple(Site, Bytes);
+  });
   R.array("graphs", [&] {
     for (const HeldGraphs &G : C.Graphs)
       R.object([&] {
@@ -116,6 +133,9 @@ void writeCensus(Record &R, const Census &C) {
             .field("pending", G.PendingNodes)
             .field("own", G.OwnNodes)
             .field("passes", G.Passes)
+            .field("leaves", G.Leaves)
+            .field("retaining_grad", G.RetainingGrad)
+            .field("sole_bytes", G.SoleBytes)
             .field("node_bytes", G.NodeBytes)
             .field("saved_bytes", G.SavedBytes)
             .field("tensor_bytes", G.TensorBytes)
@@ -143,6 +163,7 @@ std::vector<c10::Device> writeTotals(Record &R, Reason Why,
                                      SnapshotResult &Result) {
   std::lock_guard<std::mutex> Lock(stateMutex());
   Tracker &T = immortal<Tracker>();
+  collectLosses();
   T.sweep();
   T.writePeaks(/*Percent=*/0);
   immortal<Schedule>().OpsAtLast = T.Ops;
@@ -151,6 +172,7 @@ std::vector<c10::Device> writeTotals(Record &R, Reason Why,
   R.field("id", Result.Id)
       .field("reason", reasonName(Why))
       .field("microseconds", elapsedMicroseconds())
+      .field("resident", residentBytes())
       .field("ops", T.Ops)
       .field("steps", T.Steps);
   writeSiteCounts(R);

@@ -3,6 +3,7 @@
 #include "StackCache.h"
 #include "Sites.h"
 
+#include <algorithm>
 #include <cstring>
 #include <pthread.h>
 #include <unwind.h>
@@ -54,10 +55,8 @@ __attribute__((noinline)) Site &StackCache::currentSite(const char *Op,
   const auto *Base = static_cast<const char *>(__builtin_frame_address(0));
   // A fiber's stack has no known end, so it is never read.
   bool OnOwnStack = StackBegin <= Base && Base < StackEnd;
-  // An interpreter calls many operators through one stack.
-  if (Site *Known = OnOwnStack ? recognise(Base) : nullptr)
-    if (Known->Op == Op)
-      return *Known;
+  if (Site *Known = OnOwnStack ? recognise(Base, Op) : nullptr)
+    return *Known;
 
   std::vector<UnwoundFrame> Frames = unwindStack();
   std::vector<uintptr_t> Stack;
@@ -77,7 +76,7 @@ uint32_t StackCache::findCaller(uint32_t Callee, uintptr_t ReturnAddress) {
   return Caller;
 }
 
-Site *StackCache::recognise(const char *Base) {
+Site *StackCache::recognise(const char *Base, const char *Op) {
   uint32_t At = 0;
   for (const char *Slot = Base; Steps[At].Distance;) {
     Slot += Steps[At].Distance;
@@ -87,13 +86,19 @@ Site *StackCache::recognise(const char *Base) {
     if (!At)
       return nullptr;
   }
-  return Steps[At].Result;
+  if (Steps[At].End)
+    for (Site *Known : Ends[Steps[At].End - 1])
+      if (std::strcmp(Known->Op.c_str(), Op) == 0)
+        return Known;
+  return nullptr;
 }
 
 void StackCache::learn(const char *Base,
                        const std::vector<UnwoundFrame> &Frames, Site &Result) {
-  if (Steps.size() > MaxSteps)
+  if (Steps.size() > MaxSteps) {
     Steps.assign(1, Step());
+    Ends.clear();
+  }
   uint32_t At = 0;
   const char *Previous = Base;
   for (const UnwoundFrame &F : Frames) {
@@ -118,13 +123,19 @@ void StackCache::learn(const char *Base,
     uint32_t Caller = findCaller(At, F.ReturnAddress);
     if (!Caller) {
       Caller = Steps.size();
-      Steps.push_back({F.ReturnAddress, 0, 0, Steps[At].FirstCaller, nullptr});
+      Steps.push_back({F.ReturnAddress, 0, 0, Steps[At].FirstCaller, 0});
       Steps[At].FirstCaller = Caller;
     }
     At = Caller;
     Previous = Slot;
   }
-  Steps[At].Result = &Result;
+  if (!Steps[At].End) {
+    Ends.emplace_back();
+    Steps[At].End = Ends.size();
+  }
+  std::vector<Site *> &Known = Ends[Steps[At].End - 1];
+  if (std::find(Known.begin(), Known.end(), &Result) == Known.end())
+    Known.push_back(&Result);
 }
 
 } // namespace torchtidy::shim

@@ -42,15 +42,18 @@ private:
     uint32_t Distance = 0;
     uint32_t FirstCaller = 0;
     uint32_t NextSibling = 0;
-    Site *Result = nullptr;
+    /// At the end of a stack, its entry in `Ends`, from 1.
+    uint32_t End = 0;
   };
 
-  Site *recognise(const char *Base);
+  Site *recognise(const char *Base, const char *Op);
   void learn(const char *Base, const std::vector<UnwoundFrame> &Frames,
              Site &Result);
   uint32_t findCaller(uint32_t Callee, uintptr_t ReturnAddress);
 
   std::vector<Step> Steps; ///< The root is first, so 0 also means "none".
+  /// An interpreter calls many operators through one stack.
+  std::vector<std::vector<Site *>> Ends;
   const char *StackBegin = nullptr;
   const char *StackEnd = nullptr;
 };

@@ -3,11 +3,14 @@
 #ifndef LIBTORCH_TIDY_RUNTIME_SHIM_THREADS_H
 #define LIBTORCH_TIDY_RUNTIME_SHIM_THREADS_H
 
+#include "Arguments.h"
+#include "Mute.h"
 #include "StackCache.h"
 
 #include <atomic>
 #include <c10/core/Device.h>
 #include <c10/core/StorageImpl.h>
+#include <c10/core/impl/LocalDispatchKeySet.h>
 #include <vector>
 
 namespace torchtidy::shim {
@@ -26,8 +29,24 @@ struct ThreadState {
   int Depth = 0;
   int BackwardDepth = 0;
   int ExceptionsAtStart = 0;
-  /// Whether an earlier pass had used the backward node in progress.
+  /// These go with `Current`.
+  const at::RecordFunction *Call = nullptr;
+  Arguments Given;
+  Mute Inner;
+  /// The sequence numbers of the first graph node that no site has been given,
+  /// and of the first that `Current` may make.
+  uint64_t NextNode = 0;
+  uint64_t FirstOwnNode = 0;
+  /// The outermost script that this thread last entered.
+  std::shared_ptr<std::atomic<bool>> InScript;
+  uint64_t ScriptCall = 0;
+  /// Of the backward node in progress: where it was made, whether it stores a
+  /// leaf's gradient, and whether an earlier pass had used it.
+  const Site *Forward = nullptr;
+  bool InAccumulator = false;
   bool NodeWasSpent = false;
+  /// Its last operation threw.
+  bool HasFailed = false;
   /// Set while the shim itself calls LibTorch.
   bool InShim = false;
   /// Set under an operation whose indices have been checked.
@@ -46,6 +65,24 @@ struct ThreadState {
 
 /// The calling thread's state, or null once the thread has begun to exit.
 ThreadState *currentThread();
+
+/// While one exists, the operations on its thread are the shim's own. They are
+/// not observed, record no graph and pass by the program's modes.
+class OwnOperations {
+public:
+  explicit OwnOperations(ThreadState &Thread)
+      : Thread(Thread), Before(std::exchange(Thread.InShim, true)) {}
+  ~OwnOperations() { Thread.InShim = Before; }
+  OwnOperations(const OwnOperations &) = delete;
+  OwnOperations &operator=(const OwnOperations &) = delete;
+
+private:
+  ThreadState &Thread;
+  bool Before;
+  c10::impl::ExcludeDispatchKeyGuard Plain{
+      c10::autograd_dispatch_keyset_with_ADInplaceOrView | c10::python_ks |
+      c10::DispatchKeySet(c10::DispatchKey::Tracer)};
+};
 
 /// Keeps every other thread between operations for its lifetime, if they all
 /// get there soon. Only one may exist at a time.

@@ -239,6 +239,16 @@ void Tracker::disownAfterFork() {
   Ops = Steps = 0;
 }
 
+uint64_t finishedSteps(const ThreadState &Thread) {
+  return immortal<Tracker>().Steps - (Thread.BackwardDepth > 0);
+}
+
+void writeMoment(Record &Into, const ThreadState &Thread) {
+  Into.field("steps", finishedSteps(Thread));
+  if (Thread.Forward)
+    Into.field("forward", Thread.Forward->Id);
+}
+
 void writeRows(Record &Into, const std::vector<MemoryRow> &Rows) {
   Into.array("memory", [&] {
     for (const MemoryRow &Row : Rows)

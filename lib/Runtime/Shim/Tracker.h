@@ -122,6 +122,11 @@ private:
 
 void writeRows(Record &Into, const std::vector<MemoryRow> &Rows);
 
+/// The backward passes that ran before what `Thread` is doing.
+uint64_t finishedSteps(const ThreadState &Thread);
+/// Adds those as `steps`, and in a backward pass the `forward` site.
+void writeMoment(Record &Into, const ThreadState &Thread);
+
 } // namespace torchtidy::shim
 
 #endif // LIBTORCH_TIDY_RUNTIME_SHIM_TRACKER_H

@@ -278,11 +278,12 @@ class Afterwards(Case):
         self.observe("./copy", "ask")
         (self.work / "elsewhere").mkdir()
         (self.work / "copy").rename(self.work / "elsewhere/copy")
-        self.assertIn("--binaries", self.tool("report", "report.json", status=0).stderr)
+        self.assertRegex(self.tool("report", "report.json", status=0).stdout, FRAME_ROW)
+        self.assertIn("--binaries", self.tool("report", str(self.trace()), status=0).stderr)
         done = self.tool("report", "--binaries=elsewhere", "report.json", status=0)
         self.assertRegex(done.stdout, FRAME_ROW)
         shutil.copy("/bin/true", self.work / "copy")
-        self.assertIn("has been rebuilt", self.tool("report", "report.json", status=0).stderr)
+        self.assertIn("has been rebuilt", self.tool("report", str(self.trace()), status=0).stderr)
 
     def test_no_debug_information(self) -> None:
         subprocess.run(["strip", "-g", "-o", self.work / "bare", PROGRAM], check=True)
@@ -295,10 +296,13 @@ class Afterwards(Case):
         findings = self.findings(FRAME_LINE)
         command = ("report", f"--findings={findings}", "report.json")
         self.assertEqual(self.tool(*command, status=0).stderr, "")
-        built = Path(PROGRAM).stat().st_mtime
-        for time, newer in ((built - 0.001, Path(PROGRAM).name), (0, SOURCE.name)):
-            os.utime(findings, (time, time))
-            self.assertRegex(self.tool(*command, status=0).stderr, f"older than '.*{newer}'")
+        # Linting before building is the usual order.
+        linted = SOURCE.stat().st_mtime + 0.001
+        self.assertLess(linted, Path(PROGRAM).stat().st_mtime)
+        os.utime(findings, (linted, linted))
+        self.assertEqual(self.tool(*command, status=0).stderr, "")
+        os.utime(findings, (0, 0))
+        self.assertRegex(self.tool(*command, status=0).stderr, f"older than '.*{SOURCE.name}'")
 
 
 class Refusals(Case):
@@ -325,9 +329,12 @@ class Refusals(Case):
         self.refuses("cannot write the report", "run", "--report=no/r.json", PROGRAM, "ask")
         self.refuses("cannot run './no'", "run", "./no")
         self.refuses("nothing was observed", "run", "true")
-        self.refuses("unknown option '--baseline'", "run", "--baseline=b", PROGRAM)
+        self.refuses("unknown option '--diff'", "run", "--diff=HEAD", PROGRAM)
+        self.refuses("'no'", "run", "--baseline=no", PROGRAM, "ask")
+        self.refuses("unknown check 'torch-no'", "run", "--checks=-torch-no", PROGRAM, "ask")
         self.refuses("unknown option '--quiet'", "report", "--quiet", ".")
-        self.refuses("text, json or html, not 'sarif'", "report", "--format=sarif", ".")
+        self.refuses("unknown option '--find-nan'", "report", "--find-nan", ".")
+        self.tool("run", "--find-nan", "sh", "-c", "exit 7", status=7)
         self.tool("run", "sh", "-c", "exit 7", status=7)
         # The program's arguments are its own, whatever they look like.
         (self.work / "flags").write_text("--help\n")

@@ -3,7 +3,8 @@
 Usage: scenarios.py SOURCE WORK_DIR PROGRAM [ARG...]
 
 A `CHECK-LABEL: == NAME` comment in SOURCE names a scenario, which is run as
-`PROGRAM NAME ARG...`. The code from there to the next label that does not end
+`PROGRAM NAME ARG...`. A label that ends in `-find-nan` runs the scenario before
+that ending with `--find-nan`. The code from there to the next label that does not end
 in `-fixed` may hold markers, which stand in for the static checker:
 
     // FINDING: KIND    a torch-KIND finding on this line
@@ -11,7 +12,9 @@ in `-fixed` may hold markers, which stand in for the static checker:
 
 The output has the verdicts on those findings (`given:`), the faults reported
 when there are no findings (`alone:`), the table at the peak (`memory:`), the
-tables at other moments, and what the program printed (`output:`).
+tables at other moments, what the program printed (`output:`) and the report's
+last line (`summary:`). A finding that only a run can make is followed by its
+message (`says:`) and notes.
 """
 
 import json
@@ -22,6 +25,7 @@ from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+RUN_RULES = {"torch-uncaught-error", "torch-non-finite", "torch-memory-growth"}
 
 
 def read_scenarios(source: Path) -> dict[str, list[Json]]:
@@ -51,12 +55,17 @@ def print_findings(label: str, report: Json) -> None:
     for finding in report["findings"]:
         evidence = dict(finding["evidence"])
         text = evidence.pop("text")
+        evidence.pop("message", None)
         print(
             f"{label}: {finding['verdict']} {finding['check'].removeprefix('torch-')}",
             f"line {finding['line']} {finding.get('variable') or '-'}",
             *(f"{key}={value}" for key, value in sorted(evidence.items())),
             f"({text})",
         )
+        if finding["check"] in RUN_RULES:
+            print("says:", finding["message"])
+            for note in finding["notes"]:
+                print("note: line", note["line"], note["message"])
 
 
 def print_table(label: str, rows: list[Json]) -> None:
@@ -74,8 +83,9 @@ def run_scenario(name: str, findings: list[Json], work: Path, command: list[str]
     findings_file.write_text(json.dumps({"version": 1, "findings": findings}))
     report_file.unlink(missing_ok=True)
     tool = ["libtorch-tidy", "run", f"--findings={findings_file}", f"--report={report_file}"]
+    tool += ["--find-nan"] * name.endswith("-find-nan")
     ran = subprocess.run(
-        [*tool, "--format=json", "--", command[0], name, *command[1:]],
+        [*tool, "--", command[0], name.removesuffix("-find-nan"), *command[1:]],
         capture_output=True,
         text=True,
         check=False,
@@ -93,11 +103,17 @@ def run_scenario(name: str, findings: list[Json], work: Path, command: list[str]
     print_table("memory", given["memory"])
     for snapshot in given["snapshots"]:
         print_table(snapshot["reason"], snapshot["memory"])
+        if "place" in snapshot:
+            print("moment:", snapshot["reason"], snapshot["place"], f"backward={snapshot['backward']}")
     print_table("exit", given["memory_at_exit"])
     for device in given["devices"]:
-        print("device:", *(f"{key}={value}" for key, value in sorted(device.items())))
-    for line in ran.stdout.removesuffix(report_file.read_text()).splitlines():
+        print("device:", *(f"{key}={value}" for key, value in sorted(device.items()) if "history" not in key))
+    stored = subprocess.run(["libtorch-tidy", "report", report_file], capture_output=True, text=True, check=False)
+    if not ran.stdout.endswith(stored.stdout):
+        sys.exit(f"{name}: the stored report reads otherwise\n{ran.stdout}\n{stored.stdout}")
+    for line in ran.stdout.removesuffix(stored.stdout).splitlines():
         print("output:", line)
+    print("summary:", stored.stdout.splitlines()[-1])
     print("status:", ran.returncode)
 
 

@@ -1,0 +1,80 @@
+//===- Arguments.cpp - The tensors given to an operation ------------------===//
+
+#include "Arguments.h"
+#include "Sites.h"
+#include "Trace.h"
+
+#include <ATen/core/function_schema.h>
+#include <c10/core/impl/LocalDispatchKeySet.h>
+
+namespace torchtidy::shim {
+
+bool isPlain(const at::Tensor &Tensor) {
+  const c10::TensorImpl *Impl = Tensor.unsafeGetTensorImpl();
+  return !Impl->is_nested() && !Impl->is_python_dispatch() &&
+         !Impl->has_symbolic_sizes_strides();
+}
+
+void Arguments::capture(const at::RecordFunction &Call) {
+  Count = 0;
+  RequireGrad = false;
+  forEachTensor(Call.inputs(), [&](size_t Position, const at::Tensor &Tensor) {
+    const c10::TensorImpl *Impl = Tensor.unsafeGetTensorImpl();
+    RequireGrad |= Impl->autograd_meta() && Impl->requires_grad();
+    if (Impl->is_wrapped_number() || Count == MaxTensors ||
+        (Count >= MaxListElements &&
+         Tensors[Count - MaxListElements].Position == Position))
+      return;
+    Entry &E = Tensors[Count++];
+    E.Position = Position;
+    E.Dtype = Tensor.scalar_type();
+    E.Shape.clear();
+    // A subclass would be asked for both, in Python.
+    E.Device = isPlain(Tensor) ? Tensor.device() : c10::Device(c10::kMeta);
+    if (isPlain(Tensor))
+      for (int64_t Size : Tensor.sizes())
+        E.Shape.push_back(Size);
+  });
+}
+
+uint64_t Arguments::signature(size_t AtLeast) const {
+  uint64_t Hash = Count >= AtLeast;
+  for (size_t I = 0; Hash && I < Count; ++I) {
+    uint64_t Type = static_cast<uint8_t>(Tensors[I].Dtype);
+    Hash = (Hash + (Tensors[I].Shape.size() << 8 | Type)) * 0x9e3779b97f4a7c15;
+    Hash ^= Hash >> 32;
+  }
+  return Hash;
+}
+
+void Arguments::write(const at::RecordFunction &Call, Record &Into) const {
+  auto Schema = Call.operator_schema();
+  Into.field("autocast",
+             !c10::impl::tls_local_dispatch_key_set().excluded_.isSupersetOf(
+                 c10::autocast_dispatch_keyset));
+  Into.array("arguments", [&] {
+    for (const Entry &E : c10::ArrayRef<Entry>(Tensors.data(), Count))
+      if (Schema && E.Position < Schema->arguments().size())
+        Into.tuple(Schema->arguments()[E.Position].name(),
+                   c10::toString(E.Dtype),
+                   std::vector<int64_t>(E.Shape.begin(), E.Shape.end()),
+                   E.Device.is_meta() ? "" : E.Device.str());
+  });
+}
+
+void noteDtypes(const at::RecordFunction &Call, const Arguments &Given,
+                Site &Where) {
+  uint64_t Hash = Given.signature(Where.Op == "aten::one_hot" ? 1 : 2);
+  // Remembering each combination in a small Bloom filter keeps a site that
+  // alternates between two from filling the trace.
+  uint64_t Bits = uint64_t(1) << (Hash >> 58) | uint64_t(1)
+                                                    << (Hash >> 52 & 63);
+  if (!Hash || (Where.Dtypes.fetch_or(Bits) & Bits) == Bits)
+    return;
+  Record R("dtypes");
+  R.field("site", Where.Id).field("loss", Where.IsLoss);
+  Given.write(Call, R);
+  R.write();
+}
+
+} // namespace torchtidy::shim

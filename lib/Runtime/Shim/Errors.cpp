@@ -1,0 +1,225 @@
+//===- Errors.cpp - Operations that throw, and what follows ---------------===//
+//
+// An exception that nobody catches unwinds nothing, so its operation is still
+// in progress when the process ends. One that is caught and thrown again, as
+// backward and TorchScript do, has left its operation by then. So the last
+// failure is kept until its thread goes on with other work.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Errors.h"
+#include "Describe.h"
+#include "Devices.h"
+#include "Hooks.h"
+#include "Sites.h"
+#include "Trace.h"
+
+#include <csignal>
+#include <cstring>
+#include <dlfcn.h>
+#include <optional>
+#include <unistd.h>
+
+namespace torchtidy::shim {
+namespace {
+
+/// A program may catch errors in a loop; a few from each site tell the story.
+constexpr uint64_t MaxErrorsPerSite = 3;
+
+struct Failure {
+  /// An `error` record, not yet closed.
+  Record Facts{"error"};
+  const Site *Where = nullptr;
+  const ThreadState *Thread = nullptr;
+  pid_t Process = getpid();
+};
+
+/// Guarded by stateMutex().
+std::optional<Failure> &lastFailure() {
+  return immortal<std::optional<Failure>>();
+}
+
+Failure failureAt(const Site &Where, const ThreadState &Thread) {
+  Failure F;
+  F.Where = &Where;
+  F.Thread = &Thread;
+  F.Facts.field("site", Where.Id).field("hit", Where.Hits.load());
+  if (Thread.Current == &Where)
+    Thread.Given.write(*Thread.Call, F.Facts);
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  writeMoment(F.Facts, Thread);
+  return F;
+}
+
+/// Returns whether the site has failed only a few times.
+bool remember(Site &Where, ThreadState &Thread) {
+  Failure F = failureAt(Where, Thread);
+  bool IsNews = Where.Errors++ < MaxErrorsPerSite;
+  if (IsNews)
+    F.Facts.write();
+  Thread.HasFailed = true;
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  lastFailure() = std::move(F);
+  return IsNews;
+}
+
+std::optional<Failure> takeLastFailure() {
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  std::optional<Failure> Last = std::exchange(lastFailure(), std::nullopt);
+  return Last && Last->Process == getpid() ? Last : std::nullopt;
+}
+
+/// How the thread came to be ending the process.
+struct Ending {
+  /// False if it called `abort` itself, in a `catch`.
+  bool Terminates = false;
+  /// By the `throw` of a new exception.
+  bool IsNewlyThrown = false;
+  /// From below `std::terminate`, so without the program's own handler.
+  std::vector<uintptr_t> Stack;
+};
+
+Ending readStack() {
+  Ending Found;
+  for (const UnwoundFrame &F : unwindStack()) {
+    Dl_info Info{};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives integers.
+    dladdr(reinterpret_cast<void *>(F.ReturnAddress - 1), &Info);
+    std::string_view Symbol = Info.dli_sname ? Info.dli_sname : "";
+    if (Symbol == "_ZSt9terminatev")
+      Found = {true, false, {}};
+    Found.IsNewlyThrown |= Symbol == "__cxa_throw";
+    Found.Stack.push_back(F.ReturnAddress);
+  }
+  return Found;
+}
+
+bool haveSameFrames(const Site &A, const Site &B) {
+  return std::equal(A.Frames.begin(), A.Frames.end(), B.Frames.begin(),
+                    B.Frames.end(), [](const Frame &X, const Frame &Y) {
+                      return X.In == Y.In && X.Address == Y.Address;
+                    });
+}
+
+struct Thrown {
+  std::string Message;
+  bool IsLibTorchs = false;
+};
+
+Thrown inspect(const std::exception_ptr &Exception) {
+  try {
+    std::rethrow_exception(Exception);
+  } catch (const c10::Error &Error) {
+    return {Error.what_without_backtrace(), true};
+  } catch (const std::exception &Error) {
+    std::string_view Type = typeid(Error).name();
+    return {Error.what(),
+            Type.rfind("N5torch", 0) == 0 || Type.rfind("N3c10", 0) == 0};
+  } catch (...) {
+    return {};
+  }
+}
+
+void noteFatalException() {
+  static std::atomic<bool> Noted{false};
+  std::exception_ptr Exception = std::current_exception();
+  ThreadState *Thread = currentThread();
+  if (!Exception || !Thread || !processIsObserved() || Noted.exchange(true))
+    return;
+  try {
+    bool InOperation = Thread->Current;
+    if (InOperation)
+      noteFailedOperation(*Thread);
+    Thrown What = inspect(Exception);
+    Ending How = readStack();
+    Site &Here = internSite("", How.Stack, /*InBackward=*/false);
+    std::optional<Failure> Last = takeLastFailure();
+    bool IsSame = Last && How.Terminates &&
+                  (InOperation || !How.IsNewlyThrown ||
+                   haveSameFrames(*Last->Where, Here));
+    // Such as `size(5)` or `data_ptr<float>()`, which run no operation.
+    if (!IsSame && How.Terminates && What.IsLibTorchs) {
+      Last = failureAt(Here, *Thread);
+      IsSame = true;
+    }
+    if (!Last)
+      return;
+    Last->Facts.field("ending", IsSame ? "uncaught" : "caught");
+    if (IsSame)
+      Last->Facts.field("message", What.Message).field("thrown_at", Here.Id);
+    Last->Facts.write();
+    takeSnapshot(Reason::Error, {/*WithCensus=*/false, nullptr, {}});
+  } catch (const std::exception &Error) {
+    say(std::string("the error could not be recorded: ") + Error.what());
+  }
+}
+
+/// For a program that has replaced our terminate handler.
+void watchAborts() {
+  struct sigaction Action = {};
+  sigaction(SIGABRT, nullptr, &Action);
+  if (Action.sa_handler != SIG_DFL)
+    return;
+  Action.sa_sigaction = [](int Signal, siginfo_t *Info, void *) {
+    // `abort` interrupts nothing, so more than signal-safe calls may be made.
+    if (Info->si_code == SI_TKILL && Info->si_pid == getpid() &&
+        std::current_exception())
+      noteFatalException();
+    raise(Signal);
+  };
+  Action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  sigaction(SIGABRT, &Action, nullptr);
+}
+
+void noteExit(int Status, void *) {
+  if (Status == 0)
+    return;
+  if (std::optional<Failure> Last = takeLastFailure())
+    Last->Facts.field("ending", "caught").write();
+}
+
+} // namespace
+
+void installErrorWatch() {
+  // Made now, so that no fork can catch it half made.
+  lastFailure();
+  static const std::terminate_handler Next = std::set_terminate([] {
+    noteFatalException();
+    Next();
+  });
+  watchAborts();
+  on_exit(noteExit, nullptr);
+}
+
+void noteFailedOperation(ThreadState &Thread) {
+  Site &Where = *Thread.Current;
+  bool IsNews = remember(Where, Thread);
+  if (Thread.Failed.Bytes >= 0)
+    return reportOutOfMemory(Thread.Forward ? Thread.Forward : &Where,
+                             Thread.Failed);
+  if (!IsNews)
+    return;
+  takeSnapshot(Reason::Error, {true, &Where, {}});
+  diagnoseDevices();
+}
+
+void noteFailedNode(ThreadState &Thread, const char *Node) {
+  // An operation inside the node says more.
+  if (Thread.HasFailed)
+    return;
+  if (remember(Thread.Stacks.currentSite(Node, /*InBackward=*/true), Thread))
+    takeSnapshot(Thread.NodeWasSpent ? Reason::SecondBackward : Reason::Error);
+}
+
+void noteGoingOn(ThreadState &Thread) {
+  // Destructors and handlers may run operations on the way out.
+  if (!Thread.BackwardDepth &&
+      (std::uncaught_exceptions() || std::current_exception()))
+    return;
+  Thread.HasFailed = false;
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  if (lastFailure() && lastFailure()->Thread == &Thread)
+    lastFailure().reset();
+}
+
+} // namespace torchtidy::shim

@@ -1,0 +1,22 @@
+//===- Errors.h - Operations that throw, and what follows -------*- C++ -*-===//
+
+#ifndef LIBTORCH_TIDY_RUNTIME_SHIM_ERRORS_H
+#define LIBTORCH_TIDY_RUNTIME_SHIM_ERRORS_H
+
+#include "Threads.h"
+
+namespace torchtidy::shim {
+
+/// Records the error that ends the process, if it is LibTorch's.
+void installErrorWatch();
+
+// These run before the program's frames are unwound, so they see everything.
+void noteFailedOperation(ThreadState &Thread);
+void noteFailedNode(ThreadState &Thread, const char *Node);
+
+/// Call as a thread with `HasFailed` starts an operation.
+void noteGoingOn(ThreadState &Thread);
+
+} // namespace torchtidy::shim
+
+#endif // LIBTORCH_TIDY_RUNTIME_SHIM_ERRORS_H
