@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TARGETS = {"conv": 1.10, "mlp": 1.10, "tiny": 2.0}
+TARGETS = {"conv": 1.05, "mlp": 1.05, "tiny": 1.5}
 # By default glibc keeps returning large blocks to the kernel, unless small
 # long-lived ones are in the way. That makes the observed program the faster.
 STEADY_MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(1 << 32), "MALLOC_MMAP_THRESHOLD_": str(1 << 25)}

@@ -163,7 +163,7 @@ void failedLaunch() {
     attempt([&] { Table.index_select(0, Index); });
   }
   // CHECK-COUNT-2: output: invalid configuration
-  // CHECK-NEXT: status:
+  // CHECK-NEXT: summary:
 }
 
 // CHECK-LABEL: == waits

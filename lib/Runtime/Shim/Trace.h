@@ -1,7 +1,7 @@
 //===- Trace.h - The trace file ---------------------------------*- C++ -*-===//
 //
-// One JSON object a line, appended as the run goes. docs/runtime.md describes
-// the records.
+// One JSON object a line, appended as the run goes. docs/runtime-internals.md
+// describes the records.
 //
 //===----------------------------------------------------------------------===//
 

@@ -15,7 +15,7 @@ int main() {
     net->zero_grad();
     auto loss = net(torch::randn({64, 256})).square().mean();
     loss.backward();
-    batches.push_back(torch::randn({64, 256}));
+    batches.push_back(torch::randn({128, 256}));
     losses.push_back(loss);
   }
   std::puts("<b>trained</b>");

@@ -133,8 +133,9 @@ inline at::Tensor empty(at::IntArrayRef Sizes,
   return emptyStrided(Sizes, c10::contiguous_strides(Sizes), Dtype, {}, {}, {});
 }
 
-inline at::Tensor copyFrom(const at::Tensor &From, const at::Tensor &To, bool) {
-  Waits += To.is_cpu();
+inline at::Tensor copyFrom(const at::Tensor &From, const at::Tensor &To,
+                           bool NonBlocking) {
+  Waits += To.is_cpu() && !NonBlocking;
   onHost(To).copy_(onHost(From));
   return To;
 }
