@@ -78,6 +78,7 @@ def check_run(shell: Shell, torch: Path) -> list[bool]:
         expect("the data loader's workers are traced", len(report["processes"]) == 3),
         expect("a bad index in the extension", f"tracker.cc:{lookup}: index 4 at position [1]" in output),
         expect("a bad target in Python", "target 7 at position [1]" in output),
+        expect("tensors can be swapped", "swapped to torch.float64" in output),
         expect("tensors without values are not read", "traced 3" in output),
     ]
     if (torch / "lib/libc10_cuda.so").exists():

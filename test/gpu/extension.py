@@ -13,6 +13,6 @@ if scenario == "extension-stored-loss":
 else:
     try:
         weight.gather(0, torch.tensor([0, 1000], device=device))
-    except IndexError as error:
+    except RuntimeError as error:
         print(error)
 print("sum", int(torch.ops.ramp.loss(weight).item()))

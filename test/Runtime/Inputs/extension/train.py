@@ -25,5 +25,9 @@ for bad in (
     except (IndexError, RuntimeError) as error:
         print(error)
 
+# This refuses a tensor that has a weak reference, and so would `to` for a subclass.
+torch.__future__.set_swap_module_params_on_conversion(True)
+print("swapped to", model.to(torch.float64).weight.dtype)
+
 with torch._subclasses.FakeTensorMode():
     print("traced", torch.nn.functional.one_hot(torch.zeros(2, dtype=torch.long), 3).shape[1])
