@@ -76,6 +76,10 @@ std::unique_ptr<Binary> Binary::open(StringRef Path, bool IsProgram) {
   Result->Dwarf =
       DWARFContext::create(*Elf, DWARFContext::ProcessDebugRelocations::Ignore,
                            nullptr, "", consumeError, consumeError);
+  for (const object::ELFSymbolRef Symbol : Elf->getDynamicSymbolIterators())
+    if (Symbol.getELFType() == ELF::STT_OBJECT && Symbol.getSize())
+      Result->Exported[expectedToOptional(Symbol.getName()).value_or("")] =
+          expectedToOptional(Symbol.getValue()).value_or(0);
   Result->File = std::move(*File);
   return Result;
 }

@@ -40,6 +40,10 @@ public:
     return Definitions.lookup(QualifiedName);
   }
   llvm::ArrayRef<GlobalVariable> globals() const { return Globals; }
+  /// Where the file defines an exported variable, or 0.
+  uint64_t exportedVariable(llvm::StringRef Symbol) const {
+    return Exported.lookup(Symbol);
+  }
   /// The function, not an inlined one, that has code at `Address`.
   llvm::DWARFDie functionAt(uint64_t Address);
   llvm::DWARFContext &dwarf() { return *Dwarf; }
@@ -53,6 +57,7 @@ private:
   unsigned IndexedUnits = 0;
   llvm::StringMap<llvm::DWARFDie> Definitions;
   std::vector<GlobalVariable> Globals;
+  llvm::StringMap<uint64_t> Exported;
 };
 
 /// A binary in one process.

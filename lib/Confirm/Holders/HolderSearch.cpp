@@ -116,12 +116,15 @@ bool HolderSearch::State::prepare() {
 
 std::string HolderSearch::State::answer(int Pid, uint64_t QueryAddress) {
   const Clock::time_point Start = Clock::now();
+  int64_t Cost = -processorMicroseconds();
   ProcessMemory Memory(Pid);
   const auto Query = Memory.get<protocol::HolderQuery>(QueryAddress);
   if (Query.Marked != protocol::HolderQuery::Mark || !Query.Count ||
       Query.Count > MaxTensors)
     return "";
   const std::vector<LoadedBinary> Binaries = binariesOf(Memory);
+  // Debug information is read once for all processes, and not charged.
+  Cost += processorMicroseconds();
   std::vector<Binary *> Key;
   for (const LoadedBinary &B : Binaries) {
     while (B.File->indexMore())
@@ -129,9 +132,8 @@ std::string HolderSearch::State::answer(int Pid, uint64_t QueryAddress) {
         return "";
     Key.push_back(B.File);
   }
+  Cost -= processorMicroseconds();
 
-  // Debug information is read once for all processes, and not charged.
-  int64_t Cost = -processorMicroseconds();
   std::vector<protocol::LiveTensor> Tensors(Query.Count);
   if (Binaries.empty() ||
       !Memory.readOnce(Query.Tensors, Tensors.data(),

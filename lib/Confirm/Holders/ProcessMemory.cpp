@@ -29,7 +29,12 @@ ProcessMemory::ProcessMemory(int Pid) : Pid(Pid) {
     M.Writable = Fields[1].contains('w');
     M.Executable = Fields[1].contains('x');
     M.Path = Fields.size() > 5 ? Fields[5].ltrim().str() : "";
-    Mappings.push_back(std::move(M));
+    // After a fork the kernel lists the heap in parts.
+    if (M.Path == "[heap]" && !Mappings.empty() &&
+        Mappings.back().Path == M.Path && Mappings.back().End == M.Begin)
+      Mappings.back().End = M.End;
+    else
+      Mappings.push_back(std::move(M));
   }
 }
 

@@ -200,9 +200,9 @@ bool hasSavedItsRegisters(const ThreadStack &Thread,
   for (const StackFrame &Frame : Thread.Frames) {
     const Mapping *In = Memory.mappingAt(*Frame.Values[Rip]);
     const StringRef Path = In ? StringRef(In->Path) : "";
-    if (none_of(ArrayRef<StringRef>{"/libc.so", "/libc-2", "/libpthread",
-                                    "/libstdc++", "/libgomp", "/libomp",
-                                    "/libiomp", "/libtorch-tidy-"},
+    if (!(In && isOpenMpRuntime(*In)) &&
+        none_of(ArrayRef<StringRef>{"/libc.so", "/libc-2", "/libpthread",
+                                    "/libstdc++", "/libtorch-tidy-"},
                 [&](StringRef Runtime) { return Path.contains(Runtime); }))
       return all_of(PreservedRegisters,
                     [&](uint8_t R) { return Frame.Values[R].has_value(); });
@@ -229,9 +229,10 @@ findUnreachable(ArrayRef<protocol::LiveTensor> Tensors, const Stacks &Threads,
         (Below && Below->End == M.Begin && !Below->Readable && M.Path.empty());
     uint64_t Begin = M.End;
     for (const ThreadStack &Thread : Threads.Threads)
-      if (const uint64_t Top = *Thread.Frames[0].Values[Rsp] - RedZoneBytes;
-          IsStack && M.Begin <= Top)
-        Begin = std::min(Begin, Top);
+      if (IsStack && !Thread.Frames.empty())
+        if (const uint64_t Top = *Thread.Frames[0].Values[Rsp] - RedZoneBytes;
+            M.Begin <= Top)
+          Begin = std::min(Begin, Top);
     if (M.Readable && M.Writable)
       S.addMapping(M, Begin == M.End ? M.Begin : Begin);
     Below = &M;

@@ -56,13 +56,34 @@ SmallVector<uint8_t, 4> locationAt(DWARFDie Variable, uint64_t Address) {
   return {};
 }
 
+/// A static member is named with its class.
+std::string globalName(DWARFDie Variable) {
+  const DWARFDie Scope = declarationOf(Variable).getParent();
+  return Scope && isClass(Scope)
+             ? (nameOf(Scope).split('<').first + "::" + nameOf(Variable)).str()
+             : nameOf(Variable).str();
+}
+
+/// The loader moves a library's variable into a program that refers to it.
+uint64_t addressOf(const GlobalVariable &G, const LoadedBinary &In,
+                   ArrayRef<LoadedBinary> Binaries) {
+  const char *Mangled = G.Die.getLinkageName();
+  const StringRef Symbol = Mangled ? Mangled : nameOf(G.Die);
+  for (const LoadedBinary &B : Binaries)
+    if (const uint64_t Copy =
+            B.IsProgram ? B.File->exportedVariable(Symbol) : 0;
+        Copy && In.File->exportedVariable(Symbol) == G.Address)
+      return B.Image.Bias + Copy;
+  return In.Image.Bias + G.Address;
+}
+
 } // namespace
 
 bool RootFinder::isConstructed(DWARFDie Local, const DILineInfo &Where) {
   const unsigned Line = Local.getDeclLine();
   // Destructors run at a closing brace, and GCC puts some calls there that
   // belong further up.
-  return Line && Local.getDeclFile(FullPath) == Where.FileName &&
+  return Line && fileOf(Local) == Where.FileName &&
          Sources.endOfDeclaration(Where.FileName, Line) < Where.Line &&
          !Sources.isBareBrace(Where.FileName, Where.Line);
 }
@@ -117,12 +138,12 @@ std::vector<Root> RootFinder::find(ArrayRef<LoadedBinary> Binaries,
       if (!Of.MayHold || nameOf(G.Die).empty())
         continue;
       if (!G.IsThreadLocal)
-        Roots.push_back({nameOf(G.Die), B.Image.Bias + G.Address, &Of});
+        Roots.push_back({globalName(G.Die), addressOf(G, B, Binaries), &Of});
       // The program's own block lies just below the thread pointer.
       for (const ThreadStack &Thread : Threads.Threads)
         if (G.IsThreadLocal && B.IsProgram && Thread.ThreadPointer)
           Roots.push_back(
-              {nameOf(G.Die),
+              {globalName(G.Die),
                Thread.ThreadPointer - B.Image.ThreadLocalBytes + G.Address,
                &Of});
     }
@@ -146,7 +167,8 @@ std::vector<Root> RootFinder::find(ArrayRef<LoadedBinary> Binaries,
         if (!Of.MayHold || (!V.IsParameter && Callee && Callee->IsInDestructor))
           continue;
         if (const auto Address = locate(V.Location, Frame, Memory))
-          Roots.push_back({isSelf(V.Die) ? "" : nameOf(V.Die), *Address, &Of,
+          Roots.push_back({isSelf(V.Die) ? "" : nameOf(V.Die).str(), *Address,
+                           &Of,
                            /*IsLocal=*/true});
       }
     }

@@ -13,7 +13,7 @@ namespace torchtidy::confirm {
 
 struct Root {
   /// Empty for `this`, and for the lambda that is running.
-  llvm::StringRef Name;
+  std::string Name;
   uint64_t Address = 0;
   const Type *Of = nullptr;
   bool IsLocal = false;

@@ -53,10 +53,29 @@ uint64_t robustListOf(int64_t Thread) {
   return syscall(SYS_get_robust_list, Thread, &Head, &Length) == 0 ? Head : 0;
 }
 
+/// glibc keeps a thread's function in its control block, among other things.
+bool wasStartedByOpenMp(uint64_t ThreadPointer, ProcessMemory &Memory) {
+  constexpr uint64_t ControlBlockBytes = 2048;
+  for (uint64_t At = 0; ThreadPointer && At < ControlBlockBytes;
+       At += WordBytes)
+    if (const Mapping *In = Memory.mappingAt(Memory.word(ThreadPointer + At));
+        In && In->Executable && isOpenMpRuntime(*In))
+      return true;
+  return false;
+}
+
 } // namespace
 
+bool isOpenMpRuntime(const Mapping &Code) {
+  const StringRef Name = sys::path::filename(Code.Path);
+  return Name.starts_with("libgomp") || Name.starts_with("libomp") ||
+         Name.starts_with("libiomp");
+}
+
 bool Stacks::areWhole() const {
-  return all_of(Threads, [](const ThreadStack &T) { return T.IsWhole; });
+  return all_of(Threads, [](const ThreadStack &T) {
+    return T.IsWhole || T.IsSpinningWorker;
+  });
 }
 
 Stacks readStacks(const protocol::HolderQuery &Query, ProcessMemory &Memory,
@@ -99,11 +118,14 @@ Stacks readStacks(const protocol::HolderQuery &Query, ProcessMemory &Memory,
   const uint64_t OwnList = robustListOf(Query.ThreadId);
   for (auto &[Thread, Stack] : Found) {
     const uint64_t List = OwnList ? robustListOf(Thread) : 0;
-    Result.Threads.insert(
-        Thread == Memory.pid() ? Result.Threads.begin() : Result.Threads.end(),
-        {std::move(Stack), List || Thread == Query.ThreadId
-                               ? Query.ThreadPointer + List - OwnList
-                               : 0});
+    ThreadStack New{std::move(Stack)};
+    if (List || Thread == Query.ThreadId)
+      New.ThreadPointer = Query.ThreadPointer + List - OwnList;
+    New.IsSpinningWorker =
+        New.Frames.empty() && wasStartedByOpenMp(New.ThreadPointer, Memory);
+    Result.Threads.insert(Thread == Memory.pid() ? Result.Threads.begin()
+                                                 : Result.Threads.end(),
+                          std::move(New));
   }
   return Result;
 }

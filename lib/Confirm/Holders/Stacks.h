@@ -12,6 +12,8 @@ namespace torchtidy::confirm {
 struct ThreadStack : UnwoundStack {
   /// What its thread-local variables are found from, or 0.
   uint64_t ThreadPointer = 0;
+  /// OpenMP's workers spin between operations, and hold nothing then.
+  bool IsSpinningWorker = false;
 };
 
 struct Stacks {
@@ -21,6 +23,8 @@ struct Stacks {
 
   bool areWhole() const;
 };
+
+bool isOpenMpRuntime(const Mapping &Code);
 
 /// Reads the stack of the thread that asks, and of those that are blocked in
 /// the kernel. None is stopped or signalled, since that makes system calls

@@ -2,6 +2,7 @@
 
 #include "Walk.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -14,6 +15,8 @@ constexpr uint8_t MaxRounds = 3;
 /// No address in user space is this high, and no container this large.
 constexpr uint64_t MaxAddress = uint64_t{1} << 56;
 constexpr uint64_t DequeBlockBytes = 512;
+/// Two classes of one name can make a type seem to contain itself.
+constexpr unsigned MaxNesting = 200;
 
 bool isPlausible(uint64_t Pointer) {
   return Pointer && Pointer < MaxAddress && Pointer % WordBytes == 0;
@@ -58,12 +61,14 @@ void Walk::enqueue(Place P, Urgency When) {
   if (P.By == Route::Local)
     P.By = Route::Owned;
   if (P.Of->MayHold)
-    Queues[P.By == Route::Borrowed ? Last : When].push_back(P);
+    Queues[P.By == Route::Borrowed ? std::max(When, BehindRawPointer) : When]
+        .push_back(P);
 }
 
 void Walk::visit(const Place &P) {
   const Type &T = *P.Of;
-  if (!T.MayHold)
+  const SaveAndRestore Deeper(Depth, Depth + 1);
+  if (!T.MayHold || Depth > MaxNesting)
     return;
   switch (T.Kind) {
   case Type::Plain:
@@ -120,16 +125,20 @@ void Walk::follow(const Place &Pointer, Urgency When) {
       Pointer.at(Memory.word(Pointer.Address + T.Offset), *T.Element);
   if (!isPlausible(Target.Address))
     return;
-  if (T.Kind == Type::Borrowed)
+  if (T.Kind == Type::Borrowed && Pointer.By != Route::Borrowed) {
     Target.By = Route::Borrowed;
+    When = RawPointer;
+  }
   const DynamicClass *Class =
       T.Element->IsPolymorphic ? Rtti.classOf(Target.Address) : nullptr;
-  if (Class && Class->Described) {
-    Target = Target.at(Target.Address + Class->ToComplete, *Class->Described);
-  } else if (Class) {
+  // What is written here of LibTorch's classes goes further than their DWARF.
+  if (Class && (!Class->Described || T.Element->Kind == Type::Opaque))
     enqueue(Target.at(Target.Address, Types.builtIn(Type::Opaque)), When);
-  }
-  enqueue(Target, When);
+  if (Class && Class->Described)
+    enqueue(Target.at(Target.Address + Class->ToComplete, *Class->Described),
+            When);
+  else if (T.Element->Kind != Type::Opaque)
+    enqueue(Target, When);
 }
 
 void Walk::followManaged(const Place &P, uint64_t Manager, uint64_t Object) {

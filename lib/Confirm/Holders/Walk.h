@@ -69,8 +69,15 @@ private:
       return {Address, Of, NewPath, By, Round};
     }
   };
-  /// Owners, then modules that are found as children, then what is borrowed.
-  enum Urgency : uint8_t { First, Later, Last };
+  enum Urgency : uint8_t {
+    First,
+    /// What is better named by another way, if there is one.
+    Later,
+    /// All that one raw pointer leads to comes before the next raw pointer, so
+    /// a tree is named after its root and not after a cursor into it.
+    BehindRawPointer,
+    RawPointer
+  };
 
   bool isOutOfTime();
   /// Reads an object where it stands, and queues what it points to.
@@ -104,10 +111,11 @@ private:
   std::map<uint64_t, const Type *> Managed;
   /// By address, and by shape, size and round together.
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, PathId> Expanded;
-  std::array<std::deque<Place>, Last + 1> Queues;
+  std::array<std::deque<Place>, RawPointer + 1> Queues;
   std::vector<Reference> References;
   Deadline Until;
   uint64_t Steps = 0;
+  unsigned Depth = 0;
   bool Expired = false;
 };
 

@@ -63,9 +63,7 @@ std::vector<DebugInfo::Local> DebugInfo::localsAt(uint64_t Address,
           nameOf(Child).empty() || nameOf(Child).starts_with("__"))
         continue;
       const bool IsInFile =
-          sys::path::filename(Child.getDeclFile(
-              DILineInfoSpecifier::FileLineInfoKind::RawValue)) ==
-          sys::path::filename(File);
+          sys::path::filename(fileOf(Child)) == sys::path::filename(File);
       Found.push_back(
           {nameOf(Child), typeOf(Child).getTag() == DW_TAG_base_type,
            IsInFile ? static_cast<unsigned>(Child.getDeclLine()) : 0});

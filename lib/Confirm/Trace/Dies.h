@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_CONFIRM_TRACE_DIES_H
 #define LIBTORCH_TIDY_LIB_CONFIRM_TRACE_DIES_H
 
-#include "llvm/DebugInfo/DWARF/DWARFDie.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 
 namespace torchtidy::confirm {
 
@@ -24,6 +24,25 @@ inline llvm::DWARFDie typeOf(llvm::DWARFDie Die) {
                    Die.getTag() == DW_TAG_restrict_type ||
                    Die.getTag() == DW_TAG_typedef));
   return Die;
+}
+
+/// The full path of the file that declares it. `getDeclFile` fails on a number
+/// that GCC keeps in the abbreviation.
+inline std::string fileOf(llvm::DWARFDie Die) {
+  using namespace llvm::dwarf;
+  for (const Attribute Link : {DW_AT_abstract_origin, DW_AT_specification})
+    if (Die && !Die.find(DW_AT_decl_file) && Die.find(Link))
+      Die = Die.getAttributeValueAsReferencedDie(Link);
+  const auto Number = toUnsigned(Die.find(DW_AT_decl_file));
+  std::string Path;
+  if (!Number)
+    return Path;
+  llvm::DWARFUnit *Unit = Die.getDwarfUnit()->getLinkedUnit();
+  if (const auto *Lines = Unit->getContext().getLineTableForUnit(Unit))
+    Lines->getFileNameByIndex(
+        *Number, Unit->getCompilationDir(),
+        llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path);
+  return Path;
 }
 
 /// Not a union.

@@ -3,6 +3,8 @@
 #include "HolderNames.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <deque>
+
 using namespace llvm;
 
 namespace torchtidy::confirm {
@@ -15,8 +17,14 @@ constexpr size_t MaxListed = 3;
 constexpr int64_t MinCollected = 4;
 /// A search speaks for a row if the line held this much of the row's bytes.
 constexpr double ComparableShare = 0.6;
+/// Less will do for a line that has only ever grown, since it may outgrow the
+/// time allowed for searches.
+constexpr double GrownShare = 0.1;
 /// Scans are further apart, but what is unreachable stays so.
 constexpr double ScannedShare = 0.2;
+/// Stale words make a scan miss a few tensors, however many there are.
+constexpr double MaxMissedStorages = 5;
+constexpr double MaxMissedShare = 0.3;
 /// What lasts of a line is named beside its temporaries if it is this much.
 constexpr double LastingShare = 0.25;
 /// The holder of growth has this much of it, and any other the small share.
@@ -39,7 +47,10 @@ NameList withOwners(StringRef Holder) {
 }
 
 bool isWithin(StringRef Holder, StringRef Owner) {
-  return is_contained(withOwners(Holder), Owner);
+  auto [Path, Part] = splitPart(Holder);
+  const auto [OwnerPath, OwnerPart] = splitPart(Owner);
+  return Part == OwnerPart && Path.consume_front(OwnerPath) &&
+         (Path.empty() || Path[0] == '.' || Path[0] == '[');
 }
 
 /// What one search saw of a line or a call.
@@ -242,29 +253,40 @@ NameList LineHistory::holdersIn(const Sighting &S, bool IsGrowing) const {
 }
 
 NameList LineHistory::around(int64_t Ops, bool IsGrowing) const {
-  std::optional<NameList> Before, After;
+  // The comparable sightings on each side of the moment, nearest first. At exit
+  // the locals of main are gone.
+  std::array<std::deque<const Sighting *>, 2> Sides;
+  auto &[Earlier, Later] = Sides;
   for (const Sighting &S : Sightings) {
-    // By then the locals of main are gone.
-    if (S.At->Reason == "exit" || S.Bytes < ComparableShare * Bytes)
+    const bool HasGrown = IsGrowing && S.Count >= MinCollected;
+    if (S.At->Reason == "exit" ||
+        S.Bytes < (HasGrown ? GrownShare : ComparableShare) * Bytes)
       continue;
-    NameList Found = holdersIn(S, IsGrowing);
-    // A variable may be out of sight at one call and in sight at the next.
-    if (Found.empty())
-      continue;
-    (S.At->Ops <= Ops ? Before : After) = std::move(Found);
-    if (After)
-      break;
+    if (S.At->Ops <= Ops)
+      Earlier.push_front(&S);
+    else
+      Later.push_back(&S);
   }
-  NameList Result = Before && After ? agreed(*Before, *After)
-                    : Before        ? *Before
-                                    : After.value_or(NameList());
-  // Tensors that have since gone to an unknown place are no longer there.
-  const auto Last = find_if(reverse(Sightings), [&](const Sighting &S) {
-    return S.At->Ops <= Ops && S.Search->IsComplete &&
-           S.Bytes >= ComparableShare * Bytes;
-  });
-  if (!After && Last != Sightings.rend() && Last->heldBy(Result) == 0)
-    return {};
+  // A variable may be out of sight at one call and in sight at the next.
+  auto FirstNames = [&](const auto &Side) {
+    for (const Sighting *S : Side)
+      if (NameList Found = holdersIn(*S, IsGrowing); !Found.empty())
+        return Found;
+    return NameList();
+  };
+  const NameList Before = FirstNames(Earlier);
+  const NameList After = FirstNames(Later);
+  NameList Result = After.empty()    ? Before
+                    : Before.empty() ? After
+                                     : agreed(Before, After);
+  // With no later name, a search that misses them means that they have moved.
+  for (const auto &Side : Sides)
+    if (const auto Nearest = find_if(
+            Side, [](const Sighting *S) { return S->Search->IsComplete; });
+        After.empty() && Nearest != Side.end() &&
+        (*Nearest)->heldBy(Result) <
+            (IsGrowing ? GrownShare : ComparableShare) * (*Nearest)->Bytes)
+      return {};
 
   // What a line makes again and again may pass through several variables.
   const Call &C = P.Calls[Largest->Site];
@@ -278,13 +300,17 @@ NameList LineHistory::around(int64_t Ops, bool IsGrowing) const {
 
 bool LineHistory::wasFoundUnreachable(int64_t Ops) const {
   bool Found = false;
-  for (const Sighting &S : Sightings)
+  for (const Sighting &S : Sightings) {
     if (S.At->Ops > Ops || S.Bytes < ScannedShare * Bytes)
       continue;
-    else if (S.isCoveredBy(UnreachableHolder.str()))
+    const double Lost = S.heldBy(UnreachableHolder.str());
+    const double Missed = 1 - Lost / S.Bytes;
+    if (Missed <= 1 - NamedShare ||
+        (Missed <= MaxMissedShare && Missed * S.Count <= MaxMissedStorages))
       Found = true;
-    else if (S.heldBy(S.holders()) > (1 - NamedShare) * S.Bytes)
+    else if (S.heldBy(S.holders()) - Lost > MaxMissedShare * S.Bytes)
       Found = false;
+  }
   return Found;
 }
 

@@ -169,7 +169,7 @@ std::string Statement::target() const {
   // Whatever comes before the place, such as a type, ends in its first word.
   const size_t Start =
       Body.take_until([](const RawToken &T) {
-            return isAssignment(T) || isOneOf(T, {"(", ".", "["});
+            return isAssignment(T) || isOneOf(T, {"(", ".", "->", "["});
           })
           .size();
   if (Start == 0 || (Start > 1 && Body[Start - 2] == "::"))

@@ -19,6 +19,8 @@ namespace {
 /// Searches may take this long, and this share of the run's time.
 constexpr int64_t SearchAllowanceMicroseconds = 400'000;
 constexpr int64_t SearchPercent = 1;
+/// What a search costs before it has found any.
+constexpr int64_t FixedCostInTensors = 2000;
 /// A search is due when a site's tensors have multiplied by this since a search
 /// saw them. So one of them is always close to the site's peak.
 constexpr double SearchGrowth = 1.4;
@@ -33,7 +35,9 @@ struct SearchSchedule {
   std::map<std::pair<const Site *, c10::DeviceType>, MemoryRow> Seen;
   uint64_t OpsAtLast = 0;
   int64_t Spent = 0;
+  /// A search costs in proportion to the tensors that are alive.
   int64_t LastCost = 0;
+  int64_t LastCount = 0;
 };
 
 SearchSchedule &searchSchedule() {
@@ -44,6 +48,15 @@ SearchSchedule &searchSchedule() {
     Schedule->Process = getpid();
   }
   return *Schedule;
+}
+
+int64_t expectedCost(const std::vector<MemoryRow> &Rows) {
+  int64_t Count = 0;
+  for (const MemoryRow &Row : Rows)
+    Count += Row.Tensors;
+  const SearchSchedule &S = searchSchedule();
+  return S.LastCost * std::max(Count, FixedCostInTensors) /
+         std::max(S.LastCount, FixedCostInTensors);
 }
 
 bool hasUnsearchedMemory(const std::vector<MemoryRow> &Rows) {
@@ -144,7 +157,8 @@ bool holderSearchIsDue(const SnapshotResult &Snapshot, Reason Why,
   SearchSchedule &S = searchSchedule();
   const bool IsShown = Why == Reason::Signal || Why == Reason::Request ||
                        Why == Reason::OutOfMemory || Why == Reason::Exit;
-  const int64_t Left = SearchAllowanceMicroseconds - S.Spent - S.LastCost +
+  const int64_t Left = SearchAllowanceMicroseconds - S.Spent -
+                       expectedCost(Snapshot.Rows) +
                        elapsedMicroseconds() * SearchPercent / 100;
   // Tensors also move from one holder to another while nothing grows.
   if (!IsShown && (Left < 0 || (Ops < 2 * S.OpsAtLast &&
@@ -173,6 +187,7 @@ void searchForHolders(const SnapshotResult &Snapshot, const KeptTensors &Kept) {
   } else {
     // The driver's processor time, so that other load costs a run no searches.
     S.Spent += S.LastCost = std::strtoll(Answer.c_str(), nullptr, 10);
+    S.LastCount = static_cast<int64_t>(Kept.Tensors.size());
     Record R("holders");
     R.field("snapshot", Snapshot.Id).array("devices", [&] {
       for (const c10::Device &Device : Kept.Devices)

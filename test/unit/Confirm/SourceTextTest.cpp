@@ -14,6 +14,7 @@ TEST(SourceText, NamesWhatAStatementStoresInto) {
   EXPECT_EQ(targetOf("const torch::Tensor &y = a == b;"), "y");
   EXPECT_EQ(targetOf("std::vector<Tensor> parts = x.split(2);"), "parts");
   EXPECT_EQ(targetOf("this->state_ = cell(x);"), "state_");
+  EXPECT_EQ(targetOf("node->value = f();"), "node->value");
   EXPECT_EQ(targetOf("log.loss[i] += l;"), "log.loss");
   EXPECT_EQ(targetOf("agent->memory.push_back({a, b});"), "agent->memory");
   EXPECT_EQ(targetOf("for (int i = 0; i < n; ++i) rows.emplace_back(t[i]);"),

@@ -45,6 +45,23 @@ TEST(Trace, StopsAtAFigureThatWouldOverflow) {
   EXPECT_EQ(llvm::cantFail(parseTrace(Text, "t")).DamagedLine, 4);
 }
 
+TEST(Trace, StopsAtHoldersThatMakeNoSense) {
+  auto DamagedLine = [](const std::string &Storages) {
+    return llvm::cantFail(
+               parseTrace(Start +
+                              R"({"type":"holders","snapshot":1,)"
+                              R"("devices":["cpu"],"found":{"tensors":[],)"
+                              R"("storages":[)" +
+                              Storages + "]}}\n",
+                          "t"))
+        .DamagedLine;
+  };
+  EXPECT_EQ(DamagedLine(R"([1,["a"],1,512,0])"), 0);
+  EXPECT_EQ(DamagedLine(R"([2,["a"],1,512,0])"), 4);
+  EXPECT_EQ(DamagedLine(R"([1,["a"],1,512,1])"), 4);
+  EXPECT_EQ(DamagedLine(R"([1,["a"],1,-512,0])"), 4);
+}
+
 TEST(Trace, SkipsRecordsOfANewerRuntime) {
   Trace T = llvm::cantFail(
       parseTrace(Start + "{\"type\":\"new\"}\n" + snapshotOf(1), "t"));
