@@ -76,7 +76,7 @@ void RunReport::addPeaks(const Process &P, Symbols &Names) {
   const Snapshot *Nodes = nullptr;
   const Snapshot *Highest = nullptr;
   for (const Snapshot &S : All)
-    if (S.HasCensus && S.Ops <= Host.Ops)
+    if (S.HasCensus && S.Ops < Host.Ops)
       Nodes = &S;
   Host.Bytes += Nodes ? Nodes->NodeBytes : 0;
   for (const Snapshot &S : All) {

@@ -18,12 +18,23 @@ bool holdsOnly(const at::StepCallbacks &List,
          List.scope_ == at::RecordScope::FUNCTION;
 }
 
+/// Other lists there begin alike, so this asks what the dispatcher would see.
+bool isTheDispatchers(at::StepCallbacks &List) {
+  if (List.thread_id_ != at::RecordFunction::currentThreadId())
+    return false;
+  at::StepCallbacks::StartEndPair Only = List.callbacks_.pop_back_val();
+  bool Silences = !at::getStepCallbacksUnlessEmpty(at::RecordScope::FUNCTION);
+  if (List.empty())
+    List.callbacks_.push_back(Only);
+  return Silences;
+}
+
 at::StepCallbacks *findList(at::RecordFunctionCallback::StartCallback Ours) {
   auto *Settings = reinterpret_cast<char *>(
       const_cast<at::RecordFunctionTLS *>(&at::get_record_function_tls_()));
   for (size_t At = 0; At < SearchedBytes; At += alignof(at::StepCallbacks))
     if (auto *List = reinterpret_cast<at::StepCallbacks *>(Settings + At);
-        holdsOnly(*List, Ours))
+        holdsOnly(*List, Ours) && isTheDispatchers(*List))
       return List;
   return nullptr;
 }

@@ -29,13 +29,20 @@ namespace {
 constexpr std::string_view BackwardPrefix =
     "autograd::engine::evaluate_function: ";
 
-enum class Scope : uint8_t { Operation, BackwardNode, Other };
+enum class Scope : uint8_t { Operation, BackwardNode, Script, Other };
 
 /// Custom operators and named scopes are transparent, so that the operations
 /// inside them are attributed to the user's own lines.
 Scope scopeOf(const at::RecordFunction &Call) {
+  if (Call.scope() != at::RecordScope::FUNCTION)
+    return Scope::Script;
   const char *Name = Call.name();
-  if (std::strncmp(Name, "aten::", 6) == 0)
+  // This is compiled inline, where strncmp is a call for every operation.
+  constexpr std::string_view Namespace = "aten::";
+  size_t Same = 0;
+  while (Same < Namespace.size() && Name[Same] == Namespace[Same])
+    ++Same;
+  if (Same == Namespace.size())
     return Scope::Operation;
   return std::strncmp(Name, BackwardPrefix.data(), BackwardPrefix.size()) == 0
              ? Scope::BackwardNode
@@ -86,14 +93,13 @@ struct ScriptScope : at::ObserverContext {
       std::make_shared<std::atomic<bool>>(true);
 };
 
-std::unique_ptr<at::ObserverContext> onScript(const at::RecordFunction &) {
-  ThreadState *Thread = currentThread();
-  if (!Thread || (Thread->InScript && *Thread->InScript))
+std::unique_ptr<at::ObserverContext> startScript(ThreadState &Thread) {
+  if (Thread.InScript && *Thread.InScript)
     return nullptr;
   static std::atomic<uint64_t> Calls{0};
   auto Scope = std::make_unique<ScriptScope>();
-  Thread->InScript = Scope->IsRunning;
-  Thread->ScriptCall = ++Calls;
+  Thread.InScript = Scope->IsRunning;
+  Thread.ScriptCall = ++Calls;
   return Scope;
 }
 
@@ -227,6 +233,8 @@ std::unique_ptr<at::ObserverContext> onStart(const at::RecordFunction &Call) {
   if (!Thread || Thread->InShim)
     return nullptr;
   Scope Kind = scopeOf(Call);
+  if (Kind == Scope::Script)
+    return startScript(*Thread);
   if (Kind == Scope::BackwardNode) {
     Thread->enter();
     ++Thread->BackwardDepth;
@@ -270,9 +278,8 @@ void installObserver() {
   at::addGlobalCallback(at::RecordFunctionCallback(onStart, onEnd)
                             .needsInputs(true)
                             .needsOutputs(true)
-                            .scopes({at::RecordScope::FUNCTION}));
-  at::addGlobalCallback(at::RecordFunctionCallback(onScript).scopes(
-      {at::RecordScope::TORCHSCRIPT_FUNCTION}));
+                            .scopes({at::RecordScope::FUNCTION,
+                                     at::RecordScope::TORCHSCRIPT_FUNCTION}));
   installErrorWatch();
 }
 

@@ -12,8 +12,9 @@ namespace torchtidy::shim {
 namespace {
 
 constexpr size_t MaxUnwoundFrames = 160;
-/// Four megabytes a thread; the cache starts again when it is full.
+/// A few megabytes a thread each; the cache starts again when it is full.
 constexpr size_t MaxSteps = 1 << 17;
+constexpr size_t MaxStacks = 1 << 14;
 
 // Other functions' frames hold red zones when the program is sanitised.
 __attribute__((no_sanitize("address"))) uintptr_t wordAt(const char *Slot) {
@@ -37,7 +38,7 @@ std::vector<UnwoundFrame> unwindStack() {
   return Frames;
 }
 
-StackCache::StackCache() : Steps(1) {
+StackCache::StackCache() : Steps(1), Ends(1) {
   pthread_attr_t Attributes;
   if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
     return;
@@ -55,8 +56,15 @@ __attribute__((noinline)) Site &StackCache::currentSite(const char *Op,
   const auto *Base = static_cast<const char *>(__builtin_frame_address(0));
   // A fiber's stack has no known end, so it is never read.
   bool OnOwnStack = StackBegin <= Base && Base < StackEnd;
-  if (Site *Known = OnOwnStack ? recognise(Base, Op) : nullptr)
-    return *Known;
+  if (OnOwnStack) {
+    uint32_t &Next = Ends[Last].Next;
+    if (!Next || !isCurrent(Ends[Next], Base))
+      Next = recognise(Base);
+    Last = Next;
+    for (Site *Seen : Ends[Last].Sites)
+      if (std::strcmp(Seen->Op.c_str(), Op) == 0)
+        return *Seen;
+  }
 
   std::vector<UnwoundFrame> Frames = unwindStack();
   std::vector<uintptr_t> Stack;
@@ -76,29 +84,37 @@ uint32_t StackCache::findCaller(uint32_t Callee, uintptr_t ReturnAddress) {
   return Caller;
 }
 
-Site *StackCache::recognise(const char *Base, const char *Op) {
+bool StackCache::isCurrent(const Known &Stack, const char *Base) const {
+  if (Stack.Slots.empty() ||
+      Base + Stack.Slots.back().first + sizeof(uintptr_t) > StackEnd)
+    return false;
+  uintptr_t Difference = 0;
+  for (const auto &[Offset, ReturnAddress] : Stack.Slots)
+    Difference |= wordAt(Base + Offset) ^ ReturnAddress;
+  return !Difference;
+}
+
+uint32_t StackCache::recognise(const char *Base) {
   uint32_t At = 0;
   for (const char *Slot = Base; Steps[At].Distance;) {
     Slot += Steps[At].Distance;
     if (Slot + sizeof(uintptr_t) > StackEnd)
-      return nullptr;
+      return 0;
     At = findCaller(At, wordAt(Slot));
     if (!At)
-      return nullptr;
+      return 0;
   }
-  if (Steps[At].End)
-    for (Site *Known : Ends[Steps[At].End - 1])
-      if (std::strcmp(Known->Op.c_str(), Op) == 0)
-        return Known;
-  return nullptr;
+  return Steps[At].End;
 }
 
 void StackCache::learn(const char *Base,
                        const std::vector<UnwoundFrame> &Frames, Site &Result) {
-  if (Steps.size() > MaxSteps) {
+  if (Steps.size() > MaxSteps || Ends.size() > MaxStacks) {
     Steps.assign(1, Step());
-    Ends.clear();
+    Ends.assign(1, Known());
+    Last = 0;
   }
+  std::vector<std::pair<uint32_t, uintptr_t>> Slots;
   uint32_t At = 0;
   const char *Previous = Base;
   for (const UnwoundFrame &F : Frames) {
@@ -126,16 +142,18 @@ void StackCache::learn(const char *Base,
       Steps.push_back({F.ReturnAddress, 0, 0, Steps[At].FirstCaller, 0});
       Steps[At].FirstCaller = Caller;
     }
+    Slots.emplace_back(Slot - Base, F.ReturnAddress);
     At = Caller;
     Previous = Slot;
   }
   if (!Steps[At].End) {
-    Ends.emplace_back();
     Steps[At].End = Ends.size();
+    Ends.emplace_back();
   }
-  std::vector<Site *> &Known = Ends[Steps[At].End - 1];
-  if (std::find(Known.begin(), Known.end(), &Result) == Known.end())
-    Known.push_back(&Result);
+  Known &Stack = Ends[Steps[At].End];
+  Stack.Slots = std::move(Slots);
+  if (!std::count(Stack.Sites.begin(), Stack.Sites.end(), &Result))
+    Stack.Sites.push_back(&Result);
 }
 
 } // namespace torchtidy::shim
