@@ -71,10 +71,10 @@ bool isPending(int Descriptor, int Milliseconds) {
 /// have come since the last, until the driver has gone.
 [[noreturn]] void beWitness(int Socket, size_t CommandLineBytes) {
   // `pkill libtorch-tidy` must not look like a signal to the whole group.
-  constexpr StringLiteral Name = "signal-witness";
-  prctl(PR_SET_NAME, Name.data());
+  constexpr char Name[] = "signal-witness";
+  prctl(PR_SET_NAME, Name);
   std::memset(program_invocation_name, 0, CommandLineBytes);
-  if (CommandLineBytes > Name.size())
+  if (CommandLineBytes >= sizeof Name)
     copy(Name, program_invocation_name);
 
   sigset_t All;

@@ -7,6 +7,7 @@
 #include "Snapshots.h"
 #include "Trace.h"
 
+#include <ATen/record_function.h>
 #include <csignal>
 #include <cstring>
 #include <dlfcn.h>
@@ -140,7 +141,12 @@ void finish() {
 /// The main thread's thread_local objects are destroyed before any global, so
 /// this still sees the program's globals, which an atexit handler does not.
 struct ExitWatch {
-  ~ExitWatch() { finish(); }
+  ~ExitWatch() {
+    if (!at::hasGlobalCallbacks())
+      say("warning: the program cleared LibTorch's callbacks, so its later "
+          "operations were not observed");
+    finish();
+  }
 };
 
 void handleForks() {

@@ -11,6 +11,7 @@
 #include <ATen/ops/ones.h>
 #include <ATen/ops/randint.h>
 #include <ATen/ops/randn.h>
+#include <ATen/record_function.h>
 #include <alloca.h>
 #include <c10/core/GradMode.h>
 #include <csignal>
@@ -276,6 +277,7 @@ int main(int Argc, char **Argv) {
                       {"spin", spin},
                       {"listen", listen},
                       {"main-thread-exits", mainThreadExits},
+                      {"clear-callbacks", at::clearCallbacks},
                       {"killed", killed},
                       {"exhaust", exhaust},
                       {"ask", ask},

@@ -103,6 +103,9 @@ class Transparency(Case):
         self.observe(PROGRAM, "main-thread-exits")
         self.assertEqual(self.frames(self.report()["memory"]), (7, 7168))
 
+    def test_a_program_that_removes_the_observer_is_told_so(self) -> None:
+        self.assertIn("operations were not observed", self.observe(PROGRAM, "clear-callbacks").stderr)
+
     def test_stacks_that_move_are_told_apart(self) -> None:
         self.observe(PROGRAM, "moving-frames")
         records = [json.loads(line) for line in self.trace().read_text().splitlines()]
