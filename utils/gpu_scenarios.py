@@ -29,7 +29,7 @@ class Run:
         return any(row[3:5] == [storages, storages * size] for peak in peaks[-1:] for row in peak["memory"])
 
     def loss_dtypes(self) -> list[set[str]]:
-        return [{dtype for _, dtype, _ in r["arguments"]} for r in self.all("dtypes") if r["loss"]]
+        return [{dtype for _, dtype, *_ in r["arguments"]} for r in self.all("dtypes") if r["loss"]]
 
     def rejected(self) -> list[tuple[str, str]]:
         return [(r["value"], r["position"]) for r in self.all("bad-index") if r["device"] == self.device]
@@ -104,7 +104,9 @@ CUDA_PATHS: Scenarios = {
         lambda run: run.output.count("invalid device ordinal") == 2 and not run.all("corrupt-device")
     ),
     "bad-values": Scenario(lambda run: run.rejected() == BAD_VALUES and "usable: 1" in run.output),
-    "guard-off": Scenario(lambda run: not run.all("bad-index"), UNGUARDED),
+    "guard-on": Scenario(lambda run: run.rejected() == [("9", "[0]")]),
+    "guard-off": Scenario(lambda run: not run.all("bad-index") and not run.all("guarded"), UNGUARDED),
+    "nan-loss": Scenario(lambda run: [r["nan"] for r in run.all("bad-loss")] == [True]),
     "waits-forbidden": Scenario(lambda run: "no error" in run.output),
     "waits": Scenario(lambda run: "waits: 3 forward, 0 backward" in run.output),
     "waits-unguarded": Scenario(lambda run: "waits: 0 forward, 0 backward" in run.output, UNGUARDED),

@@ -40,6 +40,17 @@ def check_reports(lane: Lane, tool: Path) -> None:
     (gpu,) = (d for d in report(tool, results / "forked-workers")["devices"] if d["device"] == "cuda:0")
     lane.expect("forked workers add nothing to the allocator's total", gpu["allocated_bytes"] == 256 << 20)
 
+    lookup = {"check": "torch-index-out-of-range", "file": str(SOURCE), "line": marked_line("lookup"), "message": ""}
+    (off,), (on,) = (report(tool, results / name, lookup)["findings"] for name in ("guard-off", "guard-on"))
+    lane.expect("an index that was not checked gets no verdict", bool(off.get("static_only")))
+    lane.expect("one that was checked is confirmed", on["verdict"] == "confirmed")
+
+    errors = report(tool, results / "out-of-memory-in-backward")["findings"]
+    lane.expect(
+        "running out of memory in backward is put at the forward line",
+        [(f["check"], f["line"]) for f in errors] == [("torch-uncaught-error", marked_line("forward"))],
+    )
+
     guarded, plain = (
         re.findall(r"launches: \d+", (results / name / "output.txt").read_text())
         for name in ("waits", "waits-unguarded")

@@ -134,9 +134,14 @@ class Lane:
         if status == SKIPPED:
             return self.record("SKIPPED", title, run.output.strip())
         computed = bool(stand_in) or scenario.prints in run.output
-        if status in (0, CAUGHT) and run.all("peak") and computed and scenario.holds(run):
-            return self.record("PASS", title, seconds=seconds)
-        self.record("FAIL", title, "out of time" if status is None else f"exit status {status}", seconds)
+        why = "out of time" if status is None else f"exit status {status}"
+        try:
+            if status in (0, CAUGHT) and run.all("peak") and computed and scenario.holds(run):
+                return self.record("PASS", title, seconds=seconds)
+        except (LookupError, ValueError) as error:
+            # The other scenarios and the archive are still wanted.
+            why = f"its trace is not as expected: {error!r}"
+        self.record("FAIL", title, why, seconds)
         print(run.output)
 
     def run(self, command: list[Path], scenarios: Scenarios, device: str, stand_in: Path | None = None) -> None:

@@ -46,7 +46,7 @@ void outOfMemory() {
     Blocks.push_back(at::empty({1024 * FloatsPerMiB}, at::kCUDA));
 }
 
-/// The forward pass fits, and the gradient of its second line does not.
+/// The forward pass fits, and the gradient of `sin` does not.
 void outOfMemoryInBackward() {
   at::Tensor Weights = at::empty({256 * FloatsPerMiB}, at::kCUDA);
   at::Tensor Wave = Weights.requires_grad_().sin(); // MARK: forward
@@ -146,6 +146,15 @@ void badIndex() {
   table().index_select(0, indices({9})); // MARK: lookup
 }
 
+/// The runtime reads each loss through pinned memory.
+void nanLoss() {
+  for (float Value : {1.0F, NAN, 1.0F}) {
+    at::Tensor Loss = floats({Value}).requires_grad_().squeeze();
+    Loss.backward();
+    Loss.item();
+  }
+}
+
 /// The program has made every wait an error.
 void waitsForbidden() {
   at::Tensor Table = table();
@@ -155,7 +164,7 @@ void waitsForbidden() {
   attempt([&] { Table.index_select(0, Index); });
 }
 
-/// Counts the reads from the device in a step with three guarded operations.
+/// Counts the blocking reads from the device in a step with three guarded operations.
 void waits() {
   at::Tensor Table = table().requires_grad_();
   at::Tensor Index = indices({0, 1, 2, 1});
@@ -163,10 +172,10 @@ void waits() {
   auto Count = [](const at::RecordFunction &Call) {
     std::string Name = Call.name();
     auto Args = Call.inputs();
-    Reads += Name == "aten::copy_"
-                 ? Args[0].toTensor().is_cpu() && Args[1].toTensor().is_cuda()
-                 : Name == "aten::_local_scalar_dense" &&
-                       Args[0].toTensor().is_cuda();
+    if (Name == "aten::_local_scalar_dense")
+      Reads += Args[0].toTensor().is_cuda();
+    else if (Name == "aten::copy_" && !Args[2].toBool())
+      Reads += Args[0].toTensor().is_cpu() && Args[1].toTensor().is_cuda();
     return std::unique_ptr<at::ObserverContext>();
   };
   at::addGlobalCallback(at::RecordFunctionCallback(Count).needsInputs(true));
@@ -229,7 +238,9 @@ int main(int Argc, char **Argv) {
                       {"corrupt-second-gpu", corruptSecondGpu},
                       {"unchecked-error", uncheckedError},
                       {"bad-values", badValues},
+                      {"guard-on", badIndex},
                       {"guard-off", badIndex},
+                      {"nan-loss", nanLoss},
                       {"waits-forbidden", waitsForbidden},
                       {"waits", waits},
                       {"waits-unguarded", waits},
