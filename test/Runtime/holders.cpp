@@ -130,6 +130,26 @@ void stale() {
   }
 }
 
+// CHECK-LABEL: == other-caller
+__attribute__((noinline)) void fill(Tensor &Out, int64_t Size) {
+  Out = torch::zeros({Size});
+  // CHECK-DAG: memory: line [[#@LINE-1]] Out cpu
+  escape(Out);
+}
+
+void otherCaller() {
+  Tensor Ballast = torch::zeros({65536});
+  {
+    Tensor Early;
+    fill(Early, 1000);
+    for (int Step = 0; Step < 40; ++Step)
+      Early.add_(1);
+  }
+  // This is the peak, and too small a change to be searched.
+  Tensor Late;
+  fill(Late, 1200);
+}
+
 // CHECK-LABEL: == unreachable
 struct Callback {
   Tensor Data;
@@ -223,6 +243,7 @@ int main(int Argc, char **Argv) {
                      {{"training", training},
                       {"two-containers", twoContainers},
                       {"stale", stale},
+                      {"other-caller", otherCaller},
                       {"unreachable", unreachable},
                       {"libtorch-objects", libtorchObjects},
                       {"threads", threads},

@@ -195,6 +195,12 @@ void MemoryTable::merge(const Process &P, MemoryLine New) {
   if (IsNew)
     return;
   MemoryLine &Line = It->second;
+  // One process's name does not stand for another's tensors.
+  if (New.Bytes && !New.Holder.empty() && New.Holder != Line.Holder) {
+    if (Line.Variable == Line.Holder)
+      Line.Variable.clear();
+    Line.Holder.clear();
+  }
   if (New.Growing && !Line.Growing)
     Line.PerStep = New.PerStep;
   Line.Tensors += New.Tensors;

@@ -61,6 +61,8 @@ struct Sighting {
   int64_t Count = 0;
   /// Zero if tensors are counted instead.
   int64_t Bytes = 0;
+  /// The row's bytes that come from calls of which it saw something.
+  int64_t Represented = 0;
 
   int64_t total() const { return Bytes ? Bytes : Count; }
   int64_t amount(const HeldGroup &G) const { return Bytes ? G.Bytes : G.Count; }
@@ -188,7 +190,9 @@ LineHistory::LineHistory(const Process &P, ArrayRef<MemoryUse> Table,
   auto Belongs = [&](const auto &Use) {
     return IsOnLine[Use.Site] && Use.Device == Row.Device;
   };
+  std::map<int64_t, int64_t> BytesByCall;
   for (const MemoryUse &Use : make_filter_range(Table, Belongs)) {
+    BytesByCall[Use.Site] = Use.Bytes;
     Rows.push_back(&Use);
     if (!IsOnLine[Largest->Site] || Use.Bytes > Largest->Bytes)
       Largest = &Use;
@@ -205,6 +209,7 @@ LineHistory::LineHistory(const Process &P, ArrayRef<MemoryUse> Table,
     for (const MemoryUse &Use : make_filter_range(At->Memory, Belongs)) {
       Seen.Count += Use.Storages;
       Seen.Bytes += Use.Bytes;
+      Seen.Represented += Use.Bytes ? BytesByCall[Use.Site] : 0;
     }
     for (const HeldGroup &G : make_filter_range(Search.Storages, Belongs))
       Seen.Groups.push_back(&G);
@@ -260,6 +265,7 @@ NameList LineHistory::around(int64_t Ops, bool IsGrowing) const {
   for (const Sighting &S : Sightings) {
     const bool HasGrown = IsGrowing && S.Count >= MinCollected;
     if (S.At->Reason == "exit" ||
+        (!IsGrowing && S.Represented < NamedShare * Bytes) ||
         S.Bytes < (HasGrown ? GrownShare : ComparableShare) * Bytes)
       continue;
     if (S.At->Ops <= Ops)
@@ -268,10 +274,13 @@ NameList LineHistory::around(int64_t Ops, bool IsGrowing) const {
       Later.push_back(&S);
   }
   // A variable may be out of sight at one call and in sight at the next.
+  SmallVector<const Sighting *, 2> Used;
   auto FirstNames = [&](const auto &Side) {
     for (const Sighting *S : Side)
-      if (NameList Found = holdersIn(*S, IsGrowing); !Found.empty())
+      if (NameList Found = holdersIn(*S, IsGrowing); !Found.empty()) {
+        Used.push_back(S);
         return Found;
+      }
     return NameList();
   };
   const NameList Before = FirstNames(Earlier);
@@ -295,6 +304,10 @@ NameList LineHistory::around(int64_t Ops, bool IsGrowing) const {
       return count_if(Sightings,
                       [&](const Sighting &S) { return S.heldBy(Name); }) < 2;
     });
+  // A part of a list may not stand for the row.
+  if (!IsGrowing &&
+      !all_of(Used, [&](const Sighting *S) { return S->isCoveredBy(Result); }))
+    return {};
   return Result;
 }
 
@@ -402,10 +415,11 @@ LineNames nameLine(const Process &P, ArrayRef<MemoryUse> Table,
                    const MemoryUse &Row, const Snapshot *At, bool IsGrowing,
                    Symbols &Names) {
   const Call &C = P.Calls[Row.Site];
-  std::vector<bool> IsOnLine;
-  IsOnLine.reserve(P.Calls.size());
-  for (const Call &Other : P.Calls)
-    IsOnLine.push_back(isSameLine(C, Other));
+  // Another caller of the line may have kept its results somewhere else.
+  std::vector<bool> IsOnLine(P.Calls.size());
+  for (const MemoryUse &Use : Table)
+    if (Use.Device == Row.Device && isSameLine(C, P.Calls[Use.Site]))
+      IsOnLine[Use.Site] = true;
   const LineHistory Line(P, Table, Row, IsOnLine);
   LineNames Result{Line.variable(Names), Line.holder(At, IsGrowing)};
   if (Result.Holder.empty()) {
