@@ -106,14 +106,17 @@ struct Hidden {
 };
 
 void stale() {
-  std::deque<Hidden> Kept;
+  std::deque<Hidden> Kept, Others;
   std::vector<Tensor> Spare;
   Spare.reserve(64);
   for (int Step = 0; Step < 40; ++Step) {
     Tensor Large = torch::zeros({2048});
     // CHECK-DAG: memory: line [[#@LINE-1]] Large cpu
     Kept.emplace_back(Large);
-    Spare.push_back(Large);
+    Tensor Small = torch::zeros({512});
+    // CHECK-DAG: memory: line [[#@LINE-1]] Small cpu
+    Others.emplace_back(Small);
+    Spare.push_back(Small);
   }
   Spare.clear();
   escape(Spare);
