@@ -14,6 +14,7 @@
 #include "libtorch-tidy/Runtime/Protocol.h"
 
 #include <ATen/core/Tensor.h>
+#include <ATen/core/function_schema.h>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -96,6 +97,11 @@ bool ignoresValues(std::string_view Op) {
     if (Op.rfind(Start, 0) == 0)
       return true;
   return false;
+}
+
+bool writesAnArgument(const at::RecordFunction &Call) {
+  auto Schema = Call.operator_schema();
+  return Schema && Schema->is_mutable();
 }
 
 bool ignoresArguments(std::string_view Op) {
@@ -215,10 +221,10 @@ void searchResults(const at::RecordFunction &Call, ThreadState &Thread) {
   bool HasResults = false;
   Values Worst = Values::Finite;
   forEachTensor(resultsOf(Call), [&](size_t, const at::Tensor &Result) {
-    // A view writes nothing. An `out=` variant is known by its own result.
-    if (!Where.IsInPlace && !std::strstr(Call.overload_name(), "out") &&
-        std::count(From.Storages.begin(), From.Storages.end(),
-                   storageOf(Result)))
+    // A view writes nothing.
+    if (std::count(From.Storages.begin(), From.Storages.end(),
+                   storageOf(Result)) &&
+        !Where.IsInPlace && !writesAnArgument(Call))
       return;
     HasResults = true;
     HasValues |= Result.is_floating_point();

@@ -27,7 +27,9 @@ TEST(Trace, IsReportedOnWhereverItIsCut) {
     Symbols Names;
     std::string Report;
     llvm::raw_string_ostream OS(Report);
-    printReport(RunReport({std::move(T)}, {}, "", Names), OS);
+    const llvm::json::Object Json =
+        toJSON(RunReport({std::move(T)}, {}, "", Names));
+    printReport(torchtidy::Record(&Json), OS);
     EXPECT_EQ(Report.find("512 B") != std::string::npos, IsWhole) << Report;
   }
 }

@@ -69,8 +69,9 @@ void report(confirm::Trace T, ArrayRef<Finding> Findings) {
   confirm::Symbols Names;
   SourceFiles Sources;
   const confirm::RunReport Report({std::move(T)}, Findings, "", Names);
-  printReport(Report, nulls());
-  writeHtml(toJSON(Report), Sources, nulls());
+  const json::Object Json = toJSON(Report);
+  confirm::printReport(Record(&Json), nulls());
+  writeHtml(Json, Sources, nulls());
 }
 
 TEST_F(Fuzz, IR) {
