@@ -62,6 +62,12 @@ Error addEarlierReport(const JsonFile &Report, StringRef Path,
   std::vector<Finding> Findings;
   if (!json::ObjectMapper(Report.Value, Root).map("findings", Findings))
     return createFileError(Path, Report.explain(Root));
+  for (const auto [Index, Entry] :
+       enumerate(Record(&Fields).records("findings")))
+    if (!is_contained({"confirmed", "suspected", "not-observed", "not-reached"},
+                      Entry.text("verdict")))
+      return createStringError("cannot read '" + Path + "': findings[" +
+                               Twine(Index) + "] has no known verdict");
   Into.Stored = Fields;
   for (const auto [Entry, F] : zip(*Fields.getArray("findings"), Findings))
     if (Entry.getAsObject()->getString("source") != "runtime" &&

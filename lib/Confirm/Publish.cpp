@@ -65,6 +65,12 @@ Results resultsOf(const Record &Report, bool WithCleared,
   }
   for (const json::Value &Loss : Report.values("errors"))
     All.Errors.push_back(Loss.getAsString().value_or("").str());
+  if (const int64_t Status = Report.number("exit_status");
+      Status && none_of(All.Findings, [](const Finding &F) {
+        return F.Check == check_name::uncaughtError;
+      }))
+    All.Errors.push_back("the program failed with status " +
+                         std::to_string(Status));
   for (const Record &Process : Report.records("processes"))
     for (const Record &Device : Process.records("corrupt_devices"))
       All.Errors.push_back(("the context of " + Device.text("device") +

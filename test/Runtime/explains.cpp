@@ -64,7 +64,8 @@ void backwardOutOfMemory() {
   Tensor First = Wide.narrow(0, 0, 1);
   First.sum().backward();
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-2]] {{.*}} forward_op=aten::narrow
-  // CHECK: moment: out-of-memory {{.*}}explains.cpp:[[#@LINE-3]] backward=True
+  // CHECK-NEXT: says: running out of memory in the backward pass of aten::narrow ends the program
+  // CHECK: moment: out-of-memory {{.*}}explains.cpp:[[#@LINE-4]] backward=True
 }
 
 // CHECK-LABEL: == outside-operations
@@ -98,6 +99,35 @@ void inAScript() {
   Unit->run_method("f", torch::rand({2, 3}));
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-1]] {{.*}} self is Float [2, 3]
   // CHECK-NEXT: says: an error in aten::mm ends the program: RuntimeError: mat1 and mat2
+}
+
+// CHECK-LABEL: == in-a-hook
+void inAHook() {
+  Tensor Hidden = weights().relu();
+  Hidden.register_hook([](const Tensor &Gradient) {
+    Tensor Flat = Gradient.reshape({7});
+    return Flat;
+  });
+  Hidden.sum().backward();
+  // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-4]]
+  // CHECK-NEXT: says: an error in aten::reshape during a backward pass
+}
+
+// CHECK-LABEL: == in-a-worker
+struct Rows : torch::data::Dataset<Rows> {
+  torch::data::Example<> get(size_t Index) override {
+    Tensor Row = torch::zeros({Index == 3 ? 3 : 4}).view({2, 2});
+    return {Row, Row};
+  }
+  c10::optional<size_t> size() const override { return 16; }
+};
+
+void inAWorker() {
+  auto Loader = torch::data::make_data_loader(
+      Rows(), torch::data::DataLoaderOptions(2).workers(2));
+  for (auto &Batch : *Loader)
+    Batch[0].data.sum();
+  // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-11]] {{.*}} self is Float [3]
 }
 
 // CHECK-LABEL: == caught-then-failed
@@ -207,6 +237,25 @@ void neverCleared() {
   // CHECK-NOT: alone:
 }
 
+// One line leaks only late, one beside a ring buffer, and one very small tensors.
+// CHECK-LABEL: == uneven-growth
+void unevenGrowth() {
+  std::vector<Tensor> Late, Ring(300), Best, Rewards;
+  for (int Step = 0; Step < 1000; ++Step) {
+    Tensor Frame = torch::zeros({4096});
+    if (Step >= 600)
+      Late.push_back(Frame);
+    Ring[Step % 300] = torch::zeros({4096});
+    if (Step % 2)
+      Best.push_back(Ring[Step % 300]);
+    for (int Agent = 0; Agent < 14; ++Agent)
+      Rewards.push_back(torch::zeros({}));
+  }
+  // CHECK-DAG: alone: suspected memory-growth line [[#@LINE-9]] {{.*}} bytes_per_step=16384
+  // CHECK-DAG: alone: suspected memory-growth line [[#@LINE-7]] {{.*}} bytes_per_step=8{{[0-9]{3} }}
+  // CHECK-DAG: alone: suspected memory-growth line [[#@LINE-4]] {{.*}} for the tensors themselves
+}
+
 // Detaching would free the graphs, and leave the outputs.
 // CHECK-LABEL: == graphs-and-outputs
 void graphsAndOutputs() {
@@ -270,6 +319,9 @@ int main(int, char **Argv) {
       {"outside-operations", outsideOperations},
       {"through-a-future", throughAFuture},
       {"in-a-script", inAScript},
+      {"in-a-hook", inAHook},
+      {"in-a-worker", inAWorker},
+      {"uneven-growth", unevenGrowth},
       {"caught-then-failed", caughtThenFailed},
       {"handled", handled},
       {"nan-loss", nanLoss},

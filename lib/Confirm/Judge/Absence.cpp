@@ -74,7 +74,11 @@ void judgeByCalls(JudgedFinding &J, ArrayRef<const Call *> Calls, bool Exited) {
       J.Result = Exited ? Verdict::Confirmed : Verdict::Suspected;
     J.Figures["attached_results"] = Attached;
   }
-  J.Evidence = "it ran " + countOf(Hits, "time") + ", and " + Seen;
+  // Whether a store itself ran is unknown.
+  const bool IsStore =
+      Check == check_name::retainedGraph || Check == check_name::retainedView;
+  J.Evidence = (IsStore ? "its value was computed " : "it ran ") +
+               countOf(Hits, "time") + ", and " + Seen;
 }
 
 } // namespace torchtidy::confirm

@@ -28,15 +28,33 @@ std::string describeStep(int64_t Steps) {
                : "before any backward pass had finished";
 }
 
-/// An incident in a backward pass belongs to the line that made its node.
+void addNote(Observation &O, const Call &At, const Twine &Message) {
+  if (!At.Frames.empty() && At.Frames[0].Where.Line &&
+      At.place() != O.At->place())
+    O.Notes.push_back({At.Frames[0].Where, Message.str()});
+}
+
+/// An incident in LibTorch's part of a backward pass belongs to the line that
+/// made its node.
 struct Scene {
   Scene(const Process &P, const Incident &I)
       : What(I), Ran(P.Calls[I.Site]),
-        Blamed(I.Forward ? P.Calls[I.Forward] : Ran) {}
+        Blamed(I.Forward && !I.InOwnCode ? P.Calls[I.Forward] : Ran) {}
+
+  /// A custom function and a script have one node for all their operations.
+  std::string origin() const {
+    if (StringRef Name = What.Node;
+        Name.consume_front("torch::autograd::CppNode<"))
+      return "'" + Name.drop_back().str() + "'";
+    return StringRef(What.Node).contains("DifferentiableGraph") ? "a script"
+                                                                : Blamed.Op;
+  }
 
   std::string operation() const {
+    if (What.InOwnCode)
+      return Ran.Op + " during a backward pass";
     if (What.Forward)
-      return "the backward pass of " + Blamed.Op;
+      return "the backward pass of " + origin();
     return Ran.InBackward   ? "the backward pass"
            : Ran.Op.empty() ? "LibTorch"
                             : Ran.Op;
@@ -46,8 +64,8 @@ struct Scene {
     Observation O{Check, &Blamed, Result, Result};
     O.Figures = json::Object{
         {"op", Ran.Op}, {"steps", What.Steps}, {"backward", Ran.InBackward}};
-    if (What.Forward)
-      O.Figures["forward_op"] = Blamed.Op;
+    if (&Blamed != &Ran)
+      O.Figures["forward_op"] = origin();
     json::Array Arguments;
     for (const TensorArgument &A : What.Given.Arguments)
       Arguments.push_back(json::Object{{"name", A.Name},
@@ -71,12 +89,6 @@ struct Scene {
   const Call &Ran;
   const Call &Blamed;
 };
-
-void addNote(Observation &O, const Call &At, const Twine &Message) {
-  if (!At.Frames.empty() && At.Frames[0].Where.Line &&
-      At.place() != O.At->place())
-    O.Notes.push_back({At.Frames[0].Where, Message.str()});
-}
 
 /// A script puts its traceback first, and the error last.
 StringRef headline(StringRef Message) {
@@ -153,7 +165,8 @@ void findFatalErrors(const Process &P, std::vector<Observation> &Into) {
     Observation O =
         S.observe(check_name::uncaughtError,
                   IsUncaught ? Verdict::Confirmed : Verdict::Suspected);
-    O.Message = "an error in " + S.operation();
+    O.Message = (F.Requested ? "running out of memory in " : "an error in ") +
+                S.operation();
     if (IsUncaught) {
       O.Message += " ends the program: " + headline(F.Message).str();
       O.Figures["message"] = F.Message;

@@ -2,85 +2,44 @@
 
 #include "MemoryTable.h"
 #include "Trace/HolderNames.h"
+#include "Trend.h"
 #include "llvm/ADT/STLExtras.h"
-
-#include <cmath>
 
 using namespace llvm;
 
 namespace torchtidy::confirm {
 namespace {
 
-/// Fewer could be the layers of a model.
-constexpr int64_t MinGrownTensors = 8;
-constexpr int64_t MinStepsForRate = 3;
+/// Of a line's calls, so many of the largest are tried as its clock.
+constexpr size_t MaxClocks = 4;
 constexpr size_t MaxHistoryPoints = 200;
 
 using LineKey = std::pair<std::string, std::string>;
 
-struct Sample {
-  int64_t Ops = 0;
-  int64_t Steps = 0;
+/// Times `Samples` by the hits of the call `Clock`, and returns whether they
+/// then grow.
+bool judgeGrowth(MutableArrayRef<Holding> Samples, ArrayRef<Snapshot> Snapshots,
+                 int64_t Clock, MemoryLine &Line) {
   int64_t Hits = 0;
-  int64_t Storages = 0;
-  int64_t Bytes = 0;
-};
-
-/// Growing means that the line held more and more for as long as it ran.
-void judgeGrowth(ArrayRef<Sample> Samples, ArrayRef<Snapshot> Snapshots,
-                 MemoryLine &Line) {
-  if (Samples.empty())
-    return;
-  const Sample &End = Samples.back();
-  // From its first tensor until it last ran.
-  Samples = Samples.drop_while([](const Sample &S) { return !S.Storages; });
-  while (Samples.size() > 1 && Samples.back().Hits == Samples.end()[-2].Hits)
-    Samples = Samples.drop_back();
-  if (Samples.size() < 2)
-    return;
-  const Sample &First = Samples.front();
-  const Sample &Last = Samples.back();
-
-  Sample Most;
-  Sample Late; // Three quarters of the way through.
-  for (const Sample &S : Samples) {
-    // A buffer that is cleared is not a leak, and nor is a step's activations.
-    // Early on, they may outweigh a leak from the same line.
-    if (Most.Storages >= MinGrownTensors && 2 * S.Storages < Most.Storages &&
-        2 * S.Hits >= First.Hits + Last.Hits)
-      return;
-    if (std::tie(S.Storages, S.Bytes) > std::tie(Most.Storages, Most.Bytes))
-      Most = S;
-    if (4 * (S.Hits - First.Hits) <= 3 * (Last.Hits - First.Hits) &&
-        S.Bytes >= Late.Bytes)
-      Late = S;
+  for (auto [Held, S] : zip(Samples, Snapshots)) {
+    for (const SiteCounts &Counts : S.Counts)
+      if (Counts.Site == Clock)
+        Hits = Counts.Hits;
+    Held.Hits = Hits;
   }
-  // One tensor that is concatenated onto grows in bytes alone.
-  bool Accumulated = Last.Storages >= First.Storages + MinGrownTensors - 1 ||
-                     (Last.Hits >= First.Hits + MinGrownTensors &&
-                      Last.Bytes >= MinGrownTensors * First.Bytes &&
-                      is_sorted(Samples, [](const Sample &A, const Sample &B) {
-                        return 2 * A.Bytes < B.Bytes;
-                      }));
-  // A ring buffer has levelled off by then.
-  bool StillRising =
-      std::max(Most.Bytes, Last.Bytes) > Late.Bytes + Late.Bytes / 16;
-  Line.PerStep = Last.Steps - First.Steps >= MinStepsForRate;
-  // Nor is data that is loaded before training, or the graph of one pass.
-  bool Lasted = Line.PerStep || (End.Ops - Last.Ops <= Last.Ops &&
-                                 Snapshots.back().Steps == Last.Steps);
-  if (!Accumulated || !StillRising || !Lasted)
-    return;
-
-  std::vector<Point> Points;
-  for (const Sample &S : Samples)
-    Points.push_back({Line.PerStep ? S.Steps : S.Hits, S.Bytes});
-  Line.Growth = std::llround(medianSlope(Points));
-  Line.Growing = Line.Growth > 0;
+  const std::optional<Trend> Found =
+      Samples.empty() ? std::nullopt
+                      : findGrowth(Samples, Snapshots.back().Steps);
+  if (!Found)
+    return false;
+  Line.Growth = Found->BytesPerTick;
+  Line.PerStep = Found->PerStep;
+  Line.GrowthOps = Found->Ops;
+  return Line.Growing = true;
 }
 
 /// At most `MaxHistoryPoints`, the last among them.
-std::vector<Reading> historyFrom(ArrayRef<Sample> Samples) {
+std::vector<Reading> historyFrom(ArrayRef<Holding> Samples) {
   std::vector<Reading> History;
   size_t Stride = Samples.size() / MaxHistoryPoints + 1;
   for (size_t I = (Samples.size() - 1) % Stride; I < Samples.size();
@@ -89,15 +48,12 @@ std::vector<Reading> historyFrom(ArrayRef<Sample> Samples) {
   return History;
 }
 
-/// The graph nodes at each snapshot before the exit, with `Clock`'s hits.
-std::vector<Sample> nodeSamples(ArrayRef<Snapshot> Snapshots, int64_t Clock) {
-  std::vector<Sample> Samples;
-  Sample Now;
+/// The graph nodes at each snapshot before the exit.
+std::vector<Holding> nodeSamples(ArrayRef<Snapshot> Snapshots) {
+  std::vector<Holding> Samples;
+  Holding Now;
   for (const Snapshot &S : Snapshots) {
-    for (const SiteCounts &Counts : S.Counts)
-      if (Counts.Site == Clock)
-        Now.Hits = Counts.Hits;
-    Now = {S.Ops, S.Steps, Now.Hits, S.HasCensus ? S.Nodes : Now.Storages,
+    Now = {S.Ops, S.Steps, 0, S.HasCensus ? S.Nodes : Now.Storages,
            S.HasCensus ? S.NodeBytes : Now.Bytes};
     if (S.Reason != "exit")
       Samples.push_back(Now);
@@ -107,11 +63,12 @@ std::vector<Sample> nodeSamples(ArrayRef<Snapshot> Snapshots, int64_t Clock) {
 
 } // namespace
 
-void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows, const Snapshot *At, size_t Snapshots, Symbols &Names) {
+void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
+                      const Snapshot *At, size_t Snapshots, Symbols &Names) {
   struct Entry {
-    const MemoryUse *Largest = nullptr;
+    std::vector<const MemoryUse *> Rows; ///< The largest first.
     MemoryUse Sum;
-    std::vector<Sample> Samples;
+    std::vector<Holding> Samples;
   };
   std::vector<std::string> Places;
   Places.reserve(P.Calls.size());
@@ -120,24 +77,21 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows, const Snapshot
   std::map<LineKey, Entry> Entries;
   for (const MemoryUse &Row : Rows) {
     Entry &E = Entries[{Places[Row.Site], Row.Device}];
-    if (!E.Largest || Row.Bytes > E.Largest->Bytes)
-      E.Largest = &Row;
+    E.Rows.insert(
+        partition_point(E.Rows, [&](auto *R) { return R->Bytes >= Row.Bytes; }),
+        &Row);
     E.Sum.Tensors += Row.Tensors;
     E.Sum.Storages += Row.Storages;
     E.Sum.Bytes += Row.Bytes;
   }
 
-  // The call that holds most is the line's clock.
-  std::vector<int64_t> Hits(P.Calls.size());
   const auto Known = ArrayRef(P.Data.Snapshots).take_front(Snapshots);
   for (const Snapshot &S : Known) {
-    for (const SiteCounts &Counts : S.Counts)
-      Hits[Counts.Site] = Counts.Hits;
     // By then the locals of main are gone.
     if (S.Reason == "exit")
       continue;
     for (auto &[Key, E] : Entries)
-      E.Samples.push_back({S.Ops, S.Steps, Hits[E.Largest->Site]});
+      E.Samples.push_back({S.Ops, S.Steps});
     for (const MemoryUse &Row : S.Memory)
       if (auto It = Entries.find({Places[Row.Site], Row.Device});
           It != Entries.end()) {
@@ -146,9 +100,16 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows, const Snapshot
       }
   }
 
-  for (const auto &[Key, E] : Entries) {
+  for (auto &[Key, E] : Entries) {
     MemoryLine New;
-    const Call &C = P.Calls[E.Largest->Site];
+    // A helper may fill a data set for one caller, and leak for another.
+    const MemoryUse *Main = E.Rows.front();
+    for (const MemoryUse *Row : ArrayRef(E.Rows).take_front(MaxClocks))
+      if (judgeGrowth(E.Samples, Known, Row->Site, New)) {
+        Main = Row;
+        break;
+      }
+    const Call &C = P.Calls[Main->Site];
     if (!C.Frames.empty()) {
       New.Where = C.Frames[0].Where;
       New.Function = C.Frames[0].Function;
@@ -157,8 +118,7 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows, const Snapshot
     New.Tensors = E.Sum.Storages ? E.Sum.Storages : E.Sum.Tensors;
     New.Bytes = E.Sum.Bytes;
     New.Largest = &C;
-    judgeGrowth(E.Samples, Known, New);
-    LineNames Named = nameLine(P, Rows, *E.Largest, At, New.Growing, Names);
+    LineNames Named = nameLine(P, Rows, *Main, At, New.Growing, Names);
     New.Variable = std::move(Named.Variable);
     New.Holder = std::move(Named.Holder);
     New.History = historyFrom(E.Samples);
@@ -179,9 +139,9 @@ void MemoryTable::addNodes(const Process &P, const Snapshot &At,
   const auto Largest = max_element(
       At.Graphs, [](auto &A, auto &B) { return A.NodeBytes < B.NodeBytes; });
   const auto Known = ArrayRef(P.Data.Snapshots).take_front(Snapshots);
-  const std::vector<Sample> Samples =
-      nodeSamples(Known, Largest == At.Graphs.end() ? 0 : Largest->Site);
-  judgeGrowth(Samples, Known, New);
+  std::vector<Holding> Samples = nodeSamples(Known);
+  if (Largest != At.Graphs.end())
+    judgeGrowth(Samples, Known, Largest->Site, New);
   New.History = historyFrom(Samples);
   merge(P, std::move(New));
 }
@@ -214,7 +174,7 @@ std::vector<Reading> MemoryTable::historyOf(StringRef Device) const {
   if (!First)
     return {};
   const std::vector<Snapshot> &All = First->Data.Snapshots;
-  std::vector<Sample> Samples = nodeSamples(All, 0);
+  std::vector<Holding> Samples = nodeSamples(All);
   for (auto [Total, S] : zip(Samples, All)) {
     if (Device != "cpu")
       Total.Bytes = 0;

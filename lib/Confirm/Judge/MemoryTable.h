@@ -48,6 +48,8 @@ struct MemoryLine {
   /// Per backward pass, or if `PerStep` is false per execution of the line.
   int64_t Growth = 0;
   bool PerStep = true;
+  /// How many operations ran while it grew.
+  int64_t GrowthOps = 0;
   /// In the first process that the table was given.
   std::vector<Reading> History;
 };
@@ -57,8 +59,8 @@ class MemoryTable {
 public:
   /// The rows are from `At`, or if that is null from their device's peak.
   /// Growth is judged from the first `Snapshots` snapshots of `P`.
-  void add(const Process &P, llvm::ArrayRef<MemoryUse> Rows, const Snapshot *At, size_t Snapshots,
-           Symbols &Names);
+  void add(const Process &P, llvm::ArrayRef<MemoryUse> Rows, const Snapshot *At,
+           size_t Snapshots, Symbols &Names);
 
   /// Adds a row for the graph nodes that `At` counted.
   void addNodes(const Process &P, const Snapshot &At, size_t Snapshots);

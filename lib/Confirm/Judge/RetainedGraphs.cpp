@@ -58,7 +58,7 @@ struct Course {
   bool ownsItsGraph() const {
     const int64_t Added = top().Own - Rise.front().Own;
     return top().Tensors >= 3 || 2 * top().Own >= top().nodes() ||
-           (Added >= MinIterationsAlone &&
+           (Added >= MinIterations &&
             2 * Added >= top().Hits - Rise.front().Hits);
   }
 };
@@ -171,9 +171,10 @@ std::optional<Observation> judgeSpent(const Call &At,
                                (Bounded ? "at most " : "") + Twine(Top.Passes) +
                                " finished backward passes were alive at once");
   O.Message = "{0} is kept step after step with its autograd graph";
-  O.OnFinding = Bounded || Top.retainsGradients() ? Verdict::Suspected
-                                                  : Verdict::Confirmed;
-  if (O.OnFinding == Verdict::Confirmed && C.ownsItsGraph() &&
+  O.OnFinding = Bounded || Top.retainsGradients() || !C.ownsItsGraph()
+                    ? Verdict::Suspected
+                    : Verdict::Confirmed;
+  if (O.OnFinding == Verdict::Confirmed &&
       Top.Passes >= (C.Released ? MinReleasedPassesAlone : MinPassesAlone))
     O.Alone = Top.Reused ? Verdict::Suspected : Verdict::Confirmed;
   return O;

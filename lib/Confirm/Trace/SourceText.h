@@ -17,6 +17,7 @@ namespace torchtidy::confirm {
 
 class SourceText {
 public:
+  const std::vector<Statement> &statementsOf(llvm::StringRef File);
   const Statement *statementAt(llvm::StringRef File, unsigned Line);
   /// The column chooses among several on a line. Null if it does not.
   const Statement *statementAt(const Position &Where);
@@ -33,8 +34,6 @@ public:
   std::vector<LineRange> guessOrigins(const Position &Where);
 
 private:
-  const std::vector<Statement> &statementsOf(llvm::StringRef File);
-
   struct Split {
     std::string Text;
     std::vector<Statement> Statements;

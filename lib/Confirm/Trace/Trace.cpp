@@ -146,7 +146,8 @@ private:
   bool readIncident(Incident &I) {
     return O.map("site", I.Site) && known(I.Site) &&
            readSiteIfAny("forward", I.Forward) && O.map("steps", I.Steps) &&
-           O.mapOptional("hit", I.Hit) &&
+           O.mapOptional("hit", I.Hit) && O.mapOptional("node", I.Node) &&
+           O.mapOptional("own_code", I.InOwnCode) &&
            O.mapOptional("autocast", I.Given.UnderAutocast) &&
            O.mapOptional("arguments", I.Given.Arguments);
   }
@@ -155,6 +156,7 @@ private:
     Failure F;
     if (!readIncident(F) || !O.mapOptional("ending", F.Ending) ||
         !O.mapOptional("message", F.Message) ||
+        !O.mapOptional("requested", F.Requested) ||
         !readSiteIfAny("thrown_at", F.ThrownAt))
       return false;
     T.Failures.push_back(std::move(F));

@@ -54,6 +54,9 @@ struct Incident {
   int64_t Site = 0;
   /// In a backward pass, the site that made the node; otherwise 0.
   int64_t Forward = 0;
+  std::string Node;
+  /// The site is in a hook or in a custom function's `backward`.
+  bool InOwnCode = false;
   int64_t Steps = 0;
   int64_t Hit = 0;
   ArgumentTypes Given;
@@ -64,6 +67,8 @@ struct Failure : Incident {
   std::string Ending;
   std::string Message;
   int64_t ThrownAt = 0;
+  /// The size of the allocation that failed, or 0.
+  int64_t Requested = 0;
 };
 
 /// lib/Runtime/Shim/NanSearch.h explains the fates.

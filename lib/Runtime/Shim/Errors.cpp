@@ -32,6 +32,8 @@ struct Failure {
   const Site *Where = nullptr;
   const ThreadState *Thread = nullptr;
   pid_t Process = getpid();
+  /// Its thread has gone on with other work.
+  bool IsPast = false;
 };
 
 /// Guarded by stateMutex().
@@ -46,6 +48,8 @@ Failure failureAt(const Site &Where, const ThreadState &Thread) {
   F.Facts.field("site", Where.Id).field("hit", Where.Hits.load());
   if (Thread.Current == &Where)
     Thread.Given.write(*Thread.Call, F.Facts);
+  if (Thread.Failed.Bytes >= 0)
+    F.Facts.field("requested", Thread.Failed.Bytes);
   std::lock_guard<std::mutex> Lock(stateMutex());
   writeMoment(F.Facts, Thread);
   return F;
@@ -104,6 +108,8 @@ bool haveSameFrames(const Site &A, const Site &B) {
 struct Thrown {
   std::string Message;
   bool IsLibTorchs = false;
+  /// A data loader's worker goes on, and hands its error to another thread.
+  bool IsWorkers = false;
 };
 
 Thrown inspect(const std::exception_ptr &Exception) {
@@ -114,7 +120,8 @@ Thrown inspect(const std::exception_ptr &Exception) {
   } catch (const std::exception &Error) {
     std::string_view Type = typeid(Error).name();
     return {Error.what(),
-            Type.rfind("N5torch", 0) == 0 || Type.rfind("N3c10", 0) == 0};
+            Type.rfind("N5torch", 0) == 0 || Type.rfind("N3c10", 0) == 0,
+            Type == "N5torch4data15WorkerExceptionE"};
   } catch (...) {
     return {};
   }
@@ -134,8 +141,10 @@ void noteFatalException() {
     Ending How = readStack();
     Site &Here = internSite("", How.Stack, /*InBackward=*/false);
     std::optional<Failure> Last = takeLastFailure();
+    if (Last && Last->IsPast && !(What.IsWorkers && Last->Thread != Thread))
+      Last.reset();
     bool IsSame = Last && How.Terminates &&
-                  (InOperation || !How.IsNewlyThrown ||
+                  (InOperation || What.IsWorkers || !How.IsNewlyThrown ||
                    haveSameFrames(*Last->Where, Here));
     // Such as `size(5)` or `data_ptr<float>()`, which run no operation.
     if (!IsSame && How.Terminates && What.IsLibTorchs) {
@@ -174,7 +183,7 @@ void watchAborts() {
 void noteExit(int Status, void *) {
   if (Status == 0)
     return;
-  if (std::optional<Failure> Last = takeLastFailure())
+  if (std::optional<Failure> Last = takeLastFailure(); Last && !Last->IsPast)
     Last->Facts.field("ending", "caught").write();
 }
 
@@ -219,7 +228,7 @@ void noteGoingOn(ThreadState &Thread) {
   Thread.HasFailed = false;
   std::lock_guard<std::mutex> Lock(stateMutex());
   if (lastFailure() && lastFailure()->Thread == &Thread)
-    lastFailure().reset();
+    lastFailure()->IsPast = true;
 }
 
 } // namespace torchtidy::shim

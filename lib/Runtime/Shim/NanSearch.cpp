@@ -81,9 +81,25 @@ Values classify(double Value) {
                              : Values::Finite;
 }
 
+template <typename T> Values classifyAll(const at::Tensor &Tensor) {
+  Values Worst = Values::Finite;
+  for (T Value : c10::ArrayRef<T>(
+           static_cast<const T *>(Tensor.const_data_ptr()), Tensor.numel()))
+    if (!std::isfinite(Value))
+      Worst = std::max(Worst, classify(Value));
+  return Worst;
+}
+
 Values classify(const at::Tensor &Tensor, ThreadState &Thread) {
   if (!hasReadableValues(Tensor) || !Tensor.numel())
     return Values::Finite;
+  // This allocates nothing, which a profiler would record.
+  if (Tensor.is_cpu() && Tensor.is_non_overlapping_and_dense()) {
+    if (Tensor.scalar_type() == c10::kFloat)
+      return classifyAll<float>(Tensor);
+    if (Tensor.scalar_type() == c10::kDouble)
+      return classifyAll<double>(Tensor);
+  }
   OwnOperations Scope(Thread);
   // Both extremes are NaN if any element is.
   return std::max(classify(Tensor.amin().item<double>()),

@@ -238,6 +238,7 @@ std::unique_ptr<at::ObserverContext> onStart(const at::RecordFunction &Call) {
   if (Kind == Scope::BackwardNode) {
     Thread->enter();
     ++Thread->BackwardDepth;
+    Thread->Node = &Call;
     if (processIsObserved())
       observe([&] { startBackwardNode(*Thread); });
   } else if (Kind == Scope::Operation && Thread->Depth++ == 0) {
@@ -255,6 +256,7 @@ void onEnd(const at::RecordFunction &Call, at::ObserverContext *) {
   Scope Kind = scopeOf(Call);
   if (Kind == Scope::BackwardNode && Thread->BackwardDepth) {
     observe([&] { finishBackwardNode(Call, *Thread); });
+    Thread->Node = nullptr;
     --Thread->BackwardDepth;
     Thread->leave();
   } else if (Kind == Scope::Operation && Thread->Depth > 1) {

@@ -43,6 +43,8 @@ struct ThreadState {
   /// Of the backward node in progress: where it was made, whether it stores a
   /// leaf's gradient, and whether an earlier pass had used it.
   const Site *Forward = nullptr;
+  /// LibTorch's record of it, which lies on the stack.
+  const at::RecordFunction *Node = nullptr;
   bool InAccumulator = false;
   bool NodeWasSpent = false;
   /// Its last operation threw.
@@ -67,7 +69,7 @@ struct ThreadState {
 ThreadState *currentThread();
 
 /// While one exists, the operations on its thread are the shim's own. They are
-/// not observed, record no graph and pass by the program's modes.
+/// not observed or profiled, record no graph and pass by the program's modes.
 class OwnOperations {
 public:
   explicit OwnOperations(ThreadState &Thread)
@@ -79,6 +81,7 @@ public:
 private:
   ThreadState &Thread;
   bool Before;
+  at::DisableRecordFunctionGuard Unrecorded;
   c10::impl::ExcludeDispatchKeyGuard Plain{
       c10::autograd_dispatch_keyset_with_ADInplaceOrView | c10::python_ks |
       c10::DispatchKeySet(c10::DispatchKey::Tracer)};

@@ -247,6 +247,15 @@ void writeMoment(Record &Into, const ThreadState &Thread) {
   Into.field("steps", finishedSteps(Thread));
   if (Thread.Forward)
     Into.field("forward", Thread.Forward->Id);
+  if (!Thread.Node)
+    return;
+  bool InOwnCode = false;
+  for (const UnwoundFrame &F : unwindStack())
+    if (const Module *In = moduleAt(F.ReturnAddress); In && !In->IsLibrary)
+      InOwnCode |= F.StackPointer < reinterpret_cast<uintptr_t>(Thread.Node);
+  std::string_view Name = Thread.Node->name();
+  Into.field("node", Name.substr(Name.find(' ') + 1))
+      .field("own_code", InOwnCode && Thread.Current);
 }
 
 void writeRows(Record &Into, const std::vector<MemoryRow> &Rows) {

@@ -124,7 +124,8 @@ void writeRows(Record &Into, const std::vector<MemoryRow> &Rows);
 
 /// The backward passes that ran before what `Thread` is doing.
 uint64_t finishedSteps(const ThreadState &Thread);
-/// Adds those as `steps`, and in a backward pass the `forward` site.
+/// Adds those as `steps`. In a backward pass it adds the `node`, its `forward`
+/// site, and whether it has called the program's `own_code`.
 void writeMoment(Record &Into, const ThreadState &Thread);
 
 } // namespace torchtidy::shim
