@@ -1,6 +1,8 @@
 //===- Sources.cpp - Files, spans and who owns them -----------------------===//
 
 #include "Sources.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
+#include "libtorch-tidy/Model/Names.h"
 #include "libtorch-tidy/Model/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -11,20 +13,35 @@ using llvm::sys::path::parent_path;
 
 namespace torchtidy::lowering {
 
-bool Sources::isModelled(StringRef Path) const {
-  // Each library's folders, and a header that shows them to be its own.
-  static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Known[] =
-      {{"ATen c10 torch caffe2", "/ATen/core/TensorBody.h"},
-       {"opencv2", "/opencv2/core/mat.hpp"},
-       {"Eigen", "/Eigen/src/Core/Matrix.h"}};
-  for (StringRef Dir = parent_path(Path); Dir.size() > 1;
-       Dir = parent_path(Dir))
-    for (const auto &[Folders, Header] : Known)
+/// Whether the code names one of LibTorch's namespaces, or its tensor.
+static bool namesTorch(StringRef Code) {
+  bool Found = false;
+  StringRef Last;
+  forEachToken(Code, [&](const RawToken &T) {
+    Found |= T == "Tensor" || (T == "::" && names::isTorchNamespace(Last));
+    Last = T.Text;
+  });
+  return Found;
+}
+
+bool Sources::isModelled(FileID File) {
+  // Whether it is below one of `Folders`, and `Header` shows that to be the
+  // library's own.
+  const auto IsIn = [&](StringRef Folders, StringRef Header) {
+    for (StringRef Dir = parent_path(path(File)); Dir.size() > 1;
+         Dir = parent_path(Dir))
       if (llvm::is_contained(llvm::split(Folders, ' '), filename(Dir)) &&
           SM.getFileManager().getVirtualFileSystem().exists(parent_path(Dir) +
                                                             Header))
         return true;
-  return false;
+    return false;
+  };
+  // OpenCV and Eigen know nothing of LibTorch, so a header among theirs that
+  // does is the user's.
+  return IsIn("ATen c10 torch caffe2", "/ATen/core/TensorBody.h") ||
+         ((IsIn("opencv2", "/opencv2/core/mat.hpp") ||
+           IsIn("Eigen", "/Eigen/src/Core/Matrix.h")) &&
+          !namesTorch(SM.getBufferData(File)));
 }
 
 bool Sources::isLibrary(const Decl *D) { return isLibrary(D->getLocation()); }
@@ -36,9 +53,9 @@ bool Sources::isLibrary(SourceLocation Loc) {
   const FileID File = SM.getFileID(Loc);
   if (const auto It = Libraries.find(File); It != Libraries.end())
     return It->second;
-  const bool Library = File != SM.getMainFileID() &&
-                       (SM.isInSystemHeader(Loc) || path(File).empty() ||
-                        isModelled(path(File)));
+  const bool Library =
+      File != SM.getMainFileID() &&
+      (SM.isInSystemHeader(Loc) || path(File).empty() || isModelled(File));
   return Libraries[File] = Library;
 }
 

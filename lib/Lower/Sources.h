@@ -45,7 +45,7 @@ public:
   std::string torchVersion(const clang::Decl *Tensor);
 
 private:
-  bool isModelled(llvm::StringRef Path) const;
+  bool isModelled(clang::FileID File);
   ir::Node *anchor(llvm::StringRef Label, size_t Offset,
                    const llvm::Twine &Before);
 

@@ -1,0 +1,1 @@
+// Shows the folder to be Eigen's.

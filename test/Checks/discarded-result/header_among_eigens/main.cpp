@@ -1,0 +1,3 @@
+#include "Eigen/Bridge.h"
+
+int main() { return asColumn(torch::ones({4})).dim(); }
