@@ -126,6 +126,15 @@ Node *FunctionLowering::describe(Node *N, const Expr *E) {
   return N;
 }
 
+/// Whether it is a real number other than zero that the compiler knows, such as
+/// `0.5` or `INFINITY`. The analysis folds operators itself.
+static bool isRealConstant(const Expr *E, const ASTContext &Context) {
+  llvm::APFloat Known(0.0);
+  return isa<FloatingLiteral, CallExpr>(E) && !E->isValueDependent() &&
+         !E->containsErrors() && E->getType()->isRealFloatingType() &&
+         E->EvaluateAsFloat(Known, Context) && !Known.isZero();
+}
+
 Node *FunctionLowering::value(const Expr *E) {
   const Nesting Level(*this);
   if (TooDeep)
@@ -139,6 +148,11 @@ Node *FunctionLowering::value(const Expr *E) {
     return describe(make(Op::Text, {}, U.IR.save(Literal->getBytes())), E);
   if (Node *Constant = constant(E))
     return describe(Constant, E);
+  if (isRealConstant(E, U.Context)) {
+    Node *N = describe(make(Op::Unknown), E);
+    N->Flags |= ir::Constant;
+    return N;
+  }
   if (E->getType()->isBooleanType() && !Guards.empty() &&
       isa<ImplicitCastExpr, BinaryOperator>(E))
     if (const auto *Binary = dyn_cast<BinaryOperator>(E);

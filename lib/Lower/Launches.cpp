@@ -25,6 +25,36 @@ void FunctionLowering::describeRuntimeCall(Node &N, const CallExpr *E) {
       at(Arg, Written->getSourceRange());
 }
 
+/// Whether the kernel's text has `Name[i]` or `Name + i`, and not just
+/// `Name[0]`.
+static bool indexes(ArrayRef<Word> Kernel, StringRef Name) {
+  for (size_t I = 1; I + 3 < Kernel.size(); ++I)
+    if (Kernel[I].Text == Name && isUnqualified(Kernel, I) &&
+        (Kernel[I + 1].is(tok::l_square)
+             ? !Kernel[I + 2].is(tok::numeric_constant) ||
+                   !Kernel[I + 3].is(tok::r_square)
+             : !Kernel[I - 1].is(tok::star) &&
+                   (Kernel[I + 1].is(tok::plus) ||
+                    Kernel[I + 1].is(tok::plusequal))))
+      return true;
+  return false;
+}
+
+/// The driver does not parse a kernel's body, so this goes by its words.
+static void labelArrays(UnitLowering &U, const FunctionDecl *Kernel,
+                        ArrayRef<Node *> Arguments) {
+  if (const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern())
+    Kernel = Pattern;
+  if (!Kernel->isDefined(Kernel) || !Kernel->getLocation().isFileID() ||
+      Kernel->getNumParams() != Arguments.size())
+    return;
+  const ArrayRef<Word> Text = U.Text.statementAt(Kernel->getLocation());
+  for (const auto [Param, Argument] :
+       llvm::zip(Kernel->parameters(), Arguments))
+    if (Param->getType()->isPointerType() && indexes(Text, Param->getName()))
+      Argument->Label = parameters::IndexedByKernel;
+}
+
 Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   const CallExpr *Config = E->getConfig();
   if (!Config || Config->getNumArgs() != 4)
@@ -35,8 +65,10 @@ Node *FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   for (const Expr *Arg : E->arguments())
     Operands.push_back(Arg->isGLValue() ? place(Arg) : value(Arg));
   Node *N = at(make(Op::Launch, Operands), E->getSourceRange());
-  if (const FunctionDecl *Kernel = E->getDirectCallee())
+  if (const FunctionDecl *Kernel = E->getDirectCallee()) {
     N->Text = U.IR.save(Kernel->getNameAsString());
+    labelArrays(U, Kernel, ArrayRef(Operands).drop_front(4));
+  }
   if (isEditable(U, E)) {
     N->Flags |= ir::Editable;
     N->Number = U.Files.span(Config->getRParenLoc()).Begin;

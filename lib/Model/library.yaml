@@ -51,7 +51,7 @@ types:
             c10::MultiStreamGuard, c10::cuda::CUDAMultiStreamGuard, at::AutoDispatchBelowAutograd,
             at::AutoDispatchBelowADInplaceOrView, at::AutoNonVariableTypeMode, at::NoTF32Guard, at::NoNamesGuard,
             torch::jit::GraphOptimizerEnabledGuard, torch::autograd::DetectAnomalyGuard]
-  - {kind: queue, names: [c10::cuda::CUDAStream, c10::hip::HIPStream, c10::hip::HIPStreamMasqueradingAsCUDA]}
+  - {kind: queue, names: [c10::Stream, c10::cuda::CUDAStream, c10::hip::HIPStream, c10::hip::HIPStreamMasqueradingAsCUDA]}
   - kind: accessor
     names: [at::TensorAccessorBase, at::GenericPackedTensorAccessorBase, torch::headeronly::detail::TensorAccessorBase,
             torch::headeronly::detail::GenericPackedTensorAccessorBase]
@@ -191,6 +191,8 @@ functions:
             torch::ExchangeDevice, torch::MaybeExchangeDevice, torch::setDeviceIndex, aoti_torch_create_cuda_guard,
             aoti_torch_create_device_guard, aoti_torch_create_cuda_stream_guard]
   - {does: set-device, of: [device-guard], names: [set_device, set_index, reset_device, reset_stream]}
+  - {does: current-device, names: [cudaGetDevice, torch::current_device, torch::getDeviceIndex,
+                                   torch::getCurrentDeviceIndex]}
   - {does: current-queue, names: [torch::getCurrentCUDAStream, torch::getCurrentHIPStream,
                                   torch::getCurrentHIPStreamMasqueradingAsCUDA]}
   - {does: default-queue, names: [torch::getDefaultCUDAStream, torch::getDefaultHIPStream,
@@ -211,10 +213,12 @@ functions:
     names: [cudaDeviceSynchronize, cudaThreadSynchronize, cudaStreamSynchronize, cudaEventSynchronize,
             torch::synchronize, torch::device_synchronize, torch::stream_synchronize, torch_cuda_stream_synchronize]
   - {does: synchronise, of: [queue], names: [synchronize]}
+  - does: claim-memory
+    names: [cudaMalloc, cudaMallocAsync, cudaMallocHost, cudaMallocManaged, cudaMallocPitch, cudaMallocArray,
+            cudaHostAlloc, cudaHostMalloc, cudaHostRegister]
   # The others whose failure spoils what follows. Those that release something or only ask a question are left out.
   - does: call-runtime
-    names: [cudaMalloc, cudaMallocAsync, cudaMallocHost, cudaMallocManaged, cudaMallocPitch, cudaMallocArray,
-            cudaHostAlloc, cudaHostMalloc, cudaHostRegister, cudaHostGetDevicePointer, cudaGetSymbolAddress,
+    names: [cudaHostGetDevicePointer, cudaGetSymbolAddress,
             cudaStreamCreate, cudaStreamCreateWithFlags, cudaStreamCreateWithPriority, cudaEventCreate,
             cudaEventCreateWithFlags, cudaCreateTextureObject, cudaFuncSetAttribute, cudaIpcGetMemHandle,
             cudaIpcOpenMemHandle, cudaStreamBeginCapture, cudaStreamEndCapture, cudaGraphInstantiate, cudaGraphLaunch,
@@ -230,7 +234,8 @@ functions:
     of: [tensor]
     names: [sym_stride, sym_strides, sym_is_contiguous, is_contiguous_or_false, is_non_overlapping_and_dense,
             suggest_memory_format, unsafeGetTensorImpl]
-  - {does: measure, of: [tensor], names: [nbytes, sym_size, sym_sizes, sym_numel]}
+  - {does: measure, of: [tensor], names: [sym_size, sym_sizes, sym_numel]}
+  - {does: count-bytes, of: [tensor], names: [nbytes]}
   - {does: get-handle, of: [tensor], names: [get]}
   - {does: get-device, names: [torch::device_of]}
   - {does: item, of: [tensor], names: [item]}

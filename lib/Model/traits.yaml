@@ -42,6 +42,15 @@ traits:
   - {is: differences, names: [add, sub, subtract, "operator+", "operator-"]}
   # It takes a score for each class along one dimension.
   - {is: scores, names: [argmax, argmin, softmax, log_softmax, max, topk]}
+  # Of a mask, it gives the number of elements that are set.
+  - {is: tallies, names: [sum, count_nonzero]}
+  # Eigen's functions that treat all positions alike. So does `*`, unless it multiplies two matrices.
+  - is: by-coefficient
+    names: ["operator=", "operator+=", "operator-=", "operator*=", "operator/=", "operator+", "operator-", "operator*",
+            "operator/", "operator<", "operator>", "operator<=", "operator>=", array, matrix, noalias, eval, cast, abs,
+            abs2, square, cube, sqrt, rsqrt, exp, log, log1p, pow, sin, cos, tanh, sign, floor, ceil, round, min, max,
+            select, cwiseAbs, cwiseAbs2, cwiseSqrt, cwiseInverse, cwiseMin, cwiseMax, cwiseProduct, cwiseQuotient,
+            unaryExpr, binaryExpr, sum, mean, norm, squaredNorm, minCoeff, maxCoeff]
   # Dropout as a function, which an argument switches. Without that argument it is on.
   - {is: drops, names: [dropout, dropout2d, dropout3d, feature_dropout]}
   # Losses that take log-probabilities, and those that throw for a target of integers.

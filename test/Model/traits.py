@@ -127,6 +127,11 @@ def dropping(having):
         yield holds("auto a = torch::ones({1, 1, 1, 1});", f"!{dropped}.equal(a)")
 
 
+def tallying(having):
+    for name in having("tallies"):
+        yield holds("auto a = torch::arange(4) > 0;", f"a.{name}().item<int64_t>() == 3")
+
+
 def statements(having):
     """In groups, each of which becomes a function."""
-    return [list(group(having)) for group in (pointwise, saving, spoiling, mixing, writing, dropping)]
+    return [list(group(having)) for group in (pointwise, saving, spoiling, mixing, writing, dropping, tallying)]

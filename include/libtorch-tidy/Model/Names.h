@@ -67,6 +67,8 @@ constexpr llvm::StringLiteral StableStreamHandle =
     "torch::stable::accelerator::Stream::nativeHandle";
 /// Whether a method that a fix calls is there as a free function.
 bool isInStableABI(llvm::StringRef Method);
+/// Eigen's view of a matrix whose products go element by element.
+constexpr llvm::StringLiteral AsArray = "array";
 /// The sizes of a launch's grid or block.
 constexpr llvm::StringLiteral ExtentClass = "dim3";
 /// One of the indices that `index` takes.

@@ -65,6 +65,7 @@ constexpr llvm::StringLiteral SavedData = "saved_data";
 constexpr llvm::StringLiteral Reduction = "reduction";
 constexpr llvm::StringLiteral IgnoreIndex = "ignore_index";
 constexpr llvm::StringLiteral Bidirectional = "bidirectional";
+constexpr llvm::StringLiteral Layers = "num_layers";
 constexpr llvm::StringLiteral ProjSize = "proj_size";
 constexpr llvm::StringLiteral Momentum = "momentum";
 constexpr llvm::StringLiteral KernelSize = "kernel_size";
@@ -85,6 +86,9 @@ constexpr llvm::StringLiteral Training = "training";
 constexpr llvm::StringLiteral TracksStatistics = "track_running_stats";
 
 // CUDA.
+/// The label of a launch's argument that the kernel reads past its first
+/// element.
+constexpr llvm::StringLiteral IndexedByKernel = "$indexed";
 constexpr llvm::StringLiteral Stream = "stream";
 constexpr llvm::StringLiteral Direction = "kind";
 constexpr llvm::StringLiteral Grid = "gridDim";

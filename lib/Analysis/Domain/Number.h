@@ -114,6 +114,8 @@ struct Quantity {
     Contiguous, ///< 0 or 1.
   };
   Form Is = Given;
+  /// It stands for a real number that the source gives, such as `0.5`.
+  bool Literal = false;
   Id Serial = 0;
   /// When it got its value.
   Id Born = 0;

@@ -114,6 +114,13 @@ public:
     return as<Number>() ? as<Number>()->constant() : std::nullopt;
   }
 
+  /// Whether it is a number that the source gives, be it a real one.
+  bool isLiteral() const {
+    return as<Number>() &&
+           llvm::all_of(as<Number>()->terms(),
+                        [](const Term &T) { return T.Of->Literal; });
+  }
+
   /// Other contents, with this value's provenance.
   template <class T> Value with(T Contents) const {
     Value V = of(std::move(Contents));

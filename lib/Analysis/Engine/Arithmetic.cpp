@@ -223,7 +223,7 @@ Value Interpreter::update(const Node &E) {
   const Value Amount = evaluate(E[1]);
   Value Place = evaluate(E[0]);
   const Value Old = E.Name.empty() ? Value() : read(Place);
-  touch(Place);
+  touch(Place, /*Updates=*/true);
   // How often a loop, or the callers of a function with a static, get here is
   // not known.
   const Address *At = onlyTarget(Place);
@@ -233,9 +233,8 @@ Value Interpreter::update(const Node &E) {
   Value New;
   if (Once && Old.as<Number>() && By)
     New = arithmetic(E.Name, *Old.as<Number>(), *By);
-  // However many sizes a loop multiplies, the result is a multiple of the last.
-  else if (E.Name == "*" && By && By->terms().size() == 1 &&
-           By->terms()[0].Of->Is == Quantity::Size && At && At->isOneSlot())
+  // Whatever it held, it now holds a multiple of the factor.
+  else if (E.Name == "*" && By && At && At->isOneSlot())
     New = arithmetic(E.Name, *amount().as<Number>(), *By);
   write(Place, New);
   if (!E.Number)

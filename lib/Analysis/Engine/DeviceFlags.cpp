@@ -40,18 +40,35 @@ static Value chosen(const Value &New, const Value &Old) {
   return New.with(std::move(Chosen));
 }
 
-Value chosenByFlag(const Value &New, const Value &Old) {
+/// Has `Revise` replace each part of `New` that differs from that of `Old`.
+static Value revised(const Value &New, const Value &Old,
+                     function_ref<Value(const Value &, const Value &)> Revise) {
   if (New.sameAs(Old))
     return New;
   if (!New.as<Record>())
-    return New.as<Tensor>() ? chosen<Tensor>(New, Old)
-                            : chosen<DeviceTag>(New, Old);
+    return Revise(New, Old);
   Record R = *New.as<Record>();
   for (auto &[K, Part] : R.Slots) {
     const Value *Was = Old.as<Record>() ? Old.as<Record>()->find(K) : nullptr;
-    Part = chosenByFlag(Part, Was ? *Was : Value());
+    Part = revised(Part, Was ? *Was : Value(), Revise);
   }
   return New.with(std::move(R));
+}
+
+Value chosenByFlag(const Value &New, const Value &Old) {
+  return revised(New, Old, [](const Value &Part, const Value &Was) {
+    return Part.as<Tensor>() ? chosen<Tensor>(Part, Was)
+                             : chosen<DeviceTag>(Part, Was);
+  });
+}
+
+Value interrupted(const Value &New, const Value &Old) {
+  return revised(New, Old, [](const Value &Part, const Value &Was) {
+    const auto *After = Part.as<DeviceTag>(), *Before = Was.as<DeviceTag>();
+    return After && Before && After->Place != Before->Place
+               ? Value::device(Device::Unknown)
+               : Part;
+  });
 }
 
 } // namespace torchtidy::analysis

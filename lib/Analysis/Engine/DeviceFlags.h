@@ -16,6 +16,10 @@ bool mayLeaveHost(const ir::Node &Code, const Model &M);
 /// is chosen at run time.
 Value chosenByFlag(const Value &New, const Value &Old);
 
+/// `New`, where a device that has changed since `Old` is unknown. An exception
+/// that comes in between is no choice of the program's.
+Value interrupted(const Value &New, const Value &Old);
+
 } // namespace torchtidy::analysis
 
 #endif // LIBTORCH_TIDY_LIB_ANALYSIS_ENGINE_DEVICEFLAGS_H

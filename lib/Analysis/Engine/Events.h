@@ -113,7 +113,7 @@ struct Events {
   Event<const Call &> Launched;
 
   // Memory.
-  /// A tensor is read. An observer may replace it with a marked copy.
+  /// A tensor or an integer is read. An observer may mark the tensor.
   Event<Value &> Loaded;
   /// Nothing was known of the tensor at `Place`, which is now taken to be this.
   Event<const Value & /*Place*/, const Tensor &> Assumed;
@@ -127,7 +127,7 @@ struct Events {
   Event<const Value &, const ir::Node &, llvm::ArrayRef<Operand> /*Others*/>
       Used;
   /// The host reads or writes through a pointer into a tensor.
-  Event<const RawData &> Touched;
+  Event<const RawData &, bool /*Updates, as += does*/> Touched;
   /// `Length` is the new one, for a resize.
   Event<const Value & /*Place*/, BufferChange, const ir::Node &,
         const Value & /*Length*/>

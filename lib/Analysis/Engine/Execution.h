@@ -36,6 +36,7 @@ struct Activation {
   /// Null for a global's initialiser.
   Site CalledAt;
   llvm::ArrayRef<Operand> Args;
+  Value This;
 };
 
 class Execution {

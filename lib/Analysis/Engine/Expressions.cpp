@@ -63,9 +63,9 @@ Value Interpreter::unknown(Kind Type, Id Born) {
   }
 }
 
-void Interpreter::touch(const Value &Place) const {
+void Interpreter::touch(const Value &Place, bool Updates) const {
   if (const auto *Data = Place.as<RawData>())
-    On.Touched(*Data);
+    On.Touched(*Data, Updates);
 }
 
 Value Interpreter::load(const Value &Place, Kind Type) {
@@ -73,7 +73,7 @@ Value Interpreter::load(const Value &Place, Kind Type) {
   const Value V = read(Place);
   if (!V.isUnknown()) {
     Value Loaded = refine(V);
-    if (Type == Kind::Tensor)
+    if (Type == Kind::Tensor || Type == Kind::Int)
       On.Loaded(Loaded);
     return Loaded;
   }
@@ -292,8 +292,10 @@ Value Interpreter::compute(const Node &E) {
   case Op::Sequence:
   case Op::Unknown: {
     Value Last;
+    bool Literal = E.size() || E.is(ir::Constant);
     for (const Node *Part : E.Children) {
       Last = evaluate(*Part);
+      Literal &= Last.isLiteral();
       if (E.Code == Op::Unknown && Part->Type == Kind::Tensor)
         escape(Last);
     }
@@ -302,7 +304,11 @@ Value Interpreter::compute(const Node &E) {
     // What is not followed is mostly arithmetic on real numbers.
     if (E.Type == Kind::Bool)
       return Value::of(Condition{{}, {}, /*OfAmounts=*/true});
-    return E.Type == Kind::Int ? amount() : unknown(E.Type);
+    if (E.Type != Kind::Real)
+      return E.Type == Kind::Int ? amount() : unknown(E.Type);
+    Quantity &Real = Numbers.fresh(Quantity::Given);
+    Real.Literal = Literal;
+    return Value::of(Number(Real));
   }
   default:
     return {};

@@ -159,7 +159,6 @@ private:
     llvm::SmallVector<Value, 0> Callbacks = {};
   };
   struct Frame : Activation {
-    Value This;
     std::vector<const Object *> Slots;
     Exit Return;
     Value Result = Value::empty();
@@ -230,7 +229,7 @@ private:
   Value global(const ir::Node &E);
   Operand operand(const ir::Node &E);
   Call operands(const ir::Node &E, size_t From = 0);
-  void touch(const Value &Place) const;
+  void touch(const Value &Place, bool Updates = false) const;
 
   // Stores.cpp
   void endGuards(const Value &V);

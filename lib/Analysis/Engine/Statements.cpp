@@ -1,5 +1,6 @@
 //===- Statements.cpp - Interpreting statements ---------------------------===//
 
+#include "Analysis/Engine/DeviceFlags.h"
 #include "Analysis/Engine/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -154,12 +155,13 @@ void Interpreter::switchOn(const Node &S) {
 /// A handler starts from before or after its block, not from in between.
 void Interpreter::tryBlock(const Node &S) {
   State Thrown = Now;
-  // A test framework's macro may expect the code to throw.
-  const SaveAndRestore Expected(Reports, S.is(ir::InMacro) ? Reporting::Nothing
-                                                           : Reports);
+  const SaveAndRestore Expected(
+      Reports, S.is(ir::Discarded) ? Reporting::Nothing : Reports);
   execute(S[0]);
-  Thrown.absorb(Now, Join);
-  State After = std::exchange(Now, {});
+  State After = Now;
+  if (Now.Live)
+    Now.revise(Thrown, interrupted);
+  Thrown.absorb(std::exchange(Now, {}), Join);
   for (const Node *Handler : S.Children.drop_front()) {
     Now = Thrown;
     execute(*Handler);

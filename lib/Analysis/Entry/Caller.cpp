@@ -130,8 +130,7 @@ private:
       for (const Node *Param : F.Decl->Children)
         if (Param->Code == Op::Param)
           Args.push_back(argument(*Param));
-      if (F.is(ir::OfAutograd) && F.Decl->Label == names::Forward &&
-          !Args.empty())
+      if (isForward(F, ir::OfAutograd) && !Args.empty())
         Result = I.applyFunction(F, ArrayRef(Args).drop_front(), *F.Decl);
       else
         Result = I.invoke(F, Self, Args, *F.Decl);

@@ -110,15 +110,10 @@ static Value callForgetful(Machine &I, const Call &C, bool IsForeign) {
   return yieldValue(I, C, I.unknown(C.At.Type));
 }
 
-Value Machine::callLibrary(Call &C) {
-  Machine &I = *this;
+static Value perform(Machine &I, Call &C, std::optional<Action> Does) {
   auto [Scope, Plain] = C.At.Name.rsplit("::");
   const bool InTorch = names::isTorchNamespace(Scope);
   const bool IsFree = C.At.On == Kind::Void;
-  if (IsFree && !Plain.empty())
-    C.Name = Plain;
-  const std::optional<Action> Does = I.M.action(C.At.On, C.At.Name);
-  OnLibrary.Called(C, Does);
   if (std::optional<Value> Result =
           Does ? actOnExposure(I, C, *Does) : std::nullopt)
     return *Result;
@@ -159,8 +154,19 @@ Value Machine::callLibrary(Call &C) {
       return *Result;
 
   return mayKeep(C, names::isForgetfulNamespace(Scope) || Plain.empty())
-             ? opaque(C)
+             ? I.opaque(C)
              : callForgetful(I, C, IsFree && !InTorch);
+}
+
+Value Machine::callLibrary(Call &C) {
+  if (const StringRef Plain = C.At.Name.rsplit("::").second;
+      C.At.On == Kind::Void && !Plain.empty())
+    C.Name = Plain;
+  const std::optional<Action> Does = M.action(C.At.On, C.At.Name);
+  OnLibrary.Called(C, Does);
+  Value Result = perform(*this, C, Does);
+  OnLibrary.Answered(C, Does, Result);
+  return Result;
 }
 
 Value Machine::makeObject(Call &C) {
@@ -235,7 +241,7 @@ Value Machine::makeObject(Call &C) {
     return deviceArgument(C[0]);
   default:
     if (C.Name == names::ExtentClass && C.Args.size() == 3)
-      return makeExtent(C.Args);
+      return makeDim3(C.Args);
     // Tags such as nullptr or Ellipsis pass through the types that carry them.
     return C.Args.size() == 1 && (C[0].isEmpty() || C[0].as<Text>())
                ? C[0]

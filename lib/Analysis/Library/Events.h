@@ -75,6 +75,9 @@ struct LibraryEvents {
   /// Any library function, before it acts.
   Event<const Call &, std::optional<Action>> Called;
 
+  /// The same call has given this result.
+  Event<const Call &, std::optional<Action>, const Value &> Answered;
+
   // Tensors.
   /// These get their arguments, and have not acted yet. An operator's name is
   /// that of its plain form. A loss's module is unknown if there is none.

@@ -23,6 +23,16 @@ constexpr llvm::StringLiteral OptimisedTensors = "$optimised";
 /// In a list of sizes, the exposure that it points into.
 constexpr llvm::StringLiteral ListSource = "$source";
 
+/// Whether `F` is the `forward` of a module, or with `ir::OfAutograd` that of
+/// an autograd function.
+inline bool isForward(const ir::Symbol &F, ir::Flag Of = ir::OfModule) {
+  return F.is(Of) && F.Decl->Label == names::Forward;
+}
+/// Whether `F` is the `backward` of an autograd function.
+inline bool isBackward(const ir::Symbol &F) {
+  return F.is(ir::OfAutograd) && F.Decl->Label == names::Backward;
+}
+
 // Dispatch.cpp
 /// `V` as the result of `C`, which may have to be a place.
 Value yieldValue(Machine &I, const Call &C, Value V);
@@ -92,7 +102,7 @@ std::optional<Value> actOnOptions(Machine &I, const Call &C, Action Does);
 // Torch/Gpu.cpp
 std::optional<Value> actOnGpu(Machine &I, const Call &C, Action Does);
 /// A grid or a block, from its three sizes.
-Value makeExtent(llvm::ArrayRef<Operand> Sizes);
+Value makeDim3(llvm::ArrayRef<Operand> Sizes);
 
 // Torch/Properties.cpp
 std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does);

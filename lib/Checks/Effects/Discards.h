@@ -12,8 +12,11 @@ inline void forEachDiscard(const ir::Symbol &F,
                            llvm::function_ref<void(const Site &)> Visit) {
   llvm::SmallPtrSet<const ir::Node *, 2> Probes;
   ir::walk(*F.Decl, [&](const ir::Node &S) {
-    // A statement alone in a `try` is there to see whether it throws.
-    if (S.Code == ir::Op::Try && S[0].size() <= 2)
+    // A statement alone in a `try`, or one that lowering has given a `try` of
+    // its own, is there to see whether it throws.
+    if (S.Code == ir::Op::Try && S[0].Code == ir::Op::Statement)
+      Probes.insert(&S[0]);
+    else if (S.Code == ir::Op::Try && S[0].size() <= 2)
       Probes.insert(S[0].Children.begin(), S[0].Children.end());
     if (S.Code == ir::Op::Statement && !Probes.contains(&S))
       ir::walk(S, [&](const ir::Node &N) {

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checks/Watch.h"
+#include "Checks/Pointers/Uses.h"
 #include <set>
 
 using namespace llvm;
@@ -31,6 +31,9 @@ struct Room {
   bool Marked = false;
   Site LastWrite;
 };
+
+/// A slice of no elements, whose rank is unknown.
+struct Hollow : Mark {};
 
 struct Blank : Mark {
   Room *Of = nullptr;
@@ -70,6 +73,18 @@ public:
     W.OnLibrary.Written += [this](const Call &C) { written(C); };
     W.OnLibrary.Called +=
         [this](const Call &C, std::optional<Action> Does) { called(C, Does); };
+    W.OnLibrary.Exposed += [this](const Call &, const Exposure &E) {
+      const Blank *B = E.IsData ? E.Of.Tags.find<Blank>() : nullptr;
+      if (B)
+        Fresh = isReadable(E.Of, *B) && !B->Of->LastWrite ? &E : nullptr;
+      if (E.IsData)
+        lose(E.Of);
+    };
+    W.On.Touched +=
+        [this](const RawData &Data, bool Updates) { touched(Data, Updates); };
+    W.On.UnknownCall +=
+        [this](const Call &, const Value &) { Fresh = nullptr; };
+    W.On.Launched += [this](const Call &) { Fresh = nullptr; };
     W.On.Escaped += lose;
     W.OnLibrary.Shared += lose;
     W.OnLibrary.Kept += lose;
@@ -92,6 +107,10 @@ private:
   }
 
   void produced(const Product &P, const Tensor &T, Marks &Tags) {
+    if (any_of(P.Cuts, [](const Cut &Part) { return Part.Length == 0; }) ||
+        (P.Rules && P.Rules->Shape == ShapeRule::Same && !P.Inputs.empty() &&
+         tensorOf(P.Inputs[0]).Tags.find<Hollow>()))
+      return Tags.add(W.mark<Hollow>());
     if (P.Rules && X.M.has(P.By.Name, Trait::Uninitialised)) {
       if (any_of(T.last(), [](const Size &One) { return One.is(0); }))
         return;
@@ -144,14 +163,7 @@ private:
     const auto Source = find_if(reverse(C.Args), [](const Operand &Arg) {
       return Arg.At && !Arg.At->is(ir::Implicit);
     });
-    const auto IsLiteral = [](const Node &Value) {
-      bool Literal = true;
-      ir::walk(Value, [&](const Node &N) {
-        Literal &= N.Type != Kind::Tensor && N.Code != ir::Op::Load &&
-                   N.Code != ir::Op::Call;
-      });
-      return Literal;
-    };
+    const bool IsLiteral = Source->Val.isLiteral();
     const std::optional<int64_t> Along = C.integer(parameters::Dim);
     const bool PicksByTensor =
         X.M.has(Plain, Trait::Scatters) && C.tensors().size() > 1 &&
@@ -159,12 +171,14 @@ private:
     for (const Blank *B : tensorOf(C.Args[0].Val).Tags.all<Blank>()) {
       Room &R = *B->Of;
       R.LastWrite = X.site(C.At);
+      Fresh = nullptr;
+      // A variable may hold a constant in a loop's first iteration alone.
+      R.Written += R.Marked && !IsLiteral;
       if (!R.Counted.insert({&C.At, X.frameStart()}).second ||
           (B->Where && !B->Where->empty() && !PicksByTensor && !R.Marked &&
            !R.Named.insert(*B->Where).second))
         continue;
-      if (R.Counted.size() == 1 && (B->Picked || PicksByTensor) &&
-          IsLiteral(*Source->At))
+      if (R.Counted.size() == 1 && (B->Picked || PicksByTensor) && IsLiteral)
         R.Marked = true;
       else
         R.Written += R.Marked ? 1 : B->Part;
@@ -190,32 +204,57 @@ private:
   void called(const Call &C, std::optional<Action> Does) {
     if (Rooms.empty())
       return;
+    if (Fresh && Does != Action::Element && Does != Action::Advance &&
+        (C.At.On != Kind::Accessor || !isScalar(C.At.Type)) &&
+        !pointersIn(X, C).empty())
+      Fresh = nullptr;
     if (Does == Action::Item)
       read(C[0], X.site(C.At), "is read");
     const bool IsOperator =
         X.M.op(C.Name) || X.M.loss(C.Name) ||
         (C.At.On == Kind::Tensor && X.M.op(C.Name.drop_back()));
     const bool OnlyAsks = C.At.On == Kind::Tensor && isScalar(C.At.Type);
-    if (Does ? *Does == Action::ExposeData || *Does == Action::LoadFile ||
-                   *Does == Action::Forward
-             : !IsOperator && !OnlyAsks)
+    if (Does ? *Does == Action::LoadFile || *Does == Action::Forward
+             : !IsOperator && !OnlyAsks) {
+      Fresh = nullptr;
       for (const Operand &Arg : C.Args)
         X.forEachTensor(Arg.Val, lose);
+    }
+  }
+
+  /// The first access through a pointer computes with the old value.
+  void touched(const RawData &Data, bool Updates) {
+    if (!is_contained(Data.Sources, Fresh))
+      return;
+    const Exposure &E = *std::exchange(Fresh, nullptr);
+    const Room &R = *E.Of.Tags.find<Blank>()->Of;
+    if (Updates && Data.Sources.size() == 1 && !X.isConditional(R.Born) &&
+        X.answersForValues())
+      report(R, X.site(*X.Statement), E.Receiver, "is read");
+  }
+
+  bool isReadable(const Tensor &T, const Blank &B) const {
+    const Room &R = *B.Of;
+    // Behind a test, the read may be for the iterations after a write. Only in
+    // the last iteration has an inner loop shown what it writes.
+    return T.Identity && T.Memory.size() == 1 && X.answers() &&
+           X.answersForValues() && R.Written <= NearlyAll &&
+           (!R.LastWrite || B.IsWhole) && R.Born > X.CallStart &&
+           !X.isConditional(R.Born) &&
+           (!R.Marked || all_of(X.Loops, std::mem_fn(&Loop::IsFinal)));
   }
 
   void read(const Value &V, const Site &At, StringRef Use) {
     const Blank *B = markOf(V);
-    if (!B || !tensorOf(V).Identity || tensorOf(V).Memory.size() != 1 ||
-        !X.answers() || !X.answersForValues())
+    if (!B || !isReadable(tensorOf(V), *B))
       return;
-    Room &R = *B->Of;
-    // Behind a test, the read may be for the iterations after a write.
-    if (R.Written > NearlyAll || (R.LastWrite && !B->IsWhole) ||
-        R.Born < X.CallStart || X.isConditional(R.Born))
-      return;
-    R.Written = 1;
-    const StringRef Variable = nameOf(V.From);
-    W.report(Draft(At, V.From,
+    B->Of->Written = 1;
+    report(*B->Of, At, V.From, Use);
+  }
+
+  void report(const Room &R, const Site &At, const Node *Read, StringRef Use) {
+    const StringRef Variable = nameOf(Read);
+    W.report(Draft(At, Read && At.span().contains(Read->Where) ? Read : nullptr,
                    quoted(Variable, "this tensor") + " " + Use +
                        (R.LastWrite ? " when only a part of it has been written"
                                     : " before anything is written to it") +
@@ -229,6 +268,8 @@ private:
   Watch &W;
   const Machine &X;
   std::deque<Room> Rooms;
+  /// The last pointer into an unwritten tensor, until anything may use it.
+  const Exposure *Fresh = nullptr;
 };
 
 } // namespace

@@ -13,8 +13,7 @@ struct Unfetched::Pending : Mark {
   const Node *At = nullptr;
 };
 
-/// A project's own helper for it takes no more than a few words.
-static bool mayFetch(const Call &C) {
+bool mayFetch(const Call &C) {
   return (C.At.Code == Op::Call || C.At.Code == Op::Construct) &&
          C.At.Type == Kind::Void && !C.At.Name.empty() &&
          none_of(C.Args, [](const Operand &O) {

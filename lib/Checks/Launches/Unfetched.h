@@ -8,6 +8,10 @@
 
 namespace torchtidy::checks {
 
+/// Whether an unknown call may be a project's own helper that fetches the last
+/// error. Such a one takes no more than a few words.
+bool mayFetch(const Call &C);
+
 /// Reports the calls that it is told of, unless on some path the program goes
 /// on to fetch the last error.
 class Unfetched {

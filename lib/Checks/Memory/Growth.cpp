@@ -292,9 +292,8 @@ void Holders::examine(const Hold &H, const Tensor &Carrier, const Loop &L) {
     });
     // Nor is a loop in `forward` that fills a member. If it does so on top of
     // the last call's, the loop around the calls grows too.
-    if (OverLayers ||
-        (H.How == Holding::Collected && !L.IsCalls && L.In->is(ir::OfModule) &&
-         L.In->Decl->Label == names::Forward && H.HolderBorn < X.frameStart()))
+    if (OverLayers || (H.How == Holding::Collected && !L.IsCalls &&
+                       isForward(*L.In) && H.HolderBorn < X.frameStart()))
       return;
   }
   Found.emplace_back(&H, std::move(G));

@@ -365,10 +365,8 @@ void Views::keep(const Store &S, PinnedView::Form How) {
         // A graph needs the parent in any case, and `forward` is written for
         // training even where a caller runs it without.
         if (How == PinnedView::Returned &&
-            (T.Attachment == Graph::Attached ||
-             (X.Function->is(ir::OfModule) &&
-              (T.Attachment != Graph::None ||
-               X.Function->Decl->Label == names::Forward))))
+            (T.Attachment == Graph::Attached || isForward(*X.Function) ||
+             (X.Function->is(ir::OfModule) && T.Attachment != Graph::None)))
           return W.excuse(X.site(S.At));
         Tags.change<Viewing>([&](Viewing &Ref) {
           return IsSmall(&Ref)

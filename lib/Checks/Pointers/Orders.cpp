@@ -66,15 +66,18 @@ private:
 
   /// Whether the image has all of the tensor's elements, and not one plane.
   bool fillsTensor() const {
-    bool Counts = false, Divides = false;
-    if (M.How == Meeting::Copy)
-      ir::walk(*M.By.Args.back().At, [&](const ir::Node &N) {
-        Counts |= N.On == Kind::Tensor &&
-                  is_contained({Action::Count, Action::Measure},
-                               X.M.action(N.On, N.Name));
-        Divides |= N.Code == ir::Op::Binary && N.Name == "/";
-      });
-    return M.How == Meeting::Blob || (Counts && !Divides);
+    const Number *Bytes = M.By.Args.back().Val.as<Number>();
+    if (M.How != Meeting::Copy || !Bytes)
+      return M.How == Meeting::Blob;
+    if (const std::optional<int64_t> Count = elementCount(M.T.Sizes))
+      return Bytes->constant() >= *Count * std::max(elementBytes(M.T.Type), 1U);
+    const Number Count(X.Numbers.property(Quantity::Count, M.T.shapeName()));
+    const Quantity *Only =
+        Bytes->terms().size() == 1 ? Bytes->terms()[0].Of : nullptr;
+    return X.Numbers
+        .cancel(Only && Only->Is == Quantity::Wrapped ? Only->Dividend : *Bytes,
+                Count)
+        .has_value();
   }
 
   Misreading pixelOrder() const {

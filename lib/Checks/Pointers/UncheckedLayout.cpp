@@ -47,10 +47,6 @@ struct Access : Link {
   bool Indexed = false;
 };
 
-bool isBackward(const Symbol &F) {
-  return F.is(ir::OfAutograd) && F.Decl->Label == names::Backward;
-}
-
 class Layouts {
 public:
   explicit Layouts(Watch &W) : W(W), X(W.X) {
@@ -72,7 +68,11 @@ public:
       note(Value::of(Tensor(T)), &Supply::Asked);
     };
     W.OnLibrary.PointersPassed += [this](const Call &C, bool) { pass(C); };
-    W.On.Launched += [this](const Call &C) { pass(C); };
+    W.On.Launched += [this](const Call &C) {
+      for (const Operand &Arg : C.Args)
+        pass({C.At, C.Name, {Arg}},
+             Arg.At && Arg.At->Label == parameters::IndexedByKernel);
+    };
     W.On.UnknownCall += [this](const Call &C, const Value &) {
       pass(C);
       for (const Operand &Arg : C.Args)
@@ -245,7 +245,7 @@ private:
       for (const Operand &Arg : C.Args)
         note(Arg.Val, &Supply::Asked);
     if (is_contained({Action::Size, Action::Sizes, Action::Count, Action::Rank,
-                      Action::Measure},
+                      Action::Measure, Action::CountBytes},
                      Does))
       note(C[0], &Supply::Measured);
     if (Does == Action::Size)
@@ -272,7 +272,7 @@ private:
 
   /// Notes that a function's gradients have more than one element.
   void returned(const Symbol &F, const Value &Result) {
-    if (!F.is(ir::OfAutograd) || F.Decl->Label != names::Forward)
+    if (!isForward(F, ir::OfAutograd))
       return;
     bool Large = Result.hasTensors();
     X.forEachTensor(Result, [&](const Tensor &T) {

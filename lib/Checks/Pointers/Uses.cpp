@@ -33,7 +33,7 @@ void onPointerUse(Watch &W, Tell Observer) {
     if (C.At.Code != Op::Havoc)
       Pass(C, /*OnHost=*/false);
   };
-  W.On.Touched += [&X, &Kept](const RawData &Data) {
+  W.On.Touched += [&X, &Kept](const RawData &Data, bool) {
     Kept({Data, X.site(*X.Statement), {}, /*Passed=*/false, /*OnHost=*/true});
   };
 }

@@ -20,8 +20,8 @@ static int64_t inputsOf(const Symbol &Forward) {
 void gradientCount(Watch &W) {
   W.On.Stored += [&W](const Store &S) {
     const Machine &X = W.X;
-    if (S.How != Store::Returned || !X.Function->is(ir::OfAutograd) ||
-        X.Function->Decl->Label != names::Backward || !X.answersForValues())
+    if (S.How != Store::Returned || !isBackward(*X.Function) ||
+        !X.answersForValues())
       return;
     const auto *List = S.New.as<Record>();
     const Symbol *Class = X.resolve(X.Function->Decl->attribute("class"));

@@ -81,7 +81,7 @@ public:
     // A module's `forward` is written to be differentiated.
     W.On.EntryReturned +=
         [this](const Symbol &F, const Value &Result, const Value &) {
-          if (F.is(ir::OfModule) && F.Decl->Label == names::Forward)
+          if (isForward(F))
             examine(Result, {}, /*Frees=*/true);
         };
   }

@@ -178,8 +178,7 @@ private:
         !sizingOptions(X, Place).isUnknown() &&
         any_of(X.Stack,
                [&](const Activation *A) {
-                 return A->Start < Layer && A->Function->is(ir::OfModule) &&
-                        A->Function->Decl->Label == names::Forward;
+                 return A->Start < Layer && isForward(*A->Function);
                }) &&
         X.built(Layer)->At.In == X.Function &&
         none_of(Stored, [&](const Member &M) { return M.What == Layer; }))

@@ -22,15 +22,18 @@ struct Pass {
   bool MayDifferentiate = false;
   /// Its result has been taken for a tensor, a tuple or a dictionary.
   bool Unwrapped = false;
+  /// The member that holds the script.
+  StringRef Member;
   /// The calls that passed its result on, innermost first.
   SmallVector<Site, 1> Callers;
 };
 
-/// The qualified name of the member that `N` is or reads, if that is a script.
-StringRef scriptMember(const Node *N) {
-  if (N && N->Code == Op::Load)
-    N = N->Children[0];
-  return N && N->Code == Op::Field && N->Type == Kind::Script ? N->Name : "";
+/// The qualified name of the member at `Place`, if it is one.
+StringRef memberAt(const Value &Place) {
+  const Address *At = onlyTarget(Place);
+  return At && !At->Path.empty() && !At->Path.back().isElement()
+             ? At->Path.back().Name
+             : "";
 }
 
 /// `Inner` is the call inside the one at `At`, if that only passes a result on.
@@ -93,6 +96,8 @@ public:
           P->MayDifferentiate = false;
     };
     W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+      if (Does == Action::Forward)
+        Receiver = memberAt(C.Args[0].Place);
       if (Pass *P = Does == Action::Unwrap ? doubtedSourceOf(C[0]) : nullptr)
         if (!std::exchange(P->Unwrapped, true) && C.At.Type == Kind::Tensor)
           P->MayDifferentiate = false;
@@ -100,20 +105,21 @@ public:
     // A member that gets a frozen or compiled script anywhere may hold one in
     // every object, also in those that other runs take for given.
     W.On.Stored += [this](const Store &S) {
-      if (S.How == Store::Assigned && S.At.size() && X.isFrozen(S.New))
-        mayBeFrozen(S.At.Children[0]);
+      if (S.How == Store::Assigned && X.isFrozen(S.New))
+        mayBeFrozen(S.Place, S.At);
     };
     W.On.UnknownCall += [this](const Call &C, const Value &) {
-      if (C.At.Code == Op::Havoc && C.At.size() > 1)
-        mayBeFrozen(C.At.Children[0]);
+      if (C.At.Code == Op::Havoc && C.Args.size() > 1 &&
+          C.Args[0].kind() == Kind::Script)
+        mayBeFrozen(C.Args[0].Place, C.At);
     };
     W.On.Finished += [this] { finish(); };
   }
 
 private:
-  void mayBeFrozen(const Node *Target) {
-    if (const StringRef Member = scriptMember(Target); !Member.empty())
-      W.remark(X.site(*Target), Member);
+  void mayBeFrozen(const Value &Place, const Node &At) {
+    if (const StringRef Member = memberAt(Place); !Member.empty())
+      W.remark(X.site(At), Member);
   }
 
   void forwarded(const Call &C, const ForwardPass &P) {
@@ -134,9 +140,9 @@ private:
                          P.Module > std::max(X.CallStart, LastBackward) &&
                          !P.InEval && X.built(P.Module) &&
                          !X.built(P.Module)->Loaded;
-    Passes.push_back({&P,
-                      X.answers() && !Continues && !IsTrial && !isChore(X, C),
-                      false, IsScript, MayDifferentiate});
+    Passes.push_back(
+        {&P, X.answers() && !Continues && !IsTrial && !isChore(X, C), false,
+         IsScript, MayDifferentiate, false, IsScript ? Receiver : ""});
   }
 
   /// The last pass, if it may differentiate and `V` comes from it.
@@ -192,8 +198,7 @@ private:
         } else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
                    Reported.insert({At.At, Inner.At, Trains}).second) {
           Draft D = describe(At, Inner, P.IsScript, Trains);
-          if (P.IsScript)
-            D->Unless = scriptMember(P.Of->At.At->Children[0]);
+          D->Unless = P.Member;
           W.report(D);
         }
         Inner = At;
@@ -204,6 +209,8 @@ private:
   Watch &W;
   const Machine &X;
   std::vector<Pass> Passes;
+  /// The member whose `forward` was last called.
+  StringRef Receiver;
   /// When code that may need a graph last ran.
   Id LastTraining = 0;
   Id LastBackward = 0;

@@ -102,3 +102,12 @@ float device_memory() {
   Eigen::Map<Eigen::VectorXf> v(scores.data_ptr<float>(), 8); // BUG: host-access-to-device
   return v(0);
 }
+
+void on_one_path(const torch::Tensor &t, cv::Mat &frame, bool masked) {
+  cv::Mat mask;
+  if (masked) {
+    auto bytes = t.gt(0.5).to(torch::kByte).contiguous();
+    mask = cv::Mat(3, 3, CV_8UC1, bytes.data_ptr()); // BUG: dangling-data-ptr
+  }
+  frame.setTo(0, mask);
+}

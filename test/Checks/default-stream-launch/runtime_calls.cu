@@ -71,3 +71,9 @@ void after_one_synchronisation(at::Tensor total) {
   count<<<1, 32>>>(total.data_ptr<float>()); // BUG: default-stream-launch
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
+
+void made_current(at::Tensor total) {
+  const c10::cuda::CUDAStreamGuard guard(c10::cuda::getDefaultCUDAStream(total.get_device()));
+  count<<<1, 32>>>(total.data_ptr<float>());
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}

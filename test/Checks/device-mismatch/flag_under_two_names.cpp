@@ -31,3 +31,16 @@ torch::Tensor chain() {
   auto first = torch::ones({16}, torch::kCUDA) + bias; // BUG: device-mismatch
   return first * bias - bias;
 }
+
+// Where the exception leaves the layer is not known.
+torch::Tensor restored(torch::Device device, const std::string &path) {
+  torch::NoGradGuard no_grad;
+  torch::nn::Linear layer(4, 4);
+  layer->to(device);
+  try {
+    torch::load(layer, path);
+    layer->to(torch::kCPU);
+  } catch (const c10::Error &) {
+  }
+  return layer(torch::ones({4}));
+}

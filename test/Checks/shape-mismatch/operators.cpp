@@ -62,3 +62,22 @@ Tensor tested(Tensor x) {
   TORCH_CHECK(x.size(-1) == 3);
   return x.matmul(torch::eye(4)); // BUG: shape-mismatch
 }
+
+bool meantToThrow() {
+  try {
+    auto a = torch::rand({2, 3});
+    a.mm(a);
+    return false;
+  } catch (const c10::Error &) {
+    return true;
+  }
+}
+
+torch::Tensor merelyCaught() {
+  try {
+    auto a = torch::rand({2, 3});
+    return a.mm(a); // BUG: shape-mismatch
+  } catch (const c10::Error &) {
+    return {};
+  }
+}

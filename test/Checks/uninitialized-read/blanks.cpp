@@ -67,3 +67,38 @@ Tensor sameColumnTwice(Tensor x) {
 
 Tensor noElements(Tensor rows, int64_t width) { return torch::empty({0, width}).sum() + rows; }
 Tensor oneColumn(Tensor zeros) { return torch::empty({6, 1}).scatter_(1, zeros, 1) * 2; }
+
+Tensor noRows(Tensor rows) { return torch::empty_like(rows.slice(0, 0, 0)).sum(0); }
+
+Tensor histogram(const std::vector<int> &labels) {
+  auto counts = torch::empty({10}, torch::kLong);
+  auto at = counts.accessor<int64_t, 1>();
+  for (int label : labels)
+    at[label] += 1; // BUG: uninitialized-read
+  return counts;
+}
+Tensor clearedByHand(const std::vector<int> &labels) {
+  auto counts = torch::empty({10}, torch::kLong);
+  auto *at = counts.data_ptr<int64_t>();
+  std::fill_n(at, 10, 0);
+  for (int label : labels)
+    at[label] += 1;
+  return counts;
+}
+
+Tensor namedValue(const std::vector<int> &legal) {
+  const float allowed = 1.5f;
+  auto mask = torch::empty({64});
+  for (int move : legal)
+    mask[move] = allowed;
+  return mask; // BUG: uninitialized-read
+}
+Tensor ranks(const std::vector<int> &order) {
+  auto place = torch::empty({64});
+  int next = 0;
+  for (int item : order) {
+    place[item] = next;
+    ++next;
+  }
+  return place;
+}

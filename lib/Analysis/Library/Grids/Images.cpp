@@ -30,11 +30,21 @@ static void setSize(Grid &G, const Value &Extent) {
   G.Columns = Length(parameters::Width);
 }
 
-/// `G` with packed pixels of its own.
-static Value newImage(Machine &I, Grid G) {
+static Value newPixels(Machine &I) {
   const Object *Pixels = I.allocate(Object::Heap, {});
   Pixels->Counted = true;
-  G.Data = Value::pointerTo(Pixels);
+  return Value::pointerTo(Pixels);
+}
+
+/// The memory that an image has once something is written to it.
+static Value pixelsFor(Machine &I, const Value &Image) {
+  const Value Data = Grid(Image).Data;
+  return Data.isEmpty() ? newPixels(I) : Data;
+}
+
+/// `G` with packed pixels of its own.
+static Value newImage(Machine &I, Grid G) {
+  G.Data = newPixels(I);
   G.Gap = {};
   return G.record(Kind::Image);
 }
@@ -140,7 +150,7 @@ static Value makeProxy(Machine &I, const Call &C) {
   const Value Place = I.placeOf(C.Args[0]);
   Grid Changed;
   if (!wrappedData(C[0]))
-    Changed.Data = Grid(C[0]).Data;
+    Changed.Data = pixelsFor(I, C[0]);
   I.write(Place, Changed.record(Kind::Image));
   return Place;
 }
@@ -151,8 +161,8 @@ Value makeImage(Machine &I, const Call &C) {
   if (C.Args.empty()) {
     // It has no pixels yet, so in a join the other side decides.
     Grid Blank;
-    Blank.Channels = Value::empty();
-    return newImage(I, Blank);
+    Blank.Data = Blank.Channels = Value::empty();
+    return Blank.record(Kind::Image);
   }
   if (C.Name != images::PlainClass)
     return I.opaque(C);
@@ -253,7 +263,7 @@ std::optional<Value> actOnImage(Machine &I, const Call &C, Action Does) {
       return newImage(I, takeFormat(I, C, Format).value_or(G));
     Format = C.rest();
     G = takeFormat(I, C, Format).value_or(G);
-    G.Data = wrappedData(C[0]) ? Value() : Grid(C[0]).Data;
+    G.Data = wrappedData(C[0]) ? Value() : pixelsFor(I, C[0]);
     I.write(C.Args[0].Place, G.record(Kind::Image));
     return Value();
   case Action::ReadImage:

@@ -11,8 +11,7 @@ namespace torchtidy::analysis {
 Value Machine::runForward(const Call &C, const Value &Module,
                           function_ref<Value()> Body) {
   // A module's own `forward` is a part of whatever pass its caller makes.
-  if (InPass ||
-      (Function->is(ir::OfModule) && Function->Decl->Label == names::Forward))
+  if (InPass || isForward(*Function))
     return Body();
   ForwardPass New{site(C.At), tick(), Histories.size()};
   New.Module = Module.as<Pointer>() ? identityOf(*this, Module) : 0;

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
-Value makeExtent(ArrayRef<Operand> Sizes) {
+Value makeDim3(ArrayRef<Operand> Sizes) {
   Record R;
   R.Name = names::ExtentClass;
   for (const auto [Axis, Size] : zip(parameters::Axes, Sizes))
@@ -36,8 +36,8 @@ static void launch(Machine &I, const Call &C, Action Does) {
     Launch.Args = {Args[1], Args[2], Args[4], Args[5]};
     Own = Args[3];
   } else if (Does == Action::LaunchByDriver && Args.size() >= 10) {
-    Launch.Args = {{nullptr, makeExtent(Args.slice(1, 3)), {}},
-                   {nullptr, makeExtent(Args.slice(4, 3)), {}},
+    Launch.Args = {{nullptr, makeDim3(Args.slice(1, 3)), {}},
+                   {nullptr, makeDim3(Args.slice(4, 3)), {}},
                    Args[7],
                    Args[8]};
     Own = Args[9];
@@ -61,7 +61,12 @@ std::optional<Value> actOnGpu(Machine &I, const Call &C, Action Does) {
   case Action::SetDevice:
     I.OnLibrary.DeviceChosen(C);
     I.Now.DeviceSet = true;
-    return Value();
+    return I.unknown(C.At.Type);
+  case Action::CurrentDevice:
+    // CUDA's own function writes it through a pointer.
+    if (C[0].as<Pointer>())
+      I.write(C[0], I.amount());
+    return I.amount();
   case Action::CurrentQueue:
   case Action::CurrentHandle:
     return !I.Now.DeviceSet &&

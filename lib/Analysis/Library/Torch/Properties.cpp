@@ -57,6 +57,10 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
     return Value::of(
         Number(I.Numbers.property(Is, identified(I, C).shapeName())));
   };
+  const auto Count = [&] {
+    return elementCount(Self.Sizes) ? Value::integer(*elementCount(Self.Sizes))
+                                    : Property(Quantity::Count);
+  };
   switch (Does) {
   case Action::Assign:
     // Assigning to an indexed temporary writes through it.
@@ -76,8 +80,15 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
     return Self.Sizes ? Value::integer(Self.Sizes->size())
                       : Property(Quantity::Rank);
   case Action::Count:
-    return elementCount(Self.Sizes) ? Value::integer(*elementCount(Self.Sizes))
-                                    : Property(Quantity::Count);
+    return Count();
+  case Action::CountBytes: {
+    const Value Each = elementBytes(Self.Type)
+                           ? Value::integer(elementBytes(Self.Type))
+                           : I.amount();
+    const std::optional<Number> All =
+        I.Numbers.multiply(*Count().as<Number>(), *Each.as<Number>());
+    return All ? Value::of(*All) : I.amount();
+  }
   case Action::Strides: {
     if (C.At.Type != Kind::List) {
       Quantity &Step = I.Numbers.fresh(Quantity::Stride);

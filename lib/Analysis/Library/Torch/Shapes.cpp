@@ -125,11 +125,16 @@ static Shape literalShape(const Value &Data) {
   return Sizes;
 }
 
-/// Whether it is a C++ container of numbers, which has one dimension.
-static bool isFlatData(const ir::Node *Data) {
+/// What the C++ type of the data shows: a number has no dimension, and a
+/// container of numbers has one.
+static Shape typedShape(const ir::Node *Data) {
   while (Data && Data->Type == Kind::Wrapper && Data->size())
     Data = Data->Children[0];
-  return Data && Data->Type == Kind::List && Data->Element != DType::Unknown;
+  if (Data && isScalar(Data->Type))
+    return Dims();
+  return Data && Data->Type == Kind::List && Data->Element != DType::Unknown
+             ? Dims{Size::variable()}
+             : Shape();
 }
 
 static Size range(const Call &C) {
@@ -246,8 +251,8 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
     return takeRequested(I, G, C);
   case ShapeRule::Data:
     G.Sizes = literalShape(C[0]);
-    if (!G.Sizes && isFlatData(C.Args[0].At))
-      G.Sizes = Dims{Size::variable()};
+    if (!G.Sizes)
+      G.Sizes = typedShape(C.Args[0].At);
     if (C.At.Name == names::ATenTensor && G.isScalar())
       G.Sizes = Dims{Size(1)};
     break;
