@@ -22,6 +22,19 @@ constexpr double LargeCount = 1U << 31;
 /// Which sizes are taken to get large by themselves, and not only in a product.
 enum class Sizes : uint8_t { None, OfRows, All };
 
+/// The program has chosen how long its first dimension is at most, as it does
+/// with `split`.
+struct Portion : Mark {};
+
+bool limitsRows(const Cut &C) {
+  return C.Dim == 0 &&
+         (C.Length ? C.Length <= MaxGridSide
+                   : C.Is == Cut::Pieces ||
+                         (C.End.as<Number>() &&
+                          !sourceOf(*C.End.as<Number>(), isMeasure) &&
+                          !C.End.constant()));
+}
+
 class Limiter {
 public:
   explicit Limiter(Watch &W) : W(W), X(W.X) {
@@ -29,6 +42,22 @@ public:
     W.On.Compared += [this](const Number &A, const Number &B) {
       compared(A, B);
       compared(B, A);
+    };
+    W.OnLibrary.Produced += [Tag = W.mark<Portion>(Mark::OnEveryPath)](
+                                const Product &P, const Tensor &, Marks &Tags) {
+      if (P.Cuts.size() == 1 && P.Cuts[0].Is != Cut::Element &&
+          P.Rules->Shape != ShapeRule::Unbind && limitsRows(P.Cuts[0]))
+        Tags.add(Tag);
+      else if (P.Rules && P.Inputs.size() == 1 &&
+               is_contained({ShapeRule::Same, ShapeRule::Broadcast},
+                            P.Rules->Shape))
+        Tags.copy<Portion>(tensorOf(P.Inputs[0]).Tags);
+    };
+    W.OnLibrary.Measured += [this](const Call &C, const Value &Length) {
+      if (C[1].constant() == 0 && C[0].as<Tensor>() &&
+          tensorOf(C[0]).Tags.find<Portion>() &&
+          Length.as<Number>()->terms().size() == 1)
+        Tested.insert(Length.as<Number>()->terms()[0].Of);
     };
     onLaunch(W, [this](const Call &C) {
       if (X.answersForValues()) {

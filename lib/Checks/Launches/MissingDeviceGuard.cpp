@@ -17,6 +17,9 @@ bool takes(const Symbol &F, Kind Node::*Property) {
   });
 }
 
+/// The code has compared the current device with another, and so sees to it.
+struct Verified : Mark {};
+
 class Guards {
 public:
   explicit Guards(Watch &W) : W(W), X(W.X) {
@@ -27,6 +30,19 @@ public:
         [this](const Call &C, std::optional<Action>) { useHandle(C); };
     W.On.UnknownCall += [this](const Call &C, const Value &) { useHandle(C); };
     W.OnLibrary.DeviceChosen += [this](const Call &) { Chosen = X.tick(); };
+    W.OnLibrary.Answered +=
+        [this](const Call &C, std::optional<Action> Does, const Value &Result) {
+          if (Does != Action::CurrentDevice)
+            return;
+          const Value Card = C[0].as<Pointer>() ? X.read(C[0]) : Result;
+          if (Card.as<Number>())
+            Current.push_back(*Card.as<Number>());
+        };
+    W.On.Compared += [this](const Number &A, const Number &B) {
+      if (!A.constant() && !B.constant() &&
+          is_contained(Current, A) != is_contained(Current, B))
+        this->W.path().add(this->W.mark<Verified>(Mark::Newest));
+    };
     W.OnLibrary.Produced += [this](const Product &P, const Tensor &T, Marks &) {
       if (!P.Inputs.empty() && tensorOf(P.Inputs[0]).Place == T.Place &&
           tensorOf(P.Inputs[0]).Handles.size() == 1)
@@ -119,7 +135,10 @@ private:
 
   /// `Early` is the stream, if it was taken before the device was set.
   void examine(const Call &C, const Queue *Early) {
-    if ((X.Now.DeviceSet || X.CallerMissed) && !Early)
+    const Verified *Test = W.path().find<Verified>();
+    if ((X.Now.DeviceSet || X.CallerMissed ||
+         (Test && Test->Born > X.CallStart)) &&
+        !Early)
       return;
     // The innermost caller that takes a tensor, or else a list or the like with
     // some, and its call towards the launch.
@@ -129,7 +148,7 @@ private:
     for (const Activation *A : X.Stack) {
       const Symbol &F = *A->Function;
       // Autograd's engine sets the gradient's device.
-      if (F.is(ir::OfAutograd) && F.Decl->Label == names::Backward)
+      if (isBackward(F))
         return;
       if (takes(F, &Node::Type) ||
           (takes(F, &Node::On) &&
@@ -171,6 +190,8 @@ private:
   const Machine &X;
   /// When a guard or a call last set the device.
   Id Chosen = 0;
+  /// The answers that the code got when it asked for the current device.
+  SmallVector<Number> Current;
   /// From the result of an operator to its operand on the same device.
   DenseMap<Id, Id> MadeFrom;
 };

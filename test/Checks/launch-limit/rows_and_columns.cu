@@ -55,4 +55,16 @@ void checked(at::Tensor x) {
   launch(x, dim3(1, x.size(0)), x.size(1));
 }
 
+void in_pieces(at::Tensor all) {
+  for (const at::Tensor &x : all.split(32768))
+    launch(x, dim3(1, x.size(0)), 32);
+}
+
+void in_halves(at::Tensor all) {
+  for (const at::Tensor &x : all.chunk(2)) {
+    const dim3 grid(1, x.size(0)); // BUG: launch-limit
+    launch(x, grid, 32);
+  }
+}
+
 // REQUIRES: torch-runtime

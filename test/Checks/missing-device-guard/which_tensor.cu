@@ -24,3 +24,23 @@ at::Tensor uploaded(at::Tensor host) {
   C10_CUDA_KERNEL_LAUNCH_CHECK();
   return x;
 }
+
+void insists_on_the_current_device(at::Tensor x) {
+  TORCH_CHECK(x.get_device() == c10::cuda::current_device());
+  fill<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), 1);
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
+
+void asks_the_runtime(at::Tensor x) {
+  int current = 0;
+  C10_CUDA_CHECK(cudaGetDevice(&current));
+  TORCH_CHECK(x.device().index() == current);
+  fill<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), 1);
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
+
+void only_asks(at::Tensor x) {
+  const int card = c10::cuda::current_device();
+  fill<<<1, 32, 0, c10::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), card); // BUG: missing-device-guard
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
