@@ -1,5 +1,6 @@
 //===- FragileSqueeze.cpp - torch-fragile-squeeze -------------------------===//
 
+#include "Analysis/Library/Torch/Shapes.h"
 #include "Checks/Arguments/Squeezed.h"
 
 using namespace llvm;
@@ -9,23 +10,66 @@ namespace {
 
 /// Its first dimension is a batch, or the number of elements that a test found.
 struct Leading : Mark {
-  enum Form : uint8_t { Batch, Count };
+  enum Form : uint8_t {
+    Batch,
+    Count,
+    Known, ///< A count that is the same in every run.
+    State, ///< The one layer of a recurrent state, which a batch follows.
+  };
 };
+
+/// Its values follow from the source alone, as those of `arange(10) % 2` do, so
+/// a test finds the same number of them in every run.
+struct Fixed : Mark {};
+
+/// It is the number of elements that are set in a mask.
+struct Tally : Mark {};
 
 class Squeezes {
 public:
   explicit Squeezes(Watch &W)
       : W(W), X(W.X), Batch(W.mark<Leading>(Mark::OnEveryPath, Leading::Batch)),
         Count(W.mark<Leading>(Mark::OnEveryPath, Leading::Count)) {
-    W.OnLibrary.Produced += [this](const Product &P, const Tensor &,
-                                   Marks &Tags) { produced(P, Tags); };
+    W.OnLibrary.Produced +=
+        [this](const Product &P, const Tensor &T, Marks &Tags) {
+          followValues(P, T, Tags);
+          produced(P, T, Tags);
+        };
+    W.OnLibrary.Answered +=
+        [this](const Call &C, std::optional<Action> Does, const Value &Result) {
+          if (Does == Action::Item && Result.as<Number>() &&
+              C[0].as<Tensor>() && tensorOf(C[0]).Tags.find<Tally>())
+            for (const Term &T : Result.as<Number>()->terms())
+              Tallies.insert(T.Of);
+        };
+    const auto Change = [this](const Tensor &T) {
+      if (T.Tags.find<Fixed>())
+        unite(Changed, T.Bases);
+    };
+    W.On.Escaped += Change;
+    W.OnLibrary.Shared += Change;
+    W.OnLibrary.Written +=
+        [Change](const Call &C) { Change(tensorOf(C.Args[0].Val)); };
+    W.OnLibrary.LayerApplied +=
+        [this](const Call &C, StringRef Name, const Value &Module) {
+          const LayerCall L{C, {}, Name, sizingOptions(X, Module)};
+          const auto Is = [&](StringRef Option, int64_t Default) {
+            return L.option(Option).isEmpty() ||
+                   L.option(Option).constant() == Default;
+          };
+          HasOneState = X.M.layer(Name)->Shape == ShapeRule::Recurrent &&
+                        Is(parameters::Layers, 1) &&
+                        Is(parameters::Bidirectional, 0);
+        };
     W.OnLibrary.OperatorApplied +=
         [this](const Call &C, StringRef Name) { operated(C, Name); };
     W.OnLibrary.Measured += [this](const Call &C, const Value &) {
       if (C[1].constant() >= 0)
         needs(C[0], C, C[1].constant());
     };
-    W.OnLibrary.Exposed += [this](const Call &C, const Exposure &E) {
+    W.OnLibrary.Exposed += [this, Change](const Call &C, const Exposure &E) {
+      if (E.IsData)
+        Change(E.Of);
       // An accessor states the rank.
       if (E.IsData && C[1].constant())
         needs(C[0], C, *C[1].constant() - 1);
@@ -51,10 +95,40 @@ private:
     return V.as<Tensor>() ? tensorOf(V).Tags.find<Squeezed>() : nullptr;
   }
 
-  static bool separatesOne(const Number &Length, const Number &Limit) {
+  bool isFixed(const Value &V) const {
+    if (const auto *T = V.as<Tensor>())
+      return T->Tags.find<Fixed>() && !intersects(T->Bases, Changed);
+    const auto Items = V.as<Record>() ? elementsOf(V) : std::nullopt;
+    return Items
+               ? all_of(*Items, [&](const Value &One) { return isFixed(One); })
+               : V.isLiteral();
+  }
+
+  void followValues(const Product &P, const Tensor &T, Marks &Tags) {
+    if (!P.Rules)
+      return;
+    if (X.M.has(P.By.Name, Trait::Tallies) && T.isScalar() &&
+        !P.Inputs.empty() && !isFloating(tensorOf(P.Inputs[0]).Type))
+      Tags.add(W.mark<Tally>(Mark::OnEveryPath));
+    const bool Follows =
+        P.Inputs.empty()
+            ? is_contained({ShapeRule::Range, ShapeRule::Eye, ShapeRule::Data},
+                           P.Rules->Shape)
+            : P.Aliases != Tri::No || P.Rules->Shape == ShapeRule::Broadcast ||
+                  X.M.has(P.By.Name, Trait::Pointwise);
+    if (Follows && all_of(P.By.Args, [&](const Operand &Arg) {
+          return !Arg.At || Arg.At->is(ir::Implicit) ||
+                 is_contained({Kind::Options, Kind::DType, Kind::Device},
+                              Arg.kind()) ||
+                 isFixed(Arg.Val);
+        }))
+      Tags.add(W.mark<Fixed>(Mark::OnEveryPath));
+  }
+
+  bool separatesOne(const Number &Length, const Number &Limit) const {
     return is_contained({1, 2}, Limit.constant()) &&
-           any_of(Length.terms(), [](const Term &T) {
-             return T.Of->Is == Quantity::Count ||
+           any_of(Length.terms(), [&](const Term &T) {
+             return Tallies.contains(T.Of) || T.Of->Is == Quantity::Count ||
                     (T.Of->Is == Quantity::Size && !T.Of->Argument);
            });
   }
@@ -66,6 +140,10 @@ private:
     S.Joins = Mark::OnEveryPath;
     S.At = X.site(C.At);
     S.IsCount = IsCount;
+    if (From.Tags.find<Leading>(Leading::State)) {
+      S.Rank = 2;
+      return W.copyOf(S);
+    }
     // A convolution or a pooling has fixed all its sizes but the batch.
     Dims Sizes{Size::variable()};
     append_range(Sizes, From.Tail);
@@ -83,7 +161,7 @@ private:
         (Sizes[0].number() &&
          !X.Now.Facts.range(*Sizes[0].number()).contains(1)) ||
         !(IsBatch || IsCount ||
-          (Sizes[0].isVariable() &&
+          (Sizes[0].isVariable() && !From.Tags.find<Leading>(Leading::Known) &&
            all_of(Rest, std::mem_fn(&Size::constant)))))
       return nullptr;
     S.Rank = static_cast<int64_t>(Sizes.size()) - count_if(Rest, IsOne);
@@ -93,15 +171,19 @@ private:
     return W.copyOf(S);
   }
 
-  void produced(const Product &P, Marks &Tags) {
+  void produced(const Product &P, const Tensor &T, Marks &Tags) {
     const ShapeRule Rule = P.Rules     ? P.Rules->Shape
                            : P.AsLayer ? P.AsLayer->Shape
                                        : ShapeRule::Unknown;
     if (Rule == ShapeRule::NonZero)
-      return Tags.add(Count);
+      return Tags.add(isFixed(P.By[0])
+                          ? W.mark<Leading>(Mark::OnEveryPath, Leading::Known)
+                          : Count);
     if (P.Inputs.empty())
       return;
     const Tensor &From = tensorOf(P.Inputs[0]);
+    if (Rule == ShapeRule::Recurrent && HasOneState && T.last().empty())
+      Tags.add(W.mark<Leading>(Mark::OnEveryPath, Leading::State));
     if (Rule == ShapeRule::Features)
       Tags.copy<Squeezed>(From.Tags);
     if (Rule >= ShapeRule::Features && Rule < ShapeRule::Embedding)
@@ -200,6 +282,11 @@ private:
   Leading *Count;
 
   DenseSet<const ir::Symbol *> Careful;
+  DenseSet<const Quantity *> Tallies;
+  /// The bases of the fixed tensors that may have been written to.
+  IdSet Changed;
+  /// The last layer was a recurrent one, of one level and one direction.
+  bool HasOneState = false;
   /// The data loaders, and those of them that drop a short last batch.
   unsigned Loaders = 0;
   unsigned Dropping = 0;

@@ -10,11 +10,66 @@ using namespace llvm;
 namespace torchtidy::checks {
 namespace {
 
+/// Its sizes rest on a batch that was only presumed. These are its sizes if
+/// there is none.
+struct Unbatched : Mark {
+  Geometry Sizes;
+};
+
+/// `V` as it is if there is no batch.
+Value withoutBatch(const Value &V) {
+  Tensor T = tensorOf(V);
+  if (const auto *Other = T.Tags.find<Unbatched>())
+    T.part<Geometry>() = Other->Sizes;
+  else if (T.Batched)
+    T.fixRank(T.Tail.size());
+  return V.with(std::move(T));
+}
+
+bool restsOnBatch(const Value &V) { return tensorOf(V).Tags.find<Unbatched>(); }
+
+void followUnbatched(Watch &W) {
+  W.OnLibrary.Produced += [&W](const Product &P, const Tensor &T, Marks &Tags) {
+    if (P.Inputs.empty() || !((tensorOf(P.Inputs[0]).Batched && T.Sizes) ||
+                              any_of(P.Inputs, restsOnBatch)))
+      return;
+    const auto Inputs = to_vector<2>(map_range(P.Inputs, withoutBatch));
+    Geometry Other = tensorOf(Inputs[0]);
+    if (P.Rules)
+      Other = inferOutline(W.X, *P.Rules, P.By, Inputs);
+    else if (P.AsLayer && P.AsLayer->Shape == ShapeRule::Flatten)
+      flatten(W.X, Other, 1, -1);
+    else if (!P.AsLayer || P.AsLayer->Shape != ShapeRule::Same)
+      return;
+    // Sizes that are not known would fit anything.
+    if (!elementCount(Other.Sizes))
+      return;
+    auto *New = W.mark<Unbatched>(Mark::OnEveryPath);
+    New->Sizes = std::move(Other);
+    Tags.add(New);
+  };
+}
+
 /// Judges the sizes in one call.
 class Fit {
 public:
-  Fit(Watch &W, const Call &C, StringRef Name)
-      : W(W), X(W.X), C(C), Name(Name) {}
+  /// Reports what `Examine` finds, unless the sizes fit without a batch.
+  static void judge(Watch &W, const Call &C, StringRef Name,
+                    function_ref<void(Fit &)> Examine) {
+    if (!W.X.answersForValues())
+      return;
+    Fit Usual(W.X, C, Name);
+    Examine(Usual);
+    if (!Usual.Faults.empty() && any_of(C.tensors(), restsOnBatch)) {
+      Fit Other(W.X, C, Name);
+      Other.HasBatch = false;
+      Examine(Other);
+      if (Other.Faults.empty())
+        return;
+    }
+    for (Draft &D : Usual.Faults)
+      W.report(D);
+  }
 
   void ofOperator() {
     if (C.Name == "operator=" || C.Name == names::Copy) {
@@ -110,7 +165,12 @@ public:
   }
 
 private:
-  Geometry shapeOf(const Value &V) const { return X.geometryOf(tensorOf(V)); }
+  Fit(const Machine &X, const Call &C, StringRef Name)
+      : X(X), C(C), Name(Name) {}
+
+  Geometry shapeOf(const Value &V) const {
+    return X.geometryOf(tensorOf(HasBatch ? V : withoutBatch(V)));
+  }
 
   bool differ(const Size &A, const Size &B) const {
     const std::optional<Number> Gap = A.number() && B.number()
@@ -149,16 +209,16 @@ private:
 
   void clash(const Value &A, const Value &B, StringRef Why) {
     const std::string First = describe(A);
-    W.report(draft("'" + Name + "' throws for " + First + " and " +
-                       describe(B) + ": " + Why,
-                   {A, B}));
+    Faults.push_back(draft("'" + Name + "' throws for " + First + " and " +
+                               describe(B) + ": " + Why,
+                           {A, B}));
   }
 
   void reject(const Value &Input, const Twine &Wanted, const Site &Built) {
-    W.report(draft("'" + Name + "' takes " + Wanted + " but gets " +
-                       describe(Input) + ", so it throws",
-                   Input)
-                 .note(Built, "the layer is built here"));
+    Faults.push_back(draft("'" + Name + "' takes " + Wanted + " but gets " +
+                               describe(Input) + ", so it throws",
+                           Input)
+                         .note(Built, "the layer is built here"));
   }
 
   /// Whether `From` cannot be repeated to give `To`. Sizes that are a constant
@@ -230,26 +290,26 @@ private:
                                  *Has.constant() % *Wants.constant();
     const std::string Subject = describe(Self);
     if (Wrong)
-      return W.report(draft("'" + Name + "' cannot arrange the " + Text(Has) +
-                                " elements of " + Subject + " as " +
-                                Text(Asked) + ", so it throws",
-                            Self));
+      return Faults.push_back(draft("'" + Name + "' cannot arrange the " +
+                                        Text(Has) + " elements of " + Subject +
+                                        " as " + Text(Asked) + ", so it throws",
+                                    Self));
     const Site Strided =
         MustView ? preventsView(X, tensorOf(Self),
                                 *requestedShape(X, C[1], From.Sizes))
                  : Site();
     if (Strided &&
         !(Items->size() == 1 && tensorOf(Self).Tags.find<PermutedLike>()))
-      W.report(draft("'" + Name + "' cannot turn the strided " + Subject +
-                         " into " + Text(Asked) +
-                         " without a copy, so it throws",
-                     {})
-                   .about(nameOf(Self.From))
-                   .note(Strided, "it stops being contiguous here")
-                   .fix(replace(C.At,
-                                C.At.Number - static_cast<int64_t>(Name.size()),
-                                C.At.Number, names::Reshape),
-                        "use 'reshape', which copies if it must"));
+      Faults.push_back(
+          draft("'" + Name + "' cannot turn the strided " + Subject + " into " +
+                    Text(Asked) + " without a copy, so it throws",
+                {})
+              .about(nameOf(Self.From))
+              .note(Strided, "it stops being contiguous here")
+              .fix(replace(C.At,
+                           C.At.Number - static_cast<int64_t>(Name.size()),
+                           C.At.Number, names::Reshape),
+                   "use 'reshape', which copies if it must"));
   }
 
   void expand(const Value &Self) {
@@ -257,16 +317,18 @@ private:
     for (size_t N = 1; N <= From.last().size(); ++N)
       if (To.fromEnd(N).constant() &&
           cannotStretch(From.fromEnd(N), To.fromEnd(N)))
-        return W.report(draft("'" + Name + "' cannot repeat " + describe(Self) +
-                                  " to give " + Text(To) + ", so it throws",
-                              Self));
+        return Faults.push_back(draft("'" + Name + "' cannot repeat " +
+                                          describe(Self) + " to give " +
+                                          Text(To) + ", so it throws",
+                                      Self));
   }
 
-  Watch &W;
   const Machine &X;
   const Call &C;
   StringRef Name;
   ShapeText Text;
+  bool HasBatch = true;
+  std::vector<Draft> Faults;
 };
 
 } // namespace
@@ -274,26 +336,25 @@ private:
 void shapeMismatch(Watch &W) {
   const Machine &X = W.X;
   followStrides(W);
+  followUnbatched(W);
   W.OnLibrary.OperatorApplied += [&](const Call &C, StringRef Name) {
-    if (X.answersForValues())
-      Fit(W, C, Name).ofOperator();
+    Fit::judge(W, C, Name, std::mem_fn(&Fit::ofOperator));
   };
   W.OnLibrary.Written += [&](const Call &C) {
-    if (C.Name == "operator=" && X.answersForValues())
-      Fit(W, C, C.Name).ofOperator();
+    if (C.Name == "operator=")
+      Fit::judge(W, C, C.Name, std::mem_fn(&Fit::ofOperator));
   };
-  W.OnLibrary.LayerApplied += [&](const Call &C, StringRef Name,
-                                  const Value &Module) {
-    const BuiltModule *Built = X.built(moduleIn(X.read(Module)));
-    if (X.answersForValues())
-      Fit(W, C, Name)
-          .ofLayer({C, X.M.layer(Name)->Shape, Name, sizingOptions(X, Module)},
-                   Built ? Built->At : Site());
-  };
+  W.OnLibrary.LayerApplied +=
+      [&](const Call &C, StringRef Name, const Value &Module) {
+        const BuiltModule *Built = X.built(moduleIn(X.read(Module)));
+        Fit::judge(W, C, Name, [&](Fit &F) {
+          F.ofLayer({C, X.M.layer(Name)->Shape, Name, sizingOptions(X, Module)},
+                    Built ? Built->At : Site());
+        });
+      };
   W.OnLibrary.LossApplied +=
       [&](const Call &C, const Loss &Function, const Value &) {
-        if (X.answersForValues())
-          Fit(W, C, Function.Name).ofLoss(Function);
+        Fit::judge(W, C, Function.Name, [&](Fit &F) { F.ofLoss(Function); });
       };
 }
 

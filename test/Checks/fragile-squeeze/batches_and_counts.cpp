@@ -57,3 +57,27 @@ Tensor pooled(Tensor images) {
 
 // It may be written for one image, whose height this is.
 int64_t maskHeight(int64_t batch) { return nn::Conv2d(3, 1, 1)(torch::rand({batch, 3, 8, 8})).squeeze().size(0); }
+
+int64_t sameInEveryRun() { return (torch::arange(10) % 2 == 0).nonzero().squeeze().size(0); }
+int64_t changedSince(Tensor seen) {
+  auto mask = torch::arange(10) % 2 == 0;
+  mask.logical_and_(seen);
+  return mask.nonzero().squeeze().size(0); // BUG: fragile-squeeze
+}
+
+int64_t countedFirst(Tensor mask) {
+  TORCH_CHECK(mask.sum().item<int64_t>() >= 2);
+  return mask.view(-1).nonzero().squeeze().size(0);
+}
+int64_t onlyNotEmpty(Tensor mask) {
+  TORCH_CHECK(mask.sum().item<int64_t>() > 0);
+  return mask.view(-1).nonzero().squeeze().size(0); // BUG: fragile-squeeze
+}
+
+Tensor lastState(Tensor sequences, Tensor speakers) {
+  auto state = std::get<1>(nn::GRU(40, 64)(sequences)).squeeze(); // BUG: fragile-squeeze
+  return torch::cat({state, speakers}, 1);
+}
+Tensor stateOfEachLevel(Tensor sequence) {
+  return std::get<1>(nn::GRU(nn::GRUOptions(40, 64).num_layers(2))(sequence)).squeeze().sum(1);
+}

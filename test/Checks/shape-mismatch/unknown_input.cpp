@@ -39,3 +39,10 @@ void weights(const std::string &path) {
   auto unknown = x.matmul(restored->weight);
   auto wrong = x.matmul(layer->weight); // BUG: shape-mismatch
 }
+
+// The image may have no batch, and each channel then gives a row of 16.
+Tensor channelsAsRows(Tensor image) {
+  auto rows = nn::AdaptiveAvgPool2d(4)(nn::Conv2d(3, 8, 1)(image)).flatten(1).relu();
+  auto right = nn::Linear(16, 2)(rows), batched = nn::Linear(128, 2)(rows);
+  return nn::Linear(64, 2)(rows); // BUG: shape-mismatch
+}
