@@ -111,17 +111,68 @@ private:
     const Exposure *Mapped = nullptr;
   };
 
+  /// What one statement, in one call of its function, does with matrices.
+  struct Formula {
+    /// Those over tensors.
+    SmallVector<const Exposure *, 2> Maps;
+    bool HasArrays = false;
+    /// The result of each position depends on that position alone.
+    bool ByCoefficient = true;
+    /// It is assigned, and so stays in the maps.
+    bool Assigns = false;
+  };
+
+  /// Whether all that uses the map goes element by element from maps that make
+  /// the same mistake into another.
+  bool isOnlyInFormulas(const Exposure *Map) const {
+    const auto IsMisread = [&](const Exposure *E) {
+      return any_of(Found, [&](const Pending &P) { return P.Mapped == E; });
+    };
+    bool Used = false;
+    for (const Formula &F : make_second_range(Formulas)) {
+      if (!is_contained(F.Maps, Map))
+        continue;
+      if (!F.ByCoefficient || !F.Assigns || !all_of(F.Maps, IsMisread))
+        return false;
+      Used = true;
+    }
+    return Used;
+  }
+
   /// Whether a map only gives numbers such as its norm, or its function makes
   /// the same mistake on the way back.
   bool isIndifferent(const Pending &P) const {
-    return P.Frame && (OnlyReduced.lookup(P.Mapped) ||
-                       any_of(Found, [&](const Pending &Other) {
-                         return Other.Frame == P.Frame &&
-                                !Other.Mapped != !P.Mapped;
-                       }));
+    return P.Frame &&
+           (OnlyReduced.lookup(P.Mapped) || isOnlyInFormulas(P.Mapped) ||
+            any_of(Found, [&](const Pending &Other) {
+              return Other.Frame == P.Frame && !Other.Mapped != !P.Mapped;
+            }));
+  }
+
+  void extendFormula(const Call &C) {
+    const auto IsMatrix = [](const Operand &O) {
+      return O.kind() == Kind::Buffer || O.kind() == Kind::Other;
+    };
+    const auto Matrices = count_if(C.Args, IsMatrix);
+    if (Found.empty() || !Matrices)
+      return;
+    Formula &F = Formulas[{X.Statement, X.frameStart()}];
+    for (const Operand &Arg : C.Args)
+      if (const RawData *Data = wrappedData(Arg.Val))
+        F.Maps.push_back(Data->Sources[0]);
+      else if (Arg.kind() == Kind::Buffer)
+        F.ByCoefficient = false;
+    // A product of two is taken for one of matrices, unless `array()` is in
+    // view.
+    F.HasArrays |= C.Name == names::AsArray;
+    F.ByCoefficient &=
+        X.M.has(C.Name, Trait::ByCoefficient) &&
+        (Matrices == 1 || !C.Name.starts_with("operator*") || F.HasArrays);
+    F.Assigns |= C.At.is(ir::Discarded) && C.Name.ends_with("=");
   }
 
   void use(const Call &C) {
+    extendFormula(C);
     for (const Operand &Arg : C.Args)
       if (const RawData *Data = wrappedData(Arg.Val))
         OnlyReduced.try_emplace(Data->Sources[0], true).first->second &=
@@ -232,6 +283,7 @@ private:
   std::vector<Pending> Found;
   Interleaved *JustWrapped = nullptr;
   DenseMap<const Exposure *, bool> OnlyReduced;
+  DenseMap<std::pair<const ir::Node *, Id>, Formula> Formulas;
   /// The tensors whose layout may not follow their sizes.
   DenseSet<Id> Reordered;
   /// The memory of images.

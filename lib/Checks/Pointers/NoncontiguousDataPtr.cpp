@@ -1,5 +1,6 @@
 //===- NoncontiguousDataPtr.cpp - torch-noncontiguous-data-ptr ------------===//
 
+#include "Checks/Pointers/Orders.h"
 #include "Checks/Pointers/Uses.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -39,7 +40,27 @@ namespace {
 struct Reordered : Mark {
   Site At;
 };
+
+/// Its memory is an image's, whatever its sizes say, so a flat read gets the
+/// pixels right. The fault is torch-blob-layout-mismatch's.
+struct Mislabelled : Mark {};
 } // namespace
+
+static void followMislabelled(Watch &W) {
+  bool &JustWrapped = W.keep<bool>();
+  onMeeting(W, [&](const Meeting &M) {
+    JustWrapped = M.How == Meeting::Blob && M.T.Contiguous == Tri::Yes &&
+                  misreading(W.X, M) == Misreading::Planar;
+  });
+  W.OnLibrary.Produced += [&](const Product &P, const Tensor &, Marks &Tags) {
+    if (std::exchange(JustWrapped, false))
+      Tags.add(W.mark<Mislabelled>(Mark::OnEveryPath));
+    else if (P.Rules && !P.Inputs.empty() && !P.By.choosesFormat() &&
+             (P.Aliases == Tri::Yes || W.X.M.has(P.By.Name, Trait::Pointwise) ||
+              P.Rules->Shape == ShapeRule::Stack))
+      Tags.copy<Mislabelled>(tensorOf(P.Inputs[0]).Tags);
+  };
+}
 
 /// Whether `permute` moves dimensions of a tensor of unknown rank past each
 /// other. The program would not do so if it expected them to be 1.
@@ -123,9 +144,11 @@ void noncontiguousDataPtr(Watch &W) {
 
   followReordering(W, Asked);
   followChosenLayouts(W, Asked);
+  followMislabelled(W);
   W.OnLibrary.Exposed += [&](const Call &C, const Exposure &E) {
     if (E.IsData && C.At.Type != Kind::Accessor && X.answers() &&
-        (E.Of.Contiguous == Tri::No || sometimesReordered(E.Of)))
+        (E.Of.Contiguous == Tri::No || sometimesReordered(E.Of)) &&
+        !(E.Of.Tags.find<Reordered>() && E.Of.Tags.find<Mislabelled>()))
       Strided[&E];
   };
   onPointerUse(W, [UseFlat](const PointerUse &Use) {

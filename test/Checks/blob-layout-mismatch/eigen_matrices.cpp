@@ -84,3 +84,16 @@ torch::Tensor column_major(const Eigen::MatrixXf &m) {
   Eigen::Map<Eigen::MatrixXf>(t.data_ptr<float>(), t.size(0), t.size(1)) = m;
   return t;
 }
+
+// Both maps misplace each element in the same way.
+void element_by_element(torch::Tensor x, torch::Tensor y) {
+  Eigen::Map<Eigen::ArrayXXf> in(x.data_ptr<float>(), x.size(0), x.size(1));
+  Eigen::Map<Eigen::ArrayXXf> out(y.data_ptr<float>(), y.size(0), y.size(1));
+  out = in.max(0.f) * 2;
+}
+
+void row_by_row(torch::Tensor x, torch::Tensor y) {
+  Eigen::Map<Eigen::ArrayXXf> in(x.data_ptr<float>(), x.size(0), x.size(1));  // BUG: blob-layout-mismatch
+  Eigen::Map<Eigen::ArrayXXf> out(y.data_ptr<float>(), y.size(0), y.size(1)); // BUG: blob-layout-mismatch
+  out = in.rowwise().reverse();
+}

@@ -129,3 +129,11 @@ cv::Mat channels_last(int height, int width) {
   auto t = torch::empty({1, 3, height, width}, torch::dtype(torch::kByte).memory_format(at::MemoryFormat::ChannelsLast));
   return cv::Mat(height, width, CV_8UC3, t.random_(0, 255).data_ptr()).clone();
 }
+
+// The memory keeps the image's order, so the flat read is no second fault.
+cv::Mat there_and_back() {
+  cv::Mat image(48, 64, CV_8UC3);
+  auto planes = torch::from_blob(image.data, {3, image.rows, image.cols}, torch::kByte); // BUG: blob-layout-mismatch
+  auto pixels = planes.clone().permute({1, 2, 0}).mul(2);
+  return cv::Mat(image.rows, image.cols, CV_8UC3, pixels.data_ptr()).clone();
+}
