@@ -13,7 +13,7 @@ namespace {
 struct Noisy {
   Site At;
   StringRef Name;
-  /// The module whose mode it follows; zero if it follows none.
+  /// The module whose mode it follows, or should.
   Id Module = 0;
 };
 
@@ -134,9 +134,11 @@ private:
     const auto *Outermost = find_if(X.Stack, [](const Activation *A) {
       return A->Function->is(ir::OfModule);
     });
-    if ((Trains.isEmpty() || Trains.constant() == 1) &&
-        Outermost != X.Stack.end() && !X.isConditional((*Outermost)->Start))
-      Forced.push_back({X.site(C.At), Name, 0});
+    if ((!Trains.isEmpty() && Trains.constant() != 1) ||
+        Outermost == X.Stack.end() || X.isConditional((*Outermost)->Start))
+      return;
+    Forced.push_back(
+        {X.site(C.At), Name, moduleIn(X.read(X.Stack.back()->This))});
   }
 
   void called(const Call &C, std::optional<Action> Does) {
@@ -153,8 +155,10 @@ private:
   }
 
   void forwarded(const ForwardPass &P) {
+    // A module that is built during the pass trains whatever it is told.
     for (const Noisy &One : std::exchange(Forced, {}))
-      if (P.InEval && X.answers())
+      if (P.InEval && X.answers() &&
+          !(X.built(One.Module) && One.Module > P.Born))
         W.report(
             Draft(One.At, nullptr,
                   "'" + One.Name +

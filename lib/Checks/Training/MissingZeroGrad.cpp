@@ -129,7 +129,7 @@ private:
   void clear(const Optimizer *By, const IdSet &Modules) {
     if (By) {
       wipe(*By);
-      ClearedBy[X.Function] = By;
+      Calls[X.Function][By].Clears.insert(Clearing.At);
     }
     for (const Optimizer *Other : Stepping)
       if (!By && !Other->Owners.empty() &&
@@ -149,8 +149,23 @@ private:
         put<Cleared>(Other->Identity);
   }
 
+  /// Whether the object is, or is in, an argument of the call from outside.
+  bool isPassedIn(const Operand &Object) const {
+    const Address *At = onlyTarget(Object.Place);
+    bool Found = false;
+    const auto Seek = [&](const Value &Part) {
+      Found |= At && onlyTarget(Part) && onlyTarget(Part)->Base == At->Base;
+    };
+    for (const Operand &Arg : X.Stack.front()->Args) {
+      X.walk(Arg.Place, Seek);
+      X.walk(Arg.Val, Seek);
+    }
+    return Found;
+  }
+
   void step(const Call &C, const Optimizer &By) {
     Stepping.insert(&By);
+    Calls[X.Function][&By].Steps.insert(&C.At);
     if (const Wiped *Lost = W.path().find<Wiped>(By.Identity);
         Lost && X.answers() && Lost->Born > X.CallStart && C[1].isEmpty())
       W.report(Draft(Lost->At, nullptr,
@@ -168,10 +183,16 @@ private:
     put<Stepped>(By.Identity)->At = &C.At;
     if (!Last || !X.answers() || HandedOver.contains(&By))
       return;
-    // Callers that are not visible can clear an optimizer of their own, but a
-    // function that clears another does not leave that to them.
-    const Optimizer *Other = ClearedBy.lookup(X.Function);
-    const bool IsOurs = (By.Made && !X.Incomplete) || (Other && Other != &By);
+    // Callers that are not visible can clear an optimizer of their own. A
+    // function that clears another leaves them only one that they pass in, and
+    // not even that if it clears the other more often than it steps it.
+    const bool IsOurs =
+        (By.Made && !X.Incomplete) ||
+        any_of(Calls[X.Function], [&](const auto &Other) {
+          return Other.first != &By &&
+                 Other.second.Clears.size() >
+                     (isPassedIn(C.Args[0]) ? Other.second.Steps.size() : 0);
+        });
     const bool Repeats = any_of(X.Loops, [&](const Loop &L) {
       return L.Start < Last->Born &&
              (!L.IsCalls || (IsOurs && Last->At == &C.At));
@@ -187,8 +208,11 @@ private:
   Site Clearing;
   SmallSetVector<const Optimizer *, 4> Stepping;
   DenseSet<const Optimizer *> HandedOver;
-  /// The optimizer that each function has last cleared.
-  DenseMap<const ir::Symbol *, const Optimizer *> ClearedBy;
+  struct Places {
+    SmallPtrSet<const Node *, 2> Clears, Steps;
+  };
+  /// Where each function clears and steps each optimizer.
+  std::map<const ir::Symbol *, std::map<const Optimizer *, Places>> Calls;
 };
 
 } // namespace

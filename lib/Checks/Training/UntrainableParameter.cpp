@@ -13,6 +13,8 @@ struct FromLeaf : Mark {
   StringRef Name;
   /// On the CPU it may be the leaf itself.
   bool OnlyIfMoved = false;
+  /// The leaf's handles.
+  IdSet Leaf;
 };
 
 /// A tensor that needs no gradient, in the hands of an optimizer.
@@ -49,6 +51,7 @@ public:
     W.OnLibrary.Differentiating +=
         [this](const Call &C, Action, const BackwardPass *) {
           LastPass = X.tick();
+          Consulted.clear();
           X.forEachTensor(C.named(parameters::Inputs),
                           [&](const Tensor &T) { unite(Exempt, T.Handles); });
         };
@@ -60,7 +63,15 @@ public:
       for (Idle &One : Idlers)
         One.Stepped |= One.In == &By;
     };
+    W.On.Used += [this](const Value &V, const ir::Node &At, ArrayRef<Operand>) {
+      if (V.as<Tensor>() &&
+          std::exchange(MayBePrinted, nullptr) == X.Statement &&
+          At.Type == Kind::Stream)
+        Misread.pop_back();
+    };
     W.On.Finished += [this] {
+      for (Draft &D : Misread)
+        this->W.report(D);
       for (Idle &One : Idlers)
         if ((One.Stepped || !One.In) && !intersects(One.Handles, Exempt))
           this->W.report(One.Lead);
@@ -83,21 +94,33 @@ private:
     New->At = X.site(P.By.At);
     New->Name = P.By.Name;
     New->OnlyIfMoved = MayStay;
+    New->Leaf = From.Handles;
     Tags.add(New);
   }
 
+  static Draft describe(const FromLeaf &Made, const Site &Use, StringRef Note) {
+    Draft D(Made.At, nullptr,
+            Twine(Made.OnlyIfMoved ? "off the CPU, " : "") + "the result of '" +
+                Made.Name +
+                "' is no leaf, so it gets no gradient and cannot be trained");
+    D.note(Use, Note).advise("ask for the gradient last, with "
+                             "'requires_grad_()' on the finished tensor");
+    return D;
+  }
+
   void reportComputed(const Tensor &T, const Site &Use, StringRef Note) {
+    if (const FromLeaf *Made = T.Tags.find<FromLeaf>(); Made && X.answers())
+      W.report(describe(*Made, Use, Note));
+  }
+
+  /// Code that reads the leaf's own gradient, and only prints this one, does
+  /// not take the one tensor for the other.
+  void readComputed(const Tensor &T, const Site &At) {
     const FromLeaf *Made = T.Tags.find<FromLeaf>();
     if (!Made || !X.answers())
       return;
-    W.report(Draft(Made->At, nullptr,
-                   Twine(Made->OnlyIfMoved ? "off the CPU, " : "") +
-                       "the result of '" + Made->Name +
-                       "' is no leaf, so it gets no gradient and cannot be "
-                       "trained")
-                 .note(Use, Note)
-                 .advise("ask for the gradient last, with 'requires_grad_()' "
-                         "on the finished tensor"));
+    Misread.push_back(describe(*Made, At, "its gradient is read here"));
+    MayBePrinted = intersects(Made->Leaf, Consulted) ? At.Statement : nullptr;
   }
 
   /// A frozen parameter is one by choice.
@@ -133,11 +156,13 @@ private:
     // Code that asks whether there is a gradient does not count on one.
     if (Does == Action::IsDefined && T.IsGradient)
       W.excuse(X.site(*C.Args[0].At));
+    if (Does == Action::ReadGrad && T.Attachment == Graph::Leaf)
+      unite(Consulted, T.Handles);
     if (Does != Action::ReadGrad || LastPass < T.Born ||
         intersects(T.Handles, Exempt))
       return;
     if (T.Attachment == Graph::Attached)
-      reportComputed(T, X.site(C.At), "its gradient is read here");
+      readComputed(T, X.site(C.At));
     else if (isPlain(T) && !X.isConditional(LastPass))
       W.report(Draft(X.site(C.At), nullptr,
                      quoted(nameOf(C.Args[0].At), "this tensor") +
@@ -154,6 +179,11 @@ private:
   /// The handles whose gradients the program sees to, or may.
   IdSet Exempt;
   Id LastPass = 0;
+  /// The leaves whose gradients have been read since then.
+  IdSet Consulted;
+  std::vector<Draft> Misread;
+  /// The statement of the last of those, if printing there would excuse it.
+  const ir::Node *MayBePrinted = nullptr;
 };
 
 } // namespace

@@ -83,3 +83,16 @@ Tensor predict(Tensor x) {
   net.eval();
   return net.forward(x);
 }
+
+// `eval()` never reaches this one, so to ask for its mode would not help.
+struct BuildsItsOwn : nn::Module {
+  Tensor forward(Tensor x) { return Helper().forward(x); }
+  struct Helper : nn::Module {
+    Tensor forward(Tensor x) { return torch::dropout(x, 0.5, true); }
+  };
+};
+Tensor predictWithHelper(Tensor x) {
+  BuildsItsOwn net;
+  net.eval();
+  return net.forward(x);
+}

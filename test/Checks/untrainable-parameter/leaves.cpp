@@ -40,3 +40,16 @@ void prune(torch::optim::Adam &optimizer, Tensor &means, Tensor &scales, Tensor 
   optimizer.param_groups()[1].params()[0] = scales;
   scales.requires_grad_();
 }
+
+// It knows which is the leaf, and only shows that the other has no gradient.
+void demonstration() {
+  auto x = torch::ones({3}, torch::requires_grad()), y = x * 2;
+  y.sum().backward();
+  std::cout << x.grad() << '\n';
+  std::cout << y.grad() << '\n';
+}
+Tensor countsOnBoth() {
+  auto x = torch::ones({3}, torch::requires_grad()), y = x * 2; // BUG: untrainable-parameter
+  y.sum().backward();
+  return x.grad() + y.grad();
+}
