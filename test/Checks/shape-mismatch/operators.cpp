@@ -81,3 +81,10 @@ torch::Tensor merelyCaught() {
     return {};
   }
 }
+
+// `to` returns the view itself if that is of doubles already.
+torch::Tensor turnedThroughItsConversion(torch::Tensor x) {
+  auto rows = x.view({2, 3});
+  rows.to(torch::kDouble).t_();
+  return rows.mm(torch::rand({2, 4}, x.options()));
+}

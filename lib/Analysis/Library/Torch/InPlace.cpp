@@ -28,14 +28,20 @@ Value writeInPlace(Machine &I, const Call &C) {
                                        : yieldValue(I, C, Result);
 }
 
+/// A call such as `to` may return its operand, of which only the bases are
+/// kept.
+static bool mayBeOneTensor(const Tensor &A, const Tensor &B) {
+  return intersects(A.Handles, B.Handles) || intersects(A.Bases, B.Kin) ||
+         intersects(A.Kin, B.Bases) || intersects(A.Kin, B.Kin);
+}
+
 Value reshapeInPlace(Machine &I, const Call &C, const Operator &Rules) {
   const Outline G = inferOutline(I, Rules, C, C.tensors());
   const Tensor &Self = tensorOf(C.Args[0].Val);
   const Value Place = I.placeOf(C.Args[0]);
   const Id Identity = I.tick();
   I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
-    if (!intersects(T.Handles, Self.Handles) &&
-        !intersects(T.Handles, Self.Kin) && !intersects(T.Kin, Self.Handles))
+    if (!mayBeOneTensor(T, Self))
       return std::nullopt;
     Tensor Reshaped = T;
     Reshaped.Identity = Identity;
@@ -63,8 +69,7 @@ void replaceData(Machine &I, const Tensor &Self, const Call &C, Action Does) {
   if (Source)
     I.share(*Source);
   I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
-    if (!intersects(T.Handles, Self.Handles) &&
-        !intersects(T.Handles, Self.Kin) && !intersects(T.Kin, Self.Handles))
+    if (!mayBeOneTensor(T, Self))
       return std::nullopt;
     Tensor New = T;
     I.share(T);
