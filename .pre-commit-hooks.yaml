@@ -1,7 +1,7 @@
 # One process takes all the files, so that it can follow calls between them.
 - id: libtorch-tidy
   name: libtorch-tidy
-  description: Find risky tensor code in LibTorch programs. Builds libtorch-tidy on first use.
+  description: Find risky tensor code in LibTorch programs. Installs the release's wheel, or else builds it.
   language: python
   entry: libtorch-tidy
   types_or: [c++, cuda]

@@ -17,6 +17,8 @@ inputs:
     description: Also write the findings to this file as SARIF.
   args:
     description: More options for libtorch-tidy, one a line.
+  wheel:
+    description: The path or URL of a wheel to use. By default that of the action's release, or else it is built.
   fail-on-findings:
     description: With false, findings do not fail the step. A file that was not analysed still does.
     default: "true"
@@ -32,6 +34,10 @@ runs:
     - id: locate
       shell: bash
       run: '"$GITHUB_ACTION_PATH/utils/action.sh" locate'
+      env:
+        LIBTORCH_TIDY_WHEEL: ${{ inputs.wheel }}
+        ACTION_REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
     - if: steps.locate.outputs.key != ''
       id: restore
       uses: actions/cache/restore@v4
@@ -47,10 +53,18 @@ runs:
       with:
         path: ${{ runner.temp }}/libtorch-tidy
         key: ${{ steps.locate.outputs.key }}
+    # Its entries are checked against the files that they came from, so any earlier one will do.
+    - id: parsed
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/libtorch-tidy-parsed
+        key: libtorch-tidy-parsed-${{ runner.os }}-${{ github.job }}-${{ github.sha }}
+        restore-keys: libtorch-tidy-parsed-${{ runner.os }}-${{ github.job }}-
     - id: check
       shell: bash
       run: '"$GITHUB_ACTION_PATH/utils/action.sh" check'
       env:
+        PARSE_CACHE: ${{ runner.temp }}/libtorch-tidy-parsed
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_TORCH: ${{ inputs.torch }}
         INPUT_BUILD_DIR: ${{ inputs.build-dir }}
@@ -59,3 +73,8 @@ runs:
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
+    - if: ${{ !cancelled() && steps.check.outputs.status != '' && steps.parsed.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/libtorch-tidy-parsed
+        key: ${{ steps.parsed.outputs.cache-primary-key }}

@@ -23,8 +23,27 @@ if(NOT LLVM_VERSION_MAJOR IN_LIST supported_llvm)
 endif()
 message(STATUS "LLVM ${LLVM_PACKAGE_VERSION}: ${TORCHTIDY_LLVM_PREFIX}")
 
-# Clang's own CMake package insists on every Clang tool being installed, so the
-# two libraries are located directly.
-find_library(CLANG_CPP_LIBRARY REQUIRED NO_DEFAULT_PATH PATHS "${LLVM_LIBRARY_DIR}"
-  NAMES clang-cpp "libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
+# Clang's own CMake package insists on every Clang tool being installed, so its
+# libraries are located directly.
+if(TORCHTIDY_SELF_CONTAINED)
+  file(GLOB llvm "${LLVM_LIBRARY_DIR}/libLLVM*.a" "${LLVM_LIBRARY_DIR}/libz.a"
+    "${LLVM_LIBRARY_DIR}/libzstd.a")
+  list(APPEND llvm pthread dl rt)
+  file(GLOB clang "${LLVM_LIBRARY_DIR}/libclang*.a")
+  # lib/Editor supplies the remote index, and takes clangd's refactorings whole.
+  list(FILTER clang EXCLUDE REGEX "(Remote|Tweaks|Plugin)[^/]*$")
+else()
+  set(llvm LLVM)
+  find_library(CLANG_CPP_LIBRARY REQUIRED NO_DEFAULT_PATH PATHS "${LLVM_LIBRARY_DIR}"
+    NAMES clang-cpp "libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
+  set(clang "${CLANG_CPP_LIBRARY}")
+endif()
+
+# The plugin takes LLVM from the clang-tidy that loads it, which may have no shared library.
+set(is_program "$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>>")
+add_library(LLVMLibraries INTERFACE)
+target_link_libraries(LLVMLibraries INTERFACE "$<${is_program}:${llvm}>")
+add_library(ClangLibraries INTERFACE)
+target_link_libraries(ClangLibraries INTERFACE "$<${is_program}:${clang}>" LLVMLibraries)
+
 find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED NO_DEFAULT_PATH PATHS "${LLVM_LIBRARY_DIR}")

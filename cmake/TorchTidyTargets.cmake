@@ -7,8 +7,9 @@ target_compile_definitions(TorchTidyBase INTERFACE TORCHTIDY_VERSION="${PROJECT_
 target_compile_options(TorchTidyBase INTERFACE
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   -fvisibility-inlines-hidden -fno-semantic-interposition
-  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-target_link_libraries(TorchTidyBase INTERFACE LLVM)
+  # A clang-tidy that is built without it could not load the plugin.
+  -fno-rtti)
+target_link_libraries(TorchTidyBase INTERFACE LLVMLibraries)
 
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/alone/main.cpp" CONTENT "int main() {}\n")
 add_library(TorchTidyEmptyMain OBJECT "${PROJECT_BINARY_DIR}/alone/main.cpp")
@@ -43,7 +44,9 @@ function(torchtidy_library name)
   target_link_libraries(${name}-alone PRIVATE TorchTidyEmptyMain
     "-Wl,--whole-archive,$<TARGET_FILE:${name}>,--no-whole-archive" ${name})
   set_target_properties(${name}-alone PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/alone")
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/alone"
+    # Each would hold a copy of Clang.
+    EXCLUDE_FROM_ALL "$<BOOL:${TORCHTIDY_SELF_CONTAINED}>")
   add_dependencies(link-alone ${name}-alone)
 endfunction()
 

@@ -27,7 +27,9 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test", "torch-{}.{}".format(*version))
 
 llvm = Path(config.llvm_prefix)
-paths = [Path(config.build_dir) / "bin", llvm / "bin", llvm / "libexec/llvm"]
+# `--param bin=FOLDER` tests the programs of an installation, such as the wheel's.
+programs = Path(lit_config.params.get("bin", Path(config.build_dir) / "bin"))
+paths = [programs, llvm / "bin", llvm / "libexec/llvm"]
 config.environment["PATH"] = os.pathsep.join([*map(str, paths), os.environ["PATH"]])
 config.environment["HOME"] = os.environ.get("HOME", "")
 config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, "cache")

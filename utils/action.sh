@@ -6,9 +6,26 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=utils/setup.sh
 source "$root/utils/setup.sh"
 
-# Names the cache entry of a build, unless libtorch-tidy is already installed.
+# The wheel holds no Python, so it is only unpacked.
+unpack() {
+  local prefix=$RUNNER_TEMP/libtorch-tidy-wheel
+  python3 -m zipfile -e "$1" "$prefix.unpacked"
+  rm -rf "$prefix"
+  mv "$prefix.unpacked"/*.data/data "$prefix"
+  rm -r "$prefix.unpacked"
+  chmod +x "$prefix"/bin/*
+  echo "$prefix/bin" >>"$GITHUB_PATH"
+}
+
+# Names the cache entry of a build, unless libtorch-tidy is already installed or there is a wheel.
 locate() {
-  ! have libtorch-tidy || return 0
+  [[ -n ${LIBTORCH_TIDY_WHEEL:-} ]] || ! have libtorch-tidy || return 0
+  local wheel
+  wheel=$(python3 "$root/utils/prebuilt.py" "$RUNNER_TEMP/libtorch-tidy-download")
+  if [[ -n $wheel ]]; then
+    unpack "$wheel"
+    return
+  fi
   setup_build_tools
   local hash
   hash=$(cd "$root" && {
@@ -32,6 +49,7 @@ check() {
   local line args=() status=0 second=0
   [[ ${INPUT_FAIL_ON_FINDINGS:=true} =~ ^(true|false)$ ]] ||
     die "fail-on-findings is true or false, not '$INPUT_FAIL_ON_FINDINGS'"
+  [[ -z ${PARSE_CACHE:-} ]] || args+=(--cache-dir="$PARSE_CACHE")
   [[ -z ${INPUT_TORCH:-} ]] || args+=(--torch="$INPUT_TORCH")
   [[ -z ${INPUT_BUILD_DIR:-} ]] || args+=(-p "$INPUT_BUILD_DIR")
   [[ -z ${INPUT_BASELINE:-} ]] || args+=(--baseline="$INPUT_BASELINE")

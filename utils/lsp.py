@@ -54,9 +54,9 @@ class Server:
         )
         return list(found["params"]["diagnostics"])
 
-    def open(self, file: Path) -> list[Message]:
+    def open(self, file: Path, text: str | None = None) -> list[Message]:
         self.serial += 1
-        item = {"uri": file.as_uri(), "languageId": "cpp", "version": self.serial, "text": file.read_text()}
+        item = {"uri": file.as_uri(), "languageId": "cpp", "version": self.serial, "text": text or file.read_text()}
         self.send("textDocument/didOpen", {"textDocument": item})
         return self.diagnostics()
 

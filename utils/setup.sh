@@ -11,44 +11,87 @@ die() {
   exit 2
 }
 
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+# Whether apt can install packages, with no password if there is no terminal to ask for one.
+can_use_apt() {
+  have apt-get && { ((EUID == 0)) || { have sudo && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; }; }
+}
+
 # Installs those of the Debian packages that are missing.
 apt_install() {
-  local package missing=() sudo=()
+  local package missing=()
   have apt-get || die "install the equivalents of these Debian packages, then use CMake: $*"
   for package; do
     dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || sudo=(sudo)
+  can_use_apt || die "these Debian packages are needed, and installing them takes root: ${missing[*]}"
   say "installing with apt: ${missing[*]}"
-  "${sudo[@]}" apt-get update -qq >&2
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Sets `llvm` to an environment with all that a self-contained build needs, and puts its tools on the path.
+llvm_from_conda() {
+  llvm=$downloads/conda-llvm
+  if [[ ! -e $llvm/conda-meta/history ]]; then
+    mkdir -p "$downloads"
+    conda_install "$llvm" {clangdev,llvmdev,clangxx,lld}=22 sysroot_linux-64=2.17 lib{stdcxx,gcc}-devel_linux-64=14 \
+      zlib zstd-static cmake ninja ccache python lit || return 1
+  fi
+  PATH=$PATH:$llvm/bin
+}
+
+is_conda_llvm() { [[ $llvm == "$downloads/conda-llvm" ]]; }
+
+has_tidy_headers() { [[ -e $1/include/clang-tidy/ClangTidyCheck.h ]]; }
+
+# Prints the newest supported major version that is installed, or else that apt offers.
+debian_llvm() {
+  local major majors=(22 21 20 19)
+  for major in "${majors[@]}"; do
+    if has_tidy_headers "/usr/lib/llvm-$major"; then
+      echo "$major"
+      return
+    fi
+  done
+  can_use_apt || return 0
+  as_root apt-get update -qq >&2
+  for major in "${majors[@]}"; do
+    if apt-cache show "libclang-$major-dev" &>/dev/null; then
+      echo "$major"
+      return
+    fi
+  done
 }
 
 # Sets `llvm` to the prefix of LLVM 19 to 22.
-setup_llvm() {
+setup_build_tools() {
   local major
   llvm=${LLVM_ROOT:-}
-  if [[ -z $llvm && -e ${CONDA_PREFIX:-}/include/clang-tidy/ClangTidyCheck.h ]]; then
+  if [[ -z $llvm ]] && has_tidy_headers "${CONDA_PREFIX:-/nonexistent}"; then
     llvm=$CONDA_PREFIX
   fi
   if [[ -z $llvm ]]; then
-    for major in 22 21 20 19 22; do
-      llvm=/usr/lib/llvm-$major
-      [[ ! -e $llvm/include/clang-tidy/ClangTidyCheck.h ]] || break
-    done
+    major=$(debian_llvm)
+    llvm=${major:+/usr/lib/llvm-$major}
+  fi
+  if [[ -z $llvm ]] || is_conda_llvm; then
+    llvm_from_conda || die "no LLVM 19 to 22 with clang-tidy's headers was found, and none could be installed.
+  Without root: put micromamba, mamba or conda on the path, and run this again.
+  With root, on Debian 13 or Ubuntu 24.04:
+    apt-get install cmake ninja-build ccache g++ python3 {clang,clang-tidy,clang-tools,lld}-19 llvm-19-{dev,tools} libclang-{,cpp}19-dev
+  If you have an LLVM elsewhere, set LLVM_ROOT to its prefix."
+    return
+  fi
+  if ! { have cmake && have ninja && have ccache && have g++ && have python3; }; then
+    apt_install cmake ninja-build ccache g++ python3
   fi
   if [[ $llvm =~ ^/usr/lib/llvm-([0-9]+)/?$ ]]; then
     major=${BASH_REMATCH[1]}
     apt_install {clang,clang-tidy,clang-tools,lld}-"$major" llvm-"$major"-{dev,tools} libclang-{,cpp}"$major"-dev
   fi
-}
-
-setup_build_tools() {
-  if ! { have cmake && have ninja && have ccache && have g++ && have python3; }; then
-    apt_install cmake ninja-build ccache g++ python3
-  fi
-  setup_llvm
 }
 
 is_torch() { [[ -e $1/include/torch/csrc/api/include/torch/torch.h ]]; }

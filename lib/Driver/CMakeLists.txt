@@ -1,9 +1,9 @@
 torchtidy_library(TorchTidyDriver
-  Configuration.cpp Doctor.cpp Driver.cpp Explain.cpp Neighbours.cpp Options.cpp Outline.cpp
+  Configuration.cpp Doctor.cpp Driver.cpp Explain.cpp Main.cpp Neighbours.cpp Options.cpp Outline.cpp
   ParseProject.cpp Review.cpp Run.cpp RunSelection.cpp Selection.cpp Session.cpp Shards.cpp StoredRuns.cpp Trial.cpp
   Diff/BaseUnits.cpp Diff/BuildChange.cpp Diff/BuildMacros.cpp Diff/Diff.cpp Diff/Snapshot.cpp
   DEPS TorchTidyChecks TorchTidyConfirm TorchTidyParse TorchTidyReport
-  "${CLANG_TIDY_LIBRARY}" "${CLANG_CPP_LIBRARY}"
+  "${CLANG_TIDY_LIBRARY}" ClangLibraries
   PCH ${TORCHTIDY_COMMON_HEADERS})
 target_include_directories(TorchTidyDriver PRIVATE .)
 include(Account/CMakeLists.txt)

@@ -44,6 +44,9 @@ void Session::parse(Project &Files, Configurations &Plan, Cache &Store) {
         Problems.push_back("cannot read the IR of '" + C.File +
                            "': " + toString(std::move(E)));
   });
+  for (const auto &[Include, Torch] : Files.Torches)
+    if (Torch.isBundled())
+      AssumedTorch = Torch.Version.getAsString();
 }
 
 Results Session::review(Cache *Store) {
@@ -58,6 +61,8 @@ void Session::write(const Results &All, json::Object Extra) {
   const auto AsJson = [&] {
     json::Object Report = toJSON(All);
     Wanted.describe(Report);
+    if (!AssumedTorch.empty())
+      Report["assumed_libtorch"] = AssumedTorch;
     for (auto &[Key, Value] : Extra)
       Report[Key] = std::move(Value);
     return Report;
@@ -117,6 +122,9 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
            << " might change results; read the notes, then apply with "
               "--fix-notes\n";
   printAccount(All.Tensors, errs());
+  if (!AssumedTorch.empty())
+    errs() << "No LibTorch was found, so " << AssumedTorch
+           << " was assumed; name yours with --torch=PREFIX\n";
 }
 
 int Session::finish(json::Object Extra, Cache *Store) {

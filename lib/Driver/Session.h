@@ -45,6 +45,8 @@ private:
   void summarise(const Results &All, unsigned Fixed) const;
 
   const Options &Opts;
+  /// The version of the bundled LibTorch, if any file was parsed against it.
+  std::string AssumedTorch;
 };
 
 } // namespace torchtidy::driver

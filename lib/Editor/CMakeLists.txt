@@ -27,7 +27,7 @@ torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyChecks TorchTidyProje
   -Wl,--whole-archive "${clangDaemonTweaks}" -Wl,--no-whole-archive
   "${clangDaemon}" "${clangdSupport}" ${modules} "${clangTidyUtils}" "${CLANG_TIDY_LIBRARY}"
   "${clangIncludeCleaner}" -Wl,--end-group
-  "${CLANG_CPP_LIBRARY}" LLVM Threads::Threads)
+  ClangLibraries Threads::Threads)
 
 set(last_provider _ZN5clang6clangd21disableUnusableChecksEN4llvm8ArrayRefINSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEE)
 set(is_fast _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)

@@ -12,6 +12,7 @@
 #include "libtorch-tidy/Checks/Checks.h"
 #include "libtorch-tidy/Project/Resources.h"
 #include "llvm/ADT/FunctionExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -69,6 +70,10 @@ int runClangd(int Argc, char **Argv) {
       !NamesIt(sys::Process::GetEnv("CLANGD_FLAGS").value_or("")))
     Args.insert(Args.begin() + 1, Resources.data());
   Args.push_back(nullptr);
+  // It takes no compile flags but the project's.
+  if (const std::vector<std::string> Folders = fallbackIncludes();
+      !Folders.empty())
+    setenv("CPLUS_INCLUDE_PATH", join(Folders, ":").c_str(), /*overwrite=*/1);
   return clang::clangd::clangdMain(Args.size() - 1, Args.data());
 }
 

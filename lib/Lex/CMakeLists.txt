@@ -1,1 +1,1 @@
-torchtidy_library(TorchTidyLex RawTokens.cpp DEPS "${CLANG_CPP_LIBRARY}")
+torchtidy_library(TorchTidyLex RawTokens.cpp DEPS ClangLibraries)

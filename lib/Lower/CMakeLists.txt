@@ -6,5 +6,5 @@ torchtidy_library(TorchTidyLower
   Proof/FlowStatements.cpp Proof/Proof.cpp Proof/Text.cpp Proof/Visibility.cpp
   Recovery/Damage.cpp Recovery/Deductions.cpp Recovery/Gaps.cpp Recovery/Havoc.cpp
   Recovery/Losses.cpp Recovery/ParseRecord.cpp Recovery/PossibleGuards.cpp Recovery/Words.cpp
-  DEPS TorchTidyIR TorchTidyLex "${CLANG_CPP_LIBRARY}"
+  DEPS TorchTidyIR TorchTidyLex ClangLibraries
   PCH Clang.h)

@@ -11,7 +11,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <cstring>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -91,7 +91,9 @@ private:
   void start(size_t I) {
     if (!Commands[I].Problem.empty())
       return fail(I, Commands[I].Problem);
-    const int Channel = memfd_create("libtorch-tidy", MFD_CLOEXEC);
+    // Old C libraries have no function for it. Nothing here calls exec.
+    const auto Channel =
+        static_cast<int>(syscall(SYS_memfd_create, "libtorch-tidy", 0));
     const pid_t Child = Channel < 0 ? -1 : fork();
     if (Child == 0)
       work(Commands[I], Channel);

@@ -2,7 +2,7 @@ torchtidy_library(TorchTidyProject
   Boundary.cpp BuildFiles.cpp BuildMachine.cpp BuildScript.cpp Command.cpp CompilerCall.cpp
   Cuda.cpp Database.cpp DatabaseChoice.cpp Flags.cpp Includes.cpp Inference.cpp Mentions.cpp
   Nvcc.cpp Project.cpp Resources.cpp ResponseFiles.cpp Torch.cpp Tree.cpp
-  DEPS TorchTidyLex TorchTidyModel "${CLANG_CPP_LIBRARY}" ${CMAKE_DL_LIBS}
+  DEPS TorchTidyLex TorchTidyModel ClangLibraries ${CMAKE_DL_LIBS}
   PCH ${TORCHTIDY_COMMON_HEADERS})
 target_include_directories(TorchTidyProject PRIVATE .)
 include(Build/CMakeLists.txt)

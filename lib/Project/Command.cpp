@@ -67,6 +67,11 @@ std::vector<std::string> Command::arguments() const {
       // Clang has no clones of a template. The rest are MSVC's.
       "-Dtarget_clones(...)=unused", "-fdeclspec", "-D__int64=long long",
       "-D__forceinline=inline"};
+  // A command's own sysroot comes later, and wins.
+  if (!fallbackSysroot().empty())
+    append_range(Args, std::vector<std::string>{
+                           "--sysroot=" + fallbackSysroot(),
+                           "-idirafter/usr/local/include", "-idirafter/usr/include"});
   append_range(Args, Language);
   append_range(Args, Macros);
   for (const IncludeDir &Dir : Includes)

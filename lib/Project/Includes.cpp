@@ -194,6 +194,8 @@ static ArrayRef<IncludeDir> defaultFolders() {
     for (const std::string &Sub : subfolders("/usr/include"))
       if (StringRef(Sub).contains("-linux-"))
         All.push_back({"-isystem", Sub});
+    if (!fallbackSysroot().empty())
+      All.push_back({"-isystem", fallbackSysroot() + "/usr/include"});
     return All;
   }();
   return Dirs;

@@ -2,6 +2,7 @@
 
 #include "libtorch-tidy/Project/Torch.h"
 #include "libtorch-tidy/Model/Version.h"
+#include "libtorch-tidy/Project/Resources.h"
 #include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
@@ -56,6 +57,10 @@ std::optional<TorchInstall> torchIn(const Command &C) {
       return Found;
   }
   return std::nullopt;
+}
+
+bool TorchInstall::isBundled() const {
+  return Include == bundledFolder("torch") + "/include";
 }
 
 void TorchInstall::applyTo(Command &C) const {
@@ -130,6 +135,9 @@ Expected<TorchInstall> findTorch(ArrayRef<std::string> BuildDirs,
     return *Found;
   for (const char *Prefix : {"/usr/local", "/opt", "/usr"})
     if (auto Found = torchAt(Prefix, "the system"))
+      return *Found;
+  if (const std::string Bundled = bundledFolder("torch"); !Bundled.empty())
+    if (auto Found = torchAt(Bundled, "the bundled headers"))
       return *Found;
   return createStringError(
       "LibTorch was not found in the compile flags, a CMake cache, $Torch_DIR, "

@@ -2,7 +2,7 @@ torchtidy_library(TorchTidyReport
   Baseline.cpp Changes.cpp Display.cpp Export.cpp Fingerprint.cpp Fixer.cpp Git.cpp GitHub.cpp
   GitLab.cpp Html.cpp HtmlChart.cpp HtmlMemory.cpp Json.cpp Pages.cpp Record.cpp Sarif.cpp
   SourceFiles.cpp Summary.cpp Text.cpp
-  DEPS TorchTidySupport "${CLANG_CPP_LIBRARY}"
+  DEPS TorchTidySupport ClangLibraries
   PCH ${TORCHTIDY_COMMON_HEADERS})
 # Clang warns about the insides of std::stable_sort in libstdc++ 12.
 target_compile_options(TorchTidyReport PRIVATE -Wno-deprecated-declarations)

@@ -87,4 +87,11 @@ std::string checkoutPath(StringRef Path) {
   return Path.str();
 }
 
+std::string installationPrefix() {
+  static int Anchor;
+  const std::string Program =
+      sys::fs::getMainExecutable("libtorch-tidy", &Anchor);
+  return sys::path::parent_path(sys::path::parent_path(Program)).str();
+}
+
 } // namespace torchtidy

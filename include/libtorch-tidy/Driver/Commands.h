@@ -12,6 +12,9 @@
 
 namespace torchtidy {
 
+/// Takes the arguments of `main`, and runs one of the others.
+int runDriver(int Argc, const char **Argv);
+
 int checkCommand(llvm::ArrayRef<const char *> Args);
 int explainCommand(llvm::ArrayRef<const char *> Args);
 int doctorCommand(llvm::ArrayRef<const char *> Args);

@@ -16,6 +16,8 @@ struct TorchInstall {
   /// How it was found, such as "--torch".
   std::string Source;
 
+  /// Then the user has none, and the version is only assumed.
+  bool isBundled() const;
   /// Makes `C` use this LibTorch and no other.
   void applyTo(Command &C) const;
   unsigned languageStandard() const {
@@ -31,8 +33,8 @@ std::optional<TorchInstall> torchAt(llvm::StringRef Prefix,
 /// The LibTorch that a command's include folders name.
 std::optional<TorchInstall> torchIn(const Command &C);
 
-/// Tries CMake caches and a vendored copy, the environment, Python and the
-/// system, in that order. The error says what to do.
+/// Tries CMake caches and a vendored copy, the environment, Python, the
+/// system and the bundled headers, in that order. The error says what to do.
 llvm::Expected<TorchInstall> findTorch(llvm::ArrayRef<std::string> BuildDirs,
                                        llvm::ArrayRef<std::string> Vendored);
 

@@ -35,6 +35,9 @@ std::string checkoutRoot(llvm::StringRef Folder);
 /// Relative to its `checkoutRoot` if it is below that. CI services want this.
 std::string checkoutPath(llvm::StringRef Path);
 
+/// The folder above the running program's own.
+std::string installationPrefix();
+
 } // namespace torchtidy
 
 #endif // LIBTORCH_TIDY_SUPPORT_PATHS_H

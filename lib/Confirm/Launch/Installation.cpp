@@ -12,11 +12,7 @@ using namespace llvm;
 namespace torchtidy::confirm {
 
 Expected<std::string> installedFile(StringRef Relative) {
-  static int Anchor;
-  std::string Program = sys::fs::getMainExecutable("libtorch-tidy", &Anchor);
-  std::string Path =
-      (sys::path::parent_path(sys::path::parent_path(Program)) + "/" + Relative)
-          .str();
+  std::string Path = installationPrefix() + "/" + Relative.str();
   if (!sys::fs::exists(Path))
     return createStringError("the installation is incomplete: '" + Path +
                              "' is missing");

@@ -6,6 +6,7 @@
 
 #include "ShimBuilder.h"
 #include "Installation.h"
+#include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -106,6 +107,28 @@ std::optional<std::string> execute(const Words &Command,
          join(Lines, "\n");
 }
 
+/// Lists the autograd nodes that `Header` declares and their saved tensors, for
+/// NodeContents.cpp.
+std::string nodeTable(StringRef Header) {
+  std::string Table;
+  std::string Node;
+  for (StringRef Line : split(Header, '\n')) {
+    if (Line.contains(" : public ") && Line.consume_front("struct TORCH_API ")) {
+      Node = Line.split(' ').first.str();
+      Table += "NODE(" + Node + ")\n";
+    } else if (Line.starts_with("};")) {
+      Node.clear();
+    }
+    for (const auto &[Type, Kind] :
+         {std::pair("  SavedVariable ", "Tensor"),
+          std::pair("  std::vector<SavedVariable> ", "TensorList")})
+      if (!Node.empty() && Line.consume_front(Type))
+        Table += "SAVED(" + Node + ", " + Kind + ", " +
+                 Line.split(';').first.str() + ")\n";
+  }
+  return Table;
+}
+
 class Builder {
 public:
   Builder(const TorchBuild &Torch, const std::string &Share, Words CudaIncludes)
@@ -197,17 +220,13 @@ private:
   /// Writes the table of nodes, and one file that includes the ordinary
   /// sources, because parsing LibTorch's headers is most of the work.
   Error generate(const std::string &Work) const {
-    ErrorOr<std::string> Awk = sys::findProgramByName("awk");
-    if (!Awk)
-      return createStringError("compiling the runtime needs awk");
-    if (auto Failure =
-            execute({*Awk, "-v", "out=" + Work + "/NodeTable.inc", "-f",
-                     Sources + "/node_table.awk",
-                     Torch.Prefix +
-                         "/include/torch/csrc/autograd/generated/Functions.h"},
-                    Work + "/awk.log"))
-      return createStringError("cannot list LibTorch's graph nodes: " +
-                               *Failure);
+    const std::string Nodes =
+        Torch.Prefix + "/include/torch/csrc/autograd/generated/Functions.h";
+    Expected<std::string> Header = readInput(Nodes);
+    if (!Header)
+      return createFileError(Nodes, Header.takeError());
+    if (Error E = writeFile(Work + "/NodeTable.inc", nodeTable(*Header)))
+      return E;
     return writeToOutput(Work + "/Shim.cpp", [&](raw_ostream &OS) {
       for (StringRef Path : entriesOf(Sources))
         if (Path.ends_with(".cpp") && !Path.ends_with("/NodeContents.cpp") &&

@@ -27,17 +27,27 @@ target_compile_features(torch-tidy-libtorch INTERFACE cxx_std_${torch_standard})
 target_link_libraries(torch-tidy-libtorch INTERFACE
   "${torch}/lib/libtorch_cpu.so" "${torch}/lib/libc10.so")
 
-find_program(LIBTORCH_TIDY_AWK awk REQUIRED)
+# The autograd nodes and their saved tensors, for NodeContents.cpp.
 set(functions "${torch}/include/torch/csrc/autograd/generated/Functions.h")
-add_custom_command(OUTPUT NodeTable.inc
-  COMMAND ${LIBTORCH_TIDY_AWK} -v out=NodeTable.inc
-    -f "${CMAKE_CURRENT_LIST_DIR}/node_table.awk" "${functions}"
-  DEPENDS "${CMAKE_CURRENT_LIST_DIR}/node_table.awk" "${functions}"
-  VERBATIM)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${functions}")
+file(STRINGS "${functions}" lines
+  REGEX "^(struct TORCH_API [A-Za-z0-9_]+ : public |  (std::vector<)?SavedVariable>? )")
+set(table "")
+foreach(line IN LISTS lines)
+  if(line MATCHES "^struct TORCH_API ([A-Za-z0-9_]+)")
+    set(node ${CMAKE_MATCH_1})
+    string(APPEND table "NODE(${node})\n")
+  elseif(line MATCHES "^  SavedVariable ([A-Za-z0-9_]+)")
+    string(APPEND table "SAVED(${node}, Tensor, ${CMAKE_MATCH_1})\n")
+  elseif(line MATCHES "> ([A-Za-z0-9_]+)")
+    string(APPEND table "SAVED(${node}, TensorList, ${CMAKE_MATCH_1})\n")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT NodeTable.inc CONTENT "${table}")
 
 file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
 list(FILTER sources EXCLUDE REGEX "/CudaHooks.cpp$")
-add_library(torch-tidy-runtime SHARED ${sources} NodeTable.inc)
+add_library(torch-tidy-runtime SHARED ${sources})
 # Parsing LibTorch's headers is most of the work, so it is done once.
 option(LIBTORCH_TIDY_UNITY "Compile the runtime as one file" ON)
 set_target_properties(torch-tidy-runtime PROPERTIES

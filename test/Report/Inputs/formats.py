@@ -79,7 +79,10 @@ for finding, result in zip(findings, run["results"], strict=True):
     )
     assert rules[result["ruleIndex"]]["id"] == result["ruleId"] == finding["check"]
     assert result["message"]["text"] == finding["message"]
-    assert list(result["partialFingerprints"].values()) == [finding["id"]]
+    assert result["partialFingerprints"] == {
+        "libtorchTidyId/v1": finding["id"],
+        "primaryLocationLineHash": finding["id"] + ":1",
+    }
 results = {result["ruleId"]: result for result in run["results"]}
 assert results["torch-loss-dtype-mismatch"]["level"] == "error"
 assert results["torch-retained-graph"]["level"] == "warning"
