@@ -9,6 +9,6 @@ set(CMAKE_CXX_COMPILER "${LLVM_ROOT}/bin/clang++")
 # The environment's own settings would make the programs look for libraries in it.
 set(CMAKE_C_FLAGS_INIT "--no-default-config --gcc-install-dir=${gcc} -ffunction-sections -fdata-sections")
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT}")
-set(CMAKE_MODULE_LINKER_FLAGS_INIT "-fuse-ld=lld -static-libgcc -Wl,--as-needed")
-set(CMAKE_EXE_LINKER_FLAGS_INIT "${CMAKE_MODULE_LINKER_FLAGS_INIT} -static-libstdc++")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-fuse-ld=lld -static-libgcc -static-libstdc++ -Wl,--as-needed")
+set(CMAKE_MODULE_LINKER_FLAGS_INIT "${CMAKE_EXE_LINKER_FLAGS_INIT} -Wl,--exclude-libs=libstdc++.a")
 set(TORCHTIDY_SELF_CONTAINED ON CACHE BOOL "Link LLVM statically, and bundle headers")

@@ -53,7 +53,7 @@ def write_notices(into: Path, llvm: Path, torch: Path) -> None:
             shutil.copytree(licences_of(record), into / name)
     # The GNU packages keep their texts elsewhere, and GCC's has no copy of the GPL.
     shutil.copy(llvm / "share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION", into / "GCC-exception-3.1")
-    shutil.copy(licences_of(package("readline", [llvm])) / "COPYING", into / "GPL-3.0")
+    shutil.copy(licences_of(package("binutils", [llvm])) / "COPYING3", into / "GPL-3.0")
     [glibc] = llvm.glob("*/sysroot/usr/share/doc/glibc-2*[0-9]")
     shutil.copy(glibc / "COPYING", into / "GPL-2.0")
     shutil.copy(glibc / "COPYING.LIB", into / "LGPL-2.1")

@@ -6,4 +6,6 @@ target_link_libraries(TorchTidyModule PUBLIC TorchTidyLower TorchTidyChecks)
 add_library(TorchTidyPlugin MODULE)
 set_target_properties(TorchTidyPlugin PROPERTIES OUTPUT_NAME torch-tidy)
 target_link_libraries(TorchTidyPlugin PRIVATE TorchTidyModule)
+# Some lack LLVM's thread pool, which the plugin holds a call of and never makes.
+target_link_options(TorchTidyPlugin PRIVATE LINKER:-z,lazy)
 install(TARGETS TorchTidyPlugin DESTINATION lib)
