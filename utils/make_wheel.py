@@ -45,7 +45,9 @@ def licences_of(record: dict[str, str]) -> Path:
 
 
 def write_notices(into: Path, llvm: Path, torch: Path) -> None:
-    lines = ["This copy of libtorch-tidy holds parts of these packages, unchanged. Their licences are beside this file."]
+    lines = [
+        "This copy of libtorch-tidy holds parts of these packages, unchanged. Their licences are beside this file."
+    ]
     for name, (what, source) in PARTS.items():
         record = package(name, [llvm, torch])
         lines.append(f"\n{name} {record['version']}: {what}\n  {record['license']}\n  {source}")

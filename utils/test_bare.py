@@ -15,7 +15,15 @@ from pathlib import Path
 from lsp import Server
 
 ROOT = Path(__file__).resolve().parent.parent
-GLIBC = ["ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "libutil.so.1"]
+GLIBC = [
+    "ld-linux-x86-64.so.2",
+    "libc.so.6",
+    "libm.so.6",
+    "libdl.so.2",
+    "libpthread.so.0",
+    "librt.so.1",
+    "libutil.so.1",
+]
 FIRST_FINDING_SECONDS = 30
 BUNDLED_TORCH = "/python/share/libtorch-tidy/bundled/torch/include"
 
@@ -71,7 +79,9 @@ def install_and_check(root: Root, wheel: Path) -> None:
     seconds = time.monotonic() - start
     require("1 file analysed" in printed and "3 findings" in printed, "the faults of a program", printed)
     require("was assumed" in printed, "the summary names the LibTorch that was assumed", printed)
-    print(f"The first finding came {seconds:.1f} s after the start of the install; the aim is {FIRST_FINDING_SECONDS} s.")
+    print(
+        f"The first finding came {seconds:.1f} s after the start of the install; the aim is {FIRST_FINDING_SECONDS} s."
+    )
 
     root.add(ROOT / "test/Inputs/extension.cu", "extension")
     printed = root.run("libtorch-tidy", "extension", status=1)
@@ -81,7 +91,9 @@ def install_and_check(root: Root, wheel: Path) -> None:
 
 def use_other_programs(root: Root) -> None:
     flags = ["-std=c++20", f"-isystem{BUNDLED_TORCH}", f"-isystem{BUNDLED_TORCH}/torch/csrc/api/include"]
-    printed = root.run("libtorch-tidy-clang-tidy", "--checks=-*,torch-*,modernize-use-auto", "demo/train.cpp", "--", *flags)
+    printed = root.run(
+        "libtorch-tidy-clang-tidy", "--checks=-*,torch-*,modernize-use-auto", "demo/train.cpp", "--", *flags
+    )
     require("[torch-retained-graph]" in printed and "error" not in printed, "the bundled clang-tidy", printed)
 
     (root.folder / "work/demo/compile_flags.txt").write_text("\n".join(flags))

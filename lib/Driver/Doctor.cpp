@@ -46,8 +46,9 @@ void examineTools(const Options &Opts, Checklist &List) {
                               "; install libclang-common-" +
                               Twine(LLVM_VERSION_MAJOR) + "-dev");
   if (!fallbackSysroot().empty())
-    List.advise("C++ library", "this machine has no headers for it, so those in " +
-                                   fallbackSysroot() + " are used");
+    List.advise("C++ library",
+                "this machine has no headers for it, so those in " +
+                    fallbackSysroot() + " are used");
   const std::string Tidy = "clang-tidy-" + std::to_string(LLVM_VERSION_MAJOR);
   if (const auto Path = sys::findProgramByName(Tidy))
     List.found("clang-tidy", *Path + " can load the plugin");

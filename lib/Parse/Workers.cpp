@@ -11,8 +11,8 @@
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <cstring>
-#include <sys/syscall.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

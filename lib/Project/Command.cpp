@@ -69,9 +69,10 @@ std::vector<std::string> Command::arguments() const {
       "-D__forceinline=inline"};
   // A command's own sysroot comes later, and wins.
   if (!fallbackSysroot().empty())
-    append_range(Args, std::vector<std::string>{
-                           "--sysroot=" + fallbackSysroot(),
-                           "-idirafter/usr/local/include", "-idirafter/usr/include"});
+    append_range(Args,
+                 std::vector<std::string>{"--sysroot=" + fallbackSysroot(),
+                                          "-idirafter/usr/local/include",
+                                          "-idirafter/usr/include"});
   append_range(Args, Language);
   append_range(Args, Macros);
   for (const IncludeDir &Dir : Includes)

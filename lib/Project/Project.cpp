@@ -218,8 +218,10 @@ Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
     // The file whose flags it has borrowed may have nothing to do with
     // LibTorch.
     if (DB && !Listed)
-      erase_if(C.Language,
-               [&](StringRef Flag) { return isOlderStandard(Flag, Standard); });
+      erase_if(C.Language, [&](StringRef Flag) {
+        return isOlderStandard(Flag, Standard) || Flag == "-fno-rtti" ||
+               Flag == "-fno-exceptions";
+      });
     TorchInclude = Torch->Include;
     Torches.try_emplace(Torch->Include, *Torch);
   }

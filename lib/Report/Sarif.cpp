@@ -103,9 +103,10 @@ public:
         {"level", F.IsError ? "error" : rate(severityOf(F.Check)).Level},
         {"message", message(F.Message)},
         {"locations", Array{std::move(Place)}},
-        {"partialFingerprints", Object{{"libtorchTidyId/v1", F.Id},
-                          // The only one that GitHub reads.
-                          {"primaryLocationLineHash", F.Id + ":1"}}}};
+        {"partialFingerprints",
+         Object{{"libtorchTidyId/v1", F.Id},
+                // The only one that GitHub reads.
+                {"primaryLocationLineHash", F.Id + ":1"}}}};
 
     if (F.Where.File.empty())
       Result.erase("locations");

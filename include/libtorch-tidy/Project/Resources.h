@@ -18,7 +18,8 @@ std::string bundledFolder(const char *Name);
 
 /// The bundled C and C++ headers, if Clang finds none on this machine.
 const std::string &fallbackSysroot();
-/// The folders in it that Clang searches, in order, with Clang's own among them.
+/// The folders in it that Clang searches, in order, with Clang's own among
+/// them.
 std::vector<std::string> fallbackIncludes();
 
 } // namespace torchtidy

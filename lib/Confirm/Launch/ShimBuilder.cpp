@@ -113,7 +113,8 @@ std::string nodeTable(StringRef Header) {
   std::string Table;
   std::string Node;
   for (StringRef Line : split(Header, '\n')) {
-    if (Line.contains(" : public ") && Line.consume_front("struct TORCH_API ")) {
+    if (Line.contains(" : public ") &&
+        Line.consume_front("struct TORCH_API ")) {
       Node = Line.split(' ').first.str();
       Table += "NODE(" + Node + ")\n";
     } else if (Line.starts_with("};")) {
