@@ -96,7 +96,7 @@ def main() -> None:
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
         write_notices(tree / "share/doc/libtorch-tidy/third-party", args.llvm, args.torch)
         write_metadata(work / name / f"{name}.dist-info")
-        pack = [sys.executable, "-m", "wheel", "pack", work / name, "--dest-dir", work]
+        pack: list[str | Path] = [sys.executable, "-m", "wheel", "pack", work / name, "--dest-dir", work]
         subprocess.run(pack, check=True, stdout=subprocess.DEVNULL)
         [wheel] = work.glob("*.whl")
         check(wheel)
