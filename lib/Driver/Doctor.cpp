@@ -45,6 +45,12 @@ void examineTools(const Options &Opts, Checklist &List) {
     List.missing("Clang", "its headers are not in " + Resources +
                               "; install libclang-common-" +
                               Twine(LLVM_VERSION_MAJOR) + "-dev");
+  for (const char *Part :
+       {"/lib/libtorch-tidy.so", "/lib/libtorch-tidy-stub.so"})
+    if (const std::string Path = installationPrefix() + Part;
+        !sys::fs::exists(Path))
+      List.advise("installation",
+                  Path + " is missing; the plugin and 'run' need its folder");
   if (!fallbackSysroot().empty())
     List.advise("C++ library",
                 "this machine has no headers for it, so those in " +

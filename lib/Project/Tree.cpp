@@ -126,6 +126,8 @@ bool isBuildDir(const std::string &Dir) {
 bool isInstalled(const std::string &Dir) {
   return isTorchCopy(Dir) || exists(Dir + "/pyvenv.cfg") ||
          exists(Dir + "/conda-meta") ||
+         // Our own archive, unpacked in a checkout, has sources and headers.
+         StringRef(Dir).ends_with("/share/libtorch-tidy") ||
          is_contained({"site-packages", "node_modules"},
                       sys::path::filename(Dir));
 }

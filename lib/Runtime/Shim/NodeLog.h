@@ -11,6 +11,7 @@
 #define LIBTORCH_TIDY_RUNTIME_SHIM_NODELOG_H
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <utility>
