@@ -182,7 +182,7 @@ static bool shape_mismatch() {
 }
 
 static bool fragile_squeeze() {
-  auto scores = torch::tensor({0., 0.9, 0.1});
+  auto scores = torch::rand({3}) / 4 + torch::tensor({0., 0.6, 0.1});
   auto found = torch::nonzero(scores > 0.5).squeeze();
   return found[0].item<int64_t>() == 1;
 }

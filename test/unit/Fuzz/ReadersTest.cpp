@@ -35,7 +35,10 @@ constexpr StringLiteral TraceText = R"({"type":"process","version":1,"pid":7}
 {"type":"dtypes","site":1,"loss":true,"autocast":false,"arguments":[["self","float32",[2]],["target","float64",[2]]]}
 {"type":"bad-index","site":2,"message":"out of range","value":"9","position":"[1]","device":"cpu","low":0,"high":4}
 {"type":"holder","site":1,"storage_site":2,"paths":[{"module":0,"address":64,"frame_bytes":32,"offsets":[8,0]}]}
-{"type":"peak","device":"cpu","bytes":512,"steps":1,"memory":[[1,"cpu",1,1,512]]}
+{"type":"peak","device":"cpu","bytes":512,"ops":1,"steps":1,"memory":[[1,"cpu",1,1,512]]}
+{"type":"error","site":2,"hit":3,"arguments":[["self","Float",[2],"cpu"]],"steps":1,"forward":1,"node":"N","ending":"uncaught","message":"no","thrown_at":1}
+{"type":"non-finite","site":1,"nan":true,"dtype":"Float","cause":"computed","steps":1,"fate":"loss","fate_site":2,"fate_steps":1}
+{"type":"bad-loss","site":1,"caller":2,"steps":1,"nan":true}
 {"type":"corrupt-device","device":"cuda:0","message":"assert","recent":[1,2]}
 )";
 

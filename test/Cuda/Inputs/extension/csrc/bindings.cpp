@@ -5,11 +5,11 @@
 
 void blur_op(at::Tensor image) {
   const c10::cuda::CUDAGuard guard(image.device());
-  blur(image.data_ptr<float>(), 64, nullptr);
+  blur(image.data_ptr<float>(), 64, nullptr); // BUG: unchecked-layout
 }
 
 void sharpen_op(at::Tensor image) {
-  sharpen(image.data_ptr<float>(), 64, c10::cuda::getCurrentCUDAStream()); // BUG: missing-device-guard
+  sharpen(image.data_ptr<float>(), 64, c10::cuda::getCurrentCUDAStream()); // BUG: missing-device-guard unchecked-layout
 }
 
 TORCH_LIBRARY(filters, m) {
