@@ -202,6 +202,16 @@ void evaluation() {
   // CHECK-NEXT: alone: confirmed retained-graph line [[#@LINE-4]] Scores
 }
 
+// The line saves a mask that it never returns, but not in its first executions.
+// CHECK-LABEL: == saved-inside-later
+void savedInsideLater() {
+  Tensor W = weights();
+  std::vector<Tensor> Scores;
+  for (int Batch = 0; Batch < 40; ++Batch)
+    Scores.push_back(torch::dropout(W, 0.5, /*train=*/Batch >= 5).sum());
+  // CHECK-NEXT: alone: confirmed {{.*}} saved_bytes_per_step=16384
+}
+
 // CHECK-LABEL: == evaluation-total
 void evaluationTotal() {
   Tensor W = weights();
@@ -527,6 +537,7 @@ int main(int Argc, char **Argv) {
                       {"arenas", arenas},
                       {"no-origins", noOrigins},
                       {"evaluation", evaluation},
+                      {"saved-inside-later", savedInsideLater},
                       {"evaluation-total", evaluationTotal},
                       {"recurrent-state", recurrentState},
                       {"second-backward", secondBackward},

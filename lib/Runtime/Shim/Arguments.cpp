@@ -47,6 +47,22 @@ uint64_t Arguments::signature(size_t AtLeast) const {
   return Hash;
 }
 
+uint64_t Arguments::formOf(const at::RecordFunction &Call) const {
+  uint64_t Hash = signature(0);
+  auto Add = [&](uint64_t Part) { Hash = (Hash ^ Part) * 0x100000001b3; };
+  Add(c10::impl::tls_local_dispatch_key_set().excluded_.raw_repr());
+  for (const c10::IValue &Input : Call.inputs())
+    Add(Input.isBool()     ? Input.toBool()
+        : Input.isDouble() ? Input.toDouble() != 0
+                           : Input.isNone());
+  forEachTensor(Call.inputs(), [&](size_t, const at::Tensor &Tensor) {
+    bool IsPacked = isPlain(Tensor) && Tensor.layout() == c10::kStrided &&
+                    Tensor.is_contiguous();
+    Add(2 * IsPacked + Tensor.requires_grad());
+  });
+  return Hash | 1;
+}
+
 void Arguments::write(const at::RecordFunction &Call, Record &Into) const {
   auto Schema = Call.operator_schema();
   Into.field("autocast",

@@ -51,6 +51,9 @@ public:
   bool requireGrad() const { return RequireGrad; }
   /// Changes with the dtypes and ranks. 0 for fewer than `AtLeast` tensors.
   uint64_t signature(size_t AtLeast) const;
+  /// Also changes with whatever else may make an operation copy a tensor or
+  /// save another: layouts, gradients, flags and autocast. Never 0.
+  uint64_t formOf(const at::RecordFunction &Call) const;
   /// Adds the fields `arguments` and `autocast`.
   void write(const at::RecordFunction &Call, Record &Into) const;
 

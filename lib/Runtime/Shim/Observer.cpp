@@ -105,6 +105,18 @@ std::unique_ptr<at::ObserverContext> startScript(ThreadState &Thread) {
 
 std::unique_ptr<at::ObserverContext> onStart(const at::RecordFunction &Call);
 
+/// Of the results inside an operation, only those that outlive it matter: what
+/// a graph has saved, or the parts of a result such as a sparse tensor.
+bool mayKeepInnerResults(const at::RecordFunction &Call,
+                         const ThreadState &Thread, Site &Where) {
+  if (Where.KeepsInnerResults)
+    return true;
+  if (!Thread.Given.requireGrad() || !c10::GradMode::is_enabled())
+    return false;
+  const uint64_t Form = Thread.Given.formOf(Call);
+  return Where.WatchedForm.exchange(Form, std::memory_order_relaxed) != Form;
+}
+
 void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
   Site &Where = Thread.Stacks.currentSite(Call.name(), Thread.BackwardDepth);
   const bool Counts = isNewExecution(Thread, Where);
@@ -118,10 +130,7 @@ void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
   noteDeviceUse(Call.inputs().data(), Call.inputs().size(), Where);
   if (Thread.HasFailed)
     noteGoingOn(Thread);
-  // Of the results inside an operation, only those that outlive it matter: what
-  // a graph has saved, or the parts of a result such as a sparse tensor.
-  if (Hit > 2 && !Where.KeepsInnerResults &&
-      !(Thread.Given.requireGrad() && c10::GradMode::is_enabled()))
+  if (!mayKeepInnerResults(Call, Thread, Where) && Hit > 2)
     Thread.Inner.begin(onStart);
   if (isSearchingForNan())
     searchArguments(Call, Thread);

@@ -50,6 +50,8 @@ struct Site {
   std::atomic<bool> RejectedIndex{false};
   /// An operation inside it has made a storage that is not its result's.
   std::atomic<bool> KeepsInnerResults{false};
+  /// The form of the arguments when it was last watched making a graph.
+  std::atomic<uint64_t> WatchedForm{0};
   std::atomic<uint64_t> LastScriptCall{0};
   /// Whether the guard has checked its indices, and whether it ever could not.
   std::atomic<bool> Checked{false};
