@@ -37,8 +37,8 @@ def passes(command: list[str]) -> bool:
 
 
 def torch_flags(llvm: Path, build: Path, torch: Path) -> list[str]:
-    """Flags for the files that only the tests, the demo or `run` compile, with LibTorch precompiled."""
-    includes = [torch / "include", torch / "include/torch/csrc/api/include"]
+    """Flags for the files that only the tests, the demo, the wheel or `run` compile, with LibTorch precompiled."""
+    includes = [torch / "include", torch / "include/torch/csrc/api/include", llvm / "include"]
     flags = ["-std=c++20", "-DNDEBUG", *(f"-isystem{folder}" for folder in includes)]
     header = build / "lint-torch.h"
     header.write_text("#include <torch/torch.h>\n")

@@ -230,6 +230,7 @@ void variables() {
     return true;
   };
   // clang-format off
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it is the test.
   { Tensor First = torch::zeros({64}); Tensor Copy = First; Keep(Copy); }
   // CHECK-DAG: memory: line [[#@LINE-1]] First cpu
   { Tensor A = torch::zeros({64}), B = torch::ones({64}); Keep(A); Keep(B); }
