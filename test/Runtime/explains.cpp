@@ -134,7 +134,7 @@ void inAWorker() {
 void caughtThenFailed() {
   try {
     weights().view({7});
-  } catch (const c10::Error &) {
+  } catch (const std::exception &) {
     std::exit(4);
   }
   // CHECK-NEXT: alone: suspected uncaught-error line [[#@LINE-4]]
@@ -145,7 +145,7 @@ void caughtThenFailed() {
 void handled() {
   try {
     weights().view({7});
-  } catch (const c10::Error &) {
+  } catch (const std::exception &) {
     std::puts("handled");
   }
   train(weights(), 1);
