@@ -101,6 +101,8 @@ Values classify(const at::Tensor &Tensor, ThreadState &Thread) {
       return classifyAll<double>(Tensor);
   }
   OwnOperations Scope(Thread);
+  // Several for each of the program's operations would swamp its profile.
+  at::DisableRecordFunctionGuard Unrecorded;
   // Both extremes are NaN if any element is.
   return std::max(classify(Tensor.amin().item<double>()),
                   classify(Tensor.amax().item<double>()));

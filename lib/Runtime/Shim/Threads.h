@@ -69,7 +69,7 @@ struct ThreadState {
 ThreadState *currentThread();
 
 /// While one exists, the operations on its thread are the shim's own. They are
-/// not observed or profiled, record no graph and pass by the program's modes.
+/// not observed, record no graph and pass by the program's modes.
 class OwnOperations {
 public:
   explicit OwnOperations(ThreadState &Thread)
@@ -81,7 +81,6 @@ public:
 private:
   ThreadState &Thread;
   bool Before;
-  at::DisableRecordFunctionGuard Unrecorded;
   c10::impl::ExcludeDispatchKeyGuard Plain{
       c10::autograd_dispatch_keyset_with_ADInplaceOrView | c10::python_ks |
       c10::DispatchKeySet(c10::DispatchKey::Tracer)};
