@@ -20,7 +20,8 @@ except ValueError:
 torch, version, flags = installed.prefix, installed.version, installed.flags
 
 config.name = "libtorch-tidy"
-config.test_format = lit.formats.ShTest(execute_external=False)
+# What an earlier run left must not make a test pass.
+config.test_format = lit.formats.ShTest(execute_external=False, preamble_commands=["rm -rf %t %t.* %t-*"])
 config.suffixes = [".cpp", ".test"]
 config.excludes = ["Inputs", "unit", "gpu"]
 config.test_source_root = os.path.dirname(__file__)
