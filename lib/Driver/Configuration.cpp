@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
 #include "libtorch-tidy/Report/Rules.h"
+#include "libtorch-tidy/Support/Paths.h"
 
 #include "libtorch-tidy/Report/Display.h"
 #include "libtorch-tidy/Support/Files.h"
@@ -229,6 +230,13 @@ void Configuration::addModel(Model &M, StringRef Unit) {
 }
 
 Configuration::Fate Configuration::judge(Finding &F, StringRef Unit) {
+  // A named header is no mere part of its includers.
+  if (any_of(Self->Opts.Paths, [&](StringRef Named) {
+        return sys::path::filename(Named) ==
+                   sys::path::filename(F.Where.File) &&
+               realPath(Named) == realPath(F.Where.File);
+      }))
+    Unit = F.Where.File;
   if (!isEnabled(F.Check, Unit))
     return Fate::CheckOff;
   const ClangTidyOptions &O = Self->optionsFor(Unit);

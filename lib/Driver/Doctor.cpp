@@ -134,7 +134,7 @@ void examineProject(const Options &Opts, Checklist &List) {
     List.advise("project", Warning);
   StringSet<> Shown, Analysed;
   for (const Command &C : Files.Commands) {
-    if (C.Supporting)
+    if (C.Supporting || (C.IsContext && C.AnswersFor.empty()))
       continue;
     Analysed.insert(C.File);
     const bool IsCuda = C.isCuda();

@@ -32,9 +32,16 @@ static int listChecks(const Options &Opts, Configuration &Config) {
 }
 
 static Error checkEnabled(const Project &Files, Configuration &Config) {
-  const bool AnyEnabled = any_of(Files.Commands, [&](const Command &Unit) {
-    return !Unit.Supporting && Config.isAnyEnabled(Unit.File);
-  });
+  // A named launcher is parsed later, if its context calls it.
+  const auto IsAsked = [](const Command &C) {
+    return !C.Supporting && (!C.IsContext || !C.AnswersFor.empty());
+  };
+  const bool AnyEnabled =
+      none_of(Files.Commands, IsAsked) ||
+      any_of(Files.Commands, [&](const Command &C) {
+        return IsAsked(C) &&
+               Config.isAnyEnabled(C.IsContext ? C.AnswersFor[0] : C.File);
+      });
   Config.printWarnings(errs());
   if (Error E = Config.takeErrors())
     return E;

@@ -15,14 +15,6 @@ static bool definesMain(StringRef Text) {
   return Text.contains("\nint main(") || Text.contains("\nint main (");
 }
 
-/// Where nothing marks a project's top, it may be as far up as the user is.
-static std::string widestRoot(StringRef File) {
-  const std::string Root = projectRoot(File);
-  const std::string Here = realPath(absolutePath("."));
-  return !isProjectTop(Root) && isBelow(Root, Here) && Here != "/" ? Here
-                                                                   : Root;
-}
-
 bool Neighbours::any(const ir::UnitInfo &Unit, StringRef Key, Test Passes) {
   const std::string Own = realPath(Unit.Root->Name);
   const auto [Answer, New] = Known.try_emplace({Own, Key.str()});

@@ -21,8 +21,9 @@ using Fate = Configuration::Fate;
 /// it. Its finding is shown if the configuration of any of them wants it.
 class Filter : public Preferences {
 public:
-  Filter(const ir::Program &Linked, Configuration &Config)
-      : Config(Config), Others(Linked) {
+  Filter(const ir::Program &Linked, Configuration &Config,
+         function_ref<bool(StringRef)> IsReported)
+      : Config(Config), IsReported(IsReported), Others(Linked) {
     for (const ir::UnitInfo &Unit : Linked.units())
       for (const ir::Symbol *S : Unit.Symbols)
         UnitsWith[S->Decl->Where.File].insert(Unit.Root->Name);
@@ -33,6 +34,8 @@ public:
   }
 
   bool accept(Finding &F, StringRef Unit) override {
+    if (!IsReported(F.Where.File))
+      return false;
     Fate Best = Config.judge(F, Unit);
     for (const StringRef Other : UnitsWith[F.Where.File])
       if (Best > Fate::NoLint)
@@ -54,6 +57,7 @@ public:
 
 private:
   Configuration &Config;
+  function_ref<bool(StringRef)> IsReported;
   Neighbours Others;
   StringMap<SetVector<StringRef>> UnitsWith;
 };
@@ -61,7 +65,7 @@ private:
 class Review {
 public:
   Review(ArrayRef<Input> Inputs, Configuration &Config)
-      : Config(Config), Compared(Inputs) {}
+      : Config(Config), IsReported(reportedFiles(Inputs)), Compared(Inputs) {}
 
   /// Runs every check on one of the ways in which the project is built.
   void add(StringRef Macros, const ir::Program &Linked,
@@ -71,6 +75,7 @@ public:
 
 private:
   Configuration &Config;
+  std::function<bool(StringRef)> IsReported;
   size_t Programs = 0;
   bool Assumes = false;
   Comparison Compared;
@@ -129,7 +134,7 @@ static Model modelFor(const ir::Program &Linked, Configuration &Config) {
 
 void Review::add(StringRef Macros, const ir::Program &Linked,
                  const Examination &Seen) {
-  Filter Wishes(Linked, Config);
+  Filter Wishes(Linked, Config, IsReported);
   std::vector<Finding> All;
   for (const Check &C : allChecks())
     append_range(All, findingsOf(C, Linked, Seen, Wishes));

@@ -13,7 +13,9 @@
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -121,6 +123,13 @@ void Session::summarise(const Results &All, unsigned Fixed) const {
     errs() << countOf(OnNotes, "more fix")
            << " might change results; read the notes, then apply with "
               "--fix-notes\n";
+  StringSet<> Context;
+  for (const Input &In : Inputs)
+    if (In.IsContext && !In.failed())
+      Context.insert(In.file());
+  if (!Context.empty())
+    errs() << "Calls were followed through "
+           << countOf(Context.size(), "other file") << '\n';
   printAccount(All.Tensors, errs());
   if (!AssumedTorch.empty())
     errs() << "No LibTorch was found, so " << AssumedTorch
@@ -136,7 +145,7 @@ int Session::finish(json::Object Extra, Cache *Store) {
   });
   Wanted.apply(All, link(Inputs), Sources);
   if (const bool Exports = !Opts.ExportFixes.empty(); Exports || Opts.Fix) {
-    dropForeignFixes(Findings, Wanted.scope());
+    dropForeignFixes(Findings, Wanted.scope(), reportedFiles(Inputs));
     if (Store)
       dropBrokenFixes(Findings, Exports || Opts.FixNotes, Inputs, Opts, *Store);
   }
@@ -171,6 +180,13 @@ int Session::finish(json::Object Extra, Cache *Store) {
                                   : HasFindings;
   Config.printWarnings(errs());
   printGaps(All.Files, errs());
+  for (const Input &In : Inputs)
+    if (In.IsContext && In.failed())
+      WithColor::warning(errs(), "libtorch-tidy")
+          << printable("calls through '" + displayPath(In.file()) +
+                       "' were not followed: " +
+                       In.Unit->Root->attribute(FailureLabel).str())
+          << '\n';
   Wanted.printWarnings(errs());
   if (Failures)
     Status = fail(std::move(Failures));

@@ -82,6 +82,7 @@ static json::Object describeUnit(const Input &In) {
       {"supporting", In.Supporting},   {"commands", In.Commands},
       {"assumptions", In.Assumptions}, {"keys", In.Keys},
       {"headers", texts(In.Headers)},  {"untried", std::move(Untried)},
+      {"context", In.IsContext},       {"answers_for", texts(In.AnswersFor)},
       {"reads", texts(Reads)},         {"ir", Packed.serialise()}};
 }
 
@@ -178,6 +179,8 @@ namespace {
 
 struct ShardUnit {
   bool Supporting = false;
+  bool IsContext = false;
+  std::vector<std::string> AnswersFor;
   std::vector<FlagSet> Commands;
   std::vector<std::string> Keys;
   std::vector<std::string> Reads;
@@ -219,6 +222,8 @@ struct Shard {
 bool fromJSON(const json::Value &V, ShardUnit &U, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("supporting", U.Supporting) && O.map("ir", U.IR) &&
+         O.mapOptional("context", U.IsContext) &&
+         O.mapOptional("answers_for", U.AnswersFor) &&
          O.mapOptional("commands", U.Commands) &&
          O.mapOptional("keys", U.Keys) && O.mapOptional("reads", U.Reads) &&
          O.mapOptional("assumptions", U.Assumptions) &&
@@ -252,6 +257,9 @@ Expected<Input> unpack(const ShardUnit &U, const Shard &S) {
   if (!In)
     return In;
   In->Supporting = U.Supporting;
+  In->IsContext = U.IsContext;
+  for (const std::string &Path : U.AnswersFor)
+    In->AnswersFor.push_back(S.here(Path));
   In->Commands = U.Commands;
   In->Assumptions = U.Assumptions;
   for (Assumption &A : In->Assumptions)

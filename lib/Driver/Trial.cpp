@@ -22,11 +22,14 @@ static void dropFix(Finding &F) {
 }
 
 void dropForeignFixes(MutableArrayRef<Finding> Findings,
-                      ArrayRef<std::string> Paths) {
+                      ArrayRef<std::string> Paths,
+                      function_ref<bool(StringRef)> IsReported) {
   StringMap<StringRef> Reasons;
   const auto IsForeign = [&](const Edit &E) {
     const auto [Why, New] = Reasons.try_emplace(E.File);
-    if (New && !(Why->second = whyNotOwn(E.File, Paths)).empty())
+    if (New && !(Why->second = IsReported(E.File) ? whyNotOwn(E.File, Paths)
+                                                  : "it was not named")
+                    .empty())
       WithColor::warning(errs(), "libtorch-tidy")
           << printable(displayPath(E.File)) << " gets no fixes, because "
           << Why->second << '\n';

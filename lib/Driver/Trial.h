@@ -9,9 +9,11 @@
 namespace torchtidy::driver {
 
 /// Takes from the findings the fixes that would edit a file outside the
-/// projects of `Paths`, and warns of each such file.
+/// projects of `Paths`, or one that is not reported on. Warns of each such
+/// file.
 void dropForeignFixes(llvm::MutableArrayRef<Finding> Findings,
-                      llvm::ArrayRef<std::string> Paths);
+                      llvm::ArrayRef<std::string> Paths,
+                      llvm::function_ref<bool(llvm::StringRef)> IsReported);
 
 /// Parses each input that a fix would change, with the fixed text in memory.
 /// Takes from the findings the fixes that add an error, and warns of each.

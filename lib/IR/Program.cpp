@@ -1,8 +1,8 @@
 //===- Program.cpp - Units linked into a program --------------------------===//
 
 #include "libtorch-tidy/IR/Program.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -55,15 +55,6 @@ Program::Program(ArrayRef<const Unit *> Inputs) {
   }
 }
 
-/// The number of leading path components that two files share.
-static int closeness(StringRef A, StringRef B) {
-  const auto Begin = sys::path::begin(A);
-  return static_cast<int>(
-      std::distance(Begin, std::mismatch(Begin, sys::path::end(A),
-                                         sys::path::begin(B), sys::path::end(B))
-                               .first));
-}
-
 const Symbol *Program::resolve(StringRef Key, const UnitInfo &From) const {
   if (const Symbol *Own = From.ByKey.lookup(Key))
     return Own;
@@ -71,14 +62,14 @@ const Symbol *Program::resolve(StringRef Key, const UnitInfo &From) const {
   if (It == Exported.end())
     return nullptr;
   const Symbol *Best = nullptr;
-  int BestScore = -1;
+  size_t BestScore = 0;
   bool Tied = false;
   for (const Symbol *S : It->second) {
     // Two units with `main` never link together.
     if ((From.Main && S->Home->Main) || From.Apart.contains(S->Home))
       continue;
-    const int Score = closeness(From.Root->Name, S->Home->Root->Name);
-    if (Score > BestScore) {
+    const size_t Score = closeness(From.Root->Name, S->Home->Root->Name);
+    if (!Best || Score > BestScore) {
       Best = S;
       BestScore = Score;
       Tied = false;

@@ -1,1 +1,1 @@
-torchtidy_library(TorchTidyLex RawTokens.cpp DEPS ClangLibraries)
+torchtidy_library(TorchTidyLex Outline.cpp RawTokens.cpp DEPS ClangLibraries)

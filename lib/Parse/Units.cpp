@@ -27,6 +27,8 @@ Expected<Input> Input::from(const Entry &Parsed) {
 
 void Input::describe(const Command &C) {
   Supporting = C.Supporting;
+  IsContext = C.IsContext;
+  AnswersFor = C.AnswersFor;
   Commands.clear();
   Assumptions.clear();
   if (C.Assumed)
@@ -51,6 +53,25 @@ void addInput(std::vector<Input> &Inputs, Input In) {
   append_range(Same->Keys, In.Keys);
   append_range(Same->Sources, In.Sources);
   append_range(Same->Reads, In.Reads);
+}
+
+std::function<bool(StringRef)> reportedFiles(ArrayRef<Input> Inputs) {
+  if (none_of(Inputs, [](const Input &In) { return In.IsContext; }))
+    return [](StringRef) { return true; };
+  StringSet<> Named;
+  for (const Input &In : Inputs) {
+    for (const std::string &Header : In.AnswersFor)
+      Named.insert(Header);
+    if (In.IsContext)
+      continue;
+    Named.insert(In.file());
+    for (const ir::Node *Decl : In.Unit->Root->Children)
+      ir::walk(*Decl, [&](const ir::Node &N) { Named.insert(N.Where.File); });
+  }
+  StringSet<> Real;
+  for (const StringRef File : Named.keys())
+    Real.insert(realPath(File));
+  return [Real](StringRef File) { return Real.contains(realPath(File)); };
 }
 
 bool Input::failed() const {

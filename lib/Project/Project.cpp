@@ -9,6 +9,7 @@
 #include "libtorch-tidy/Project/Flags.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -65,6 +66,27 @@ Expected<TorchInstall> Project::torchFor(const Command &C, const Database *DB) {
   return *DefaultTorch;
 }
 
+/// Adds the flags of the nearest `compile_flags.txt`, as clangd would.
+static void addListedFlags(Command &C, StringRef File) {
+  for (StringRef Dir = parent_path(File); !Dir.empty(); Dir = parent_path(Dir))
+    if (const std::string List = (Dir + "/compile_flags.txt").str();
+        sys::fs::exists(List)) {
+      Expected<std::string> Text = readInput(List);
+      std::vector<std::string> Flags;
+      if (!Text)
+        C.Unread.push_back("cannot read '" + List +
+                           "': " + toString(Text.takeError()));
+      else
+        for (const StringRef Line : split(*Text, '\n'))
+          if (!Line.trim().empty())
+            Flags.push_back(Line.trim().str());
+      C.Directory = Dir;
+      C.FlagFiles.push_back(List);
+      addUserFlags(C, Flags);
+      return;
+    }
+}
+
 std::vector<Command> Project::commandsFor(const std::string &File,
                                           const Database *DB) {
   std::vector<Command> All;
@@ -72,6 +94,8 @@ std::vector<Command> Project::commandsFor(const std::string &File,
     All = DB->commands(present(File), Scanner);
   if (All.empty())
     All.push_back({File, absolutePath(".")});
+  if (!Asked.Flags && !DB)
+    addListedFlags(All.front(), present(File));
   if (!Asked.Flags && !(DB && DB->lists(present(File)))) {
     const Command Borrowed = All.front();
     All.clear();
@@ -372,18 +396,30 @@ Error Project::plan() {
           return E;
     return Error::success();
   }
+  // By their project and database.
+  MapVector<std::pair<std::string, const Database *>, std::vector<std::string>,
+            std::map<std::pair<std::string, const Database *>, unsigned>>
+      Named;
   for (const std::string &Given :
        Asked.Paths.empty() ? std::vector<std::string>{"."} : Asked.Paths) {
     const std::string Path = absolutePath(Given);
     const bool IsFolder = sys::fs::is_directory(Path);
-    Root = IsFolder ? Path : projectRoot(Path);
+    Root = IsFolder  ? Path
+           : Earlier ? Earlier->before(widestRoot(present(Path)))
+                     : widestRoot(Path);
     Expected<const Database *> DB = databaseFor(present(Path));
     if (!DB)
       return DB.takeError();
-    if (Error E = IsFolder ? addFolder(Path, *DB)
-                  : isFragment(Path) && sys::fs::exists(Path)
-                      ? addFragment(Path, *DB)
-                      : addFile(Path, *DB, /*Named=*/true))
+    if (!IsFolder)
+      Named[{Root, *DB}].push_back(Path);
+    if (Error E = IsFolder             ? addFolder(Path, *DB)
+                  : isSourceFile(Path) ? addFile(Path, *DB, /*Named=*/true)
+                                       : Error::success())
+      return E;
+  }
+  for (const auto &[Home, Files] : Named) {
+    Root = Home.first;
+    if (Error E = addSurroundings(Files, Home.second))
       return E;
   }
   if (!Commands.empty())

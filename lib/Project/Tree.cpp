@@ -69,6 +69,20 @@ std::string projectRoot(StringRef Path) {
   return Root.str();
 }
 
+std::string widestRoot(StringRef Path) {
+  const std::string Root = projectRoot(Path), Here = absolutePath(".");
+  SmallString<64> Home, Temporary;
+  sys::path::home_directory(Home);
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
+  const auto HoldsAll = [&](StringRef Dir) {
+    return Here == Dir || isBelow(Dir, Here);
+  };
+  return isProjectTop(Root) || !isBelow(realPath(Root), realPath(Here)) ||
+                 Here == "/" || HoldsAll(Home) || HoldsAll(Temporary)
+             ? Root
+             : Here;
+}
+
 static bool isTorchCopy(const std::string &Dir) {
   return exists(Dir + "/include/ATen/ATen.h") || exists(Dir + "/ATen/ATen.h") ||
          exists(Dir + "/aten/src/ATen/ATen.h");

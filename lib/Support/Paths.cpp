@@ -13,6 +13,14 @@ bool isBelow(StringRef Path, StringRef Dir) {
   return Path.consume_front(Dir.rtrim('/')) && Path.starts_with("/");
 }
 
+size_t closeness(StringRef A, StringRef B) {
+  const auto Begin = sys::path::begin(A);
+  return std::distance(Begin,
+                       std::mismatch(Begin, sys::path::end(A),
+                                     sys::path::begin(B), sys::path::end(B))
+                           .first);
+}
+
 std::string absolutePath(StringRef Path, StringRef Base) {
   SmallString<256> Whole(sys::path::is_absolute(Path) ? "" : Base);
   sys::path::append(Whole, Path);

@@ -40,12 +40,19 @@ struct Input {
   /// The files that the parse read, and those that it looked for in vain.
   std::vector<std::string> Reads;
   // As in `Command`.
+  bool IsContext = false;
+  std::vector<std::string> AnswersFor;
   std::vector<std::string> Headers;
   std::vector<std::pair<std::string, unsigned>> Untried;
 };
 
 /// One that repeats an earlier input only adds to what is known of that.
 void addInput(std::vector<Input> &Inputs, Input In);
+
+/// Says whether a run on `Inputs` reports on a file: it does unless only the
+/// context of the named files has it.
+std::function<bool(llvm::StringRef)>
+reportedFiles(llvm::ArrayRef<Input> Inputs);
 
 /// A digest of a file's name and flags, the same wherever the checkout is.
 std::string keyOf(const Command &C);

@@ -81,6 +81,10 @@ struct Command {
   std::vector<std::string> TorchHeaders;
   /// It is parsed only for the functions that other files call.
   bool Supporting = false;
+  /// It is parsed only because it bears on the files that were named.
+  bool IsContext = false;
+  /// The named headers that are read through it.
+  std::vector<std::string> AnswersFor;
   /// The contents to parse in place of those files'. The result is then only
   /// good for its errors, which include those in the libraries' templates.
   std::optional<std::map<std::string, std::string>> Unsaved;

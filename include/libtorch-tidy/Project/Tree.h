@@ -26,6 +26,9 @@ bool isProjectTop(llvm::StringRef Dir);
 /// The folder that holds the project in which `Path` lies: the repository, or
 /// else the outermost of the enclosing folders that have a build file.
 std::string projectRoot(llvm::StringRef Path);
+/// Where nothing marks a project's top, it may be as far up as the user is,
+/// short of a home or temporary folder.
+std::string widestRoot(llvm::StringRef Path);
 
 /// A build made in the source folder does not turn that into either of these.
 bool isConfigured(const std::string &Dir);

@@ -10,6 +10,9 @@ namespace torchtidy {
 
 bool isBelow(llvm::StringRef Path, llvm::StringRef Dir);
 
+/// The number of leading components that two paths share.
+size_t closeness(llvm::StringRef A, llvm::StringRef B);
+
 /// Absolute and without `.` or `..`. `Base` defaults to the working directory.
 std::string absolutePath(llvm::StringRef Path, llvm::StringRef Base = {});
 

@@ -70,14 +70,17 @@ static bool mayHideTorch(const Input &In, ProjectText &Text) {
   return Names.QualifiedTensor && !Names.Torch;
 }
 
-/// `Units` are the variants of one file.
-static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
-                           ProjectText &Text) {
-  FileReport R{Units[0]->file().str()};
+/// `Units` are the variants of `File`, or its includers.
+static FileReport reportOn(StringRef File, ArrayRef<const Input *> Units,
+                           ArrayRef<Gap> Gaps, ProjectText &Text) {
+  FileReport R{File.str()};
   Messages Causes, Others;
   std::map<StringRef, std::vector<std::string>> ByReason;
   for (const Gap &G : Gaps) {
-    if (!is_contained(Units, G.Unit))
+    const StringRef Holder = G.Code.Lines.File;
+    if (is_contained(G.Unit->AnswersFor, Holder)
+            ? Holder != File
+            : G.Unit->file() != File || !is_contained(Units, G.Unit))
       continue;
     R.Covered = Coverage::Partial;
     // What has no error of its own may follow from any.
@@ -104,7 +107,8 @@ static FileReport reportOn(ArrayRef<const Input *> Units, ArrayRef<Gap> Gaps,
       Absent.insert(describeAbsence(*N));
     for (const ir::Node *N : In->remarks(StandInLabel))
       StandIns.insert(describeAbsence(*N));
-    if (!Cut && !In->isAssumed() && (Cut = cutShort(*In, Text))) {
+    if (!Cut && !In->isAssumed() && In->file() == File &&
+        (Cut = cutShort(*In, Text))) {
       Causes.insert(Cut->Name.str());
       R.Skipped.emplace_back();
       R.Covered = Coverage::Partial;
@@ -223,12 +227,16 @@ static std::string advise(ArrayRef<Gap> Gaps, ArrayRef<AbsentLibrary> Absent) {
 
 void takeAccount(ArrayRef<Input> Inputs, ArrayRef<analysis::Skipped> Skipped,
                  Configuration &Config, ProjectText &Text, Results &Into) {
+  // A named header has the units that include it.
   std::map<StringRef, std::vector<const Input *>> ByFile;
-  for (const Input &In : Inputs)
+  for (const Input &In : Inputs) {
     // Launches are checked in files that know nothing of LibTorch.
-    if (!In.Supporting || isCudaFile(In.file()))
+    if (!In.IsContext && (!In.Supporting || isCudaFile(In.file())))
       ByFile[In.file()].push_back(&In);
-  std::vector<const Input *> Checked;
+    for (const StringRef Header : In.AnswersFor)
+      ByFile[Header].push_back(&In);
+  }
+  SetVector<const Input *> Checked;
   std::set<std::string> Configurations;
   for (auto &[File, Units] : ByFile) {
     // The order of shards must not change the account.
@@ -237,16 +245,16 @@ void takeAccount(ArrayRef<Input> Inputs, ArrayRef<analysis::Skipped> Skipped,
              std::pair(B->isAssumed(), B->Hash);
     });
     if (Config.isAnyEnabled(File))
-      append_range(Checked, Units);
+      Checked.insert(Units.begin(), Units.end());
   }
   for (const Input *In : Checked)
     for (const Assumption &A : In->Assumptions)
       Configurations.insert(A.Configuration);
 
-  Ledger Books = drawUpLedger(Checked, Skipped, Text);
+  Ledger Books = drawUpLedger(Checked.getArrayRef(), Skipped, Text);
   for (const auto &[File, Units] : ByFile)
     Into.Files.push_back(Config.isAnyEnabled(File)
-                             ? reportOn(Units, Books.Gaps, Text)
+                             ? reportOn(File, Units, Books.Gaps, Text)
                              : FileReport{File.str(),
                                           Coverage::Unchecked,
                                           {"no check is on for it"}});
@@ -256,7 +264,7 @@ void takeAccount(ArrayRef<Input> Inputs, ArrayRef<analysis::Skipped> Skipped,
     if (G.IsFunction)
       Tensors.Unread.push_back(G.Code);
   Tensors.Inactive = std::move(Books.Inactive);
-  Tensors.Absent = absentFrom(Checked);
+  Tensors.Absent = absentFrom(Checked.getArrayRef());
   append_range(Tensors.Configurations, Configurations);
   Tensors.Advice = advise(Books.Gaps, Tensors.Absent);
 }

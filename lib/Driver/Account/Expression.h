@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_EXPRESSION_H
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_EXPRESSION_H
 
-#include "Outline.h"
+#include "libtorch-tidy/Lex/Outline.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <optional>
 

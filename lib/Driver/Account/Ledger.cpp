@@ -112,6 +112,8 @@ public:
   void add(const Input &In, const Readings &All) {
     const Standing Unit(In);
     for (const auto &[File, R] : All) {
+      if (In.IsContext && !is_contained(In.AnswersFor, File->Path))
+        continue;
       const auto [Known, New] = Pieces.insert({File, {}});
       if (New)
         for (const TextDeclaration &D : File->Code.Declarations)

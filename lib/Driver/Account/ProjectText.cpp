@@ -116,13 +116,6 @@ const TextDeclaration *FileText::declarationAt(unsigned Offset) const {
              : nullptr;
 }
 
-StringRef includedBy(ArrayRef<TextToken> Line) {
-  if (Line[0].Text != "include" || Line.size() < 2 || Line[1].IsWord)
-    return "";
-  const char *Begin = Line[1].Text.begin();
-  return StringRef(Begin, Line.back().Text.end() - Begin).trim("\"<>");
-}
-
 bool FileText::isIncludedBy(ArrayRef<TextToken> Line) const {
   StringRef Name = includedBy(Line);
   Name = Name.substr(Name.contains("./") ? Name.rfind("./") + 2 : 0);

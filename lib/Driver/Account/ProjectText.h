@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_PROJECTTEXT_H
 #define LIBTORCH_TIDY_LIB_DRIVER_ACCOUNT_PROJECTTEXT_H
 
-#include "Outline.h"
+#include "libtorch-tidy/Lex/Outline.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 #include "llvm/ADT/StringSet.h"
 #include <deque>
@@ -56,9 +56,6 @@ struct FileText {
   /// The names that its conditionals and its macros use.
   llvm::StringSet<> InDirectives;
 };
-
-/// The header that `Directive` includes, as it is spelled; else empty.
-llvm::StringRef includedBy(llvm::ArrayRef<TextToken> Directive);
 
 class ProjectText {
 public:

@@ -26,25 +26,6 @@ static bool isClassHead(const TextDeclaration &D, const FileText &File) {
          &All[(&D)[1].Owners.back()] == &D;
 }
 
-StringRef classOf(const TextDeclaration &D) {
-  if (!D.Class.empty())
-    return D.Class;
-  const std::vector<StringRef> Names = D.names();
-  ArrayRef<TextToken> Before = D.head().take_until([&](const TextToken &T) {
-    return Names.empty() || T.Text.data() == Names[0].data();
-  });
-  Before = Before.drop_back(!Before.empty() && Before.back() == "~");
-  if (Before.empty() || Before.back().Text != "::")
-    return "";
-  int Angles = 0;
-  for (const TextToken &T : reverse(Before.drop_back())) {
-    if (!Angles && T.Text != ">" && T.Text != ">>")
-      return T.IsWord ? T.Text : "";
-    Angles += int{T == ">"} + 2 * int{T == ">>"} - int{T == "<"};
-  }
-  return "";
-}
-
 TensorWords::TensorWords(ArrayRef<const FileText *> Files) {
   for (const FileText *File : Files)
     learnOfTensor(*File);

@@ -26,9 +26,6 @@ enum class Sign : uint8_t {
 /// What a declaration has directly in each arm, and under null in none.
 using SignsByArm = llvm::SmallMapVector<const Arm *, Sign, 2>;
 
-/// The class that it is in, or that its name is qualified with.
-llvm::StringRef classOf(const TextDeclaration &D);
-
 class TensorWords {
 public:
   explicit TensorWords(llvm::ArrayRef<const FileText *> Files);

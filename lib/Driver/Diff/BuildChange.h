@@ -9,8 +9,8 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDCHANGE_H
 #define LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDCHANGE_H
 
-#include "Outline.h"
 #include "Snapshot.h"
+#include "libtorch-tidy/Lex/Outline.h"
 #include "libtorch-tidy/Parse/Units.h"
 #include "libtorch-tidy/Report/SourceFiles.h"
 

@@ -3,7 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDMACROS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_DIFF_BUILDMACROS_H
 
-#include "Outline.h"
+#include "libtorch-tidy/Lex/Outline.h"
 #include "libtorch-tidy/Project/Command.h"
 
 namespace torchtidy::driver {

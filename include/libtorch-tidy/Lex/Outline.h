@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LIBTORCH_TIDY_LIB_DRIVER_OUTLINE_H
-#define LIBTORCH_TIDY_LIB_DRIVER_OUTLINE_H
+#ifndef LIBTORCH_TIDY_LEX_OUTLINE_H
+#define LIBTORCH_TIDY_LEX_OUTLINE_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -58,6 +58,12 @@ struct Outline {
   bool IsOpen = false;
 };
 
+/// The class that it is in, or that its name is qualified with.
+llvm::StringRef classOf(const TextDeclaration &D);
+
+/// The header that `Directive` includes, as it is spelled; else empty.
+llvm::StringRef includedBy(llvm::ArrayRef<TextToken> Directive);
+
 } // namespace torchtidy::driver
 
-#endif // LIBTORCH_TIDY_LIB_DRIVER_OUTLINE_H
+#endif // LIBTORCH_TIDY_LEX_OUTLINE_H

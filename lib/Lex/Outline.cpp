@@ -1,6 +1,6 @@
 //===- Outline.cpp - A file's declarations, from its tokens alone ---------===//
 
-#include "Outline.h"
+#include "libtorch-tidy/Lex/Outline.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -178,6 +178,32 @@ std::string TextDeclaration::qualifiedName() const {
        At - Tokens.begin() >= 2 && At[-1] == "::" && At[-2].IsWord; At -= 2)
     Name.insert(0, At[-2].Text.str() + "::");
   return Scope + Name;
+}
+
+StringRef classOf(const TextDeclaration &D) {
+  if (!D.Class.empty())
+    return D.Class;
+  const std::vector<StringRef> Names = D.names();
+  ArrayRef<TextToken> Before = D.head().take_until([&](const TextToken &T) {
+    return Names.empty() || T.Text.data() == Names[0].data();
+  });
+  Before = Before.drop_back(!Before.empty() && Before.back() == "~");
+  if (Before.empty() || Before.back().Text != "::")
+    return "";
+  int Angles = 0;
+  for (const TextToken &T : reverse(Before.drop_back())) {
+    if (!Angles && T.Text != ">" && T.Text != ">>")
+      return T.IsWord ? T.Text : "";
+    Angles += int{T == ">"} + 2 * int{T == ">>"} - int{T == "<"};
+  }
+  return "";
+}
+
+StringRef includedBy(ArrayRef<TextToken> Line) {
+  if (Line[0].Text != "include" || Line.size() < 2 || Line[1].IsWord)
+    return "";
+  const char *Begin = Line[1].Text.begin();
+  return StringRef(Begin, Line.back().Text.end() - Begin).trim("\"<>");
 }
 
 } // namespace torchtidy::driver

@@ -1,0 +1,266 @@
+//===- Linkage.cpp - Which sources call which, by their text --------------===//
+
+#include "Linkage.h"
+#include "libtorch-tidy/Lex/Outline.h"
+#include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using sys::path::filename;
+
+namespace torchtidy::driver {
+
+static bool isInWord(char C) { return isAlnum(C) || C == '_' || !isASCII(C); }
+
+Linkage::Linkage(const Tree &Project) {
+  for (const std::string &Path : concat<const std::string>(
+           Project.Sources, Project.Headers, Project.Fragments))
+    ByName[filename(Path)].push_back(&All.emplace_back(File{Path}));
+}
+
+Linkage::File &Linkage::file(StringRef Path) {
+  SmallVector<File *, 1> &Namesakes = ByName[filename(Path)];
+  for (File *F : Namesakes)
+    if (F->Path == Path || realPath(F->Path) == realPath(Path))
+      return *F;
+  return *Namesakes.emplace_back(&All.emplace_back(File{Path.str()}));
+}
+
+bool Linkage::mayHave(File &F, StringRef Word) {
+  const auto Bit = [&](StringRef W) { return xxh3_64bits(W) % F.Words.size(); };
+  if (F.Words.empty()) {
+    const std::string Text = readFile(F.Path);
+    F.Words.resize(std::min<size_t>(4 * Text.size() + 1, 1 << 20));
+    for (StringRef Rest = Text; !(Rest = Rest.drop_until(isInWord)).empty();) {
+      const StringRef Found = Rest.take_while(isInWord);
+      F.Words.set(Bit(Found));
+      Rest = Rest.drop_front(Found.size());
+    }
+  }
+  return Word.empty() || F.Words.test(Bit(Word));
+}
+
+/// Keeps those of `Some` that are nearest to `Path`.
+template <class Set> static void keepNearest(Set &Some, StringRef Path) {
+  size_t Best = 0;
+  for (const auto *F : Some)
+    Best = std::max(Best, closeness(F->Path, Path));
+  Some.remove_if(
+      [&](const auto *F) { return closeness(F->Path, Path) < Best; });
+}
+
+Linkage::Files Linkage::resolve(StringRef Spelling, const File &Includer) {
+  const std::string Beside =
+      absolutePath(Spelling, sys::path::parent_path(Includer.Path));
+  const StringRef Tail =
+      Spelling.substr(Spelling.contains("./") ? Spelling.rfind("./") + 2 : 0);
+  Files Found;
+  for (File *F : ByName.lookup(filename(Spelling))) {
+    if (F->Path == Beside)
+      return {&F, &F + 1};
+    if (StringRef(F->Path).ends_with(("/" + Tail).str()))
+      Found.insert(F);
+  }
+  keepNearest(Found, Includer.Path);
+  return Found;
+}
+
+static std::string keyOf(const TextDeclaration &D, StringRef Name) {
+  StringRef Owner = classOf(D);
+  if (Owner.empty() && (Owner = D.Scope).consume_back("::"))
+    Owner = Owner.substr(Owner.rfind(':') + 1);
+  return (Owner + "::" + Name).str();
+}
+
+/// Whether it says that a function or a variable is defined somewhere else.
+static bool onlyDeclares(const TextDeclaration &D) {
+  const auto Has = [&](StringRef Word) {
+    return any_of(D.Tokens, [&](const TextToken &T) {
+      return T == Word && T.Depth == D.Tokens[0].Depth;
+    });
+  };
+  return !Has("{") && (!Has("=") || Has("operator")) &&
+         (Has("(") || Has("extern") || (Has("static") && !D.Class.empty()));
+}
+
+const Linkage::Summary &Linkage::summary(File &F) {
+  if (F.Read)
+    return *F.Read;
+  Summary &S = F.Read.emplace();
+  const std::string Text = readFile(F.Path);
+  const Outline Code(Text);
+  const auto Use = [](ArrayRef<TextToken> Tokens, StringSet<> &Into) {
+    for (const TextToken &T : Tokens)
+      if (T.IsWord)
+        Into.insert(T.Text);
+  };
+  for (const ArrayRef<TextToken> Line : Code.Directives)
+    if (const StringRef Header = includedBy(Line); Header.empty())
+      Use(Line, S.Used);
+    else
+      S.Includes.set_union(resolve(Header, F));
+  for (const auto [Index, D] : enumerate(Code.Declarations)) {
+    const ArrayRef<TextToken> Head = D.head();
+    if (Index + 1 < Code.Declarations.size() &&
+        is_contained(Code.Declarations[Index + 1].Owners, Index)) {
+      Use(Head.drop_until([](const TextToken &T) { return T == ":"; }),
+          S.Bases);
+      continue;
+    }
+    if (!D.Class.empty() &&
+        (is_contained(Head, "virtual") || is_contained(Head, "override")))
+      S.Polymorphic.insert(D.Class);
+    const bool Declares = onlyDeclares(D);
+    // A macro's call looks like a declaration, and its arguments are uses.
+    const std::vector<StringRef> Names = D.names();
+    if (!Declares || Names.empty() || Head[0].Text == Names[0])
+      Use(D.Tokens, S.Used);
+    for (const StringRef Name : Names) {
+      const std::string Key = keyOf(D, Name);
+      if (Declares) {
+        S.Declared.insert(Key);
+        if (!D.Class.empty())
+          S.Members.insert(Key);
+      } else if (Key == "::main") {
+        S.HasMain = true;
+      } else if (D.Class.empty()) {
+        S.Defined.insert(Key);
+        if (!is_contained(Head, "static"))
+          S.Exported.insert(Key);
+      }
+    }
+  }
+  return S;
+}
+
+Linkage::Files Linkage::having(StringRef Key, StringSet<> Summary::*Set) {
+  const auto [Owner, Name] = Key.split("::");
+  Files Found;
+  for (File &F : All)
+    if (mayHave(F, Name) && mayHave(F, Owner) &&
+        (summary(F).*Set).contains(Key))
+      Found.insert(&F);
+  return Found;
+}
+
+const Linkage::Files &Linkage::closure(File &F) {
+  if (!F.Closure) {
+    Files &Reached = F.Closure.emplace();
+    Reached.insert(&F);
+    for (size_t I = 0; I < Reached.size(); ++I)
+      Reached.set_union(summary(*Reached[I]).Includes);
+  }
+  return *F.Closure;
+}
+
+const Linkage::Files &Linkage::includers(File &F) {
+  if (!F.Includers) {
+    Files &Reached = F.Includers.emplace();
+    Reached.insert(&F);
+    for (size_t I = 0; I < Reached.size(); ++I) {
+      const StringRef Word = filename(Reached[I]->Path).take_while(isInWord);
+      // Few files include a source, and many share a word with its name.
+      if (!isSourceFile(Reached[I]->Path))
+        for (File &Other : All)
+          if (mayHave(Other, Word) &&
+              summary(Other).Includes.contains(Reached[I]))
+            Reached.insert(&Other);
+    }
+    Reached.remove_if([](const File *One) { return !isSourceFile(One->Path); });
+  }
+  return *F.Includers;
+}
+
+Linkage::Files Linkage::definers(StringRef Key, File &Declarer,
+                                 const File &User) {
+  Files Found;
+  for (File *Definer : having(Key, &Summary::Exported))
+    Found.set_union(includers(*Definer));
+  Found.remove_if([&](File *F) {
+    return F == &User || (User.Read->HasMain && summary(*F).HasMain);
+  });
+  // Programs side by side often define the same names.
+  Files Sharing = Found;
+  Sharing.remove_if([&](File *F) { return !closure(*F).contains(&Declarer); });
+  if (!Sharing.empty())
+    return Sharing;
+  keepNearest(Found, User.Path);
+  return Found;
+}
+
+const Linkage::Files &Linkage::callees(File &Source) {
+  if (Source.Callees)
+    return *Source.Callees;
+  const Files &Seen = closure(Source);
+  const auto AnyHas = [&](StringRef Key, StringSet<> Summary::*Set) {
+    return any_of(Seen,
+                  [&](File *F) { return (summary(*F).*Set).contains(Key); });
+  };
+  Files Found;
+  for (File *F : Seen) {
+    const Summary &S = summary(*F);
+    // A class's methods are judged together, and they may be overloaded.
+    for (const StringRef Key : S.Declared.keys())
+      if ((F != &Source || !S.Defined.contains(Key)) &&
+          (S.Members.contains(Key) ||
+           AnyHas(Key.split("::").second, &Summary::Used)))
+        Found.set_union(definers(Key, *F, Source));
+    for (const StringRef Class : S.Polymorphic.keys())
+      if (F != &Source)
+        for (File *Derived : having(Class, &Summary::Bases))
+          for (File *Other : includers(*Derived))
+            if (!summary(*Other).HasMain && closure(*Other).contains(F))
+              Found.insert(Other);
+  }
+  return Source.Callees.emplace(std::move(Found));
+}
+
+Linkage::Files Linkage::callers(File &Source) {
+  Files Declarers;
+  for (File *F : closure(Source)) {
+    if (F == &Source || isFragment(F->Path))
+      for (const StringRef Key : summary(*F).Exported.keys())
+        Declarers.set_union(having(Key, &Summary::Declared));
+    if (!summary(*F).Polymorphic.empty())
+      Declarers.insert(F);
+  }
+  Files Found;
+  for (File *F : Declarers)
+    for (File *User : includers(*F))
+      if (callees(*User).contains(&Source))
+        Found.insert(User);
+  return Found;
+}
+
+template <class Set> static std::vector<std::string> pathsOf(const Set &Some) {
+  std::vector<std::string> Paths;
+  for (const auto *F : Some)
+    Paths.push_back(F->Path);
+  sort(Paths);
+  return Paths;
+}
+
+std::vector<std::string> Linkage::includers(StringRef Header) {
+  return pathsOf(includers(file(Header)));
+}
+
+std::vector<std::string> Linkage::around(ArrayRef<std::string> Sources) {
+  Files Reached;
+  for (const std::string &Path : Sources)
+    Reached.insert(&file(Path));
+  for (size_t I = 0; I < Reached.size(); ++I)
+    if (!summary(*Reached[I]).HasMain)
+      Reached.set_union(callers(*Reached[I]));
+  const bool HasMain =
+      any_of(Reached, [&](File *F) { return summary(*F).HasMain; });
+  for (size_t I = 0; I < Reached.size(); ++I)
+    for (File *Callee : callees(*Reached[I]))
+      if (!HasMain || !summary(*Callee).HasMain)
+        Reached.insert(Callee);
+  return pathsOf(Reached);
+}
+
+} // namespace torchtidy::driver

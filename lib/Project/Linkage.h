@@ -1,0 +1,75 @@
+//===- Linkage.h - Which sources call which, by their text ------*- C++ -*-===//
+//
+// A source needs what it declares and does not define, and the overriders of
+// its virtual functions. Two sources that have a `main` are two programs. This
+// errs towards more files, and lexes only those that have the right words.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LIBTORCH_TIDY_LIB_PROJECT_LINKAGE_H
+#define LIBTORCH_TIDY_LIB_PROJECT_LINKAGE_H
+
+#include "libtorch-tidy/Project/Tree.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <deque>
+#include <optional>
+
+namespace torchtidy::driver {
+
+class Linkage {
+public:
+  explicit Linkage(const Tree &Project);
+
+  /// The sources that seem to include `Header`, directly or not.
+  std::vector<std::string> includers(llvm::StringRef Header);
+  /// The sources through which calls lead to `Sources`, and all that any of
+  /// those call. Sorted, and with `Sources`.
+  std::vector<std::string> around(llvm::ArrayRef<std::string> Sources);
+
+private:
+  struct File;
+  using Files = llvm::SetVector<File *>;
+
+  /// A function or a global goes by a key such as `Class::name`, `ns::name` or
+  /// `::name`.
+  struct Summary {
+    bool HasMain = false;
+    Files Includes;
+    llvm::StringSet<> Members, Declared, Defined, Exported;
+    /// The classes that have a virtual function, and those that are a base.
+    llvm::StringSet<> Polymorphic, Bases;
+    /// The words outside the declarations in `Declared`.
+    llvm::StringSet<> Used;
+  };
+  struct File {
+    std::string Path;
+    /// A Bloom filter, which is empty until it is needed.
+    llvm::BitVector Words;
+    std::optional<Summary> Read;
+    std::optional<Files> Closure, Includers, Callees;
+  };
+
+  File &file(llvm::StringRef Path);
+  const Summary &summary(File &F);
+  Files resolve(llvm::StringRef Spelling, const File &Includer);
+  /// The files that may have the word or key, and whose `Set` then does.
+  Files having(llvm::StringRef Key, llvm::StringSet<> Summary::*Set);
+  static bool mayHave(File &F, llvm::StringRef Word);
+  /// With `F`.
+  const Files &closure(File &F);
+  /// The sources whose closure has `F`.
+  const Files &includers(File &F);
+  Files definers(llvm::StringRef Key, File &Declarer, const File &User);
+  const Files &callees(File &Source);
+  Files callers(File &Source);
+
+  std::deque<File> All;
+  llvm::StringMap<llvm::SmallVector<File *, 1>> ByName;
+};
+
+} // namespace torchtidy::driver
+
+#endif // LIBTORCH_TIDY_LIB_PROJECT_LINKAGE_H

@@ -1,0 +1,71 @@
+//===- Surroundings.cpp - What is read along with named files -------------===//
+
+#include "Linkage.h"
+#include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Project.h"
+#include "libtorch-tidy/Support/Files.h"
+#include "libtorch-tidy/Support/Paths.h"
+
+using namespace llvm;
+
+namespace torchtidy::driver {
+
+Error Project::addContext(ArrayRef<std::string> Files, const Database *DB) {
+  // What is wrong with these is for a run on them to say.
+  const std::vector<std::string> OldProblems = Problems, OldWarnings = Warnings;
+  const size_t FirstCommand = Commands.size(), FirstOther = Others.size();
+  for (const std::string &File : Files)
+    if (Error E = addFile(File, DB, /*Named=*/false))
+      return E;
+  for (Command &C : drop_begin(Commands, FirstCommand))
+    C.IsContext = true;
+  for (Command &C : drop_begin(Others, FirstOther))
+    C.IsContext = true;
+  Problems = OldProblems;
+  Warnings = OldWarnings;
+  return Error::success();
+}
+
+/// Has the commands that include `Header` answer for it, and returns their
+/// files.
+static std::vector<std::string> assign(const std::string &Header,
+                                       MutableArrayRef<Command> Commands,
+                                       IncludeScanner &Scanner) {
+  const std::string Real = realPath(Header);
+  std::vector<std::string> Files;
+  for (Command &C : Commands) {
+    const IncludeScanner::Closure Reached = Scanner.closure(C);
+    for (const StringRef Path : Reached.Headers.keys())
+      if (realPath(Path) == Real) {
+        C.AnswersFor.push_back(Path.str());
+        Files.push_back(C.File);
+      }
+  }
+  return Files;
+}
+
+Error Project::addSurroundings(ArrayRef<std::string> Named,
+                               const Database *DB) {
+  Linkage Links(treeAt(Root));
+  std::vector<std::string> Seeds;
+  for (const std::string &File : Named) {
+    if (!isSourceFile(File)) {
+      if (Error E = addContext(Links.includers(File), DB))
+        return E;
+      const std::vector<std::string> Includers =
+          assign(File, Commands, Scanner);
+      append_range(Seeds, Includers);
+      if (!Includers.empty())
+        continue;
+      if (Error E = addFile(File, DB, /*Named=*/true))
+        return E;
+    }
+    // A launcher has findings though it knows nothing of LibTorch.
+    if (isCudaFile(File) ||
+        any_of(Commands, [&](const Command &C) { return C.File == File; }))
+      Seeds.push_back(File);
+  }
+  return addContext(Links.around(Seeds), DB);
+}
+
+} // namespace torchtidy::driver
