@@ -1,5 +1,5 @@
 torchtidy_library(TorchTidyDriver
-  Configuration.cpp Doctor.cpp Driver.cpp Explain.cpp Main.cpp Neighbours.cpp Options.cpp
+  Configuration.cpp Doctor.cpp Driver.cpp Explain.cpp Main.cpp Neighbours.cpp OpenFiles.cpp Options.cpp
   ParseProject.cpp Review.cpp Run.cpp RunSelection.cpp Selection.cpp Session.cpp Shards.cpp StoredRuns.cpp Trial.cpp
   Diff/BaseUnits.cpp Diff/BuildChange.cpp Diff/BuildMacros.cpp Diff/Diff.cpp Diff/Snapshot.cpp
   DEPS TorchTidyChecks TorchTidyConfirm TorchTidyParse TorchTidyReport

@@ -57,6 +57,11 @@ std::string withoutForeignKeys(std::string Yaml) {
   return Yaml;
 }
 
+bool isSameFile(StringRef A, StringRef B) {
+  return sys::path::filename(A) == sys::path::filename(B) &&
+         (A == B || realPath(A) == realPath(B));
+}
+
 /// Such as ":12", for the first line that has `Word` outside a comment.
 std::string lineSuffix(StringRef Yaml, StringRef Word) {
   unsigned Number = 0;
@@ -172,9 +177,19 @@ struct Configuration::Impl {
   }
 
   const ClangTidyOptions &optionsFor(StringRef File) {
-    const auto [It, New] = ByFolder.try_emplace(sys::path::parent_path(File));
+    const auto Own = find_if(Opts.Settings, [&](const auto &Entry) {
+      return isSameFile(Entry.first, File);
+    });
+    const bool HasOwn = Own != Opts.Settings.end();
+    const auto [It, New] =
+        ByPath.try_emplace(HasOwn ? File : sys::path::parent_path(File));
     if (New)
       It->second = Provider->getOptions(Sources.locate(File));
+    if (New && HasOwn) {
+      It->second.Checks = Own->second.Checks;
+      for (const auto &[Key, Value] : Own->second.CheckOptions)
+        It->second.CheckOptions[Key] = StringRef(Value);
+    }
     return It->second;
   }
 
@@ -183,7 +198,8 @@ struct Configuration::Impl {
   std::set<std::string> Problems;
   std::set<std::string> Warnings;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
-  StringMap<ClangTidyOptions> ByFolder;
+  /// By folder, or by file if that has settings of its own.
+  StringMap<ClangTidyOptions> ByPath;
   NoLint Comments;
 };
 
@@ -231,11 +247,8 @@ void Configuration::addModel(Model &M, StringRef Unit) {
 
 Configuration::Fate Configuration::judge(Finding &F, StringRef Unit) {
   // A named header is no mere part of its includers.
-  if (any_of(Self->Opts.Paths, [&](StringRef Named) {
-        return sys::path::filename(Named) ==
-                   sys::path::filename(F.Where.File) &&
-               realPath(Named) == realPath(F.Where.File);
-      }))
+  if (any_of(Self->Opts.Paths,
+             [&](StringRef Named) { return isSameFile(Named, F.Where.File); }))
     Unit = F.Where.File;
   if (!isEnabled(F.Check, Unit))
     return Fate::CheckOff;

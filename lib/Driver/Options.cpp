@@ -138,8 +138,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
   static String CacheDir("cache-dir", value_desc("dir"),
                          desc("Where to keep parsed code between runs"));
   static cl::opt<unsigned> CacheSize(
-      "cache-size", cl::init(2048), value_desc("MiB"),
-      desc("The cache's size limit (default: 2048)"));
+      "cache-size", cl::init(ParseOptions().CacheBytes >> 20),
+      value_desc("MiB"), desc("The cache's size limit (default: 2048)"));
   static Flag NoCache("no-cache", desc("Neither read nor write the cache"));
   static Flag FullParse(
       "full-parse",

@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_OPTIONS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_OPTIONS_H
 
+#include "libtorch-tidy/Driver/OpenFiles.h"
 #include "libtorch-tidy/Parse/ParseOptions.h"
 #include "libtorch-tidy/Project/Request.h"
 #include "libtorch-tidy/Report/Format.h"
@@ -29,6 +30,8 @@ struct Options : Request, ParseOptions {
   std::optional<std::string> ExcludeHeaderFilter;
   std::optional<std::string> Config;
   std::optional<std::string> ConfigFile;
+  /// By path. They take the place of the configuration's.
+  std::map<std::string, FileSettings> Settings;
 
   Format Output = Format::Text;
   std::string Baseline;

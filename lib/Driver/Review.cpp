@@ -187,31 +187,52 @@ static std::vector<Variant> unitsOf(StringRef Macros, ArrayRef<Input> Inputs) {
   return Units;
 }
 
-std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,
-                                       Configuration &Config,
-                                       const Options &Opts, Cache *Store,
-                                       Results &Into) {
+/// Visits each way in which the inputs are built, with the macros it assumes.
+static void
+forEachBuild(ArrayRef<Input> Inputs,
+             function_ref<void(StringRef, const ir::Program &)> Visit) {
   // The build's own macros come first, and then the fewest that are assumed.
   std::set<std::pair<size_t, StringRef>> Configurations{{0, ""}};
   for (const Input &In : Inputs)
     for (const Assumption &A : In.Assumptions)
       Configurations.emplace(count(A.Configuration, ' '), A.Configuration);
+  for (const StringRef Macros : make_second_range(Configurations))
+    forEachProgram(unitsOf(Macros, Inputs),
+                   [&](const ir::Program &Linked) { Visit(Macros, Linked); });
+}
+
+std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,
+                                       Configuration &Config,
+                                       const Options &Opts, Cache *Store,
+                                       Results &Into) {
   const Model M = modelFor(link(Inputs), Config);
   Review Checked(Inputs, Config);
   StoredRuns Runs(Store);
   std::vector<analysis::Skipped> Skipped;
-  for (const StringRef Macros : make_second_range(Configurations))
-    forEachProgram(unitsOf(Macros, Inputs), [&](const ir::Program &Linked) {
-      const Examination Seen =
-          examineProgram(Linked, M, {Opts.Probe, Opts.Jobs, &Runs});
-      for (const auto &[Where, Claim] : Seen.Runs.Claims)
-        outs() << Where.second << ": " << Claim << '\n';
-      append_range(Skipped, Seen.Runs.SkippedFunctions);
-      if (Opts.Probe.empty())
-        Checked.add(Macros, Linked, Seen);
-    });
+  forEachBuild(Inputs, [&](StringRef Macros, const ir::Program &Linked) {
+    const Examination Seen =
+        examineProgram(Linked, M, {Opts.Probe, Opts.Jobs, &Runs});
+    for (const auto &[Where, Claim] : Seen.Runs.Claims)
+      outs() << Where.second << ": " << Claim << '\n';
+    append_range(Skipped, Seen.Runs.SkippedFunctions);
+    if (Opts.Probe.empty())
+      Checked.add(Macros, Linked, Seen);
+  });
   Checked.finish(Into);
   return Skipped;
+}
+
+std::vector<analysis::Description> describeTensors(ArrayRef<Input> Inputs,
+                                                   Configuration &Config,
+                                                   const Options &Opts,
+                                                   Cache *Store) {
+  const Model M = modelFor(link(Inputs), Config);
+  StoredRuns Runs(Store);
+  analysis::Describer Tensors;
+  forEachBuild(Inputs, [&](StringRef, const ir::Program &Linked) {
+    Tensors.add(Linked, M, {"", Opts.Jobs, &Runs});
+  });
+  return Tensors.finish(reportedFiles(Inputs));
 }
 
 } // namespace torchtidy::driver

@@ -19,6 +19,12 @@ std::vector<analysis::Skipped> examine(llvm::ArrayRef<Input> Inputs,
                                        const Options &Opts, Cache *Store,
                                        Results &Into);
 
+/// What is known of the tensors in the files that are reported on.
+std::vector<analysis::Description> describeTensors(llvm::ArrayRef<Input> Inputs,
+                                                   Configuration &Config,
+                                                   const Options &Opts,
+                                                   Cache *Store);
+
 } // namespace torchtidy::driver
 
 #endif // LIBTORCH_TIDY_LIB_DRIVER_REVIEW_H

@@ -21,7 +21,10 @@ endif()
 file(GLOB modules "${LLVM_LIBRARY_DIR}/libclangTidy*Module.a" "${LLVM_LIBRARY_DIR}/libclangQuery.a"
   "${LLVM_LIBRARY_DIR}/libclangPseudo.a" "${LLVM_LIBRARY_DIR}/libclangPseudoGrammar.a")
 find_package(Threads REQUIRED)
-torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyChecks TorchTidyProject
+torchtidy_library(TorchTidyEditor
+  Channel.cpp Clangd.cpp Document.cpp Flags.cpp Protocol.cpp Relay.cpp Worker.cpp Workspace.cpp
+  PCH ${TORCHTIDY_COMMON_HEADERS}
+  DEPS TorchTidyDriver
   -Wl,--start-group "${clangdMain}"
   # Nothing refers to a refactoring; each registers itself.
   -Wl,--whole-archive "${clangDaemonTweaks}" -Wl,--no-whole-archive
@@ -31,6 +34,8 @@ torchtidy_library(TorchTidyEditor Clangd.cpp DEPS TorchTidyChecks TorchTidyProje
 
 set(last_provider _ZN5clang6clangd21disableUnusableChecksEN4llvm8ArrayRefINSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEE)
 set(is_fast _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)
+set(mangle _ZNK5clang6clangd14CommandManglerclERNS_7tooling14CompileCommandEN4llvm9StringRefE)
 target_compile_definitions(TorchTidyEditor PRIVATE
-  TORCHTIDY_LAST_PROVIDER="${last_provider}" TORCHTIDY_IS_FAST="${is_fast}")
-target_link_options(TorchTidyEditor INTERFACE "LINKER:--wrap=${last_provider},--wrap=${is_fast}")
+  TORCHTIDY_LAST_PROVIDER="${last_provider}" TORCHTIDY_IS_FAST="${is_fast}" TORCHTIDY_MANGLE="${mangle}")
+target_link_options(TorchTidyEditor INTERFACE
+  "LINKER:--wrap=${last_provider},--wrap=${is_fast},--wrap=${mangle}")

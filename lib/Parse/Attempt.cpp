@@ -98,25 +98,7 @@ public:
       if (SM.getFilename(Hash) == OperatorsSource)
         return;
     A.ReachedTorch = true;
-  }
-
-  void MacroDefined(const Token &Name, const MacroDirective *D) override {
-    const MacroInfo &Info = *D->getMacroInfo();
-    if (isEarly(Name))
-      A.Early.push_back(
-          {PP.getSpelling(Name),
-           "#define " + Lexer::getSourceText(CharSourceRange::getTokenRange(
-                                                 Info.getDefinitionLoc(),
-                                                 Info.getDefinitionEndLoc()),
-                                             SM, PP.getLangOpts())
-                            .str()});
-  }
-
-  void MacroUndefined(const Token &Name, const MacroDefinition &,
-                      const MacroDirective *) override {
-    if (isEarly(Name))
-      A.Early.push_back(
-          {PP.getSpelling(Name), "#undef " + PP.getSpelling(Name)});
+    A.EarlySteps = A.Libraries.Steps.size();
   }
 
   void Ifdef(SourceLocation, const Token &Name,
@@ -225,6 +207,7 @@ private:
                                                  StringRef) override {
     Preprocessor &PP = CI.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<Watcher>(PP, R));
+    watchLibraries(PP, R.How.Shared, R.How.WantsTokens, R.A.Libraries);
     R.Record.watch(PP);
     insertCasts(R.Guessed.Casts, PP);
     recordTestedFiles(PP, R.A.Result.Dependencies);
@@ -237,22 +220,18 @@ private:
 } // namespace
 
 Attempt::Attempt(const Command &C, const Approach &How, Guesses &Guessed) {
-  Invocation Clang{C.arguments(),
-                   C.Directory,
-                   {{PreambleSource.str(), How.Shared ? How.Shared->Text : ""},
-                    {OperatorsSource.str(), How.Operators}}};
+  Invocation Clang{C.arguments(), C.Directory, How.Shared.Sources};
+  Clang.MemoryFiles[OperatorsSource.str()] = How.Operators;
   if (!Guessed.empty()) {
     Clang.MemoryFiles[GuessesSource.str()] = Guessed.Declarations;
     Clang.MemoryFiles[MembersSource.str()] = Guessed.memberText();
     Clang.Arguments.insert(Clang.Arguments.begin() + 1,
                            {"-include", GuessesSource.str()});
   }
-  // The cache has checked the preamble, and by contents rather than by times.
-  if (How.Shared)
+  if (!How.Operators.empty())
     Clang.Arguments.insert(Clang.Arguments.begin() + 1,
-                           {"-Xclang", "-include-pch", "-Xclang",
-                            How.Shared->Path, "-Xclang", "-fno-validate-pch",
-                            "-include", OperatorsSource.str()});
+                           {"-include", OperatorsSource.str()});
+  llvm::append_range(Clang.Arguments, How.Shared.arguments());
   Clang.Arguments.push_back(C.File);
   showAsBuilt(C, Clang);
   Run R(C, How, Guessed, *this);
@@ -262,8 +241,8 @@ Attempt::Attempt(const Command &C, const Approach &How, Guesses &Guessed) {
         It != Clang.Originals.end())
       D.Hash = It->second;
   llvm::append_range(Result.Dependencies, Clang.searches());
-  if (How.Shared)
-    Result.Dependencies.push_back(How.Shared->Manifest);
+  if (!How.Shared.Path.empty())
+    Result.Dependencies.push_back(How.Shared.Manifest);
 }
 
 } // namespace torchtidy::driver

@@ -4,18 +4,19 @@
 #define LIBTORCH_TIDY_LIB_PARSE_ATTEMPT_H
 
 #include "Absent/Guesses.h"
-#include "libtorch-tidy/Parse/Preamble.h"
+#include "LibraryWatcher.h"
 
 namespace torchtidy::driver {
 
 /// How to parse a file, beyond its command.
 struct Approach {
-  const Preamble *Shared = nullptr;
+  const Preamble &Shared;
   /// The `#include` lines for the operators that `Shared` leaves out.
   std::string Operators;
   bool Prunes = true;
   /// A parse after which the guesses fall short gives no IR.
   bool MayRevise = true;
+  bool WantsTokens = false;
 };
 
 /// What a parse gave, and what it shows about the next.
@@ -38,7 +39,9 @@ struct Attempt {
   bool ReachedTorch = false;
   /// Code before the include asked about one of LibTorch's macros.
   bool Peeked = false;
-  std::vector<EarlyMacro> Early;
+  LibraryUse Libraries;
+  /// How many of its steps come before LibTorch's include.
+  size_t EarlySteps = 0;
 };
 
 } // namespace torchtidy::driver

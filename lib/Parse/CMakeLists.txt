@@ -1,5 +1,6 @@
 torchtidy_library(TorchTidyParse
-  AsBuilt.cpp Attempt.cpp Cache.cpp Errors.cpp Frontend.cpp OperatorHeaders.cpp Parse.cpp
+  AsBuilt.cpp Attempt.cpp Cache.cpp Errors.cpp Frontend.cpp Layers.cpp LibraryWatcher.cpp
+  OperatorHeaders.cpp Parse.cpp
   Preamble.cpp SpareHeaders.cpp Units.cpp Variants.cpp Workers.cpp
   DEPS TorchTidyLower TorchTidyProject
   PCH ${TORCHTIDY_COMMON_HEADERS}

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
+#include "libtorch-tidy/Support/Unsaved.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CachePruning.h"
@@ -28,6 +29,8 @@ static constexpr StringLiteral Prefix = "llvmcache-";
 static constexpr StringLiteral Nested = ".preamble";
 
 uint64_t hashPath(StringRef Path) {
+  if (const std::string *Text = unsavedText(Path))
+    return hashContents(*Text);
   if (Path.ends_with("/") && sys::fs::is_directory(Path))
     return hashContents(join(subfolders(Path), "\n"));
   // A pipe or a device may never end.
@@ -40,7 +43,7 @@ uint64_t hashPath(StringRef Path) {
 
 static uint64_t stampOf(const Twine &Path) {
   sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status))
+  if (unsavedText(Path.str()) || sys::fs::status(Path, Status))
     return 0;
   return hashContents(
       utostr(Status.getSize()) + " " +

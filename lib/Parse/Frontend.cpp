@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
+#include "libtorch-tidy/Support/Unsaved.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"
@@ -151,6 +152,44 @@ private:
   std::map<std::string, uint64_t> &Searched;
 };
 
+/// Shows an editor's texts in place of the files.
+class UnsavedFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
+    const std::string Real = admit(Path);
+    if (Real.empty())
+      return ProxyFileSystem::status(Path);
+    return llvm::vfs::Status::copyWithNewName(*Texts.status(Real), Path);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    const std::string Real = admit(Path);
+    return Real.empty() ? ProxyFileSystem::openFileForRead(Path)
+                        : llvm::vfs::File::getWithPath(
+                              Texts.openFileForRead(Real), Path);
+  }
+
+private:
+  /// Its name in `Texts`, or nothing if it is to be read from the disk.
+  std::string admit(const Twine &Path) {
+    SmallString<256> Whole;
+    Path.toVector(Whole);
+    const std::string *Text =
+        makeAbsolute(Whole) ? nullptr : unsavedText(Whole);
+    if (!Text)
+      return "";
+    // The file that a link leads to is the same file, as `#pragma once` asks.
+    const std::string Real = resolvedPath(Whole);
+    Texts.addFile(Real, 0, llvm::MemoryBuffer::getMemBuffer(*Text));
+    return Real;
+  }
+
+  llvm::vfs::InMemoryFileSystem Texts;
+};
+
 class TestRecorder : public PPCallbacks {
 public:
   TestRecorder(const FileManager &Files, std::vector<Dependency> &Into)
@@ -245,7 +284,9 @@ bool Invocation::run(std::unique_ptr<FrontendAction> Action,
     InMemory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       llvm::makeIntrusiveRefCnt<SearchRecorder>(
-          llvm::vfs::createPhysicalFileSystem(), Searched);
+          llvm::makeIntrusiveRefCnt<UnsavedFileSystem>(
+              llvm::vfs::createPhysicalFileSystem()),
+          Searched);
   if (Rewrite)
     Disk = llvm::makeIntrusiveRefCnt<RewritingFileSystem>(Disk, Rewrite);
   std::vector<std::string> All = Arguments;

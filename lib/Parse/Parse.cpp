@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "libtorch-tidy/Parse/Parse.h"
-#include "Attempt.h"
+#include "Layers.h"
 #include "libtorch-tidy/IR/Text.h"
 
 using namespace llvm;
@@ -19,27 +19,21 @@ constexpr unsigned MaxPreambleRounds = 3;
 constexpr unsigned MaxRevisions = 12;
 
 /// The macros that `Shared` should have been built with.
-std::vector<EarlyMacro> relevantMacros(const Command &C, const Attempt &A,
-                                       const Preamble &Shared) {
-  std::vector<EarlyMacro> All;
-  for (const StringRef Flag : C.Macros) {
-    const auto [Head, Body] = Flag.drop_front(2).split('=');
-    if (!isLibraryMacro(macroName(Flag)) && Flag.starts_with("-D"))
-      All.push_back({macroName(Flag).str(), ("#define " + Head + " " +
-                                             (Flag.contains('=') ? Body : "1"))
-                                                .str()});
-  }
-  llvm::append_range(All, A.Early);
-  llvm::erase_if(All, [&](const EarlyMacro &Macro) {
-    return !Shared.mentions(Macro.Name);
+std::vector<Directive> relevantMacros(const Command &C, const Attempt &A,
+                                      const Preamble &Shared) {
+  std::vector<Directive> All = Directive::flagsOf(C);
+  append_range(All, ArrayRef(A.Libraries.Steps).take_front(A.EarlySteps));
+  erase_if(All, [&](const Directive &D) {
+    return D.isInclude() || D.Line.empty() || !Shared.mentions(D.Macro);
   });
   return All;
 }
 
 class Parser {
 public:
-  Parser(const Command &C, bool FullParse, Cache &Store)
-      : C(C), Store(Store), Prunes(!FullParse) {}
+  Parser(const Command &C, Effort How, Cache &Store)
+      : C(C), Store(Store), Prunes(How != Effort::Full),
+        Extra(C, Store, How == Effort::Primed) {}
 
   Entry run() {
     // With the guesses of the last run, an edit costs one parse.
@@ -61,6 +55,10 @@ public:
                                                     : A.Errors.front())};
       if (!C.Unsaved && (Earlier || !Guessed.empty()))
         Store.store(Name, {{}, Guessed.serialise()});
+      if (Prunes && !Unfit)
+        Extra.finish(A, Operators, [&](const Preamble &On, bool) {
+          return Attempt(Whole, {On, Operators, true, false}, Guessed);
+        });
       return std::move(A.Result);
     }
   }
@@ -68,24 +66,31 @@ public:
 private:
   Attempt attempt(bool MayRevise) {
     // An absent header may have been the one to include LibTorch.
-    Command Whole = C;
+    Whole = C;
     if (Guessed.Headers.count("<torch/torch.h>"))
       Whole.TorchHeaders.emplace_back("torch/torch.h");
     if (Prunes && !std::exchange(Scanned, true))
       Wanted.wantNamedBy(C);
+    std::vector<Directive> &Early = Extra.Known.Early;
     for (unsigned Round = 0; Prunes && !Unfit; ++Round) {
       const std::optional<Preamble> Shared =
           Preamble::obtain(Whole, Early, Store);
-      if (!Shared)
+      Unfit = !Shared;
+      if (Unfit)
         break;
-      const std::string Operators = Wanted.includes(Shared->Omitted);
-      Attempt A(Whole, {&*Shared, Operators, true, MayRevise}, Guessed);
+      Operators = Wanted.includes(Shared->Omitted);
+      Attempt A = Extra.parse(*Shared, [&](const Preamble &On, bool Tokens) {
+        return Attempt(Whole, {On, Operators, true, MayRevise, Tokens},
+                       Guessed);
+      });
+      if (Shared->Path.empty())
+        return A;
       // LibTorch may yet be reached through a header that is guessed.
       if (!A.ReachedTorch && A.Revised && A.Revised->Headers != Guessed.Headers)
         return A;
       Unfit = !A.ReachedTorch || A.Peeked || A.Stopped ||
               (A.Clashes && !A.LacksHeader);
-      std::vector<EarlyMacro> Needed = relevantMacros(C, A, *Shared);
+      std::vector<Directive> Needed = relevantMacros(C, A, *Shared);
       for (const StringRef Error : A.AboutFreeNames)
         Wanted.wantNamedIn(Error);
       if (!Unfit && Needed == Early &&
@@ -94,16 +99,19 @@ private:
       Early = std::move(Needed);
       Unfit |= Round + 1 == MaxPreambleRounds;
     }
-    return Attempt(Whole, {nullptr, "", Prunes, MayRevise}, Guessed);
+    return Attempt(Whole, {Preamble(), "", Prunes, MayRevise}, Guessed);
   }
 
   const Command &C;
   Cache &Store;
   const bool Prunes;
+  Layers Extra;
+  /// The command and the operators' includes of the last attempt.
+  Command Whole;
+  std::string Operators;
   /// The file cannot have a preamble.
   bool Unfit = false;
   bool Scanned = false;
-  std::vector<EarlyMacro> Early;
   OperatorHeaders Wanted;
   Guesses Guessed;
 };
@@ -123,8 +131,8 @@ std::string failedUnit(StringRef File, StringRef Why) {
   return Text;
 }
 
-Entry parseFile(const Command &C, bool FullParse, Cache &Store) {
-  return Parser(C, FullParse, Store).run();
+Entry parseFile(const Command &C, Effort How, Cache &Store) {
+  return Parser(C, How, Store).run();
 }
 
 } // namespace torchtidy::driver

@@ -2,19 +2,69 @@
 
 #include "libtorch-tidy/Parse/Preamble.h"
 #include "Frontend.h"
+#include "libtorch-tidy/Project/Includes.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
-#include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace clang;
 using llvm::sys::fs::exists;
 
 namespace torchtidy::driver {
 namespace {
+
+/// The errors of a build that count.
+struct BuildErrors : DiagnosticConsumer {
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level < DiagnosticsEngine::Error)
+      return;
+    const SourceLocation Loc = Info.getLocation();
+    if (HasCode && Level == DiagnosticsEngine::Error && Loc.isValid() &&
+        Info.getSourceManager().isWrittenInMainFile(
+            Info.getSourceManager().getFileLoc(Loc)))
+      return;
+    ++NumErrors;
+    IsInHeader |= Loc.isValid();
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Missed.wantNamedIn(Message);
+    if (First.empty())
+      First = (Loc.isValid() ? Loc.printToString(Info.getSourceManager()) + ": "
+                             : "") +
+              Message.str().str();
+  }
+
+  /// The source has code beside its includes.
+  bool HasCode = false;
+  /// An error in no header, such as a full disk, may not happen again.
+  bool IsInHeader = false;
+  std::string First;
+  OperatorHeaders Missed;
+};
+
+/// Runs just before the header is written.
+class Finisher : public LibraryPruner {
+  void InitializeSema(Sema &S) override {
+    LibraryPruner::InitializeSema(S);
+    Analyser = &S;
+  }
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // Each CUDA file would load and check them all again.
+    Analyser->DeclsToCheckForDeferredDiags.clear();
+    if (DiagnosticsEngine &Errors = Context.getDiagnostics();
+        !Errors.getClient()->getNumErrors())
+      Errors.Reset(/*soft=*/true);
+  }
+
+  Sema *Analyser = nullptr;
+};
 
 class BuildAction : public GeneratePCHAction {
 public:
@@ -38,10 +88,10 @@ private:
                                                  StringRef File) override {
     recordTestedFiles(CI.getPreprocessor(), Manifest.Dependencies);
     std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(std::make_unique<Finisher>());
     Both.push_back(GeneratePCHAction::CreateASTConsumer(CI, File));
     if (!Both.back())
       return nullptr;
-    Both.push_back(std::make_unique<LibraryPruner>());
     return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 
@@ -62,28 +112,53 @@ private:
 
 } // namespace
 
-/// The widest of the usual entry headers that `C` includes. Any others are
-/// parsed on top of it.
-static StringRef entryHeader(const Command &C) {
+static StringRef widestOf(ArrayRef<std::string> Headers) {
   for (const StringRef Header :
        {"torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h",
         "torch/nn.h", "torch/types.h", "ATen/ATen.h", "ATen/Functions.h",
         "ATen/TensorIndexing.h", "ATen/Tensor.h", "ATen/core/Tensor.h",
         "ATen/core/TensorBody.h"})
-    if (llvm::is_contained(C.TorchHeaders, Header))
+    if (llvm::is_contained(Headers, Header))
       return Header;
   return {};
 }
 
+/// The widest of the usual entry headers that `C` includes, itself or through
+/// the first few of LibTorch's. Any others are parsed on top of it.
+static StringRef entryHeader(const Command &C) {
+  constexpr size_t MaxRead = 24;
+  static IncludeScanner Scanner;
+  std::vector<std::string> Headers = C.TorchHeaders;
+  // These have all the operators, which are most of the work.
+  const auto IsWide = [](StringRef Header) {
+    return Header.starts_with("torch/") || Header == "ATen/ATen.h";
+  };
+  for (size_t I = 0;
+       I < std::min(Headers.size(), MaxRead) && !IsWide(widestOf(Headers)); ++I)
+    for (const IncludeDir &Dir : C.Includes)
+      if (const std::string Path = Dir.Path + "/" + Headers[I];
+          Dir.Flag == "-isystem" && Scanner.exists(Path)) {
+        for (const IncludeScanner::Directive &D : Scanner.read(Path).Directives)
+          if (isTorchInclude(D.Spelling) && !D.IsConditional &&
+              !llvm::is_contained(Headers, D.Spelling))
+            Headers.push_back(D.Spelling);
+        break;
+      }
+  return widestOf(Headers);
+}
+
 /// `C` without what differs from file to file and means nothing to LibTorch.
-static Command sharedPart(const Command &C) {
+/// A layer has other libraries too.
+static Command sharedPart(const Command &C, bool ForLayer = false) {
   Command Shared = C;
   Shared.Forced.clear();
   Shared.Generated.clear();
   llvm::erase_if(Shared.Macros, [](StringRef Flag) {
     return !isLibraryMacro(macroName(Flag));
   });
-  llvm::erase_if(Shared.Includes, [](const IncludeDir &Dir) {
+  llvm::erase_if(Shared.Includes, [&](const IncludeDir &Dir) {
+    if (ForLayer && Dir.Flag != "-I" && Dir.Flag != "-iquote")
+      return false;
     return Dir.Flag == "-iquote" ||
            llvm::none_of(
                std::initializer_list<StringRef>{
@@ -104,56 +179,91 @@ std::string Preamble::family(const Command &C) {
   return Cache::nameFor(Parts, "");
 }
 
+std::vector<Directive> Directive::flagsOf(const Command &C) {
+  std::vector<Directive> All;
+  for (const StringRef Flag : C.Macros) {
+    const auto [Head, Body] = Flag.drop_front(2).split('=');
+    if (!isLibraryMacro(macroName(Flag)) && Flag.starts_with("-D"))
+      All.push_back({macroName(Flag).str(), ("#define " + Head + " " +
+                                             (Flag.contains('=') ? Body : "1"))
+                                                .str()});
+  }
+  return All;
+}
+
+std::vector<std::string> Preamble::arguments() const {
+  if (Path.empty())
+    return {};
+  // The cache has checked it, and by contents rather than by times.
+  return {"-Xclang", "-include-pch", "-Xclang",
+          Path,      "-Xclang",      "-fno-validate-pch"};
+}
+
 bool Preamble::mentions(StringRef Identifier) const {
+  if (!Identifiers)
+    return false;
   const ArrayRef Hashes(
       reinterpret_cast<const uint64_t *>(Identifiers->getBufferStart()),
       Identifiers->getBufferSize() / sizeof(uint64_t));
   return llvm::binary_search(Hashes, hashContents(Identifier));
 }
 
-/// Stores a manifest with no payload, which stands until a header that the
-/// build read, or looked for, changes.
-static std::optional<Entry> rememberFailure(const Invocation &Run,
-                                            Entry Manifest,
-                                            const std::string &Name,
-                                            const Cache &Store) {
-  llvm::append_range(Manifest.Dependencies, Run.searches());
-  Store.store(Name + ".preamble", Manifest);
-  return Manifest;
+namespace {
+
+/// One precompiled header in the cache. Its manifest lists what it was made
+/// from. The payload is a digest of that and then a list, or nothing if the
+/// build fails, which stands until a header changes.
+class Build {
+public:
+  Build(const Command &Shared, const Preamble &Below, std::string Source,
+        std::string Text, Cache &Store)
+      : Run{Shared.arguments(), Shared.Directory, Below.Sources}, Below(Below),
+        Source(std::move(Source)), Store(Store) {
+    std::vector<std::string> Parts = Shared.identity();
+    Parts.insert(Parts.end(), {Text, Below.Path});
+    Name = Cache::nameFor(Parts, "");
+    Run.MemoryFiles[this->Source] = std::move(Text);
+    llvm::append_range(Run.Arguments, Below.arguments());
+    Run.Arguments.push_back(this->Source);
+  }
+
+  /// Loads it, or else calls `Make`. Gives the list.
+  std::optional<Preamble> get(llvm::function_ref<void()> Make,
+                              std::vector<std::string> &List);
+  /// Runs Clang, and returns whether it wrote the header.
+  bool compile(BuildErrors &Errors);
+  void keep(ArrayRef<std::string> List);
+  void rememberFailure();
+
+  Invocation Run;
+  std::vector<uint64_t> Identifiers;
+
+private:
+  const Preamble &Below;
+  const std::string Source;
+  Cache &Store;
+  std::string Name;
+  Entry Manifest;
+};
+
+} // namespace
+
+bool Build::compile(BuildErrors &Errors) {
+  Manifest = {};
+  Identifiers.clear();
+  if (!Below.Path.empty())
+    Manifest.Dependencies = {Below.Manifest, Below.Bytes};
+  return Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
+                                               Manifest, Identifiers),
+                 Errors);
 }
 
-static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
-                                  const std::string &Name, const Cache &Store) {
-  Entry Manifest;
-  std::vector<uint64_t> Identifiers;
-  HeaderList Omitted;
-  Run.Rewrite = [&](StringRef Path, StringRef Text) {
-    return Wanted.thin(Path, Text, Omitted);
-  };
-  for (int Round = 0;; ++Round) {
-    TextDiagnosticBuffer Errors;
-    if (Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
-                                              Manifest, Identifiers),
-                Errors))
-      break;
-    OperatorHeaders Missed;
-    for (const auto &[Where, Message] :
-         llvm::make_range(Errors.err_begin(), Errors.err_end()))
-      Missed.wantNamedIn(Message);
-    // An error in no header, such as a full disk, may not happen again.
-    if (none_of(llvm::make_range(Errors.err_begin(), Errors.err_end()),
-                [](const auto &Error) { return Error.first.isValid(); }))
-      return std::nullopt;
-    if (Round > 0 || Missed.includes(Omitted).empty())
-      return rememberFailure(Run, std::move(Manifest), Name, Store);
-    // An error may hide others, so the second build leaves nothing out.
-    Run.Rewrite = nullptr;
-    Manifest = {};
-    Identifiers.clear();
-    Omitted.clear();
-  }
-  for (const StringRef Header : Omitted)
-    Identifiers.push_back(hashContents(OperatorHeaders::nameOf(Header)));
+void Build::rememberFailure() {
+  llvm::append_range(Manifest.Dependencies, Run.searches());
+  Store.store(Name + ".preamble", Manifest);
+}
+
+void Build::keep(ArrayRef<std::string> List) {
   llvm::sort(Identifiers);
   if (llvm::Error E = llvm::writeToOutput(
           Store.path(Name + ".names"), [&](raw_ostream &OS) {
@@ -161,61 +271,133 @@ static std::optional<Entry> build(Invocation Run, const OperatorHeaders &Wanted,
                      Identifiers.size() * sizeof(uint64_t));
             return llvm::Error::success();
           })) {
-    llvm::consumeError(std::move(E));
-    return std::nullopt;
+    return llvm::consumeError(std::move(E));
   }
-  // The payload's first line stands for the headers' contents in the entries
-  // that use this.
   uint64_t Digest = 0;
   for (const Dependency &D : Manifest.Dependencies)
-    Digest += hashContents(D.Path + std::to_string(D.Hash));
+    if (D.Path != Below.Bytes.Path)
+      Digest += hashContents(D.Path + std::to_string(D.Hash));
   llvm::append_range(Manifest.Dependencies, Run.searches());
-  Manifest.Payload = std::to_string(Digest) + "\n" + llvm::join(Omitted, "\n");
-  for (const char *Extension : {".pch", ".names"})
+  Manifest.Payload = std::to_string(Digest) + "\n" + llvm::join(List, "\n");
+  for (const char *Extension : {".names", ".pch"})
     Manifest.Dependencies.push_back(Store.snapshot(Name + Extension));
   Store.store(Name + ".preamble", Manifest);
-  return Manifest;
+}
+
+std::optional<Preamble> Build::get(llvm::function_ref<void()> Make,
+                                   std::vector<std::string> &List) {
+  const std::string Text = Run.MemoryFiles[Source];
+  std::optional<Entry> Found = Store.load(Name + ".preamble");
+  if (!Found)
+    Store.exclusively(Name, [&] {
+      if ((Found = Store.load(Name + ".preamble")))
+        return;
+      Make();
+      Found = Manifest;
+    });
+  auto Names =
+      llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
+  if (Found->Payload.empty() || !Names)
+    return std::nullopt;
+  Preamble P = Below;
+  P.Path = Store.path(Name + ".pch");
+  P.Sources[Source] = Text;
+  P.Manifest = {Name + ".preamble", hashContents(Found->Payload), 0};
+  P.Bytes = Found->Dependencies.back();
+  P.Identifiers = std::move(*Names);
+  List.clear();
+  for (const StringRef Line :
+       llvm::drop_begin(llvm::split(Found->Payload, '\n')))
+    if (!Line.empty())
+      List.push_back(Line.str());
+  return P;
+}
+
+static std::string textOf(ArrayRef<Directive> Steps) {
+  std::string Text;
+  for (const Directive &D : Steps)
+    Text += D.Line + "\n";
+  // The file defines them again when it gets there.
+  for (const Directive &D : Steps)
+    if (!D.isInclude())
+      Text += "#undef " + D.Macro + "\n";
+  return Text;
 }
 
 std::optional<Preamble>
-Preamble::obtain(const Command &C, ArrayRef<EarlyMacro> Early, Cache &Store) {
-  if (entryHeader(C).empty())
-    return std::nullopt;
-  Preamble P;
+Preamble::obtain(const Command &C, ArrayRef<Directive> Early, Cache &Store) {
+  const Preamble Nothing;
+  const StringRef Header = entryHeader(C);
+  if (Header.empty())
+    return Nothing;
   OperatorHeaders Wanted = OperatorHeaders::essential();
-  for (const EarlyMacro &Macro : Early) {
-    P.Text += Macro.Directive + "\n";
-    Wanted.want(Macro.Name);
-  }
-  P.Text += "#include <" + entryHeader(C).str() + ">\n";
-  // The file defines them again when it gets there.
-  for (const EarlyMacro &Macro : Early)
-    P.Text += "#undef " + Macro.Name + "\n";
+  for (const Directive &D : Early)
+    Wanted.want(D.Macro);
+  std::vector<Directive> Steps = Early;
+  Steps.push_back(Directive::include(Header));
+  Build B(sharedPart(C), Nothing, PreambleSource.str(), textOf(Steps), Store);
+  HeaderList Omitted;
+  const auto Make = [&] {
+    B.Run.Rewrite = [&](StringRef Path, StringRef Text) {
+      return Wanted.thin(Path, Text, Omitted);
+    };
+    for (BuildErrors Errors; !B.compile(Errors); Errors = BuildErrors()) {
+      if (!B.Run.Rewrite || Errors.Missed.includes(Omitted).empty()) {
+        llvm::WithColor::warning(llvm::errs(), "libtorch-tidy")
+            << "LibTorch's headers cannot be precompiled for '"
+            << displayPath(C.File) << "', so parsing is slow: " << Errors.First
+            << '\n';
+        return Errors.IsInHeader ? B.rememberFailure() : void();
+      }
+      // An error may hide others, so the second build leaves nothing out.
+      B.Run.Rewrite = nullptr;
+      Omitted.clear();
+    }
+    for (const StringRef Left : Omitted)
+      B.Identifiers.push_back(hashContents(OperatorHeaders::nameOf(Left)));
+    B.keep(Omitted);
+  };
+  std::optional<Preamble> P = B.get(Make, Omitted);
+  if (P)
+    P->Omitted = std::move(Omitted);
+  return P;
+}
 
-  const Command Shared = sharedPart(C);
-  Invocation Run{
-      Shared.arguments(), C.Directory, {{PreambleSource.str(), P.Text}}};
-  std::vector<std::string> Parts = Shared.identity();
-  Parts.push_back(P.Text);
-  Run.Arguments.push_back(PreambleSource.str());
-  const std::string Name = Cache::nameFor(Parts, "");
-  std::optional<Entry> Manifest = Store.load(Name + ".preamble");
-  if (!Manifest)
-    Store.exclusively(Name, [&] {
-      if (!(Manifest = Store.load(Name + ".preamble")))
-        Manifest = build(Run, Wanted, Name, Store);
-    });
-  auto Identifiers =
-      llvm::MemoryBuffer::getFile(Store.path(Name + ".names"), false, false);
-  if (!Manifest || Manifest->Payload.empty() || !Identifiers)
-    return std::nullopt;
-  P.Path = Store.path(Name + ".pch");
-  P.Manifest = {Name + ".preamble", hashContents(Manifest->Payload), 0};
-  for (const StringRef Line :
-       llvm::drop_begin(llvm::split(Manifest->Payload, '\n')))
-    if (!Line.empty())
-      P.Omitted.push_back(Line.str());
-  P.Identifiers = std::move(*Identifiers);
+std::optional<Preamble> Preamble::extend(const Command &C,
+                                         ArrayRef<Directive> Steps,
+                                         StringRef Code, Cache &Store,
+                                         bool MayBuild) const {
+  constexpr unsigned MaxRounds = 4;
+  // LibTorch's templates may name operators that the preamble left out.
+  const std::string Operators =
+      (MemoryFolder + "operators-" + Twine(Sources.size())).str();
+  Build B(sharedPart(C, /*ForLayer=*/true), *this,
+          (LayerSources + Twine(Sources.size())).str(),
+          "#include \"" + Operators + "\"\n" + textOf(Steps) + Code.str(),
+          Store);
+  const auto Make = [&] {
+    std::string &Lines = B.Run.MemoryFiles[Operators];
+    for (unsigned Round = 1; MayBuild; ++Round) {
+      BuildErrors Errors;
+      Errors.HasCode = !Code.empty();
+      if (B.compile(Errors))
+        return B.keep({Lines});
+      const std::string More = Errors.Missed.includes(Omitted);
+      if (More.empty() || Round == MaxRounds)
+        return Errors.IsInHeader ? B.rememberFailure() : void();
+      Lines += More;
+    }
+  };
+  std::vector<std::string> Lines;
+  std::optional<Preamble> P = B.get(Make, Lines);
+  if (!P)
+    return P;
+  std::string &Text = P->Sources[Operators];
+  for (const std::string &Line : Lines)
+    Text += Line + "\n";
+  for (const Directive &D : Steps)
+    if (D.isInclude())
+      P->Layered.push_back(D.Line);
   return P;
 }
 

@@ -71,7 +71,11 @@ std::function<bool(StringRef)> reportedFiles(ArrayRef<Input> Inputs) {
   StringSet<> Real;
   for (const StringRef File : Named.keys())
     Real.insert(realPath(File));
-  return [Real](StringRef File) { return Real.contains(realPath(File)); };
+  return [Real, Known = StringMap<bool>()](StringRef File) mutable {
+    const auto [Answer, New] = Known.try_emplace(File);
+    return New ? Answer->second = Real.contains(realPath(File))
+               : Answer->second;
+  };
 }
 
 bool Input::failed() const {

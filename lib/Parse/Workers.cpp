@@ -40,11 +40,18 @@ public:
             .push_back(I);
     }
     append_range(Queue, Later);
+    // More than that is a checkout or a header's edit, which seldom repeats.
+    constexpr size_t MaxEdited = 3;
+    How = Opts.FullParse              ? Effort::Full
+          : Queue.size() <= MaxEdited ? Effort::Primed
+                                      : Effort::Shared;
     for (const auto [Started, I] : enumerate(Queue)) {
       if (Running.size() >= Opts.Jobs)
         collect();
       progress("[" + Twine(Started + 1) + "/" + Twine(Queue.size()) + "] " +
                displayPath(Commands[I].File));
+      if (Opts.OnProgress)
+        Opts.OnProgress(Commands[I].File, Started, Queue.size());
       start(I);
     }
     while (!Running.empty())
@@ -80,7 +87,7 @@ private:
 
   [[noreturn]] void work(const Command &C, int Channel) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const Entry Result = parseFile(C, Opts.FullParse, Store);
+    const Entry Result = parseFile(C, How, Store);
     // A failure lists no files, so nothing would ever show it to be stale.
     if (!Result.Dependencies.empty() && !C.Unsaved)
       Store.store(nameOf(C), Result);
@@ -129,6 +136,7 @@ private:
   ArrayRef<Command> Commands;
   const ParseOptions &Opts;
   Cache &Store;
+  Effort How = Effort::Shared;
   std::vector<Entry> Results;
   DenseMap<pid_t, Job> Running;
 };

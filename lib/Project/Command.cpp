@@ -29,6 +29,10 @@ bool isLibraryMacro(StringRef Name) {
 
 void Command::addInclude(StringRef Flag, StringRef Path) {
   IncludeDir Dir{Flag.str(), absolutePath(Path, Directory)};
+  // pkg-config names a library's folder as it would the project's.
+  if (Flag == "-I" && (isBelow(Dir.Path, "/usr/include") ||
+                       isBelow(Dir.Path, "/usr/local/include")))
+    Dir.Flag = "-isystem";
   // Naming a standard folder again would break libstdc++'s #include_next.
   if (Dir.Path != "/usr/include" && !is_contained(Includes, Dir))
     Includes.push_back(std::move(Dir));

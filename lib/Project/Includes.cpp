@@ -32,12 +32,19 @@ static std::optional<IncludeScanner::Directive> headerIn(StringRef Text) {
 static void addDirectives(StringRef Text, IncludeScanner::File &Into) {
   // The tokens of the directive so far.
   SmallVector<StringRef> Line;
+  // An include guard does not count.
+  int Depth = 0;
+  size_t Tokens = 0;
   forEachToken(Text, [&](const RawToken &T) {
+    ++Tokens;
     if (T.StartsLine)
       Line.clear();
     if (!T.InDirective || Line.size() > 3)
       return;
     Line.push_back(T.Text);
+    if (Line.size() == 2 && Tokens > 2)
+      Depth = std::max(0, Depth + int{T.Text.starts_with("if")} -
+                              int{T == "endif"});
     // A header's name is not made of tokens.
     const auto Header = [&] {
       return headerIn(
@@ -47,7 +54,7 @@ static void addDirectives(StringRef Text, IncludeScanner::File &Into) {
     };
     if (Line.size() == 3 && Line[1] == "include") {
       if (const auto D = Header())
-        Into.Directives.push_back(*D);
+        Into.Directives.push_back({D->Spelling, D->Angled, Depth > 0});
       else if (isAlpha(T.Text.front()))
         Into.IncludedMacros.push_back(T.Text.str());
     } else if (Line.size() == 4 && Line[1] == "define") {

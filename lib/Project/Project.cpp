@@ -427,6 +427,25 @@ Error Project::plan() {
   return Error::success();
 }
 
+Expected<Command> Project::commandFor(const std::string &File) {
+  Root = widestRoot(File, Asked.Folder);
+  Expected<const Database *> DB = databaseFor(File);
+  if (!DB)
+    return DB.takeError();
+  Command C = commandsFor(File, *DB).front();
+  if (const std::optional<TorchInstall> Torch =
+          expectedToOptional(torchFor(C, *DB))) {
+    Torch->applyTo(C);
+    if (!C.hasStandard())
+      C.Language.push_back("-std=c++" +
+                           std::to_string(std::max(Torch->languageStandard(),
+                                                   declaredStandard(File))));
+  }
+  // With no LibTorch, the project's own folders are still of use.
+  consumeError(complete(C, *DB, /*Named=*/true).takeError());
+  return C;
+}
+
 /// Whether `Text` has one of `Names` followed by a parameter list and a body.
 static bool seemsToDefine(StringRef Text, const StringSet<> &Names) {
   RawToken Last;

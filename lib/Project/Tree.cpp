@@ -69,8 +69,8 @@ std::string projectRoot(StringRef Path) {
   return Root.str();
 }
 
-std::string widestRoot(StringRef Path) {
-  const std::string Root = projectRoot(Path), Here = absolutePath(".");
+std::string widestRoot(StringRef Path, StringRef UserFolder) {
+  const std::string Root = projectRoot(Path), Here = absolutePath(UserFolder);
   SmallString<64> Home, Temporary;
   sys::path::home_directory(Home);
   sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);

@@ -48,11 +48,7 @@ Object message(StringRef Text) {
 
 Object artifact(StringRef File) {
   const std::string Path = checkoutPath(File);
-  std::string Uri;
-  for (const char C : Path)
-    Uri += isAlnum(C) || StringRef("/-._~").contains(C)
-               ? std::string(1, C)
-               : "%" + toHex(StringRef(&C, 1));
+  const std::string Uri = percentEncoded(Path);
   if (StringRef(Path).starts_with("/"))
     return Object{{"uri", "file://" + Uri}};
   return Object{{"uri", Uri}, {"uriBaseId", "%SRCROOT%"}};

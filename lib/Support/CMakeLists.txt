@@ -1,1 +1,1 @@
-torchtidy_library(TorchTidySupport Files.cpp JsonFile.cpp Paths.cpp Text.cpp)
+torchtidy_library(TorchTidySupport Files.cpp JsonFile.cpp Paths.cpp Text.cpp Unsaved.cpp)

@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
+#include "libtorch-tidy/Support/Unsaved.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -38,6 +39,8 @@ static Expected<std::string> readUpTo(int FD, uint64_t Limit) {
 
 static Expected<std::string> read(const Twine &Path, uint64_t Limit,
                                   bool MayBePipe) {
+  if (const std::string *Text = unsavedText(Path.str()))
+    return Text->substr(0, Limit);
   file_status Status;
   if (const std::error_code Failure = sys::fs::status(Path, Status))
     return errorCodeToError(Failure);

@@ -2,6 +2,7 @@
 
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -93,6 +94,15 @@ std::string checkoutPath(StringRef Path) {
   if (Root.size() > 1)
     Path.consume_front(Root + "/");
   return Path.str();
+}
+
+std::string percentEncoded(StringRef Path) {
+  std::string Uri;
+  for (const char C : Path)
+    Uri += isAlnum(C) || StringRef("/-._~").contains(C)
+               ? std::string(1, C)
+               : "%" + toHex(StringRef(&C, 1));
+  return Uri;
 }
 
 std::string installationPrefix() {

@@ -31,10 +31,19 @@ constexpr llvm::StringLiteral MissingBrace = "missing-brace";
 constexpr llvm::StringLiteral Syntax = "syntax";
 } // namespace error_kind
 
-/// The payload is the IR's text. Unless `FullParse`, LibTorch's headers come
-/// from a shared preamble where they can, and library function bodies are
-/// skipped.
-Entry parseFile(const Command &C, bool FullParse, Cache &Store);
+enum class Effort : uint8_t {
+  /// As a compiler does.
+  Full,
+  /// Libraries' headers come precompiled where they can, and the bodies of
+  /// their functions are skipped.
+  Shared,
+  /// A file that has been parsed before also gets a precompiled header of its
+  /// own, for its next edits.
+  Primed,
+};
+
+/// The payload is the IR's text.
+Entry parseFile(const Command &C, Effort How, Cache &Store);
 
 /// The payload for a file that yields no IR.
 std::string failedUnit(llvm::StringRef File, llvm::StringRef Why);

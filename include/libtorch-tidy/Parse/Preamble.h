@@ -17,35 +17,56 @@
 
 namespace torchtidy::driver {
 
-/// What a file does to macros before it includes LibTorch.
-struct EarlyMacro {
-  std::string Name;
-  /// A `#define` or `#undef` line.
-  std::string Directive;
-
-  bool operator==(const EarlyMacro &O) const {
-    return Directive == O.Directive;
+/// A line that a precompiled header may have to repeat.
+struct Directive {
+  static Directive include(llvm::StringRef Header) {
+    return {"", ("#include <" + Header + ">").str()};
   }
+  /// The `-D` flags of `C` that a precompiled header is not built with.
+  static std::vector<Directive> flagsOf(const Command &C);
+
+  bool isInclude() const { return Macro.empty(); }
+  bool operator==(const Directive &O) const {
+    return Macro == O.Macro && Line == O.Line;
+  }
+
+  std::string Macro;
+  /// An `#include`, `#define` or `#undef`. Empty for a library's `#define`.
+  std::string Line;
 };
 
+/// One that is default-constructed has nothing, and can be extended.
 struct Preamble {
-  /// Builds the preamble for `C` unless the cache has it. Nothing if `C` cannot
-  /// have one.
+  /// Builds the preamble for `C` unless the cache has it. `Early` is what the
+  /// file does to macros before it includes LibTorch. Nothing if that fails.
   static std::optional<Preamble>
-  obtain(const Command &C, llvm::ArrayRef<EarlyMacro> Early, Cache &Store);
+  obtain(const Command &C, llvm::ArrayRef<Directive> Early, Cache &Store);
   /// Files with the same name here are likely to share a preamble.
   static std::string family(const Command &C);
 
+  /// This with a layer of `Steps` and then `Code`, whose own errors are of no
+  /// account.
+  std::optional<Preamble> extend(const Command &C,
+                                 llvm::ArrayRef<Directive> Steps,
+                                 llvm::StringRef Code, Cache &Store,
+                                 bool MayBuild = true) const;
+
+  /// Whether the headers of the top layer have the identifier.
   bool mentions(llvm::StringRef Identifier) const;
+  /// The flags that have Clang load it.
+  std::vector<std::string> arguments() const;
 
   std::string Path;
-  std::string Text;
+  /// The text of each layer, by its path in memory.
+  std::map<std::string, std::string> Sources;
+  /// The `#include` lines of the layers above LibTorch's.
+  std::vector<std::string> Layered;
   /// The operators' headers that it leaves to each file.
   HeaderList Omitted;
-  /// What a result that used this depends on.
-  Dependency Manifest;
+  /// What a result that used this depends on, and what another layer also does.
+  Dependency Manifest, Bytes;
   /// Sorted hashes.
-  std::unique_ptr<llvm::MemoryBuffer> Identifiers;
+  std::shared_ptr<llvm::MemoryBuffer> Identifiers;
 };
 
 } // namespace torchtidy::driver

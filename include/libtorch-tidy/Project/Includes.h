@@ -24,6 +24,8 @@ public:
   struct Directive {
     std::string Spelling;
     bool Angled = false;
+    /// It is within an `#if` other than one that opens the file.
+    bool IsConditional = false;
   };
   struct File {
     std::vector<Directive> Directives;

@@ -26,6 +26,10 @@ public:
   /// Fills `Commands`. An error means that nothing can be analysed.
   llvm::Error plan();
 
+  /// The flags of one file, for an editor. They have LibTorch's folders, if it
+  /// is found, since the file may come to include it.
+  llvm::Expected<Command> commandFor(const std::string &File);
+
   /// The files without LibTorch that seem to define one of `Names`. Each is
   /// returned once.
   std::vector<Command> definers(const llvm::StringSet<> &Names);

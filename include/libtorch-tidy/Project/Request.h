@@ -14,6 +14,8 @@ struct Request {
   /// A compile database, or its folder.
   std::string BuildPath;
   std::string Torch;
+  /// Where the user is.
+  std::string Folder = ".";
 
   /// Whether the files to check are those that the compile database lists.
   bool namesOnlyADatabase() const {

@@ -28,7 +28,7 @@ bool isProjectTop(llvm::StringRef Dir);
 std::string projectRoot(llvm::StringRef Path);
 /// Where nothing marks a project's top, it may be as far up as the user is,
 /// short of a home or temporary folder.
-std::string widestRoot(llvm::StringRef Path);
+std::string widestRoot(llvm::StringRef Path, llvm::StringRef UserFolder = ".");
 
 /// A build made in the source folder does not turn that into either of these.
 bool isConfigured(const std::string &Dir);

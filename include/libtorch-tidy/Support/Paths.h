@@ -38,6 +38,9 @@ std::string checkoutRoot(llvm::StringRef Folder);
 /// Relative to its `checkoutRoot` if it is below that. CI services want this.
 std::string checkoutPath(llvm::StringRef Path);
 
+/// As a URI spells it.
+std::string percentEncoded(llvm::StringRef Path);
+
 /// The folder above the running program's own.
 std::string installationPrefix();
 

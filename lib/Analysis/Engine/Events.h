@@ -115,6 +115,8 @@ struct Events {
   // Memory.
   /// A tensor or an integer is read. An observer may mark the tensor.
   Event<Value &> Loaded;
+  /// An expression has read this from its place.
+  Event<const Operand &> Read;
   /// Nothing was known of the tensor at `Place`, which is now taken to be this.
   Event<const Value & /*Place*/, const Tensor &> Assumed;
   Event<const Store &> Stored;

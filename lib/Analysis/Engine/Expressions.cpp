@@ -154,6 +154,7 @@ Operand Interpreter::operand(const Node &E) {
     return {&E, evaluate(E), {}};
   Operand O{&E, {}, evaluate(E[0])};
   O.Val = load(O.Place, E.Type);
+  On.Read(O);
   if (E.Type == Kind::Tensor)
     O.Val.From = &E;
   return O;
@@ -219,8 +220,12 @@ Value Interpreter::compute(const Node &E) {
   case Op::Aggregate:
   case Op::Closure:
     return aggregate(E);
-  case Op::Load:
-    return load(evaluate(E[0]), E.Type);
+  case Op::Load: {
+    Operand O{&E, {}, evaluate(E[0])};
+    O.Val = load(O.Place, E.Type);
+    On.Read(O);
+    return std::move(O.Val);
+  }
   case Op::Take: {
     const Value Place = evaluate(E[0]);
     const Value V = load(Place, E.Type);

@@ -1,0 +1,151 @@
+//===- LibraryWatcher.cpp - What a file takes from libraries --------------===//
+
+#include "LibraryWatcher.h"
+#include "Frontend.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace torchtidy::driver {
+namespace {
+
+class LibraryWatcher : public PPCallbacks {
+public:
+  LibraryWatcher(Preprocessor &PP, const Preamble &Shared, LibraryUse &Use)
+      : PP(PP), SM(PP.getSourceManager()), Use(Use),
+        IsLayered(!Shared.Layered.empty()) {
+    Awaited.insert(Shared.Layered.begin(), Shared.Layered.end());
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (!isUsers(Hash))
+      return;
+    Open.clear();
+    if (!File || !SrcMgr::isSystem(Kind) || isInMemory(File->getName()) ||
+        isInBraces(Hash))
+      return;
+    Use.Steps.push_back(Directive::include(Name));
+    Open = Use.Steps.back().Line;
+    Awaited.erase(Open);
+    Reached.insert(&File->getFileEntry());
+    Start = SM.getNextLocalOffset();
+  }
+
+  void FileChanged(SourceLocation Loc, FileChangeReason Why,
+                   SrcMgr::CharacteristicKind, FileID) override {
+    if (Why == ExitFile && !Open.empty() && isUsers(Loc))
+      Use.Weights[std::exchange(Open, {})] += SM.getNextLocalOffset() - Start;
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *D) override {
+    const MacroInfo &Info = *D->getMacroInfo();
+    if (isUsers(Name.getLocation()))
+      Use.Steps.push_back(
+          {PP.getSpelling(Name),
+           "#define " + Lexer::getSourceText(CharSourceRange::getTokenRange(
+                                                 Info.getDefinitionLoc(),
+                                                 Info.getDefinitionEndLoc()),
+                                             SM, PP.getLangOpts())
+                            .str()});
+    // A header without a guard is read again, and may repeat itself.
+    else if (IsLayered && !Awaited.empty() && !D->getPrevious() &&
+             isInFile(Name.getLocation()))
+      Use.Steps.push_back({PP.getSpelling(Name), ""});
+  }
+
+  void MacroUndefined(const Token &Name, const MacroDefinition &,
+                      const MacroDirective *) override {
+    if (isUsers(Name.getLocation()))
+      Use.Steps.push_back(
+          {PP.getSpelling(Name), "#undef " + PP.getSpelling(Name)});
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &D, SourceRange,
+                    const MacroArgs *) override {
+    meet(Name, D);
+  }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &D) override {
+    meet(Name, D);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &D) override {
+    meet(Name, D);
+  }
+  void Defined(const Token &Name, const MacroDefinition &D,
+               SourceRange) override {
+    meet(Name, D);
+  }
+
+private:
+  bool isInFile(SourceLocation Loc) const {
+    return SM.getFileEntryRefForID(SM.getFileID(Loc)).has_value();
+  }
+  bool isUsers(SourceLocation Loc) const {
+    return !SM.isInSystemHeader(Loc) && isInFile(Loc) &&
+           SM.getFilename(Loc) != OperatorsSource;
+  }
+
+  /// As in `extern "C" {`.
+  bool isInBraces(SourceLocation Loc) const {
+    int Depth = 0;
+    for (; Loc.isValid() && isInFile(Loc);
+         Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
+      const auto [File, Offset] = SM.getDecomposedLoc(Loc);
+      forEachToken(SM.getBufferData(File).take_front(Offset).str(),
+                   [&](const RawToken &T) {
+                     Depth += T.InDirective ? 0 : int{T == "{"} - int{T == "}"};
+                   });
+    }
+    return Depth != 0;
+  }
+
+  void meet(const Token &Name, const MacroDefinition &D) {
+    if (Awaited.empty() || !D || !isUsers(Name.getLocation()))
+      return;
+    SourceLocation Loc = D.getMacroInfo()->getDefinitionLoc();
+    for (; Loc.isValid() && SM.isLoadedSourceLocation(Loc);
+         Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
+      if (Reached.contains(SM.getFileEntryForID(SM.getFileID(Loc))))
+        return;
+      Use.Peeked |= SM.getFilename(Loc).starts_with(LayerSources);
+    }
+  }
+
+  Preprocessor &PP;
+  const SourceManager &SM;
+  LibraryUse &Use;
+  const bool IsLayered;
+  /// The layers' includes that the file has yet to come to.
+  std::set<std::string> Awaited;
+  llvm::DenseSet<const FileEntry *> Reached;
+  /// The include that is being read, and Clang's count of bytes before it.
+  std::string Open;
+  SourceLocation::UIntTy Start = 0;
+};
+
+} // namespace
+
+void watchLibraries(Preprocessor &PP, const Preamble &Shared, bool WantsTokens,
+                    LibraryUse &Into) {
+  PP.addPPCallbacks(std::make_unique<LibraryWatcher>(PP, Shared, Into));
+  if (!WantsTokens)
+    return;
+  PP.setTokenWatcher([&PP, &Text = Into.Tokens](const Token &T) {
+    const SourceManager &SM = PP.getSourceManager();
+    if (T.isAnnotation() || T.is(tok::eof) ||
+        SM.isInSystemHeader(SM.getExpansionLoc(T.getLocation())))
+      return;
+    // A name with C linkage would be the same in any namespace.
+    const bool IsLinkage =
+        T.is(tok::string_literal) && StringRef(Text).ends_with("extern ");
+    Text += IsLinkage ? "\"C++\"" : PP.getSpelling(T);
+    Text += T.isOneOf(tok::semi, tok::l_brace) ? '\n' : ' ';
+  });
+}
+
+} // namespace torchtidy::driver
