@@ -17,23 +17,27 @@ bool isPlain(const at::Tensor &Tensor) {
 
 void Arguments::capture(const at::RecordFunction &Call) {
   Count = 0;
-  RequireGrad = false;
+  AllOnCpu = true;
   forEachTensor(Call.inputs(), [&](size_t Position, const at::Tensor &Tensor) {
     const c10::TensorImpl *Impl = Tensor.unsafeGetTensorImpl();
-    RequireGrad |= Impl->autograd_meta() && Impl->requires_grad();
     if (Impl->is_wrapped_number() || Count == MaxTensors ||
         (Count >= MaxListElements &&
-         Tensors[Count - MaxListElements].Position == Position))
+         Tensors[Count - MaxListElements].Position == Position)) {
+      AllOnCpu &= Impl->is_wrapped_number();
       return;
+    }
     Entry &E = Tensors[Count++];
     E.Position = Position;
     E.Dtype = Tensor.scalar_type();
     E.Shape.clear();
+    E.Device = c10::kMeta;
     // A subclass would be asked for both, in Python.
-    E.Device = isPlain(Tensor) ? Tensor.device() : c10::Device(c10::kMeta);
-    if (isPlain(Tensor))
+    if (isPlain(Tensor)) {
+      E.Device = Tensor.device();
       for (int64_t Size : Tensor.sizes())
         E.Shape.push_back(Size);
+    }
+    AllOnCpu &= E.Device.is_cpu();
   });
 }
 
@@ -55,12 +59,15 @@ uint64_t Arguments::formOf(const at::RecordFunction &Call) const {
     Add(Input.isBool()     ? Input.toBool()
         : Input.isDouble() ? Input.toDouble() != 0
                            : Input.isNone());
+  bool RequireGrad = false;
   forEachTensor(Call.inputs(), [&](size_t, const at::Tensor &Tensor) {
     bool IsPacked = isPlain(Tensor) && Tensor.layout() == c10::kStrided &&
                     Tensor.is_contiguous();
-    Add(2 * IsPacked + Tensor.requires_grad());
+    bool Requires = Tensor.requires_grad();
+    Add(2 * IsPacked + Requires);
+    RequireGrad |= Requires;
   });
-  return Hash | 1;
+  return RequireGrad ? Hash | 1 : 0;
 }
 
 void Arguments::write(const at::RecordFunction &Call, Record &Into) const {

@@ -47,13 +47,14 @@ class Arguments {
 public:
   /// Call as the operation starts.
   void capture(const at::RecordFunction &Call);
-  /// Whether any of them requires a gradient.
-  bool requireGrad() const { return RequireGrad; }
+  /// False if one of them may be on another device.
+  bool allOnCpu() const { return AllOnCpu; }
   /// Changes with the dtypes and ranks. 0 for fewer than `AtLeast` tensors.
   uint64_t signature(size_t AtLeast) const;
   /// Also changes with whatever else may make an operation copy a tensor or
-  /// save another: layouts, gradients, flags and autocast. Never 0.
-  uint64_t formOf(const at::RecordFunction &Call) const;
+  /// save another: layouts, gradients, flags and autocast. 0 if none of them
+  /// requires a gradient.
+  [[gnu::noinline]] uint64_t formOf(const at::RecordFunction &Call) const;
   /// Adds the fields `arguments` and `autocast`.
   void write(const at::RecordFunction &Call, Record &Into) const;
 
@@ -68,15 +69,15 @@ private:
     c10::Device Device{c10::kCPU};
     c10::SmallVector<int64_t, 6> Shape;
   };
-  std::array<Entry, MaxTensors> Tensors;
   size_t Count = 0;
-  bool RequireGrad = false;
+  bool AllOnCpu = true;
+  std::array<Entry, MaxTensors> Tensors;
 };
 
 /// Writes the dtypes and shapes of the arguments, once for each combination of
 /// dtypes and ranks. Any operation counts: a loss may be written by hand.
-void noteDtypes(const at::RecordFunction &Call, const Arguments &Given,
-                Site &Where);
+[[gnu::cold, gnu::noinline]] void
+noteDtypes(const at::RecordFunction &Call, const Arguments &Given, Site &Where);
 
 } // namespace torchtidy::shim
 

@@ -19,7 +19,8 @@ struct Site;
 void watchCpuAllocator();
 
 /// Notes the accelerators among the arguments or results of an operation.
-void noteDeviceUse(const c10::IValue *Values, size_t Count, const Site &Where);
+[[gnu::noinline]] void noteDeviceUse(const c10::IValue *Values, size_t Count,
+                                     const Site &Where);
 
 /// Whether the shim may run operations on `Device` and wait for them.
 bool maySynchronise(c10::Device Device);

@@ -11,11 +11,12 @@ namespace torchtidy::shim {
 void installErrorWatch();
 
 // These run before the program's frames are unwound, so they see everything.
-void noteFailedOperation(ThreadState &Thread);
-void noteFailedNode(ThreadState &Thread, const char *Node);
+[[gnu::cold, gnu::noinline]] void noteFailedOperation(ThreadState &Thread);
+[[gnu::cold, gnu::noinline]] void noteFailedNode(ThreadState &Thread,
+                                                 const char *Node);
 
 /// Call as a thread with `HasFailed` starts an operation.
-void noteGoingOn(ThreadState &Thread);
+[[gnu::cold, gnu::noinline]] void noteGoingOn(ThreadState &Thread);
 
 } // namespace torchtidy::shim
 

@@ -13,7 +13,7 @@ void installIndexGuard();
 
 bool hasPython();
 /// Call before operations in a process that has Python, until it returns true.
-bool adaptToPython();
+[[gnu::cold, gnu::noinline]] bool adaptToPython();
 
 /// Call before each operation. Gives the child of a fork its own trace, and
 /// returns false once the process is exiting.

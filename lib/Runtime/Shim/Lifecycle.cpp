@@ -97,7 +97,7 @@ void stopWatcher(void *) {
   TheWatcher.Wanted = true;
 }
 
-void startWatcher() {
+[[gnu::cold, gnu::noinline]] void startWatcher() {
   if (!TheWatcher.Wanted.exchange(false))
     return;
   // The program's signals must go on reaching the program's threads.
@@ -176,7 +176,7 @@ void handleForks() {
       });
 }
 
-void resumeAfterFork() {
+[[gnu::cold, gnu::noinline]] void resumeAfterFork() {
   std::lock_guard<std::mutex> Lock(stateMutex());
   if (ProcessPhase != Phase::Forked)
     return;

@@ -10,14 +10,15 @@ namespace torchtidy::shim {
 
 /// `backward` begins by calling `ones_like` on the loss. Call this as each
 /// `ones_like` outside a backward pass starts.
-void noteSeededTensor(const at::Tensor &Tensor, ThreadState &Thread);
+[[gnu::noinline]] void noteSeededTensor(const at::Tensor &Tensor,
+                                        ThreadState &Thread);
 
 /// Call as each backward node starts. Needs stateMutex().
 void noteDifferentiated(NodeId Node);
 
 /// Records the losses whose values have arrived from a device. Needs
 /// stateMutex().
-void collectLosses();
+[[gnu::noinline]] void collectLosses();
 
 } // namespace torchtidy::shim
 

@@ -29,7 +29,8 @@ bool isTheDispatchers(at::StepCallbacks &List) {
   return Silences;
 }
 
-at::StepCallbacks *findList(at::RecordFunctionCallback::StartCallback Ours) {
+[[gnu::cold, gnu::noinline]] at::StepCallbacks *
+findList(at::RecordFunctionCallback::StartCallback Ours) {
   auto *Settings = reinterpret_cast<char *>(
       const_cast<at::RecordFunctionTLS *>(&at::get_record_function_tls_()));
   for (size_t At = 0; At < SearchedBytes; At += alignof(at::StepCallbacks))

@@ -26,8 +26,10 @@ enum class NanFate : uint8_t {
 bool isSearchingForNan();
 
 /// Call these as each outermost operation starts and ends.
-void searchArguments(const at::RecordFunction &Call, ThreadState &Thread);
-void searchResults(const at::RecordFunction &Call, ThreadState &Thread);
+[[gnu::cold, gnu::noinline]] void
+searchArguments(const at::RecordFunction &Call, ThreadState &Thread);
+[[gnu::cold, gnu::noinline]] void searchResults(const at::RecordFunction &Call,
+                                                ThreadState &Thread);
 
 /// Whether it is a dense floating tensor whose values may be read now.
 bool hasReadableValues(const at::Tensor &Tensor);

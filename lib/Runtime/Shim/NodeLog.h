@@ -64,7 +64,7 @@ private:
   };
   using PageKey = std::pair<uint64_t, uint64_t>;
 
-  NodeNote &note(NodeId Node);
+  [[gnu::noinline]] NodeNote &note(NodeId Node);
 
   std::map<PageKey, Page> Pages;
   PageKey LastKey;

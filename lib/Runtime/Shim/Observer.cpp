@@ -3,6 +3,10 @@
 // A RecordFunction callback sees every thread and every mode, but an exception
 // from it never reaches the program. So this only observes.
 //
+// LibTorch's code evicts ours between operations, so its cost is in cache
+// misses. Each callback is therefore flattened into one stretch of code, and
+// whatever few operations need is marked `noinline` where it is declared.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Devices.h"
@@ -33,10 +37,9 @@ enum class Scope : uint8_t { Operation, BackwardNode, Script, Other };
 
 /// Custom operators and named scopes are transparent, so that the operations
 /// inside them are attributed to the user's own lines.
-Scope scopeOf(const at::RecordFunction &Call) {
+Scope scopeOf(const at::RecordFunction &Call, const char *Name) {
   if (Call.scope() != at::RecordScope::FUNCTION)
     return Scope::Script;
-  const char *Name = Call.name();
   // This is compiled inline, where strncmp is a call for every operation.
   constexpr std::string_view Namespace = "aten::";
   size_t Same = 0;
@@ -49,11 +52,12 @@ Scope scopeOf(const at::RecordFunction &Call) {
              : Scope::Other;
 }
 
-void noteGradFn(const at::TensorBase &Tensor, Site &Where, bool IsNew) {
+[[gnu::noinline]] void noteGradFn(const at::TensorBase &Tensor, Site &Where,
+                                  bool IsNew) {
   // Not `grad_fn()`, which rebuilds the node of a stale view.
   auto *Meta = static_cast<torch::autograd::AutogradMeta *>(
       Tensor.unsafeGetTensorImpl()->autograd_meta());
-  if (!Meta || !Meta->grad_fn_ || !c10::GradMode::is_enabled())
+  if (!Meta || !Meta->grad_fn_)
     return;
   if (Where.IsInPlace) {
     immortal<Tracker>().addWrite(Tensor, Where);
@@ -93,7 +97,8 @@ struct ScriptScope : at::ObserverContext {
       std::make_shared<std::atomic<bool>>(true);
 };
 
-std::unique_ptr<at::ObserverContext> startScript(ThreadState &Thread) {
+[[gnu::cold, gnu::noinline]] std::unique_ptr<at::ObserverContext>
+startScript(ThreadState &Thread) {
   if (Thread.InScript && *Thread.InScript)
     return nullptr;
   static std::atomic<uint64_t> Calls{0};
@@ -111,14 +116,16 @@ bool mayKeepInnerResults(const at::RecordFunction &Call,
                          const ThreadState &Thread, Site &Where) {
   if (Where.KeepsInnerResults)
     return true;
-  if (!Thread.Given.requireGrad() || !c10::GradMode::is_enabled())
+  const uint64_t Form = Thread.RecordsGraph ? Thread.Given.formOf(Call) : 0;
+  if (!Form || Where.WatchedForm.load(std::memory_order_relaxed) == Form)
     return false;
-  const uint64_t Form = Thread.Given.formOf(Call);
-  return Where.WatchedForm.exchange(Form, std::memory_order_relaxed) != Form;
+  Where.WatchedForm.store(Form, std::memory_order_relaxed);
+  return true;
 }
 
-void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
-  Site &Where = Thread.Stacks.currentSite(Call.name(), Thread.BackwardDepth);
+void startOperation(const at::RecordFunction &Call, const char *Name,
+                    ThreadState &Thread) {
+  Site &Where = Thread.Stacks.currentSite(Name, Thread.BackwardDepth);
   const bool Counts = isNewExecution(Thread, Where);
   const uint64_t Hit =
       Where.Hits.fetch_add(Counts, std::memory_order_relaxed) + Counts;
@@ -127,7 +134,9 @@ void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
   Thread.Current = &Where;
   Thread.ExceptionsAtStart = std::uncaught_exceptions();
   Thread.FirstOwnNode = at::sequence_number::peek();
-  noteDeviceUse(Call.inputs().data(), Call.inputs().size(), Where);
+  Thread.RecordsGraph = c10::GradMode::is_enabled();
+  if (!Thread.Given.allOnCpu())
+    noteDeviceUse(Call.inputs().data(), Call.inputs().size(), Where);
   if (Thread.HasFailed)
     noteGoingOn(Thread);
   if (!mayKeepInnerResults(Call, Thread, Where) && Hit > 2)
@@ -147,6 +156,7 @@ void startOperation(const at::RecordFunction &Call, ThreadState &Thread) {
 void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
                      Site &Where) {
   bool Prune = false;
+  bool AllOnCpu = true;
   {
     std::lock_guard<std::mutex> Lock(stateMutex());
     Tracker &T = immortal<Tracker>();
@@ -161,7 +171,10 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
     Thread.NestedStorages.clear();
     noteNewNodes(Thread, Where);
     forEachTensor(resultsOf(Call), [&](size_t, const at::Tensor &Result) {
-      noteGradFn(Result, Where, T.addTensor(Result, Where));
+      const bool IsNew = T.addTensor(Result, Where);
+      if (Thread.RecordsGraph)
+        noteGradFn(Result, Where, IsNew);
+      AllOnCpu &= isPlain(Result) && Result.is_cpu();
       InnerStorages -= Result.has_storage();
     });
     if (InnerStorages > 0)
@@ -169,7 +182,8 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
     T.finishOperation();
     Prune = immortal<NodeLog>().needsPruning();
   }
-  noteDeviceUse(Call.outputs().data(), Call.outputs().size(), Where);
+  if (!AllOnCpu)
+    noteDeviceUse(Call.outputs().data(), Call.outputs().size(), Where);
   if (Call.outputs().empty() &&
       std::uncaught_exceptions() > Thread.ExceptionsAtStart)
     return noteFailedOperation(Thread);
@@ -180,7 +194,8 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
 }
 
 /// Composite operations, such as an LSTM, save tensors that they never return.
-void finishNested(const at::RecordFunction &Call, ThreadState &Thread) {
+[[gnu::noinline]] void finishNested(const at::RecordFunction &Call,
+                                    ThreadState &Thread) {
   forEachTensor(resultsOf(Call), [&](size_t, const at::Tensor &Result) {
     c10::StorageImpl *Storage =
         Result.unsafeGetTensorImpl()->unsafe_storage().unsafeGetStorageImpl();
@@ -189,7 +204,7 @@ void finishNested(const at::RecordFunction &Call, ThreadState &Thread) {
   });
 }
 
-void startBackwardNode(ThreadState &Thread) {
+[[gnu::noinline]] void startBackwardNode(ThreadState &Thread) {
   Thread.ExceptionsAtStart = std::uncaught_exceptions();
   if (Thread.HasFailed)
     noteGoingOn(Thread);
@@ -237,11 +252,13 @@ template <typename Fn> void observe(const Fn &Work) {
   errno = ProgramsErrno;
 }
 
-std::unique_ptr<at::ObserverContext> onStart(const at::RecordFunction &Call) {
+[[gnu::flatten, gnu::hot]] std::unique_ptr<at::ObserverContext>
+onStart(const at::RecordFunction &Call) {
   ThreadState *Thread = currentThread();
   if (!Thread || Thread->InShim)
     return nullptr;
-  Scope Kind = scopeOf(Call);
+  const char *Name = Call.name();
+  Scope Kind = scopeOf(Call, Name);
   if (Kind == Scope::Script)
     return startScript(*Thread);
   if (Kind == Scope::BackwardNode) {
@@ -252,17 +269,20 @@ std::unique_ptr<at::ObserverContext> onStart(const at::RecordFunction &Call) {
       observe([&] { startBackwardNode(*Thread); });
   } else if (Kind == Scope::Operation && Thread->Depth++ == 0) {
     if (processIsObserved())
-      observe([&] { startOperation(Call, *Thread); });
+      observe([&] { startOperation(Call, Name, *Thread); });
     Thread->enter();
   }
   return nullptr;
 }
 
-void onEnd(const at::RecordFunction &Call, at::ObserverContext *) {
+[[gnu::flatten, gnu::hot]] void onEnd(const at::RecordFunction &Call,
+                                      at::ObserverContext *) {
   ThreadState *Thread = currentThread();
   if (!Thread || Thread->InShim)
     return;
-  Scope Kind = scopeOf(Call);
+  Scope Kind = Thread->Current && Thread->Call == &Call
+                   ? Scope::Operation
+                   : scopeOf(Call, Call.name());
   if (Kind == Scope::BackwardNode && Thread->BackwardDepth) {
     observe([&] { finishBackwardNode(Call, *Thread); });
     Thread->Node = nullptr;

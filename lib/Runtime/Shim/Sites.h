@@ -13,6 +13,8 @@ namespace torchtidy::shim {
 class Record;
 struct Usage;
 
+constexpr size_t CacheLine = 64;
+
 /// An executable or shared library.
 struct Module {
   int Id = 0;
@@ -33,32 +35,34 @@ struct Frame {
 
 /// One operator called through one stack of the user's functions. Sites are
 /// never freed.
-struct Site {
-  uint32_t Id = 0;
+struct alignas(CacheLine) Site {
+  // Each operation reads these, and they share one cache line.
   std::string Op;
-  std::vector<Frame> Frames; ///< Innermost first.
-  bool InBackward = false;
+  std::atomic<uint64_t> Hits{0};
+  /// The hit at which this site next considers a snapshot.
+  std::atomic<uint64_t> NextTrigger{1};
+  Usage *Usages = nullptr; ///< Guarded by stateMutex().
+  uint32_t Id = 0;
   bool IsInPlace = false;
   bool IsLoss = false;
   bool MaySeedBackward = false;
+  /// An operation inside it has made a storage that is not its result's.
+  std::atomic<bool> KeepsInnerResults{false};
 
-  std::atomic<uint64_t> Hits{0};
+  std::vector<Frame> Frames; ///< Innermost first.
+  bool InBackward = false;
   /// A filter of the combinations of argument types written to the trace.
   std::atomic<uint64_t> Dtypes{0};
   /// How often an error here has been written to the trace.
   std::atomic<uint64_t> Errors{0};
   std::atomic<bool> RejectedIndex{false};
-  /// An operation inside it has made a storage that is not its result's.
-  std::atomic<bool> KeepsInnerResults{false};
   /// The form of the arguments when it was last watched making a graph.
   std::atomic<uint64_t> WatchedForm{0};
   std::atomic<uint64_t> LastScriptCall{0};
   /// Whether the guard has checked its indices, and whether it ever could not.
   std::atomic<bool> Checked{false};
   std::atomic<bool> Unchecked{false};
-  /// The hit at which this site next considers a snapshot, and the number of
-  /// snapshots that there were when it last did.
-  std::atomic<uint64_t> NextTrigger{1};
+  /// The number of snapshots that there were when it last considered one.
   std::atomic<uint64_t> SnapshotsSeen{0};
 
   // Guarded by stateMutex().
@@ -66,7 +70,6 @@ struct Site {
   uint64_t Consumed = 0; ///< Those whose node a backward pass has reached.
   uint64_t WrittenTotal = 0;
   bool MadeBadLoss = false;
-  Usage *Usages = nullptr;
 };
 
 /// Returns the module that holds the code at `Address`, if any. Needs
@@ -75,8 +78,9 @@ const Module *moduleAt(uintptr_t Address);
 
 /// Returns the site for `Op` under a stack of return addresses, and writes it
 /// to the trace if it is new.
-Site &internSite(const char *Op, const std::vector<uintptr_t> &Stack,
-                 bool InBackward);
+[[gnu::cold, gnu::noinline]] Site &
+internSite(const char *Op, const std::vector<uintptr_t> &Stack,
+           bool InBackward);
 
 /// Records whether the guard could read the indices of a call.
 void noteIndexCheck(Site &Where, bool Checked);

@@ -184,7 +184,7 @@ std::vector<c10::Device> writeTotals(Record &R, Reason Why,
   return Devices;
 }
 
-void takePeriodic(TimeBudget &Budget) {
+[[gnu::cold, gnu::noinline]] void takePeriodic(TimeBudget &Budget) {
   Schedule &S = immortal<Schedule>();
   int64_t Start = chargedMicroseconds();
   if (!takeSnapshot(Reason::Periodic).Id)

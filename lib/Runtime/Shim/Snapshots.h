@@ -46,7 +46,7 @@ bool cancelSnapshotRequest();
 bool snapshotIsWorthwhile();
 
 /// Lets a census drop the notes on dead graph nodes.
-void pruneNodeLog();
+[[gnu::cold, gnu::noinline]] void pruneNodeLog();
 
 void restartSnapshots();
 

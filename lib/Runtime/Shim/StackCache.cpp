@@ -1,7 +1,6 @@
 //===- StackCache.cpp - Recognise a stack without unwinding it ------------===//
 
 #include "StackCache.h"
-#include "Sites.h"
 
 #include <algorithm>
 #include <cstring>
@@ -51,20 +50,13 @@ StackCache::StackCache() : Steps(1), Ends(1) {
   pthread_attr_destroy(&Attributes);
 }
 
-__attribute__((noinline)) Site &StackCache::currentSite(const char *Op,
-                                                        bool InBackward) {
+[[gnu::noinline, gnu::flatten, gnu::hot]] Site &
+StackCache::currentSite(const char *Op, bool InBackward) {
   const auto *Base = static_cast<const char *>(__builtin_frame_address(0));
   // A fiber's stack has no known end, so it is never read.
   bool OnOwnStack = StackBegin <= Base && Base < StackEnd;
-  if (OnOwnStack) {
-    uint32_t &Next = Ends[Last].Next;
-    if (!Next || !isCurrent(Ends[Next], Base))
-      Next = recognise(Base);
-    Last = Next;
-    for (Site *Seen : Ends[Last].Sites)
-      if (std::strcmp(Seen->Op.c_str(), Op) == 0)
-        return *Seen;
-  }
+  if (Site *Seen = OnOwnStack ? lookUp(Op, Base) : nullptr)
+    return *Seen;
 
   std::vector<UnwoundFrame> Frames = unwindStack();
   std::vector<uintptr_t> Stack;
@@ -77,6 +69,22 @@ __attribute__((noinline)) Site &StackCache::currentSite(const char *Op,
   return Result;
 }
 
+Site *StackCache::lookUp(const char *Op, const char *Base) {
+  auto &Next = Ends[Last].Next;
+  if (!isCurrent(Ends[Next[0]], Base))
+    Next = {isCurrent(Ends[Next[1]], Base) ? Next[1] : recognise(Base),
+            Next[0]};
+  Last = Next[0];
+  Known &Stack = Ends[Last];
+  auto IsOfOp = [Op](const Site *S) {
+    return std::strcmp(S->Op.c_str(), Op) == 0;
+  };
+  if (Stack.Latest && IsOfOp(Stack.Latest))
+    return Stack.Latest;
+  auto Seen = std::find_if(Stack.Sites.begin(), Stack.Sites.end(), IsOfOp);
+  return Stack.Latest = Seen == Stack.Sites.end() ? nullptr : *Seen;
+}
+
 uint32_t StackCache::findCaller(uint32_t Callee, uintptr_t ReturnAddress) {
   uint32_t Caller = Steps[Callee].FirstCaller;
   while (Caller && Steps[Caller].ReturnAddress != ReturnAddress)
@@ -86,11 +94,11 @@ uint32_t StackCache::findCaller(uint32_t Callee, uintptr_t ReturnAddress) {
 
 bool StackCache::isCurrent(const Known &Stack, const char *Base) const {
   if (Stack.Slots.empty() ||
-      Base + Stack.Slots.back().first + sizeof(uintptr_t) > StackEnd)
+      Base + (Stack.Slots.back().Words + 1) * sizeof(uintptr_t) > StackEnd)
     return false;
   uintptr_t Difference = 0;
-  for (const auto &[Offset, ReturnAddress] : Stack.Slots)
-    Difference |= wordAt(Base + Offset) ^ ReturnAddress;
+  for (ReturnSlot Slot : Stack.Slots)
+    Difference |= wordAt(Base + Slot.Words * sizeof(uintptr_t)) ^ Slot.Address;
   return !Difference;
 }
 
@@ -114,7 +122,8 @@ void StackCache::learn(const char *Base,
     Ends.assign(1, Known());
     Last = 0;
   }
-  std::vector<std::pair<uint32_t, uintptr_t>> Slots;
+  std::vector<ReturnSlot> Slots;
+  bool SlotsFit = true;
   uint32_t At = 0;
   const char *Previous = Base;
   for (const UnwoundFrame &F : Frames) {
@@ -142,7 +151,9 @@ void StackCache::learn(const char *Base,
       Steps.push_back({F.ReturnAddress, 0, 0, Steps[At].FirstCaller, 0});
       Steps[At].FirstCaller = Caller;
     }
-    Slots.emplace_back(Slot - Base, F.ReturnAddress);
+    Slots.push_back({F.ReturnAddress, (Slot - Base) / sizeof(uintptr_t)});
+    SlotsFit &= Slots.back().Address == F.ReturnAddress &&
+                Base + Slots.back().Words * sizeof(uintptr_t) == Slot;
     At = Caller;
     Previous = Slot;
   }
@@ -151,7 +162,8 @@ void StackCache::learn(const char *Base,
     Ends.emplace_back();
   }
   Known &Stack = Ends[Steps[At].End];
-  Stack.Slots = std::move(Slots);
+  if (SlotsFit)
+    Stack.Slots = std::move(Slots);
   if (!std::count(Stack.Sites.begin(), Stack.Sites.end(), &Result))
     Stack.Sites.push_back(&Result);
 }

@@ -4,20 +4,21 @@
 // training loop repeats a few hundred stacks, and the code at a return address
 // fixes the distance to the next return address on the stack. So each stack is
 // unwound once, and afterwards recognised by following those distances through
-// a trie and comparing every return address on the way. The stack that came
-// next last time is tried first, since its addresses can be read all at once.
+// a trie and comparing every return address on the way. The two stacks that
+// last came next are tried first, since their addresses can be read at once.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LIBTORCH_TIDY_RUNTIME_SHIM_STACKCACHE_H
 #define LIBTORCH_TIDY_RUNTIME_SHIM_STACKCACHE_H
 
+#include "Sites.h"
+
+#include <array>
 #include <cstdint>
 #include <vector>
 
 namespace torchtidy::shim {
-
-struct Site;
 
 struct UnwoundFrame {
   uintptr_t ReturnAddress;
@@ -26,12 +27,12 @@ struct UnwoundFrame {
 };
 
 /// The calling thread's frames, innermost first.
-std::vector<UnwoundFrame> unwindStack();
+[[gnu::noinline]] std::vector<UnwoundFrame> unwindStack();
 
 /// Belongs to the thread that constructs it.
 class StackCache {
 public:
-  StackCache();
+  [[gnu::noinline]] StackCache();
 
   /// The site of `Op` under the calling thread's current stack.
   Site &currentSite(const char *Op, bool InBackward);
@@ -47,20 +48,32 @@ private:
     uint32_t End = 0;
   };
 
-  /// A whole stack that has been seen.
-  struct Known {
-    /// Each return address, and its distance from the innermost frame.
-    std::vector<std::pair<uint32_t, uintptr_t>> Slots;
-    /// An interpreter calls many operators through one stack.
-    std::vector<Site *> Sites;
-    /// The stack that followed it last time, or 0.
-    uint32_t Next = 0;
+  /// One word, because reading these from memory is most of a lookup's cost.
+  struct ReturnSlot {
+    uint64_t Address : 48;
+    /// From the innermost frame.
+    uint64_t Words : 16;
   };
 
+  /// A whole stack that has been seen.
+  struct alignas(CacheLine) Known {
+    /// Empty if one of them does not fit.
+    std::vector<ReturnSlot> Slots;
+    /// The last to be called through it.
+    Site *Latest = nullptr;
+    /// The stacks that have followed it, the latest first, or 0. The end of a
+    /// loop's body has two.
+    std::array<uint32_t, 2> Next{};
+    /// An interpreter calls many operators through one stack.
+    std::vector<Site *> Sites;
+  };
+
+  Site *lookUp(const char *Op, const char *Base);
   bool isCurrent(const Known &Stack, const char *Base) const;
   uint32_t recognise(const char *Base);
-  void learn(const char *Base, const std::vector<UnwoundFrame> &Frames,
-             Site &Result);
+  [[gnu::cold, gnu::noinline]] void
+  learn(const char *Base, const std::vector<UnwoundFrame> &Frames,
+        Site &Result);
   uint32_t findCaller(uint32_t Callee, uintptr_t ReturnAddress);
 
   std::vector<Step> Steps; ///< The root is first, so 0 also means "none".

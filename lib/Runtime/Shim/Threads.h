@@ -31,7 +31,7 @@ struct ThreadState {
   int ExceptionsAtStart = 0;
   /// These go with `Current`.
   const at::RecordFunction *Call = nullptr;
-  Arguments Given;
+  bool RecordsGraph = false;
   Mute Inner;
   /// The sequence numbers of the first graph node that no site has been given,
   /// and of the first that `Current` may make.
@@ -63,6 +63,9 @@ struct ThreadState {
   void leave();
   int Entered = 0;
   std::atomic<bool> Busy{false};
+
+  /// Of `Current`. It is last because it is large, and seldom all used.
+  Arguments Given;
 };
 
 /// The calling thread's state, or null once the thread has begun to exit.

@@ -20,10 +20,14 @@ namespace torchtidy::shim {
 /// Guards the shim's shared tables. Nothing that can block is done under it.
 std::mutex &stateMutex();
 
+template <typename T> [[gnu::cold, gnu::noinline]] T *makeImmortal() {
+  return new T();
+}
+
 /// State that other threads and the program's global destructors may use at
 /// any time, and which is therefore never destroyed.
-template <typename T> T &immortal() {
-  static T *Instance = new T();
+template <typename T> [[gnu::always_inline]] inline T &immortal() {
+  static T *Instance = makeImmortal<T>();
   return *Instance;
 }
 
@@ -103,7 +107,7 @@ const std::string &tracePath();
 int64_t elapsedMicroseconds();
 
 /// Writes `libtorch-tidy: Message` to standard error.
-void say(const std::string &Message);
+[[gnu::cold, gnu::noinline]] void say(const std::string &Message);
 
 } // namespace torchtidy::shim
 

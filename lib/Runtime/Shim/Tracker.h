@@ -81,14 +81,14 @@ public:
   bool addTensor(const at::TensorBase &Tensor, Site &Where);
   /// The caller keeps the storage alive for the call.
   void addStorage(WeakStorage Storage, Site &Where);
-  void addWrite(const at::TensorBase &Tensor, Site &Where);
+  [[gnu::noinline]] void addWrite(const at::TensorBase &Tensor, Site &Where);
   /// Drops every weak reference to a tensor. Its storage is still tracked.
   void release(const c10::TensorImpl *Tensor);
 
   /// Ends an operation: now and then forgets the dead, and looks for a peak.
   void finishOperation();
   /// Brings every count up to date.
-  void sweep();
+  [[gnu::noinline]] void sweep();
 
   std::vector<MemoryRow> rows() const;
   /// Writes each peak that has grown by over `Percent` since it was written,
@@ -107,7 +107,7 @@ private:
   Usage &usage(Site &Where, c10::Device Device);
   void sweepStorages(size_t From);
   void sweepTensors(size_t From);
-  void poll();
+  [[gnu::noinline]] void poll();
 
   std::deque<Usage> Usages;
   /// Entries before these have survived a sweep.
