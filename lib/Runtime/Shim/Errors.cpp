@@ -19,6 +19,7 @@
 #include <dlfcn.h>
 #include <optional>
 #include <unistd.h>
+#include <unwind.h>
 
 namespace torchtidy::shim {
 namespace {
@@ -180,6 +181,20 @@ void watchAborts() {
   sigaction(SIGABRT, &Action, nullptr);
 }
 
+/// It allocates nothing, since a signal handler may be what is leaving.
+bool isInTerminate() {
+  bool Found = false;
+  _Unwind_Backtrace(
+      [](_Unwind_Context *Context, void *Data) {
+        *static_cast<bool *>(Data) |=
+            _Unwind_GetRegionStart(Context) ==
+            reinterpret_cast<uintptr_t>(&std::terminate);
+        return _URC_NO_REASON;
+      },
+      &Found);
+  return Found;
+}
+
 void noteExit(int Status, void *) {
   if (Status == 0)
     return;
@@ -198,6 +213,12 @@ void installErrorWatch() {
   });
   watchAborts();
   on_exit(noteExit, nullptr);
+  std::at_quick_exit(noteLeaving);
+}
+
+void noteLeaving() {
+  if (std::current_exception() && isInTerminate())
+    noteFatalException();
 }
 
 void noteFailedOperation(ThreadState &Thread) {
@@ -232,3 +253,9 @@ void noteGoingOn(ThreadState &Thread) {
 }
 
 } // namespace torchtidy::shim
+
+/// The stub calls this from `_exit`.
+extern "C" __attribute__((visibility("default"))) void
+libtorch_tidy_leaving() { // NOLINT(readability-identifier-naming)
+  torchtidy::shim::noteLeaving();
+}

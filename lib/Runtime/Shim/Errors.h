@@ -9,6 +9,9 @@ namespace torchtidy::shim {
 
 /// Records the error that ends the process, if it is LibTorch's.
 void installErrorWatch();
+/// Call as the process exits, which the program's own terminate handler may
+/// have asked for.
+void noteLeaving();
 
 // These run before the program's frames are unwound, so they see everything.
 [[gnu::cold, gnu::noinline]] void noteFailedOperation(ThreadState &Thread);

@@ -2,6 +2,7 @@
 
 #include "Describe.h"
 #include "Devices.h"
+#include "Errors.h"
 #include "Hooks.h"
 #include "Sites.h"
 #include "Snapshots.h"
@@ -128,6 +129,7 @@ void handleSignal() {
 }
 
 void finish() {
+  noteLeaving();
   if (ProcessPhase.exchange(Phase::Exiting) != Phase::Running)
     return;
   try {

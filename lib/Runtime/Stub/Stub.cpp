@@ -14,6 +14,7 @@
 #include <cstdio>
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/syscall.h>
 
 namespace {
 
@@ -26,6 +27,9 @@ struct Libraries {
 };
 
 std::atomic<bool> Settled{false};
+/// Both are looked up early, since `_exit` may be called where `dlsym` may not.
+void (*RealExit)(int) = nullptr;
+std::atomic<void (*)()> TellShimOfExit{nullptr};
 
 Libraries loadedLibraries() {
   Libraries Found;
@@ -77,8 +81,12 @@ void loadShim(int Visibility) {
   if (!realpath(Found.Torch, Torch) ||
       !ask(ShimRequest, Found.HasCuda, Torch, Shim))
     return;
-  if (Shim[0] && realOpen()(Shim, RTLD_NOW | Visibility))
+  if (void *Handle =
+          Shim[0] ? realOpen()(Shim, RTLD_NOW | Visibility) : nullptr) {
+    TellShimOfExit =
+        reinterpret_cast<void (*)()>(dlsym(Handle, "libtorch_tidy_leaving"));
     return;
+  }
   if (Shim[0]) {
     std::fprintf(stderr, "libtorch-tidy: %s\n", dlerror());
     char Ignored[PATH_MAX];
@@ -88,7 +96,10 @@ void loadShim(int Visibility) {
   _exit(2);
 }
 
-__attribute__((constructor)) void start() { loadShim(RTLD_GLOBAL); }
+__attribute__((constructor)) void start() {
+  RealExit = reinterpret_cast<void (*)(int)>(dlsym(RTLD_NEXT, "_exit"));
+  loadShim(RTLD_GLOBAL);
+}
 
 __attribute__((noinline)) void *openAndLook(const char *File, int Mode) {
   void *Handle = realOpen()(File, Mode);
@@ -109,4 +120,20 @@ dlopen(const char *File, int Mode) noexcept {
   // finds from the return address. So this has to be a tail call, and the stub
   // is always built with optimisation.
   return realOpen()(File, Mode);
+}
+
+/// These run no handlers, so the shim would not learn of the error that made a
+/// program's terminate handler call them.
+extern "C" __attribute__((visibility("default"))) void _exit(int Status) {
+  if (void (*Tell)() = TellShimOfExit)
+    Tell();
+  if (RealExit)
+    RealExit(Status);
+  for (;;)
+    syscall(SYS_exit_group, Status);
+}
+
+extern "C" __attribute__((visibility("default"))) void
+_Exit(int Status) noexcept {
+  _exit(Status);
 }
