@@ -105,7 +105,7 @@ json::Value processToJSON(const Process &P) {
       {"program", T.Program},
       {"torch", T.TorchVersion},
       {"operations", T.Snapshots.empty() ? 0 : T.Snapshots.back().Ops},
-      {"steps", T.Snapshots.empty() ? 0 : T.Snapshots.back().Steps},
+      {"steps", T.Snapshots.empty() ? 0 : T.Snapshots.back().FinishedSteps},
       {"exited", T.exitedNormally()},
       {"corrupt_devices", std::move(Corrupt)}};
 }
@@ -119,9 +119,16 @@ Finding findingOf(const json::Value &Entry) {
   return F;
 }
 
+std::optional<Verdict> verdictOf(const Record &Entry) {
+  for (const Verdict V : {Verdict::NotReached, Verdict::NotObserved,
+                          Verdict::Suspected, Verdict::Confirmed})
+    if (Entry.text("verdict") == verdictName(V))
+      return V;
+  return std::nullopt;
+}
+
 bool stands(const Record &Entry) {
-  return Entry.text("verdict") == verdictName(Verdict::Confirmed) ||
-         Entry.text("verdict") == verdictName(Verdict::Suspected);
+  return verdictOf(Entry) >= Verdict::Suspected;
 }
 
 json::Object toJSON(const Moment &M) {
@@ -133,7 +140,7 @@ json::Object toJSON(const Moment &M) {
   }
   json::Object Entry{{"reason", M.Reason},
                      {"pid", M.In->Data.Pid},
-                     {"steps", M.At->Steps},
+                     {"steps", M.At->FinishedSteps},
                      {"memory", tableToJSON(M.Table)},
                      {"allocators", std::move(Allocators)}};
   if (!M.At->FailedDevice.empty()) {

@@ -25,6 +25,8 @@ void printReport(const Record &Report, llvm::raw_ostream &OS);
 
 /// The finding that an entry of `findings` describes.
 Finding findingOf(const llvm::json::Value &Entry);
+/// Nothing if the entry has none that is known.
+std::optional<Verdict> verdictOf(const Record &Entry);
 /// Whether such an entry is confirmed or suspected.
 bool stands(const Record &Entry);
 

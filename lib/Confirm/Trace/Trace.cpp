@@ -262,7 +262,10 @@ private:
         !O.mapOptional("device", S.FailedDevice) ||
         !O.mapOptional("requested", S.FailedBytes))
       return false;
-    if (!plausible({S.Ops, S.Steps, S.Resident, S.Nodes, S.NodeBytes}) ||
+    S.FinishedSteps = S.Steps;
+    if (!O.mapOptional("finished_steps", S.FinishedSteps) ||
+        !plausible({S.Ops, S.Steps, S.FinishedSteps, S.Resident, S.Nodes,
+                    S.NodeBytes}) ||
         !known(S.Saved) || !known(S.Counts) || !known(S.Memory) ||
         !known(S.Graphs) || !known(S.Views) ||
         (S.FailedSite && !known(S.FailedSite)) ||

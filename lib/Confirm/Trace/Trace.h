@@ -163,6 +163,8 @@ struct Snapshot {
   std::string Reason;
   int64_t Ops = 0;
   int64_t Steps = 0;
+  /// Without the passes that failed, or that it was taken in.
+  int64_t FinishedSteps = 0;
   int64_t Resident = 0; ///< 0 if unknown.
   /// Only the counters that changed since the snapshot before.
   std::vector<SiteCounts> Counts;

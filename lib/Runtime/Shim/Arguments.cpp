@@ -15,6 +15,15 @@ bool isPlain(const at::Tensor &Tensor) {
          !Impl->has_symbolic_sizes_strides();
 }
 
+bool hasRealValues(c10::DispatchKeySet Keys) {
+  using Key = c10::DispatchKey;
+  constexpr c10::DispatchKeySet Wrappers(
+      {Key::Python, Key::PythonDispatcher, Key::Functionalize,
+       Key::FuncTorchBatched, Key::FuncTorchGradWrapper, Key::Batched,
+       Key::ZeroTensor});
+  return (Keys & Wrappers).empty();
+}
+
 void Arguments::capture(const at::RecordFunction &Call) {
   Count = 0;
   AllOnCpu = true;

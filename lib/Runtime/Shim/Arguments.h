@@ -43,6 +43,10 @@ resultsOf(const at::RecordFunction &Call) {
 /// Whether its sizes and values can be read as an ordinary tensor's.
 bool isPlain(const at::Tensor &Tensor);
 
+/// False under tracing and transforms, where a tensor with these keys may have
+/// no values to read.
+bool hasRealValues(c10::DispatchKeySet Keys);
+
 class Arguments {
 public:
   /// Call as the operation starts.

@@ -12,7 +12,6 @@
 #include <ATen/ops/empty.h>
 #include <array>
 #include <c10/core/CPUAllocator.h>
-#include <c10/util/ScopeExit.h>
 #include <torch/version.h>
 
 namespace torchtidy::shim {
@@ -112,8 +111,7 @@ std::string probe(c10::Device Device) {
   ThreadState *Thread = currentThread();
   if (!Thread)
     return "";
-  bool WasInShim = std::exchange(Thread->InShim, true);
-  auto Restore = c10::make_scope_exit([&] { Thread->InShim = WasInShim; });
+  OwnOperations Scope(*Thread);
   try {
     if (maySynchronise(Device))
       at::empty({1}, at::TensorOptions(Device)).cpu();

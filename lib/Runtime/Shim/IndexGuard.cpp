@@ -25,16 +25,6 @@
 namespace torchtidy::shim {
 namespace {
 
-/// Under tracing and transforms a tensor may have no values to read.
-bool hasRealValues(c10::DispatchKeySet Keys) {
-  using Key = c10::DispatchKey;
-  for (Key Wrapper : {Key::Python, Key::PythonDispatcher, Key::Functionalize,
-                      Key::FuncTorchBatched, Key::Batched, Key::ZeroTensor})
-    if (Keys.has(Wrapper))
-      return false;
-  return true;
-}
-
 /// Sparse, nested and meta tensors have rules of their own.
 bool isReadable(const c10::IValue &Argument) {
   if (Argument.isList()) {

@@ -132,7 +132,7 @@ void noteSeededTensor(const at::Tensor &Tensor, ThreadState &Thread) {
   }
   std::lock_guard<std::mutex> Lock(stateMutex());
   collectLosses();
-  L.Steps = immortal<Tracker>().Steps;
+  L.Steps = finishedSteps(&Thread);
   L.Origin = nanOriginOf(Tensor);
   immortal<LossQueue>().Process = getpid();
   immortal<LossQueue>().Waiting.push_back(std::move(L));

@@ -167,7 +167,7 @@ void mark(const at::Tensor &Tensor, SharedOrigin Origin) {
 /// Needs stateMutex().
 void noteFate(const NanOrigin &Origin, NanFate Fate,
               const ThreadState &Thread) {
-  writeNanOrigin(Origin, Fate, finishedSteps(Thread), Thread.Current);
+  writeNanOrigin(Origin, Fate, finishedSteps(&Thread), Thread.Current);
 }
 
 } // namespace
@@ -175,15 +175,11 @@ void noteFate(const NanOrigin &Origin, NanFate Fate,
 bool isSearchingForNan() { return Searching.load(std::memory_order_relaxed); }
 
 bool hasReadableValues(const at::Tensor &Tensor) {
-  using Key = c10::DispatchKey;
-  constexpr c10::DispatchKeySet Wrappers(
-      {Key::Functionalize, Key::FuncTorchBatched, Key::FuncTorchGradWrapper,
-       Key::Batched, Key::ZeroTensor});
   c10::ScalarType Dtype = Tensor.scalar_type();
   return (Dtype == c10::kFloat || Dtype == c10::kDouble ||
           Dtype == c10::kHalf || Dtype == c10::kBFloat16) &&
          isPlain(Tensor) && Tensor.layout() == c10::kStrided &&
-         (Tensor.key_set() & Wrappers).empty() && storageOf(Tensor) &&
+         hasRealValues(Tensor.key_set()) && storageOf(Tensor) &&
          (Tensor.is_cpu() || maySynchronise(Tensor.device()));
 }
 

@@ -231,10 +231,21 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
   noteDifferentiated(Id);
 }
 
+[[gnu::cold, gnu::noinline]] void noteFailedPass() {
+  const int Pass = torch::autograd::get_current_graph_task_id();
+  std::lock_guard<std::mutex> Lock(stateMutex());
+  // A pass over several devices may fail on each of them.
+  static int LastFailed = -1;
+  if (std::exchange(LastFailed, Pass) != Pass)
+    ++immortal<Tracker>().FailedSteps;
+}
+
 void finishBackwardNode(const at::RecordFunction &Call, ThreadState &Thread) {
   if (std::uncaught_exceptions() > Thread.ExceptionsAtStart &&
-      processIsObserved())
+      processIsObserved()) {
     noteFailedNode(Thread, Call.name() + BackwardPrefix.size());
+    noteFailedPass();
+  }
   Thread.Forward = nullptr;
   Thread.InAccumulator = false;
 }

@@ -161,6 +161,7 @@ void writeCensus(Record &R, const Census &C) {
 /// devices in use.
 std::vector<c10::Device> writeTotals(Record &R, Reason Why,
                                      SnapshotResult &Result) {
+  const ThreadState *Thread = currentThread();
   std::lock_guard<std::mutex> Lock(stateMutex());
   Tracker &T = immortal<Tracker>();
   collectLosses();
@@ -174,7 +175,8 @@ std::vector<c10::Device> writeTotals(Record &R, Reason Why,
       .field("microseconds", elapsedMicroseconds())
       .field("resident", residentBytes())
       .field("ops", T.Ops)
-      .field("steps", T.Steps);
+      .field("steps", T.Steps)
+      .field("finished_steps", finishedSteps(Thread));
   writeSiteCounts(R);
   writeRows(R, Result.Rows);
   std::vector<c10::Device> Devices;

@@ -236,15 +236,18 @@ void Tracker::disownAfterFork() {
     U.Row.Tensors = U.Row.Storages = U.Row.Bytes = 0;
   for (DeviceUsage &D : Devices)
     D.Bytes = D.PeakBytes = D.WrittenPeakBytes = 0;
-  Ops = Steps = 0;
+  Ops = Steps = FailedSteps = 0;
 }
 
-uint64_t finishedSteps(const ThreadState &Thread) {
-  return immortal<Tracker>().Steps - (Thread.BackwardDepth > 0);
+uint64_t finishedSteps(const ThreadState *Thread) {
+  const Tracker &T = immortal<Tracker>();
+  return T.Steps -
+         std::min<uint64_t>(T.Steps, T.FailedSteps +
+                                         (Thread ? Thread->BackwardDepth : 0));
 }
 
 void writeMoment(Record &Into, const ThreadState &Thread) {
-  Into.field("steps", finishedSteps(Thread));
+  Into.field("steps", finishedSteps(&Thread));
   if (Thread.Forward)
     Into.field("forward", Thread.Forward->Id);
   if (!Thread.Node)

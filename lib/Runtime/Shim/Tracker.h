@@ -101,7 +101,8 @@ public:
   std::unordered_map<const c10::TensorImpl *, TrackedWrite> Writes;
   std::deque<DeviceUsage> Devices;
   uint64_t Ops = 0;
-  uint64_t Steps = 0; ///< Backward passes.
+  uint64_t Steps = 0; ///< Backward passes that have started.
+  uint64_t FailedSteps = 0;
 
 private:
   Usage &usage(Site &Where, c10::Device Device);
@@ -122,8 +123,9 @@ private:
 
 void writeRows(Record &Into, const std::vector<MemoryRow> &Rows);
 
-/// The backward passes that ran before what `Thread` is doing.
-uint64_t finishedSteps(const ThreadState &Thread);
+/// The backward passes that ran to their end before what `Thread`, if any, is
+/// doing.
+uint64_t finishedSteps(const ThreadState *Thread);
 /// Adds those as `steps`. In a backward pass it adds the `node`, its `forward`
 /// site, and whether it has called the program's `own_code`.
 void writeMoment(Record &Into, const ThreadState &Thread);
