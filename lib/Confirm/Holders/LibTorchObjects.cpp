@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Trace/HolderRecord.h"
 #include "Walk.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -130,14 +131,18 @@ void Walk::visitOptimizer(const Place &P) {
                               "N5torch5optim19OptimizerParamStateE";
         }))
       continue;
+    // A container may gather optimizers without end.
+    const PathId History = Names.closed(
+        P.Path, Names.isInContainer(P.Path) ? OptimizerState : HistoryPart);
     for (const uint64_t State : States)
       visitOptimizerState(P.at(State, Types.builtIn(Type::Tensor))
-                              .named(Names.closed(P.Path, OptimizerState)));
+                              .named(Names.closed(P.Path, OptimizerState)),
+                          History);
     return;
   }
 }
 
-void Walk::visitOptimizerState(const Place &State) {
+void Walk::visitOptimizerState(const Place &State, PathId History) {
   const DynamicClass &Class = *Rtti.classOf(State.Address);
   // The members after the virtual table: a number, a tensor or a deque of them.
   const StringRef Members =
@@ -157,7 +162,7 @@ void Walk::visitOptimizerState(const Place &State) {
       visitTensor(State.at(At, *State.Of));
     // A deque's iterators follow its map and the map's size.
     if (Member == 'D')
-      visitDeque(State, At + 2 * WordBytes);
+      visitDeque(State.named(History), At + 2 * WordBytes);
     At += Member == 'D' ? DequeBytes : WordBytes;
   }
 }

@@ -84,7 +84,8 @@ bool RootFinder::isConstructed(DWARFDie Local, const DILineInfo &Where) {
   // Destructors run at a closing brace, and GCC puts some calls there that
   // belong further up.
   return Line && fileOf(Local) == Where.FileName &&
-         Sources.endOfDeclaration(Where.FileName, Line) < Where.Line &&
+         Sources.endOfDeclaration(Where.FileName, Line, nameOf(Local)) <
+             Where.Line &&
          !Sources.isBareBrace(Where.FileName, Where.Line);
 }
 

@@ -98,7 +98,7 @@ private:
   void visitOpaque(const Place &P);
   void visitModule(const Place &P);
   void visitOptimizer(const Place &P);
-  void visitOptimizerState(const Place &State);
+  void visitOptimizerState(const Place &State, PathId History);
 
   const protocol::HolderQuery &Query;
   llvm::ArrayRef<protocol::LiveTensor> Tensors;

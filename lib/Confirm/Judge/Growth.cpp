@@ -55,6 +55,13 @@ std::optional<Note> noteOnStore(const MemoryLine &Line, SourceText &Sources) {
                 "'" + Insertions[0]->target() + "' is filled here");
 }
 
+/// Whether its holder is one that LibTorch stops filling.
+bool isBounded(const MemoryLine &Line) {
+  return all_of(split(Line.Holder, ", "), [](StringRef Holder) {
+    return splitPart(Holder).second == HistoryPart;
+  });
+}
+
 Observation describe(const Process &P, const Snapshot &At,
                      const MemoryLine &Line, SourceText &Sources) {
   Observation O{check_name::memoryGrowth, Line.Largest, Verdict::Suspected,
@@ -129,7 +136,7 @@ void findMemoryGrowth(const Process &P, Symbols &Names,
     MemoryTable Table;
     Table.add(P, Top.Rows, Top.At, P.Data.Snapshots.size(), Names);
     for (const MemoryLine &Line : Table.lines())
-      if (Line.Growing &&
+      if (Line.Growing && !isBounded(Line) &&
           (Line.GrowthOps * LastingShare >= P.Data.Snapshots.back().Ops ||
            2 * Top.Bytes >= Total))
         Into.push_back(describe(P, *Top.At, Line, Names.sources()));

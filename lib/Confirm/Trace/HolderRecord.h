@@ -36,6 +36,8 @@ bool fromJSON(const llvm::json::Value &V, HolderRecord &R, llvm::json::Path P);
 // A holder is a path, and perhaps a part of it in brackets: `net (gradients)`.
 constexpr llvm::StringLiteral GradientsPart = "gradients";
 constexpr llvm::StringLiteral GraphPart = "graph";
+/// The last steps of one LBFGS optimizer, of which it keeps a fixed number.
+constexpr llvm::StringLiteral HistoryPart = "history";
 constexpr llvm::StringLiteral UnreachableHolder = "(unreachable)";
 
 /// Empty if `Path` is.

@@ -34,12 +34,9 @@ const Statement *SourceText::statementAt(const Position &Where) {
       OnLine.push_back(&S);
   if (OnLine.size() < 2)
     return OnLine.empty() ? nullptr : OnLine[0];
-  StringRef Rest = Files[Where.File].Text;
-  for (unsigned Line = 1; Line < Where.Line; ++Line)
-    Rest = Rest.split('\n').second;
-  if (!Where.Column || Where.Column > Rest.size())
+  const char *At = textAt(Where);
+  if (!At)
     return nullptr;
-  const char *At = Rest.data() + Where.Column - 1;
   for (const Statement *S : OnLine)
     if (S->Tokens.front().Text.begin() <= At &&
         At < S->Tokens.back().Text.end())
@@ -47,32 +44,57 @@ const Statement *SourceText::statementAt(const Position &Where) {
   return nullptr;
 }
 
-unsigned SourceText::endOfDeclaration(StringRef File, unsigned Line) {
+const char *SourceText::textAt(const Position &Where) {
+  statementsOf(Where.File);
+  StringRef Rest = Files[Where.File].Text;
+  for (unsigned Line = 1; Line < Where.Line; ++Line)
+    Rest = Rest.split('\n').second;
+  return Where.Column && Where.Column <= Rest.size()
+             ? Rest.data() + Where.Column - 1
+             : nullptr;
+}
+
+unsigned SourceText::endOfDeclaration(StringRef File, unsigned Line,
+                                      StringRef Name) {
   statementsOf(File);
   Split &Known = Files[File];
-  if (Known.Punctuation.empty()) {
+  if (Known.Tokens.empty()) {
     unsigned Current = 1;
     const char *Counted = Known.Text.data();
     forEachToken(Known.Text, [&](const RawToken &T) {
       Current += std::count(std::exchange(Counted, T.Text.begin()),
                             T.Text.begin(), '\n');
-      if (!T.InDirective && T.Text.size() == 1 &&
-          StringRef("([{}]);").contains(T.Text[0]))
-        Known.Punctuation.emplace_back(Current, T.Text[0]);
+      if (!T.InDirective)
+        Known.Tokens.push_back({Current, T.Text});
     });
   }
-  const ArrayRef Marks = ArrayRef(Known.Punctuation).drop_while([&](auto Mark) {
-    return Mark.first < Line;
-  });
-  int Depth = 0;
-  for (const auto [I, Mark] : enumerate(Marks)) {
-    Depth += StringRef("([{").contains(Mark.second) -
-             StringRef("}])").contains(Mark.second);
-    const bool EndsLine = I + 1 == Marks.size() || Marks[I + 1].first > Line;
-    if (Depth <= 0 && EndsLine && (Mark.second == ';' || Depth < 0))
-      return Mark.first;
+  const ArrayRef<Token> Rest =
+      ArrayRef(Known.Tokens).drop_while([&](const Token &T) {
+        return T.Line < Line;
+      });
+  const ArrayRef<Token> OnLine =
+      Rest.take_while([&](const Token &T) { return T.Line == Line; });
+  // Any mention may be the declaration, and without one any macro.
+  const bool IsSpelled =
+      any_of(OnLine, [&](const Token &T) { return T.Text == Name; });
+  unsigned End = Line;
+  for (const auto [I, Start] : enumerate(OnLine)) {
+    if (IsSpelled && Start.Text != Name)
+      continue;
+    int Depth = 0;
+    const ArrayRef<Token> After =
+        Rest.drop_front(I).drop_until([&](const Token &T) {
+          Depth += is_contained({"(", "[", "{"}, T.Text) -
+                   is_contained({")", "]", "}"}, T.Text);
+          // The names of a structured binding end before its initialiser.
+          if (Depth < 0 && T.Text == "]")
+            Depth = 0;
+          return Depth < 0 || (Depth == 0 && T.Text == ";");
+        });
+    if (!After.empty())
+      End = std::max(End, After[0].Line);
   }
-  return Line;
+  return End;
 }
 
 bool SourceText::isBareBrace(StringRef File, unsigned Line) {

@@ -22,9 +22,13 @@ public:
   /// The column chooses among several on a line. Null if it does not.
   const Statement *statementAt(const Position &Where);
 
-  /// The last line of whatever is declared on `Line`, with its initialiser and
-  /// any lambdas in that.
-  unsigned endOfDeclaration(llvm::StringRef File, unsigned Line);
+  /// The character there. Null without a column.
+  const char *textAt(const Position &Where);
+
+  /// The last line of the declaration of `Name` on `Line`, with its initialiser
+  /// and any lambdas in that.
+  unsigned endOfDeclaration(llvm::StringRef File, unsigned Line,
+                            llvm::StringRef Name);
 
   /// Whether the file is here and `Line` at most closes a block.
   bool isBareBrace(llvm::StringRef File, unsigned Line);
@@ -34,11 +38,15 @@ public:
   std::vector<LineRange> guessOrigins(const Position &Where);
 
 private:
+  struct Token {
+    unsigned Line = 0;
+    llvm::StringRef Text;
+  };
   struct Split {
     std::string Text;
     std::vector<Statement> Statements;
-    /// Each bracket and semicolon, with its line. Filled in on first use.
-    std::vector<std::pair<unsigned, char>> Punctuation;
+    /// Filled in on first use.
+    std::vector<Token> Tokens;
   };
   llvm::StringMap<Split> Files;
 };

@@ -214,6 +214,17 @@ bool Statement::declares(StringRef Name) const {
                     });
 }
 
+bool Statement::precedes(const char *At, StringRef Name) const {
+  const StringRef Word = Name.substr(0, Name.find_first_of(".-"));
+  const TokenList Body = withoutControl(Tokens);
+  for (TokenList Rest = Body.empty() ? TokenList(Tokens) : Body; !Rest.empty();
+       Rest = Rest.drop_front())
+    if (Rest[0] == Word ||
+        (Rest.size() > 2 && Rest[0] == "this" && Rest[2] == Word))
+      return At < Rest[0].Text.begin();
+  return false;
+}
+
 bool Statement::isReturn() const {
   const TokenList Body = withoutControl(Tokens);
   return !Body.empty() && Body[0] == "return";

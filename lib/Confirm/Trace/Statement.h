@@ -25,6 +25,9 @@ struct Statement {
   bool storesNumber() const;
   /// Whether `Name` stands where a declaration has its variable.
   bool declares(llvm::StringRef Name) const;
+  /// Whether the text at `At` comes before the variable `Name`, as a condition
+  /// does, or a macro that expands to statements of its own.
+  bool precedes(const char *At, llvm::StringRef Name) const;
   bool isReturn() const;
   /// Whether it calls a function with the unqualified name `Name`.
   bool calls(llvm::StringRef Name) const;

@@ -39,6 +39,24 @@ bool isSameBuild(const DebugInfo &Info, StringRef Path,
           sys::toTimeT(Status.getLastModificationTime()) == Module.Modified);
 }
 
+/// What `S` assigns to or declares. It is null if the source is not here.
+std::string nameOfResult(const Statement *S, unsigned Line,
+                         std::vector<DebugInfo::Local> Locals) {
+  if (std::string Target = S ? S->target() : ""; !Target.empty()) {
+    erase_if(Locals, [&](const auto &L) { return L.Name != Target; });
+    return !Locals.empty() &&
+                   all_of(Locals, [](const auto &L) { return L.IsNumber; })
+               ? ""
+               : Target;
+  }
+  std::set<StringRef> Declared;
+  for (const DebugInfo::Local &L : Locals)
+    if (!L.IsNumber && L.Line == (S ? S->First : Line) &&
+        (!S || S->declares(L.Name)))
+      Declared.insert(L.Name);
+  return Declared.size() == 1 ? Declared.begin()->str() : "";
+}
+
 } // namespace
 
 Symbols::Symbols(std::vector<std::string> SearchFolders)
@@ -194,19 +212,19 @@ std::string Symbols::variableFor(ArrayRef<SourceFrame> Frames) {
     return "";
   std::vector<DebugInfo::Local> Locals =
       F->Binary->localsAt(F->Address, F->Where.File);
-  if (std::string Target = S ? S->target() : ""; !Target.empty()) {
-    erase_if(Locals, [&](const auto &L) { return L.Name != Target; });
-    return !Locals.empty() &&
-                   all_of(Locals, [](const auto &L) { return L.IsNumber; })
-               ? ""
-               : Target;
-  }
-  std::set<StringRef> Declared;
-  for (const DebugInfo::Local &L : Locals)
-    if (!L.IsNumber && L.Line == (S ? S->First : F->Where.Line) &&
-        (!S || S->declares(L.Name)))
-      Declared.insert(L.Name);
-  return Declared.size() == 1 ? Declared.begin()->str() : "";
+  std::string Name = nameOfResult(S, F->Where.Line, Locals);
+  if (!S || Name.empty())
+    return Name;
+  if (const char *At = Sources.textAt(F->Where))
+    return S->precedes(At, Name) ? "" : Name;
+  // With no column, it may as well be a variable that a macro declares.
+  return any_of(Locals,
+                [&](const DebugInfo::Local &L) {
+                  return !L.IsNumber && S->First <= L.Line &&
+                         L.Line <= S->Last && !is_contained(S->Tokens, L.Name);
+                })
+             ? ""
+             : Name;
 }
 
 bool Symbols::inserts(ArrayRef<SourceFrame> Frames) {
