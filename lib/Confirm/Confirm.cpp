@@ -30,6 +30,8 @@ struct Inputs {
   std::vector<std::string> TracePaths;
   /// What the run should have observed and did not.
   std::vector<std::string> Losses;
+  /// That of the run, or of an earlier one that failed.
+  std::optional<int> ProgramStatus;
   /// The last of the earlier reports.
   std::optional<json::Object> Stored;
 };
@@ -42,14 +44,29 @@ Error addFindingsFile(StringRef Path, Inputs &Into) {
   return Error::success();
 }
 
+Expected<std::vector<Finding>> readJudged(const JsonFile &Report,
+                                          StringLiteral Key) {
+  json::Path::Root Root;
+  std::vector<Finding> Findings;
+  if (!json::ObjectMapper(Report.Value, Root).map(Key, Findings))
+    return Report.explain(Root);
+  for (const auto [Index, Entry] :
+       enumerate(Record(Report.Value.getAsObject()).records(Key)))
+    if (!verdictOf(Entry))
+      return createStringError(Key + "[" + Twine(Index) +
+                               "] has no known verdict");
+  return Findings;
+}
+
 /// Takes the traces that a report names, and the findings that it was given.
 Error addEarlierReport(const JsonFile &Report, StringRef Path,
                        const Settings &O, Inputs &Into) {
   const json::Object &Fields = *Report.Value.getAsObject();
-  if (const int64_t Version = Record(&Fields).number("version");
-      Version > ReportFormatVersion)
-    return createStringError("cannot read '" + Path + "': format version " +
-                             Twine(Version) + " needs a newer libtorch-tidy");
+  if (Error E = checkVersion(Report, ReportFormatVersion))
+    return createStringError("cannot read '" + Path +
+                             "': " + toString(std::move(E)));
+  if (const int64_t Status = Record(&Fields).number("exit_status"))
+    Into.ProgramStatus = static_cast<int>(Status);
   for (const json::Value &Entry : *Fields.getArray("processes"))
     if (const json::Object *Process = Entry.getAsObject())
       Into.TracePaths.push_back(Process->getString("trace").value_or("").str());
@@ -58,16 +75,12 @@ Error addEarlierReport(const JsonFile &Report, StringRef Path,
       Into.Losses.push_back(Entry.getAsString().value_or("").str());
   if (!Fields.getArray("findings") || !O.FindingsFile.empty())
     return Error::success();
-  json::Path::Root Root;
   std::vector<Finding> Findings;
-  if (!json::ObjectMapper(Report.Value, Root).map("findings", Findings))
-    return createFileError(Path, Report.explain(Root));
-  for (const auto [Index, Entry] :
-       enumerate(Record(&Fields).records("findings")))
-    if (!is_contained({"confirmed", "suspected", "not-observed", "not-reached"},
-                      Entry.text("verdict")))
-      return createStringError("cannot read '" + Path + "': findings[" +
-                               Twine(Index) + "] has no known verdict");
+  if (Error E = readJudged(Report, "findings").moveInto(Findings))
+    return createFileError(Path, std::move(E));
+  if (Fields.get(HiddenFindingsKey))
+    if (Error E = readJudged(Report, HiddenFindingsKey).takeError())
+      return createFileError(Path, std::move(E));
   Into.Stored = Fields;
   for (const auto [Entry, F] : zip(*Fields.getArray("findings"), Findings))
     if (Entry.getAsObject()->getString("source") != "runtime" &&
@@ -110,7 +123,7 @@ Error addOperand(StringRef Path, const Settings &O, Inputs &Into) {
 }
 
 Expected<Conclusion> report(const Settings &O, const Inputs &In,
-                            std::optional<int> ProgramStatus) {
+                            bool HasJustRun) {
   std::vector<Trace> Traces;
   std::vector<std::string> Losses = In.Losses;
   std::set<std::string> Seen;
@@ -122,7 +135,7 @@ Expected<Conclusion> report(const Settings &O, const Inputs &In,
       continue;
     if (Error E = readTrace(Path).moveInto(Traces.emplace_back()))
       return E;
-    if (ProgramStatus && Traces.back().DamagedLine && Losses.empty())
+    if (HasJustRun && Traces.back().DamagedLine && Losses.empty())
       Losses.push_back("a part of the trace '" + Path + "' was lost");
   }
 
@@ -131,12 +144,9 @@ Expected<Conclusion> report(const Settings &O, const Inputs &In,
   RunReport Report(std::move(Traces), In.Findings, O.FindingsFile, Names);
   json::Object Json = toJSON(Report);
   Json["errors"] = json::Array(map_range(Losses, jsonText));
-  if (ProgramStatus)
-    Json["exit_status"] = *ProgramStatus;
-  Expected<Conclusion> Reached = publish(std::move(Json), O);
-  if (Reached)
-    Reached->ProgramStatus = ProgramStatus.value_or(0);
-  return Reached;
+  if (In.ProgramStatus)
+    Json["exit_status"] = *In.ProgramStatus;
+  return publish(std::move(Json), O);
 }
 
 /// Takes the traces in `Folder`, and notes those that should have been there.
@@ -203,14 +213,17 @@ Expected<Conclusion> runProgram(ArrayRef<std::string> Command,
     say("the program exited with status " + Twine(Ended->Status));
 
   addTraces(*Ended, Folder, In);
+  In.ProgramStatus = Ended->Status;
   Expected<Conclusion> Reached =
       In.TracePaths.empty() && In.Losses.empty()
           ? createStringError(
                 Twine("nothing was observed: no process of '") + Command[0] +
                 "' linked LibTorch as a shared library, or opened it by a path")
-          : report(O, In, Ended->Status);
-  if (Reached)
+          : report(O, In, /*HasJustRun=*/true);
+  if (Reached) {
+    Reached->ProgramStatus = Ended->Status;
     Traces->removeSuperseded();
+  }
   if (Reached || !Ended->Status)
     return Reached;
   // The program's own failure still decides the exit status.
@@ -233,7 +246,7 @@ Expected<Conclusion> reportOnFiles(ArrayRef<std::string> Paths,
   if (In.TracePaths.empty() && In.Losses.empty())
     return createStringError("none of the files is a trace; 'libtorch-tidy "
                              "run' says where it puts them");
-  return report(O, In, std::nullopt);
+  return report(O, In, /*HasJustRun=*/false);
 }
 
 } // namespace torchtidy::confirm

@@ -6,7 +6,7 @@
 #include "libtorch-tidy/Report/Formats.h"
 #include "libtorch-tidy/Report/Html.h"
 #include "libtorch-tidy/Support/Files.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -18,31 +18,77 @@ bool isOfTheRun(const json::Value &Entry) {
   return Record(Entry.getAsObject()).text("source") == "runtime";
 }
 
+/// The values of `hidden_by`, which also name the counts in `suppressed`.
+constexpr StringLiteral ByComment = "nolint";
+constexpr StringLiteral ByChecks = "checks";
+constexpr StringLiteral ByBaseline = "baseline";
+
+/// Empty for a finding that is shown.
+StringRef reasonFor(StringRef Id, const Hidden &Ids) {
+  if (Ids.ByComment.contains(Id))
+    return ByComment;
+  if (Ids.CheckOff.contains(Id))
+    return ByChecks;
+  return Ids.InBaseline.contains(Id) ? ByBaseline : "";
+}
+
+/// A report from before hidden findings were kept has the counts alone.
+void addToCount(json::Object &Report, StringRef Reason, int64_t Change) {
+  const bool IsBaseline = Reason == ByBaseline;
+  const StringRef Group = IsBaseline ? ByBaseline : "suppressed";
+  const std::string Key = IsBaseline ? "hidden" : Reason.str();
+  const int64_t Count = Record(&Report).record(Group).number(Key) + Change;
+  if (IsBaseline && Count <= 0) {
+    Report.erase(Group);
+    return;
+  }
+  if (!Report.getObject(Group))
+    Report[Group] = json::Object();
+  (*Report.getObject(Group))[Key] = std::max<int64_t>(Count, 0);
+}
+
+/// Puts back what an earlier command hid, for this one to decide. Without its
+/// source, a finding's comment and configuration cannot be read again.
+void reveal(json::Object &Report) {
+  json::Array Earlier;
+  if (json::Array *Stored = Report.getArray(HiddenFindingsKey))
+    Earlier = std::move(*Stored);
+  Report[HiddenFindingsKey] = json::Array();
+  for (json::Value &Entry : Earlier) {
+    const Record Fields(Entry.getAsObject());
+    const std::string Reason = Fields.text("hidden_by").str();
+    const bool Stays =
+        Reason != ByBaseline && !sys::fs::exists(findingOf(Entry).Where.File);
+    if (!Stays) {
+      addToCount(Report, Reason, -1);
+      Entry.getAsObject()->erase("hidden_by");
+    }
+    Report.getArray(Stays ? HiddenFindingsKey : "findings")
+        ->push_back(std::move(Entry));
+  }
+}
+
 /// The findings that were given have been through the checker's selection.
 Error select(json::Object &Report, const Settings &O) {
-  json::Array &Entries = *Report.getArray("findings");
+  reveal(Report);
+  json::Array Entries = std::exchange(*Report.getArray("findings"), {});
   std::vector<Finding> Own;
   for (const json::Value &Entry : make_filter_range(Entries, isOfTheRun))
     Own.push_back(findingOf(Entry));
-  Hidden Counts;
-  Error Problems = O.Select(Own, Counts);
-  StringSet<> Shown;
-  for (const Finding &F : Own)
-    Shown.insert(F.Id);
-  json::Array Kept;
-  for (json::Value &Entry : Entries)
-    if (!isOfTheRun(Entry) || Shown.contains(findingOf(Entry).Id))
-      Kept.push_back(std::move(Entry));
-  Entries = std::move(Kept);
-
-  const Record Suppressed = Record(&Report).record("suppressed");
-  json::Object Sums{{"nolint", Suppressed.number("nolint") + Counts.ByComment},
-                    {"checks", Suppressed.number("checks") + Counts.CheckOff}};
-  Report["suppressed"] = std::move(Sums);
-  if (const int64_t Known =
-          Record(&Report).record("baseline").number("hidden") +
-          Counts.InBaseline)
-    Report["baseline"] = json::Object{{"hidden", Known}};
+  Hidden Ids;
+  Error Problems = O.Select(std::move(Own), Ids);
+  for (json::Value &Entry : Entries) {
+    const StringRef Reason =
+        isOfTheRun(Entry) ? reasonFor(findingOf(Entry).Id, Ids) : "";
+    if (!Reason.empty()) {
+      (*Entry.getAsObject())["hidden_by"] = Reason;
+      addToCount(Report, Reason, 1);
+    }
+    Report.getArray(Reason.empty() ? "findings" : HiddenFindingsKey)
+        ->push_back(std::move(Entry));
+  }
+  for (const StringRef Reason : {ByComment, ByChecks})
+    addToCount(Report, Reason, 0);
   return Problems;
 }
 
@@ -126,6 +172,7 @@ Expected<Conclusion> publish(json::Object Report, const Settings &O) {
   if (Problems)
     return Problems;
   const bool HasFaults =
+      Fields.number("exit_status") ||
       any_of(Fields.records("findings"), stands) ||
       any_of(Fields.records("processes"), [](const Record &Process) {
         return !Process.values("corrupt_devices").empty();

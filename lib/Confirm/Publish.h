@@ -8,6 +8,9 @@
 
 namespace torchtidy::confirm {
 
+/// Where a report keeps the findings that it does not show.
+constexpr llvm::StringLiteral HiddenFindingsKey = "hidden_findings";
+
 /// `Report` is new, or was read from a file and has valid findings.
 llvm::Expected<Conclusion> publish(llvm::json::Object Report,
                                    const Settings &O);

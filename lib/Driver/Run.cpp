@@ -66,8 +66,8 @@ int perform(Job &Do, const Options &Opts, ArrayRef<std::string> Operands,
   Expected<confirm::Conclusion> Reached =
       Do(Operands, {Opts.Output, Opts.Findings, Opts.Report, Opts.TraceDir,
                     Opts.Torch, Opts.Binaries, Opts.FindNan,
-                    [&](std::vector<Finding> &Own, confirm::Hidden &Counts) {
-                      return Wanted.apply(Own, Counts);
+                    [&](std::vector<Finding> Own, confirm::Hidden &Into) {
+                      return Wanted.apply(std::move(Own), Into);
                     }});
   if (!Reached)
     return fail(Reached.takeError());

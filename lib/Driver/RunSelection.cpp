@@ -12,8 +12,8 @@ Error RunSelection::prepare() {
   return joinErrors(Config.takeErrors(), openBaseline(Opts, Known));
 }
 
-Error RunSelection::apply(std::vector<Finding> &Findings,
-                          confirm::Hidden &Counts) {
+Error RunSelection::apply(std::vector<Finding> Findings,
+                          confirm::Hidden &Into) {
   erase_if(Findings, [&](Finding &F) {
     const std::string &File = F.Where.File;
     // A .clang-tidy that turns none of our checks on is another program's.
@@ -21,14 +21,15 @@ Error RunSelection::apply(std::vector<Finding> &Findings,
                           return Config.isEnabled(Rule.Name, File);
                         });
     if (IsOurs && !Config.isEnabled(F.Check, File)) {
-      ++Counts.CheckOff;
+      Into.CheckOff.insert(F.Id);
       return true;
     }
     // The line that makes a tensor may be in a helper that all code uses.
     for (const Note &N : F.Notes)
       F.Also.push_back({N.Where, "", F.Id});
     const bool IsSilenced = F.Where.Line && Config.isSilenced(F);
-    Counts.ByComment += IsSilenced;
+    if (IsSilenced)
+      Into.ByComment.insert(F.Id);
     return IsSilenced;
   });
   Config.printWarnings(errs());
@@ -43,10 +44,11 @@ Error RunSelection::apply(std::vector<Finding> &Findings,
   const bool Writes = !Opts.WriteBaseline.empty();
   if (Writes)
     Known->update(All, IsGone, Sources);
-  const size_t Before = All.Findings.size();
+  for (const Finding &F : All.Findings)
+    Into.InBaseline.insert(F.Id);
   Known->apply(All, IsGone);
-  Findings = std::move(All.Findings);
-  Counts.InBaseline = static_cast<int64_t>(Before - Findings.size());
+  for (const Finding &F : All.Findings)
+    Into.InBaseline.erase(F.Id);
   return Writes ? Known->write(Opts.WriteBaseline) : Error::success();
 }
 

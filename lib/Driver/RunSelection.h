@@ -16,8 +16,8 @@ public:
 
   /// Finds mistakes in the options before the program spends any time.
   llvm::Error prepare();
-  /// Writes the baseline if that was asked for, then narrows `Findings`.
-  llvm::Error apply(std::vector<Finding> &Findings, confirm::Hidden &Counts);
+  /// Writes the baseline if that was asked for, then picks what to hide.
+  llvm::Error apply(std::vector<Finding> Findings, confirm::Hidden &Into);
 
 private:
   const Options &Opts;

@@ -169,18 +169,23 @@ json::Object toJSON(const Results &All) {
                                   {"nolint", All.Silenced}}}};
 }
 
-Expected<JsonFile> readVersioned(StringRef Path, int64_t Newest) {
-  Expected<JsonFile> Document = JsonFile::read(Path);
-  if (!Document)
-    return Document;
+Error checkVersion(const JsonFile &Document, int64_t Newest) {
   json::Path::Root Root;
-  json::ObjectMapper O(Document->Value, Root);
+  json::ObjectMapper O(Document.Value, Root);
   int64_t Version = 0;
   if (!O || !O.map("version", Version))
-    return Document->explain(Root);
+    return Document.explain(Root);
   if (Version > Newest)
     return createStringError("format version " + Twine(Version) +
                              " needs a newer libtorch-tidy");
+  return Error::success();
+}
+
+Expected<JsonFile> readVersioned(StringRef Path, int64_t Newest) {
+  Expected<JsonFile> Document = JsonFile::read(Path);
+  if (Document)
+    if (Error E = checkVersion(*Document, Newest))
+      return E;
   return Document;
 }
 

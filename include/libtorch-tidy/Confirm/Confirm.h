@@ -6,17 +6,18 @@
 #include "libtorch-tidy/Finding.h"
 #include "libtorch-tidy/Report/Format.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include <functional>
 #include <string>
 
 namespace torchtidy::confirm {
 
-/// How many of a run's own findings are not shown.
+/// The ids of those of a run's own findings that are not shown.
 struct Hidden {
-  int64_t ByComment = 0;
-  int64_t CheckOff = 0;
-  int64_t InBaseline = 0;
+  llvm::StringSet<> ByComment;
+  llvm::StringSet<> CheckOff;
+  llvm::StringSet<> InBaseline;
 };
 
 /// A path that is empty is not given.
@@ -34,8 +35,8 @@ struct Settings {
   /// A folder with binaries that have moved.
   std::string Binaries;
   bool FindNan = false;
-  /// Removes those of the run's own findings that the user does not want.
-  std::function<llvm::Error(std::vector<Finding> &, Hidden &)> Select;
+  /// Picks those of the run's own findings that the user does not want.
+  std::function<llvm::Error(std::vector<Finding>, Hidden &)> Select;
 };
 
 struct Conclusion {

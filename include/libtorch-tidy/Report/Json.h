@@ -20,8 +20,9 @@ bool fromJSON(const llvm::json::Value &V, Finding &F, llvm::json::Path P);
 /// The output of `--format=json`.
 llvm::json::Object toJSON(const Results &All);
 
-/// Reads an object whose `version` is at most `Newest`. An error does not name
-/// the file.
+/// Requires an object whose `version` is at most `Newest`. Their errors do not
+/// name the file.
+llvm::Error checkVersion(const JsonFile &Document, int64_t Newest);
 llvm::Expected<JsonFile> readVersioned(llvm::StringRef Path, int64_t Newest);
 
 /// Reads the output of `--format=json`.
