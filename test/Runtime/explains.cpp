@@ -55,6 +55,7 @@ void inBackward() {
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-3]] {{.*}} (after 3 steps; in SigmoidBackward0)
   // CHECK-NEXT: says: an error in the backward pass of aten::sigmoid ends the program: one of the variables
   // CHECK-NEXT: note: line [[#@LINE-3]] the backward pass is started here
+  // CHECK: finished: last after 3 steps
 }
 
 // The forward pass needs no memory, and its gradient more than there is.
@@ -66,6 +67,7 @@ void backwardOutOfMemory() {
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-2]] {{.*}} forward_op=aten::narrow
   // CHECK-NEXT: says: running out of memory in the backward pass of aten::narrow ends the program
   // CHECK: moment: out-of-memory {{.*}}explains.cpp:[[#@LINE-4]] backward=True
+  // CHECK-NEXT: finished: out-of-memory after 0 steps
 }
 
 // CHECK-LABEL: == outside-operations
@@ -91,6 +93,31 @@ void throughAFuture() {
   Result.get();
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-4]] {{.*}} self is Float [8, 8]
   // CHECK: note: line [[#@LINE-2]] it is thrown again here
+}
+
+template <void (&Leave)(int)> void leaveFromTerminate() {
+  std::set_terminate([] { Leave(7); });
+  weights().view({7});
+}
+// CHECK-LABEL: == handler-exits
+// CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-3]] {{.*}} self is Float [8, 8]
+// CHECK: status: 7
+// CHECK-LABEL: == handler-exits-quickly
+// CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-6]]
+// CHECK: status: 7
+// CHECK-LABEL: == handler-exits-at-once
+// CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-9]]
+// CHECK: status: 7
+
+// CHECK-LABEL: == handled-and-left
+void handledAndLeft() {
+  try {
+    weights().view({7});
+  } catch (const std::exception &) {
+    std::_Exit(0);
+  }
+  // CHECK-NOT: alone:
+  // CHECK: status: 0
 }
 
 // CHECK-LABEL: == in-a-script
@@ -285,6 +312,21 @@ void growthWithACause() {
   // CHECK-NOT: alone:
 }
 
+// CHECK-LABEL: == bounded-history
+void boundedHistory() {
+  Tensor X = torch::ones({40000}, torch::requires_grad());
+  Tensor Scales = torch::logspace(0, 4, 40000);
+  torch::optim::LBFGS Solver({X}, torch::optim::LBFGSOptions().max_iter(40));
+  Solver.step([&] {
+    Solver.zero_grad();
+    Tensor Loss = (X * X * Scales).sum();
+    Loss.backward();
+    return Loss;
+  });
+  // CHECK-NOT: alone:
+  // CHECK: memory: {{.*}} in Solver (history) {{.*}} growing=
+}
+
 // CHECK-LABEL: == slow-growth
 void slowGrowth() {
   std::vector<Tensor> Kept;
@@ -318,6 +360,11 @@ int main(int, char **Argv) {
       {"backward-out-of-memory", backwardOutOfMemory},
       {"outside-operations", outsideOperations},
       {"through-a-future", throughAFuture},
+      {"handler-exits", leaveFromTerminate<std::exit>},
+      {"handler-exits-quickly", leaveFromTerminate<std::quick_exit>},
+      {"handler-exits-at-once", leaveFromTerminate<std::_Exit>},
+      {"handled-and-left", handledAndLeft},
+      {"bounded-history", boundedHistory},
       {"in-a-script", inAScript},
       {"in-a-hook", inAHook},
       {"in-a-worker", inAWorker},

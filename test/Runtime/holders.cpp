@@ -222,6 +222,17 @@ void threads() {
   escape(Sessions);
 }
 
+// CHECK-LABEL: == first-line
+// clang-format off
+void firstLine() { std::vector<Tensor> Frames; escape(Frames);
+  // clang-format on
+  for (int Step = 0; Step < 50; ++Step) {
+    Tensor Frame = torch::zeros({64});
+    // CHECK: memory: line [[#@LINE-1]] Frame in Frames cpu
+    Frames.push_back(Frame);
+  }
+}
+
 // CHECK-LABEL: == variables
 void variables() {
   std::deque<Hidden> Kept;
@@ -234,6 +245,11 @@ void variables() {
   { Tensor First = torch::zeros({64}); Tensor Copy = First; Keep(Copy); }
   // CHECK-DAG: memory: line [[#@LINE-1]] First cpu
   { Tensor A = torch::zeros({64}), B = torch::ones({64}); Keep(A); Keep(B); }
+  // CHECK-DAG: memory: line [[#@LINE-1]] - cpu
+#define PREPARE Tensor Large = torch::zeros({64}); Keep(Large);
+  { PREPARE Tensor Empty = Tensor(); Keep(Empty); }
+  // CHECK-DAG: memory: line [[#@LINE-1]] - cpu
+  { Tensor Chosen; if (Keep(torch::zeros({64}))) Chosen = Tensor(); }
   // CHECK-DAG: memory: line [[#@LINE-1]] - cpu
   // clang-format on
   volatile bool WasKept = Keep(torch::zeros({64}));
@@ -251,5 +267,6 @@ int main(int Argc, char **Argv) {
                       {"unreachable", unreachable},
                       {"libtorch-objects", libtorchObjects},
                       {"threads", threads},
+                      {"first-line", firstLine},
                       {"variables", variables}});
 }

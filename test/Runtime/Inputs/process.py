@@ -86,7 +86,7 @@ class Transparency(Case):
         self.assertEqual(len(plain.stdout.splitlines()), 200 + 50 * 16 + 1)
         self.assertTrue(plain.stdout.endswith("modified in place\n"))
         self.assertTrue(self.observe(PROGRAM, "train").stdout.startswith(plain.stdout))
-        self.assertEqual(self.report()["processes"][0]["steps"], 201)
+        self.assertEqual(self.report()["processes"][0]["steps"], 200)
 
     def test_memory_is_bounded(self) -> None:
         heap = [int(n) for n in self.observe(PROGRAM, "million").stdout.split()[:5]]

@@ -105,12 +105,15 @@ def run_scenario(name: str, findings: list[Json], work: Path, command: list[str]
         print_table(snapshot["reason"], snapshot["memory"])
         if "place" in snapshot:
             print("moment:", snapshot["reason"], snapshot["place"], f"backward={snapshot['backward']}")
+        print("finished:", snapshot["reason"], "after", snapshot["steps"], "steps")
     print_table("exit", given["memory_at_exit"])
     for device in given["devices"]:
         print("device:", *(f"{key}={value}" for key, value in sorted(device.items()) if "history" not in key))
     stored = subprocess.run(["libtorch-tidy", "report", report_file], capture_output=True, text=True, check=False)
     if not ran.stdout.endswith(stored.stdout):
         sys.exit(f"{name}: the stored report reads otherwise\n{ran.stdout}\n{stored.stdout}")
+    if stored.returncode != min(ran.returncode, 1):
+        sys.exit(f"{name}: the run gave status {ran.returncode}, and its stored report {stored.returncode}")
     for line in ran.stdout.removesuffix(stored.stdout).splitlines():
         print("output:", line)
     print("summary:", stored.stdout.splitlines()[-1])
