@@ -80,7 +80,7 @@ void outsideOperations() {
   }
   W.data_ptr<double>();
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-1]]
-  // CHECK-NEXT: says: an error in LibTorch ends the program: expected scalar type Double
+  // CHECK-NEXT: says: a LibTorch error ends the program: expected scalar type Double
 }
 
 // CHECK-LABEL: == through-a-future
@@ -179,6 +179,19 @@ void handled() {
   throw std::runtime_error("not LibTorch's");
   // CHECK-NOT: alone:
   // CHECK: summary: No findings, but the program failed with status 134.
+}
+
+// CHECK-LABEL: == handled-before-noexcept
+void handledBeforeNoexcept() {
+  try {
+    weights().view({7});
+  } catch (const std::exception &) {
+    std::puts("handled");
+  }
+  // NOLINTNEXTLINE(bugprone-exception-escape): it is the test.
+  []() noexcept { std::stoi("not a number"); }();
+  // CHECK-NOT: confirmed
+  // CHECK: status: 134
 }
 
 Tensor softLoss(const Tensor &Scores, const Tensor &Counts) {
@@ -371,6 +384,7 @@ int main(int, char **Argv) {
       {"uneven-growth", unevenGrowth},
       {"caught-then-failed", caughtThenFailed},
       {"handled", handled},
+      {"handled-before-noexcept", handledBeforeNoexcept},
       {"nan-loss", nanLoss},
       {"nan-loss-on-a-device", nanLossOnADevice},
       {"nan-gradient", nanGradient},

@@ -167,6 +167,10 @@ void findFatalErrors(const Process &P, std::vector<Observation> &Into) {
                   IsUncaught ? Verdict::Confirmed : Verdict::Suspected);
     O.Message = (F.Requested ? "running out of memory in " : "an error in ") +
                 S.operation();
+    // The program's own TORCH_CHECK throws one too.
+    if (S.Ran.Op.empty() && !S.Ran.InBackward && !F.Forward && !F.InOwnCode &&
+        !F.Requested)
+      O.Message = "a LibTorch error";
     if (IsUncaught) {
       O.Message += " ends the program: " + headline(F.Message).str();
       O.Figures["message"] = F.Message;

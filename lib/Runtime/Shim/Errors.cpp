@@ -80,6 +80,8 @@ struct Ending {
   bool Terminates = false;
   /// By the `throw` of a new exception.
   bool IsNewlyThrown = false;
+  /// By a `noexcept` function, after destructors ran. Its line is then lost.
+  bool HasUnwound = false;
   /// From below `std::terminate`, so without the program's own handler.
   std::vector<uintptr_t> Stack;
 };
@@ -92,7 +94,10 @@ Ending readStack() {
     dladdr(reinterpret_cast<void *>(F.ReturnAddress - 1), &Info);
     std::string_view Symbol = Info.dli_sname ? Info.dli_sname : "";
     if (Symbol == "_ZSt9terminatev")
-      Found = {true, false, {}};
+      Found = {true, false, false, {}};
+    // With GCC, the unwinder itself calls the handler at a `noexcept`.
+    if (Symbol == "_Unwind_RaiseException" || Symbol == "_Unwind_Resume")
+      Found = {true, false, Symbol == "_Unwind_Resume", {}};
     Found.IsNewlyThrown |= Symbol == "__cxa_throw";
     Found.Stack.push_back(F.ReturnAddress);
   }
@@ -111,6 +116,12 @@ struct Thrown {
   bool IsLibTorchs = false;
   /// A data loader's worker goes on, and hands its error to another thread.
   bool IsWorkers = false;
+
+  /// Whether an operation could have thrown it, if only inside a script.
+  bool mayBeAnOperations() const {
+    return IsLibTorchs || Message == std::bad_alloc().what() ||
+           Message.find("TorchScript") != std::string::npos;
+  }
 };
 
 Thrown inspect(const std::exception_ptr &Exception) {
@@ -144,11 +155,14 @@ void noteFatalException() {
     std::optional<Failure> Last = takeLastFailure();
     if (Last && Last->IsPast && !(What.IsWorkers && Last->Thread != Thread))
       Last.reset();
-    bool IsSame = Last && How.Terminates &&
-                  (InOperation || What.IsWorkers || !How.IsNewlyThrown ||
-                   haveSameFrames(*Last->Where, Here));
+    // A hook may throw anything, and its backward pass throws that again.
+    bool IsSame =
+        Last && How.Terminates &&
+        (InOperation || What.IsWorkers || haveSameFrames(*Last->Where, Here) ||
+         (!How.IsNewlyThrown &&
+          (What.mayBeAnOperations() || Last->Where->InBackward)));
     // Such as `size(5)` or `data_ptr<float>()`, which run no operation.
-    if (!IsSame && How.Terminates && What.IsLibTorchs) {
+    if (!IsSame && How.Terminates && !How.HasUnwound && What.IsLibTorchs) {
       Last = failureAt(Here, *Thread);
       IsSame = true;
     }
@@ -156,7 +170,8 @@ void noteFatalException() {
       return;
     Last->Facts.field("ending", IsSame ? "uncaught" : "caught");
     if (IsSame)
-      Last->Facts.field("message", What.Message).field("thrown_at", Here.Id);
+      Last->Facts.field("message", What.Message)
+          .field("thrown_at", How.HasUnwound ? Last->Where->Id : Here.Id);
     Last->Facts.write();
     takeSnapshot(Reason::Error, {/*WithCensus=*/false, nullptr, {}});
   } catch (const std::exception &Error) {
@@ -186,9 +201,11 @@ bool isInTerminate() {
   bool Found = false;
   _Unwind_Backtrace(
       [](_Unwind_Context *Context, void *Data) {
+        const uintptr_t Function = _Unwind_GetRegionStart(Context);
         *static_cast<bool *>(Data) |=
-            _Unwind_GetRegionStart(Context) ==
-            reinterpret_cast<uintptr_t>(&std::terminate);
+            Function == reinterpret_cast<uintptr_t>(&std::terminate) ||
+            Function == reinterpret_cast<uintptr_t>(&_Unwind_RaiseException) ||
+            Function == reinterpret_cast<uintptr_t>(&_Unwind_Resume);
         return _URC_NO_REASON;
       },
       &Found);

@@ -1,5 +1,5 @@
-# The shim as a library to link. lib/Confirm/ShimBuilder.cpp builds the same
-# sources for `libtorch-tidy run`, where CMake may not be installed.
+# The shim as a library to link. lib/Confirm/Launch/ShimBuilder.cpp builds the
+# same sources for `libtorch-tidy run`, where CMake may not be installed.
 
 set(LIBTORCH_TIDY_TORCH "${TORCH_INSTALL_PREFIX}" CACHE PATH
   "The folder that holds LibTorch's include/ and lib/")

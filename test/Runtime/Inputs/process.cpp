@@ -263,6 +263,9 @@ void movingFrames() {
   torchtidy::memoryTable();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it is the test.
+void meetNoexcept() noexcept { at::ones({2}).view({3}); }
+
 } // namespace
 
 int main(int Argc, char **Argv) {
@@ -280,6 +283,7 @@ int main(int Argc, char **Argv) {
                       {"clear-callbacks", at::clearCallbacks},
                       {"killed", killed},
                       {"exhaust", exhaust},
+                      {"noexcept", meetNoexcept},
                       {"ask", ask},
                       {"moving-frames", movingFrames}});
 }

@@ -243,6 +243,12 @@ class Afterwards(Case):
             self.assertIn("warning: confirmed: kept [torch-retained-graph]", text)
             self.assertRegex(text, r"Memory at the last snapshot, after (49|50) steps")
 
+    def test_an_error_that_meets_noexcept_is_not_called_caught(self) -> None:
+        self.observe(PROGRAM, "noexcept", status=134)
+        (finding,) = self.report()["findings"]
+        self.assertEqual((finding["verdict"], finding["line"]), ("confirmed", line_of("view({3})")))
+        self.assertNotIn("again", str(finding["notes"]))
+
     def test_a_second_run_replaces_the_traces_of_its_report(self) -> None:
         self.observe(PROGRAM, "ask")
         self.observe(PROGRAM, "ask")
