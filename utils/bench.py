@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES = 20
+EDITS = 9
 
 
 @dataclass
@@ -80,8 +82,25 @@ def wide_calls(path: Path, count: int) -> Path:
 
 
 def edit(files: Sequence[Path]) -> None:
+    """Adds a tensor statement, in a function of its own."""
     for file in files:
-        file.write_text(file.read_text() + "\n// edited\n")
+        text = file.read_text()
+        added = f"at::Tensor added{len(text)}(at::Tensor x) {{ return (x.relu() * {len(text)}).sum(0); }}"
+        file.write_text(f"{text}\n{added}\n")
+
+
+def edited_kinds(folder: Path) -> dict[str, tuple[Path, list[str], list[str]]]:
+    """For each kind of file: a copy, its flags, and those that only stock clang-tidy needs."""
+    inputs = Path(shutil.copytree(ROOT / "utils/bench_inputs", folder))
+    libraries = ["-isystem/usr/include/opencv4", "-isystem/usr/include/eigen3"]
+    # With no toolkit, it gets the headers that the driver has built in.
+    toolkit = ["--cuda-host-only", "-nogpulib", "-nogpuinc", f"-idirafter{ROOT}/lib/Parse/StandIns/include"]
+    return {
+        "includes `torch/torch.h`": (inputs / "training.cpp", [], []),
+        "also includes OpenCV and Eigen": (inputs / "vision.cpp", libraries, []),
+        "includes single headers": (inputs / "single_headers.cpp", [], []),
+        "is a `.cu` file": (inputs / "kernels.cu", [], [*toolkit, "-includecuda_runtime.h"]),
+    }
 
 
 def main() -> None:
@@ -89,6 +108,7 @@ def main() -> None:
     for name in ("build", "llvm", "torch"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--stock-files", type=int, default=FILES, help="time stock clang-tidy on so many, and scale")
+    parser.add_argument("--edits-only", action="store_true", help="print only the first table")
     args = parser.parse_args()
     work = Path(tempfile.mkdtemp(prefix="libtorch-tidy-bench-"))
     flags = [
@@ -100,11 +120,26 @@ def main() -> None:
     tidy = [args.llvm / "bin/clang-tidy", "--quiet"]
     plugin = [*tidy, f"--load={args.build}/lib/libtorch-tidy.so", "--checks=-*,torch-*"]
 
-    def driver(path: Path, cache: str = "cache") -> Cost:
-        return measure([args.build / "bin/libtorch-tidy", f"--cache-dir={work / cache}", path, *flags])
+    def driver(path: Path, cache: str = "cache", more: Sequence[str] = ()) -> Cost:
+        return measure([args.build / "bin/libtorch-tidy", f"--cache-dir={work / cache}", path, *flags, *more])
 
     def row(situation: str, base: float, cost: Cost) -> None:
         print(f"| {situation} | {base:.1f} s | {cost.seconds:.2f} s | {base / cost.seconds:.1f}x |", flush=True)
+
+    print(f"| A file that | clang-tidy with the plugin | First edit | Median of the next {EDITS} | Ratio | Memory |")
+    print("|---|---|---|---|---|---|")
+    for kind, (file, own, for_stock) in edited_kinds(work / "edited").items():
+        driver(file, "edit-cache", own)
+        costs = []
+        for _ in range(1 + EDITS):
+            edit([file])
+            costs.append(driver(file, "edit-cache", own))
+        base = measure([*plugin, file, *flags, *own, *for_stock]).seconds
+        warm, memory = statistics.median(c.seconds for c in costs[1:]), max(c.megabytes for c in costs[1:])
+        cells = f"{base:.1f} s | {costs[0].seconds:.2f} s | {warm:.3f} s | {base / warm:.0f}x | {memory:.0f} MB"
+        print(f"| {kind} | {cells} |", flush=True)
+    if args.edits_only:
+        return shutil.rmtree(work)
 
     files = make_project(work / "project", FILES)
     stock, trivial = [], []
@@ -113,17 +148,16 @@ def main() -> None:
         if number < 3:
             trivial.append(measure([*tidy, "--checks=-*,bugprone-sizeof-container", file, *flags]).seconds)
     each = sum(stock) / len(stock)
-    print("| Situation | clang-tidy with the plugin | libtorch-tidy | Ratio |\n|---|---|---|---|")
+    print("\n| Situation | clang-tidy with the plugin | libtorch-tidy | Ratio |\n|---|---|---|---|")
     row("Empty cache, one file", stock[0], driver(files[0], "other-cache"))
     row(f"Empty cache, {FILES} files", each * FILES, driver(work / "project"))
     row(f"Nothing changed, {FILES} files", each * FILES, driver(work / "project"))
     edited = []
-    for file in files:
-        edit([file])
+    for _ in range(1 + EDITS):
+        edit(files[:1])
         edited.append(driver(work / "project"))
-    row(f"One of the {FILES} edited (mean of each)", each, Cost(sum(c.seconds for c in edited) / FILES, 0))
-    print(f"\nLargest process, cache warm: {max(cost.megabytes for cost in edited):.0f} MB")
-    print(f"The plugin against one trivial check, {len(trivial)} files: {sum(stock[:3]) / sum(trivial):.3f}x")
+    row(f"One of the {FILES} edited again", stock[0], Cost(statistics.median(c.seconds for c in edited[1:]), 0))
+    print(f"\nThe plugin against one trivial check, {len(trivial)} files: {sum(stock[:3]) / sum(trivial):.3f}x")
 
     edit(files)
     few = driver(work / "project").seconds

@@ -16,11 +16,13 @@ FAULTY = (
     "test/Cuda/Inputs/",
     "test/Fixes/",
     "test/Checks/",
+    "test/Inputs/agent/",
     "test/Inputs/faults.cpp",
     "test/Integration/Inputs/",
     "test/Project/Inputs/tree/",
     "test/Recovery/",
     "test/Report/Inputs/",
+    "utils/bench_inputs/",
 )
 
 

@@ -98,7 +98,8 @@ def use_other_programs(root: Root) -> None:
 
     (root.folder / "work/demo/compile_flags.txt").write_text("\n".join(flags))
     server = Server(root.command("libtorch-tidy-clangd"), Path("/work/demo"))
-    diagnostics = server.open(Path("/work/demo/train.cpp"), (ROOT / "examples/demo/train.cpp").read_text())
+    text = (ROOT / "examples/demo/train.cpp").read_text()
+    diagnostics = server.open(Path("/work/demo/train.cpp"), text, until=bool)
     codes = {diagnostic.get("code") for diagnostic in diagnostics}
     has_errors = any(diagnostic["severity"] == 1 for diagnostic in diagnostics)
     works = "torch-retained-graph" in codes and not has_errors and server.stop() == 0

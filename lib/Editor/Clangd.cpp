@@ -15,11 +15,14 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "libtorch-tidy/Checks/Checks.h"
 #include "libtorch-tidy/Project/Resources.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 #include <mutex>
+#include <unistd.h>
 
 using namespace llvm;
 using clang::tidy::ClangTidyOptions;
@@ -48,7 +51,7 @@ std::unique_ptr<char> remoteIndex(StringRef, StringRef) asm(
 
 /// These two are set before clangd starts. With no relay, as under `--check`,
 /// there is no pipe, and clangd runs the checks itself on each file alone.
-static std::string WorkspaceFolder;
+static std::string WorkspaceFolder = ".";
 static int ReportPipe = -1;
 
 static void report(StringRef File, json::Object Settings) {
@@ -81,12 +84,15 @@ TidyProvider lastProvider(ArrayRef<std::string> Unusable) {
 /// `CompileFlags` of `.clangd`.
 void mangle(const void *Mangler, CompileCommand &Command, StringRef File) {
   const bool IsFallback = Command.Heuristic == "clangd fallback";
+  // The thread that reads messages asks for a stopgap, even beside a database.
+  if (IsFallback && ReportPipe >= 0 && get_threadid() == uint64_t(getpid()))
+    return stockMangle(Mangler, Command, File);
   if (IsFallback)
-    editor::inferFlags(Command, WorkspaceFolder);
+    editor::inferFlags(Command, absolutePath(File), WorkspaceFolder);
   CompileCommand Before = Command;
   // What follows the file is the editor's `fallbackFlags`.
   if (IsFallback)
-    Before.CommandLine.erase(find(Before.CommandLine, Before.Filename),
+    Before.CommandLine.erase(editor::findFile(Before),
                              Before.CommandLine.end());
   stockMangle(Mangler, Command, File);
   if (ReportPipe >= 0)
@@ -133,7 +139,7 @@ static bool bypassesRelay(StringRef Arg) {
   const StringRef Name = Arg.ltrim('-').split('=').first;
   return Name.starts_with("help") ||
          is_contained({"h", "version", "check", "input-style", "lit-test",
-                       "path-mappings"},
+                       "path-mappings", "sync"},
                       Name);
 }
 

@@ -124,26 +124,36 @@ static Array &asArray(json::Value &Result) {
   return *Result.getAsArray();
 }
 
-void Document::addFixes(const json::Value &Params, bool TakesActions,
-                        json::Value &Result) const {
+std::vector<const json::Value *>
+Document::findingsFor(const json::Value &Params) const {
   const Array &Only = arrayOf(at(Params, {"context", "only"}));
-  if (!HasFindings ||
-      (!Only.empty() && !is_contained(Only, json::Value("quickfix"))))
-    return;
+  if (!Only.empty() && !is_contained(Only, json::Value("quickfix")))
+    return {};
   // The cursor may be anywhere on the line.
   Range Asked = Range::from(at(Params, {"range"}));
   Asked.Start.Column = 0;
   Asked.End.Column = INT64_MAX;
-  Array Ours;
+  const Array &Given = arrayOf(at(Params, {"context", "diagnostics"}));
+  std::vector<const json::Value *> Found;
   for (const json::Value &F : Findings) {
-    const Range Where = Range::from(at(F, {"range"}));
-    const Array &Given = arrayOf(at(Params, {"context", "diagnostics"}));
-    const auto IsGiven = [&](const json::Value &D) {
+    const auto IsIt = [&](const json::Value &D) {
       return at(D, {"code"}) == at(F, {"code"}) &&
              at(D, {"range"}) == at(F, {"range"});
     };
-    if (Given.empty() ? !Where.touches(Asked) : none_of(Given, IsGiven))
-      continue;
+    if (Given.empty() ? Range::from(at(F, {"range"})).touches(Asked)
+                      : any_of(Given, IsIt))
+      Found.push_back(&F);
+  }
+  return Found;
+}
+
+void Document::addFixes(const json::Value &Params, bool TakesActions,
+                        json::Value &Result) const {
+  if (!HasFindings)
+    return;
+  Array Ours;
+  for (const json::Value *Found : findingsFor(Params)) {
+    const json::Value &F = *Found;
     for (const json::Value &Fix : arrayOf(at(F, {"fixes"}))) {
       Object Action = *Fix.getAsObject();
       Action["diagnostics"] = Array{published(F, /*TakesNotes=*/true)};

@@ -20,6 +20,10 @@ struct Document {
   /// The parameters of `publishDiagnostics`: clangd's and ours.
   llvm::json::Object diagnostics(bool TakesNotes) const;
 
+  /// Those that a request for code actions is about.
+  std::vector<const llvm::json::Value *>
+  findingsFor(const llvm::json::Value &Params) const;
+
   // Each of these adds to clangd's answer to a request.
   void addFixes(const llvm::json::Value &Params, bool TakesActions,
                 llvm::json::Value &Result) const;

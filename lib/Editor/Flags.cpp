@@ -21,6 +21,12 @@ static std::vector<std::string> flagsOf(const Command &C) {
   return Flags;
 }
 
+std::vector<std::string>::iterator findFile(CompileCommand &C) {
+  return find_if(C.CommandLine, [&](StringRef Arg) {
+    return sys::path::filename(Arg) == sys::path::filename(C.Filename);
+  });
+}
+
 static std::vector<std::string> infer(const std::string &File,
                                       StringRef Folder) {
   Request Asked;
@@ -38,8 +44,8 @@ static std::vector<std::string> infer(const std::string &File,
   return Flags;
 }
 
-void inferFlags(CompileCommand &Fallback, StringRef Folder) {
-  const std::string &File = Fallback.Filename;
+void inferFlags(CompileCommand &Fallback, const std::string &File,
+                StringRef Folder) {
   if (!isSourceFile(File) && !isHeaderFile(File) && !isFragment(File))
     return;
   // clangd asks at each edit, and the answer rests on the saved text.
@@ -51,7 +57,7 @@ void inferFlags(CompileCommand &Fallback, StringRef Folder) {
       Now != std::exchange(Hash, Now))
     Flags = infer(File, Folder);
   std::vector<std::string> &Line = Fallback.CommandLine;
-  Line.insert(find(Line, File), Flags.begin(), Flags.end());
+  Line.insert(findFile(Fallback), Flags.begin(), Flags.end());
 }
 
 std::vector<std::string> addedFlags(const CompileCommand &Before,

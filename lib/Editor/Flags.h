@@ -7,10 +7,13 @@
 
 namespace torchtidy::editor {
 
+/// Where the command names its file.
+std::vector<std::string>::iterator findFile(clang::tooling::CompileCommand &C);
+
 /// Gives the command that clangd has for a file in no database the flags that
 /// the driver infers. `Folder` is where the user is.
 void inferFlags(clang::tooling::CompileCommand &Fallback,
-                llvm::StringRef Folder);
+                const std::string &File, llvm::StringRef Folder);
 
 /// The macros and include folders that `After` has and `Before` lacks.
 std::vector<std::string>

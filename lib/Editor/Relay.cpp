@@ -22,8 +22,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// How long an answer of clangd's waits for a run that is under way.
-constexpr auto MaxWait = 1500ms;
+/// How long an answer of clangd's waits for a run that is under way: for what
+/// is known of tensors, and for the fixes of a finding that is on show.
+constexpr auto MaxWait = 2000ms, MaxWaitForFixes = 20'000ms;
 /// A run that is shorter than this shows no progress, unless it parses many.
 constexpr auto Brief = 1000ms;
 constexpr auto DiskInterval = 2000ms;
@@ -38,7 +39,7 @@ private:
   /// One whose answer we add to.
   struct Question {
     json::Value Request;
-    Clock::time_point Deadline;
+    Clock::time_point Asked;
     std::optional<json::Value> Answer;
   };
 
@@ -161,7 +162,7 @@ void Relay::fromEditor(StringRef Body) {
              is_contained({"textDocument/codeAction", "textDocument/hover",
                            "textDocument/inlayHint"},
                           Method)) {
-    Questions.push_back({std::move(Message), Clock::now() + MaxWait});
+    Questions.push_back({std::move(Message), Clock::now()});
   }
 }
 
@@ -222,9 +223,13 @@ bool Relay::answer(Question &Q) {
   if (json::Value *Result = Q.Answer->getAsObject()->get("result");
       Result && D) {
     const bool IsAction = Method.ends_with("codeAction");
+    const Clock::duration Waited = Clock::now() - Q.Asked;
     // A first parse of the project takes longer than anyone would wait.
-    if (!(IsAction ? D->HasFindings : D->HasTensors) && D->Settings &&
-        Token.empty() && Clock::now() < Q.Deadline)
+    if (FromClangd.FD >= 0 &&
+        (IsAction ? !D->HasFindings && !D->findingsFor(Params).empty() &&
+                        Waited < MaxWaitForFixes
+                  : !D->HasTensors && D->Settings && Waited < MaxWait &&
+                        at(Parsing, {"total"}).getAsInteger().value_or(1) == 1))
       return false;
     if (IsAction)
       D->addFixes(
@@ -309,10 +314,7 @@ int Relay::run() {
     Questions.remove_if([&](Question &Q) { return answer(Q); });
     Files.schedule({FromEditor.FD, FromClangd.FD, Reports.FD, ToClangd.FD});
   }
-  for (Question &Q : Questions) {
-    Q.Deadline = {};
-    answer(Q);
-  }
+  Questions.remove_if([&](Question &Q) { return answer(Q); });
   while (ToEditor.hasWork())
     ToEditor.write();
   int Outcome = 0;

@@ -86,8 +86,12 @@ private:
     return SM.getFileEntryRefForID(SM.getFileID(Loc)).has_value();
   }
   bool isUsers(SourceLocation Loc) const {
-    return !SM.isInSystemHeader(Loc) && isInFile(Loc) &&
-           SM.getFilename(Loc) != OperatorsSource;
+    if (!isInFile(Loc) || SM.getFilename(Loc) == OperatorsSource)
+      return false;
+    // The header that CMake precompiles is forced in, and calls itself a system's.
+    return !SM.isInSystemHeader(Loc) ||
+           (!isInMemory(SM.getFilename(Loc)) &&
+            SM.getFileID(SM.getIncludeLoc(SM.getFileID(Loc))) == PP.getPredefinesFileID());
   }
 
   /// As in `extern "C" {`.

@@ -1,6 +1,7 @@
 //===- Surroundings.cpp - What is read along with named files -------------===//
 
 #include "Linkage.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Project/Project.h"
 #include "libtorch-tidy/Support/Files.h"
@@ -44,16 +45,29 @@ static std::vector<std::string> assign(const std::string &Header,
   return Files;
 }
 
+bool Project::mayHoldTensors(const std::string &Header, const Database *DB) {
+  Command C = commandsFor(Header, DB).front();
+  const Survey S = survey(C, DB, /*Named=*/true);
+  // A template may be given a tensor, and a launcher needs none.
+  bool IsGeneric = false;
+  forEachToken(readFile(Header),
+               [&](const RawToken &T) { IsGeneric |= T == "template"; });
+  return S.Relevant || S.HasTensor || IsGeneric || isFragment(Header) ||
+         isCudaFile(Header);
+}
+
 Error Project::addSurroundings(ArrayRef<std::string> Named,
                                const Database *DB) {
   Linkage Links(treeAt(Root));
   std::vector<std::string> Seeds;
   for (const std::string &File : Named) {
     if (!isSourceFile(File)) {
-      if (Error E = addContext(Links.includers(File), DB))
-        return E;
-      const std::vector<std::string> Includers =
-          assign(File, Commands, Scanner);
+      std::vector<std::string> Includers;
+      if (Scanner.read(File).Unreadable.empty() && mayHoldTensors(File, DB)) {
+        if (Error E = addContext(Links.includers(File), DB))
+          return E;
+        Includers = assign(File, Commands, Scanner);
+      }
       append_range(Seeds, Includers);
       if (!Includers.empty())
         continue;

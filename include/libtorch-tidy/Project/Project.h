@@ -90,7 +90,8 @@ private:
   llvm::Error addFile(const std::string &File, const Database *DB, bool Named);
   llvm::Error addFragment(const std::string &File, const Database *DB);
   llvm::Error addFolder(const std::string &Dir, const Database *DB);
-  // These two are in Surroundings.cpp.
+  // These three are in Surroundings.cpp.
+  bool mayHoldTensors(const std::string &Header, const Database *DB);
   llvm::Error addContext(llvm::ArrayRef<std::string> Files, const Database *DB);
   /// Adds the named headers, and the files that bear on any of `Named`.
   llvm::Error addSurroundings(llvm::ArrayRef<std::string> Named,

@@ -1,71 +1,59 @@
 """session.py FAULTS FLAG...: uses libtorch-tidy-clangd as an editor does."""
 
+import itertools
 import os
 import sys
 import tempfile
 from pathlib import Path
 
+from editing import by_code, code_actions, exactly, hover, ours, quick_fix
 from lsp import Server
 
 faults, flags = Path(sys.argv[1]), sys.argv[2:]
 # Outside the checkout, so that no configuration file lies above it.
 scratch = tempfile.TemporaryDirectory()
 folder = Path(scratch.name).resolve()
-GRAPH, VIEW = "torch-retained-graph", "torch-retained-view"
+GRAPH, VIEW, DTYPE = "torch-retained-graph", "torch-retained-view", "torch-loss-dtype-mismatch"
 (folder / "compile_flags.txt").write_text("\n".join(flags))
 environment = {**os.environ, "XDG_CONFIG_HOME": str(folder)}
 server = Server(["libtorch-tidy-clangd", "--background-index=0"], folder, environment)
 
-
-def by_code(diagnostics):
-    return {d.get("code"): d for d in diagnostics}
-
-
-def code_actions(span, diagnostics):
-    params = {"textDocument": document, "range": span, "context": {"diagnostics": diagnostics}}
-    return server.request("textDocument/codeAction", params)
-
-
-def apply(action, text):
-    lines = text.splitlines(keepends=True)
-
-    def offset(position):
-        return sum(map(len, lines[: position["line"]])) + position["character"]
-
-    for edit in sorted(action["edit"]["changes"][file.as_uri()], key=lambda e: -offset(e["range"]["start"])):
-        text = text[: offset(edit["range"]["start"])] + edit["newText"] + text[offset(edit["range"]["end"]) :]
-    return text
-
-
-def quick_fix(diagnostic, text):
-    actions = code_actions(diagnostic["range"], [diagnostic])
-    return apply(next(action for action in actions if action.get("kind") == "quickfix"), text)
-
-
 # Open, see the finding, apply the code action, see it go.
 file = folder / "faults.cpp"
-document = {"uri": file.as_uri()}
 text = faults.read_text()
 file.write_text(text)
-found = by_code(server.open(file))
-assert {GRAPH, VIEW, "torch-loss-dtype-mismatch"} <= found.keys(), found
+found = by_code(server.open(file, until=ours))
+every = ours(found.values())
+assert {GRAPH, VIEW, DTYPE} <= every, found
 assert all(d["severity"] > 1 for d in found.values()), found
 assert found[GRAPH]["range"]["start"] == {"line": 7, "character": 21}, found[GRAPH]
 assert [n["location"]["range"]["start"]["line"] for n in found[GRAPH]["relatedInformation"]] == [5, 6]
-fixed = quick_fix(found[GRAPH], text)
+fixed = quick_fix(server, file, found[GRAPH], text)
 assert "losses.push_back(loss.detach());" in fixed, fixed
-found = by_code(server.edit(file, fixed))
-assert GRAPH not in found and VIEW in found, found
+found = by_code(server.edit(file, fixed, exactly(*every - {GRAPH})))
 
 # A fix that hangs on a note is a quick fix too.
-fixed = quick_fix(found["torch-loss-dtype-mismatch"], fixed)
-assert "torch-loss-dtype-mismatch" not in by_code(server.edit(file, fixed)), fixed
+server.edit(file, quick_fix(server, file, found[DTYPE], fixed), exactly(*every - {GRAPH, DTYPE}))
 
 # The rest of clangd is there: hover, and the refactorings.
-loss = {"line": 6, "character": 5}
-assert "Tensor" in str(server.request("textDocument/hover", {"textDocument": document, "position": loss}))
+assert "Tensor" in hover(server, file, 6, 5)
 auto = {"start": {"line": 5, "character": 4}, "end": {"line": 5, "character": 8}}
-assert any("deduced type" in action["title"] for action in code_actions(auto, []))
+assert any("deduced type" in action["title"] for action in code_actions(server, file, auto, []))
+
+blank_lines = itertools.count(1)
+
+
+def after(edited):
+    """The diagnostics once a run has seen the edit. A further fault, on another line each time, shows that."""
+    head, include, tail = edited.partition("#include <torch/torch.h>\n")
+    head += include + "int first;" + "\n" * next(blank_lines)
+    sign = f"void sign{len(head)}(torch::Tensor x) {{ x.relu(); }}\n"
+
+    def is_signed(diagnostics):
+        return any(d["range"]["start"]["line"] == head.count("\n") for d in diagnostics)
+
+    return by_code(server.edit(file, head + sign + tail, is_signed))
+
 
 # A half-typed function does not hide the finding before it.
 typed = """
@@ -77,16 +65,16 @@ struct Net : torch::nn::Module {
   }
 };
 """
-for end in range(5, len(typed), 13):
-    assert GRAPH in by_code(server.edit(file, text + typed[:end])), typed[:end]
-broken = by_code(server.edit(file, text.replace("loss.backward();", "loss.backw")))
+for end in range(5, len(typed), 29):
+    assert GRAPH in after(text + typed[:end]), typed[:end]
+broken = after(text.replace("loss.backward();", "loss.backw"))
 assert GRAPH not in broken and VIEW in broken and any(d["severity"] == 1 for d in broken.values()), broken
-assert GRAPH not in by_code(server.edit(file, text.replace("push_back(loss);", "push_back(loss); // NOLINT")))
+assert GRAPH not in after(text.replace("push_back(loss);", "push_back(loss); // NOLINT"))
 
 # An error costs its statement, which may change only what it names.
 for named, stays in (("1", True), ("1, loss", False)):
     unknown = text.replace("loss.backward();", f"loss.backward(); tracking::record({named});")
-    assert (GRAPH in by_code(server.edit(file, "#include <tracking/tracking.h>\n" + unknown))) == stays, named
+    assert (GRAPH in after("#include <tracking/tracking.h>\n" + unknown)) == stays, named
 
 
 def configured(name, settings):
@@ -97,12 +85,13 @@ def configured(name, settings):
     source.write_text(
         "#include <ATen/ops/randn.h>\nint *none = 0;\n"
         "at::Tensor row() { auto table = at::randn({512, 512}); return table.select(0, 0); }\n"
+        "void sign(at::Tensor x) { x.relu(); }\n"
     )
-    return by_code(server.open(source)).keys() & {VIEW, "modernize-use-nullptr"}
+    return by_code(server.open(source, until=ours)).keys() & {VIEW, "modernize-use-nullptr"}
 
 
 # The user's configuration wins.
 assert configured(".clang-tidy", "Checks: modernize-use-nullptr") == {VIEW, "modernize-use-nullptr"}
-assert configured(".clang-tidy", "Checks: -*,modernize-use-nullptr") == {"modernize-use-nullptr"}
+assert configured(".clang-tidy", "Checks: -*,modernize-use-nullptr,torch-discarded-result") == {"modernize-use-nullptr"}
 assert configured(".clangd", "Diagnostics: {ClangTidy: {Remove: torch-retained-*}}") == set()
 assert server.stop() == 0

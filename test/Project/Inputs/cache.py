@@ -23,7 +23,9 @@ def finish(process):
 
 
 def entries():
-    return {path.name: path.stat().st_mtime_ns for path in cache.iterdir() if path.suffix in (".unit", ".pch")}
+    """The units and the preambles. An edit also gives its file a small precompiled header."""
+    preambles = [path for path in cache.glob("*.pch") if path.stat().st_size > 10_000_000]
+    return {path.name: path.stat().st_mtime_ns for path in [*cache.glob("*.unit"), *preambles]}
 
 
 def rewritten_by(expected):

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.20)
+project(agent CXX)
+find_package(Torch REQUIRED)
+add_executable(train src/main.cpp src/agent.cpp src/data.cpp)
+target_include_directories(train PRIVATE include)
+target_link_libraries(train torch)
+add_executable(score tools/score.cpp)
+target_link_libraries(score torch)

@@ -1,0 +1,74 @@
+"""layers.py DRIVER...: edits a file in turn, and compares its IR with that of a file that has no history."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+Path("lib/bulk.h").write_text("// Ballast.\n" * 150_000)
+cache = Path("cache")
+BODY = """
+namespace at { inline int own() { return 1; } }
+extern "C" int exported() { return at::own(); }
+template <class T> struct Box { T inside; };
+at::Tensor wrap(big_real *data) {
+  Box<std::vector<at::Tensor>> box{{at::from_blob(data, {4})}};
+  return box.inside[0] * int(sizeof(big_real));
+}
+"""
+TORCH, BIG = "#include <ATen/ATen.h>\n", "#include <big.h>\n"
+
+
+def ir(*options):
+    command = [*sys.argv[1:], "--dump-ir", f"--cache-dir={cache}", *options, "a.cpp", "--", "-isystem", "lib"]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def fresh_ir():
+    """With the preamble, but nothing that would lead to a layer."""
+    hidden = [path for kind in ("unit", "layers", "heavy") for path in cache.glob(f"*.{kind}")]
+    Path("aside").mkdir()
+    for path in hidden:
+        shutil.move(path, "aside")
+    result = ir()
+    for path in [path for kind in ("unit", "layers", "heavy") for path in cache.glob(f"*.{kind}")]:
+        path.unlink()
+    for path in hidden:
+        shutil.move(Path("aside", path.name), path)
+    Path("aside").rmdir()
+    return result
+
+
+def headers():
+    return len(list(cache.glob("*.pch")))
+
+
+def edit(text):
+    for number in range(2):
+        Path("a.cpp").write_text(f"{text}\nat::Tensor more(at::Tensor x) {{ return x.relu() * {number}; }}\n")
+        result = ir()
+    assert result == fresh_ir(), text
+    return result
+
+
+plain = edit(TORCH + BIG + BODY)
+assert headers() == 3, "there should be a preamble, a heavy layer and a primer"
+assert edit(TORCH + BIG + BODY) == plain and headers() == 3, "they should be used again"
+
+# A macro that the library reads: the user's, and another library's.
+for setting in ("#define BIG_DOUBLE\n", "#include <doubles.h>\n"):
+    assert "element=Double" in edit(TORCH + setting + BIG + BODY) and "element=Double" not in plain
+
+# Code that asks before it includes, or never does.
+edit(TORCH + "#ifndef BIG_VERSION\nat::Tensor early() { return at::ones({2}); }\n#endif\n" + BIG + BODY)
+edit(TORCH + "#if 0\n" + BIG + "#endif\nusing big_real = int;\n" + BODY)
+
+# What the primer's copy has must not outlive the text: a function that is gone, and a header.
+edit(TORCH + BIG + "#include <small.h>\n" + BODY + "int use() { return small() + exported(); }")
+assert "undeclared identifier 'small'" in edit(TORCH + BIG + BODY + "int use() { return small(); }")
+assert "undeclared identifier 'wrap'" in edit(TORCH + BIG + "at::Tensor use() { return wrap(nullptr); }")
+
+# The library itself changes.
+edit(TORCH + BIG + BODY)
+Path("lib/big.h").write_text("#define BIG_DOUBLE\n" + Path("lib/big.h").read_text())
+assert "element=Double" in edit(TORCH + BIG + BODY)
