@@ -3,6 +3,9 @@
 
 include(CMakePackageConfigHelpers)
 set(package "${PROJECT_BINARY_DIR}/lib/cmake/libtorch-tidy")
+if(NOT TORCHTIDY_SELF_CONTAINED)
+  set(stock_tools "${LLVM_TOOLS_BINARY_DIR}")
+endif()
 configure_file(cmake/libtorch-tidy-config.cmake.in "${package}/libtorch-tidy-config.cmake" @ONLY)
 write_basic_package_version_file("${package}/libtorch-tidy-config-version.cmake"
   COMPATIBILITY SameMinorVersion)

@@ -46,7 +46,8 @@ def torch_flags(llvm: Path, build: Path, torch: Path) -> list[str]:
     header.write_text("#include <torch/torch.h>\n")
     skip = ["-Xclang", "-skip-function-bodies"]
     subprocess.run([llvm / "bin/clang++", *flags, *skip, "-xc++-header", header, "-o", f"{header}.pch"], check=True)
-    return [*flags, "-include-pch", f"{header}.pch", f"-I{ROOT}/include", f"-I{ROOT}/test/Runtime/Inputs"]
+    ours = [f"-I{ROOT}/include", f"-I{ROOT}/test/Runtime/Inputs", '-DTORCHTIDY_VERSION="0"']
+    return [*flags, "-include-pch", f"{header}.pch", *ours]
 
 
 def clang_tidy_commands(llvm: Path, build: Path, torch: Path) -> list[list[str]]:

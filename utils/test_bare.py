@@ -5,11 +5,11 @@ Python, and later a compiler, come from conda-forge. The root is entered through
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from lsp import Server
@@ -73,15 +73,17 @@ class Root:
 def install_and_check(root: Root, wheel: Path) -> None:
     root.add(wheel, "dist")
     root.add(ROOT / "examples/demo/train.cpp", "demo")
-    start = time.monotonic()
+    start = os.times()
     root.run("python", "-m", "pip", "install", "--no-index", "--disable-pip-version-check", f"dist/{wheel.name}")
     printed = root.run("libtorch-tidy", "demo", status=1)
-    seconds = time.monotonic() - start
+    end = os.times()
     require("1 file analysed" in printed and "3 findings" in printed, "the faults of a program", printed)
     require("was assumed" in printed, "the summary names the LibTorch that was assumed", printed)
-    print(
-        f"The first finding came {seconds:.1f} s after the start of the install; the aim is {FIRST_FINDING_SECONDS} s."
-    )
+    elapsed = end.elapsed - start.elapsed
+    cpu = end.children_user + end.children_system - start.children_user - start.children_system
+    # Waiting for a core on a busy machine is no fault of the wheel.
+    what = f"a first finding within {FIRST_FINDING_SECONDS} s of the install's start: {elapsed:.1f} s, CPU {cpu:.1f} s"
+    require(min(elapsed, cpu) <= FIRST_FINDING_SECONDS, what)
 
     root.add(ROOT / "test/Inputs/extension.cu", "extension")
     printed = root.run("libtorch-tidy", "extension", status=1)
@@ -91,10 +93,16 @@ def install_and_check(root: Root, wheel: Path) -> None:
 
 def use_other_programs(root: Root) -> None:
     flags = ["-std=c++20", f"-isystem{BUNDLED_TORCH}", f"-isystem{BUNDLED_TORCH}/torch/csrc/api/include"]
-    printed = root.run(
-        "libtorch-tidy-clang-tidy", "--checks=-*,torch-*,modernize-use-auto", "demo/train.cpp", "--", *flags
-    )
+    tidy = "libtorch-tidy-clang-tidy"
+    printed = root.run(tidy, "demo/train.cpp", "--", *flags)
     require("[torch-retained-graph]" in printed and "error" not in printed, "the bundled clang-tidy", printed)
+    printed = root.run(tidy, "--list-checks", "--checks=-*,modernize-use-auto")
+    require("modernize-use-auto" in printed and "torch-" not in printed, "the user's choice of its checks", printed)
+    printed, ours = root.run(tidy, "--version"), root.run("libtorch-tidy", "--version").split(" (")[0]
+    require("LLVM version" in printed and ours in printed, "its version and ours", printed)
+    programs = ("libtorch-tidy", "libtorch-tidy-clangd", tidy)
+    with_its_help = [name for name in programs if "clang-tidy attempts to read" in root.run(name, "--help")]
+    require(with_its_help == [tidy], "only it prints its help", str(with_its_help))
 
     (root.folder / "work/demo/compile_flags.txt").write_text("\n".join(flags))
     server = Server(root.command("libtorch-tidy-clangd"), Path("/work/demo"))
