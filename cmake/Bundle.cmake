@@ -4,7 +4,9 @@
 set(TORCHTIDY_BUNDLED_TORCH "" CACHE PATH "A LibTorch whose headers are bundled as a last resort")
 set(bundle "${PROJECT_BINARY_DIR}/share/libtorch-tidy/bundled")
 
-file(COPY "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" DESTINATION "${bundle}/clang")
+# omp.h is a link into another package, and the driver has a stand-in for it.
+file(COPY "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" DESTINATION "${bundle}/clang"
+  PATTERN omp.h EXCLUDE)
 
 # Laid out as a system with GCC, so that `--sysroot` is all that Clang needs.
 file(GLOB gcc "${TORCHTIDY_LLVM_PREFIX}/lib/gcc/*/*")

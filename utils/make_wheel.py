@@ -26,6 +26,7 @@ PARTS = {
     "sysroot_linux-64": ("the headers of glibc", "https://sourceware.org/glibc"),
     "kernel-headers_linux-64": ("the headers of Linux", "https://kernel.org"),
     "libtorch": ("its headers", "https://github.com/pytorch/pytorch"),
+    "fmt": ("its headers, which LibTorch's include", "https://github.com/fmtlib/fmt"),
 }
 
 
@@ -82,6 +83,14 @@ def check(wheel: Path) -> None:
         sys.exit(f"error: the wheel is over {MAX_BYTES / 1e6:.0f} MB")
 
 
+def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    """Unpacked by root, the files would otherwise belong to whoever has the builder's user id."""
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = "root"
+    entry.mode = 0o755 if entry.mode & 0o100 else 0o644
+    return entry
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("build", "llvm", "torch", "out"):
@@ -94,6 +103,8 @@ def main() -> None:
         tree = work / name / f"{name}.data/data"
         install = ["cmake", "--install", args.build, "--prefix", tree, "--strip"]
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
+        if links := [str(path.relative_to(tree)) for path in tree.rglob("*") if path.is_symlink()]:
+            sys.exit(f"error: a wheel cannot hold links: {', '.join(links)}")
         write_notices(tree / "share/doc/libtorch-tidy/third-party", args.llvm, args.torch)
         write_metadata(work / name / f"{name}.dist-info")
         pack: list[str | Path] = [sys.executable, "-m", "wheel", "pack", work / name, "--dest-dir", work]
@@ -102,8 +113,10 @@ def main() -> None:
         check(wheel)
         archive = work / f"libtorch-tidy-{version()}-linux-x86_64.tar.gz"
         with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
-            tar.add(tree, f"libtorch-tidy-{version()}")
+            tar.add(tree, f"libtorch-tidy-{version()}", filter=without_owner)
         args.out.mkdir(exist_ok=True)
+        for earlier in [*args.out.glob("libtorch_tidy-*.whl"), *args.out.glob("libtorch-tidy-*.tar.gz")]:
+            earlier.unlink()
         for made in (wheel, archive):
             print(f"{args.out / made.name}: {made.stat().st_size / 1e6:.1f} MB")
             shutil.move(made, args.out / made.name)
