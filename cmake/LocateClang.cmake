@@ -13,7 +13,8 @@ find_path(TORCHTIDY_LLVM_PREFIX include/clang-tidy/ClangTidyCheck.h
 if(NOT TORCHTIDY_LLVM_PREFIX)
   message(FATAL_ERROR
     "No LLVM 19 to 22 with clang-tidy's headers was found. Run ./dev build, "
-    "which installs one, or pass -DLLVM_ROOT=PREFIX.")
+    "which installs one, or pass -DLLVM_ROOT=PREFIX. For pip or pre-commit, run "
+    "./dev wheel and name the wheel in LIBTORCH_TIDY_WHEEL.")
 endif()
 
 find_package(LLVM REQUIRED CONFIG PATHS "${TORCHTIDY_LLVM_PREFIX}" NO_DEFAULT_PATH)

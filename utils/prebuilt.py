@@ -11,7 +11,9 @@ import re
 import shutil
 import subprocess
 import sys
+import urllib.parse
 import urllib.request
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,29 +26,54 @@ def version() -> str:
 
 
 def git(*args: str) -> str:
-    done = subprocess.run(["git", "-C", ROOT, *args], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if not shutil.which("git"):
+        return ""
+    command: list[str | Path] = ["git", "-C", ROOT, *args]
+    never_ask = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, env=never_ask)
     return "" if done.returncode else done.stdout.strip()
+
+
+def tags_of(repository: str, revision: str) -> list[str]:
+    """The tags that the repository has on a commit, or on what one of its branches or tags names."""
+    listed = git("ls-remote", "--heads", "--tags", repository)
+    # An annotated tag is listed twice, and the second line has its commit.
+    refs = re.findall(r"^(\w+)\trefs/(heads|tags)/([^^\n]+)", listed, re.M)
+    commits = {(kind, name): commit for commit, kind, name in refs}
+    wanted = commits.get(("tags", revision)) or commits.get(("heads", revision), revision)
+    return [name for (kind, name), commit in commits.items() if kind == "tags" and commit == wanted]
 
 
 def releases() -> list[tuple[str, str]]:
     """The repository and tag of each release that these very sources are."""
     if not (ROOT / ".git").exists():
         # A runner unpacks an action with no history.
-        repository, tag = os.environ.get("ACTION_REPOSITORY"), os.environ.get("ACTION_REF")
-        return [(repository, tag)] if repository and tag else []
-    if not shutil.which("git") or git("status", "--porcelain", "--untracked-files=no"):
+        repository, ref = os.environ.get("ACTION_REPOSITORY"), os.environ.get("ACTION_REF")
+        return [(repository, tag) for tag in tags_of(repository, ref) or [ref]] if repository and ref else []
+    if git("status", "--porcelain", "--untracked-files=no"):
         return []
     origin = git("remote", "get-url", "origin")
     if not re.match(r"(https|file)://", origin):
         return []
     # pre-commit's clone has no tags of its own.
-    tags = re.findall(rf"^{git('rev-parse', 'HEAD')}\trefs/tags/([^^\n]+)", git("ls-remote", "--tags", "origin"), re.M)
+    tags = tags_of(origin, git("rev-parse", "HEAD"))
     return [(origin.removesuffix("/").removesuffix(".git"), tag) for tag in tags]
 
 
 def download(url: str, to: Path) -> None:
     with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response, to.open("wb") as file:
         shutil.copyfileobj(response, file)
+    # A download that is cut short ends without an error, and a login page comes with none.
+    if not zipfile.is_zipfile(to):
+        raise OSError("it is not a whole wheel")
+
+
+def url_of(given: str) -> str:
+    if "://" in given:
+        return given
+    # pip and pre-commit run this in the sources, not where the user wrote the path.
+    as_typed = Path(os.environ.get("PWD", "."), given)
+    return (as_typed if as_typed.exists() else Path(given)).absolute().as_uri()
 
 
 def fetch(folder: Path) -> Path | None:
@@ -56,9 +83,10 @@ def fetch(folder: Path) -> Path | None:
         return None
     folder.mkdir(parents=True, exist_ok=True)
     if given:
-        wheel = folder / given.rsplit("/", 1)[-1]
+        url = url_of(given)
+        wheel = folder / Path(urllib.parse.unquote(urllib.parse.urlsplit(url).path)).name
         try:
-            download(given if "://" in given else Path(given).resolve().as_uri(), wheel)
+            download(url, wheel)
         except OSError as error:
             sys.exit(f"libtorch-tidy: cannot read the wheel '{given}': {error}")
         return wheel
