@@ -5,7 +5,8 @@ target_include_directories(TorchTidyBase INTERFACE "${PROJECT_SOURCE_DIR}/includ
 target_include_directories(TorchTidyBase SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(TorchTidyBase INTERFACE TORCHTIDY_VERSION="${PROJECT_VERSION}")
 target_compile_options(TorchTidyBase INTERFACE
-  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  # GCC's -Wextra objects to `Test ? Flag : 0`, and has no switch for that alone.
+  -Wall $<$<CXX_COMPILER_ID:Clang>:-Wextra> -Wno-unused-parameter -Wno-missing-field-initializers
   -fvisibility-inlines-hidden -fno-semantic-interposition
   # A clang-tidy that is built without it could not load the plugin.
   -fno-rtti)

@@ -40,7 +40,7 @@ class Trial:
         self.program = work / "program"
         os.environ.update(
             CMAKE_GENERATOR="Ninja",
-            CMAKE_BUILD_PARALLEL_LEVEL=str(os.cpu_count()),
+            CMAKE_BUILD_PARALLEL_LEVEL=str(len(os.sched_getaffinity(0))),
             CMAKE_CXX_COMPILER_LAUNCHER="ccache",
             # Every build then has the same relative paths, which is what ccache compares.
             CCACHE_BASEDIR=str(work),
@@ -62,7 +62,8 @@ class Trial:
     def build(self) -> Path:
         self.clone()
         run("cmake", "-S", self.source, "-B", self.source / "build", *os.environ["CMAKE_ARGS"].split())
-        run("cmake", "--build", self.source / "build")
+        printed = run("cmake", "--build", self.source / "build")
+        require("warning:" not in printed, f"the build printed warnings:\n{printed[printed.find('warning:') - 500 :]}")
         return self.source / "build"
 
     def environment(self, name: str) -> Path:
