@@ -33,7 +33,12 @@ programs = Path(lit_config.params.get("bin", Path(config.build_dir) / "bin"))
 paths = [programs, llvm / "bin", llvm / "libexec/llvm"]
 config.environment["PATH"] = os.pathsep.join([*map(str, paths), os.environ["PATH"]])
 config.environment["HOME"] = os.environ.get("HOME", "")
-config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, "cache")
+is_installation = "bin" in lit_config.params
+# An installation must not pass on what the build has parsed and analysed.
+cache = "installation-cache" if is_installation else "cache"
+config.environment["LIBTORCH_TIDY_CACHE"] = os.path.join(config.test_exec_root, cache)
+if (programs / "libtorch-tidy-clang-tidy").exists():
+    config.available_features.add("self-contained")
 
 if config.asan_runtime:
     config.available_features.add("asan")
@@ -82,7 +87,8 @@ config.substitutions += [
     # The headers are precompiled without optimisation, which changes nothing of theirs that the tests see.
     ("%any_pch", f"-include-pch {pch} -Xclang -fno-validate-pch"),
     ("%tidy", f"libtorch-tidy --torch={torch}"),
-    ("%plugin", os.path.join(config.build_dir, "lib/libtorch-tidy.so")),
+    ("%plugin", str(programs.parent / "lib/libtorch-tidy.so")),
+    ("%install_into", f"cp -r {programs.parent}" if is_installation else "cmake --install %build --prefix"),
     ("%tools", str(tools / "bin")),
     ("%pch", str(pch)),
     ("%status", f"{sys.executable} {inputs}/status.py"),

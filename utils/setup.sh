@@ -35,11 +35,8 @@ apt_install() {
 # Sets `llvm` to an environment with all that a self-contained build needs, and puts its tools on the path.
 llvm_from_conda() {
   llvm=$downloads/conda-llvm
-  if [[ ! -e $llvm/conda-meta/history ]]; then
-    mkdir -p "$downloads"
-    conda_install "$llvm" {clangdev,llvmdev,clangxx,lld}=22 sysroot_linux-64=2.17 lib{stdcxx,gcc}-devel_linux-64=14 \
-      zlib zstd-static cmake ninja ccache python lit || return 1
-  fi
+  conda_install "$llvm" {clangdev,llvmdev,clangxx,lld}=22 sysroot_linux-64=2.17 lib{stdcxx,gcc}-devel_linux-64=14 \
+    zlib zstd-static cmake ninja ccache python lit || return 1
   PATH=$PATH:$llvm/bin
 }
 
@@ -102,13 +99,15 @@ python_torch() {
 }
 
 # conda_install PREFIX PACKAGE...
+# Makes the environment, unless it is there. One whose download was interrupted is made again.
 conda_install() {
-  local client
+  local client unfinished=$1.unfinished
+  [[ ! -d $1/conda-meta || -e $unfinished ]] || return 0
   for client in micromamba mamba conda; do
     have "$client" || continue
     say "installing ${*:2} from conda-forge into $1"
-    rm -rf "$1"
-    "$client" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 && return
+    mkdir -p "$(dirname "$1")" && touch "$unfinished" && rm -rf "$1" || return 1
+    "$client" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 && rm "$unfinished" && return
   done
   return 1
 }
@@ -116,7 +115,7 @@ conda_install() {
 # Takes a version, or else installs the current one.
 torch_from_conda() {
   torch=$downloads/conda-libtorch${1:+-$1}
-  is_torch "$torch" || conda_install "$torch" "libtorch=${1:+$1.}*=cpu*"
+  conda_install "$torch" "libtorch=${1:+$1.}*=cpu*"
 }
 
 torch_from_debian() {
