@@ -133,6 +133,10 @@ Expected<TorchInstall> findTorch(ArrayRef<std::string> BuildDirs,
                 "print(u.find_spec('torch').submodule_search_locations[0])");
   if (auto Found = Package.empty() ? std::nullopt : torchAt(Package, "python3"))
     return *Found;
+  // Started by its path, as by an editor, its environment need not be active.
+  if (const std::string Own = installationPrefix(); Own != "/usr")
+    if (auto Found = torchAt(Own, "the program's environment"))
+      return *Found;
   for (const char *Prefix : {"/usr/local", "/opt", "/usr"})
     if (auto Found = torchAt(Prefix, "the system"))
       return *Found;
