@@ -1,5 +1,5 @@
 // What Clang drops or cannot type may change whatever it names, and costs nothing else. The plugin has no guesses.
-// RUN: %marks %s %tidy %s | FileCheck %s
+// RUN: %marks %s %tidy %s -- | FileCheck %s
 // RUN: %marks %s %stock %s -- -include-pch %pch %torch_flags
 // CHECK: 1 file analysed, 0 partly
 // CHECK: status 1

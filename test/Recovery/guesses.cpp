@@ -1,5 +1,5 @@
 // The driver declares what absent headers would have, so that the calls to LibTorch around their names resolve.
-// RUN: %marks %s %tidy %s | FileCheck %s
+// RUN: %marks %s %tidy %s -- | FileCheck %s
 // CHECK: 1 file analysed, 0 partly
 // CHECK: read (100.0%)
 #include "generated/config.h"

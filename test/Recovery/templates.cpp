@@ -1,5 +1,5 @@
 // A template that nothing instantiates is read with all that depends on a parameter unknown.
-// RUN: %marks %s %tidy %s | FileCheck %s
+// RUN: %marks %s %tidy %s -- | FileCheck %s
 // RUN: %marks %s %stock %s -- -include-pch %pch %torch_flags
 // CHECK: 1 file analysed, 0 partly
 #include <torch/torch.h>
