@@ -5,12 +5,15 @@
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -20,6 +23,21 @@ using namespace llvm;
 
 namespace torchtidy::driver {
 namespace {
+
+/// Page faults are otherwise a tenth of a warm parse. Only what is touched
+/// takes memory.
+void preferHugePages() {
+  constexpr int Reserve = 512 << 20, Block = 16 << 20, Page = 4096;
+  mallopt(M_MMAP_THRESHOLD, 2 * Block);
+  mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
+  mallopt(M_TOP_PAD, Reserve);
+  char *Start = static_cast<char *>(sbrk(0));
+  Start += offsetToAlignedAddr(Start, Align(Page));
+  void *volatile Grown = malloc(Block);
+  free(Grown);
+  if (char *End = static_cast<char *>(sbrk(0)); End > Start)
+    madvise(Start, End - Start, MADV_HUGEPAGE);
+}
 
 class Pool {
 public:
@@ -87,6 +105,7 @@ private:
 
   [[noreturn]] void work(const Command &C, int Channel) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    preferHugePages();
     const Entry Result = parseFile(C, How, Store);
     // A failure lists no files, so nothing would ever show it to be stale.
     if (!Result.Dependencies.empty() && !C.Unsaved)

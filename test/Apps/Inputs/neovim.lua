@@ -1,4 +1,4 @@
--- Waits for a finding, applies its quick fix, waits for it to go, and saves the file.
+-- Waits for a finding and a shape, applies its quick fix, waits for it to go, and saves the file.
 local function find(code)
   return vim.iter(vim.diagnostic.get(0)):find(function(d) return d.code == code end)
 end
@@ -7,6 +7,9 @@ local ok, why = pcall(function()
   assert(vim.wait(600000, function() return find('torch-retained-graph') ~= nil end), 'no finding')
   local finding = find('torch-retained-graph')
   assert(#finding.user_data.lsp.relatedInformation == 2, 'no notes')
+  assert(vim.wait(60000, function()
+    return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):any(function(h) return h.inlay_hint.label == '[512, 512]' end)
+  end), 'no shape')
   vim.api.nvim_win_set_cursor(0, { finding.lnum + 1, finding.col })
   vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })
   assert(vim.wait(600000, function()
