@@ -57,9 +57,9 @@ public:
       Use.Steps.push_back({PP.getSpelling(Name), ""});
   }
 
-  void MacroUndefined(const Token &Name, const MacroDefinition &,
+  void MacroUndefined(const Token &Name, const MacroDefinition &Old,
                       const MacroDirective *) override {
-    if (isUsers(Name.getLocation()))
+    if (Old && isUsers(Name.getLocation()))
       Use.Steps.push_back(
           {PP.getSpelling(Name), "#undef " + PP.getSpelling(Name)});
   }
@@ -88,10 +88,12 @@ private:
   bool isUsers(SourceLocation Loc) const {
     if (!isInFile(Loc) || SM.getFilename(Loc) == OperatorsSource)
       return false;
-    // The header that CMake precompiles is forced in, and calls itself a system's.
+    // The header that CMake precompiles is forced in, and calls itself a
+    // system's.
     return !SM.isInSystemHeader(Loc) ||
            (!isInMemory(SM.getFilename(Loc)) &&
-            SM.getFileID(SM.getIncludeLoc(SM.getFileID(Loc))) == PP.getPredefinesFileID());
+            SM.getFileID(SM.getIncludeLoc(SM.getFileID(Loc))) ==
+                PP.getPredefinesFileID());
   }
 
   /// As in `extern "C" {`.
