@@ -29,7 +29,7 @@ static void preview(int Count) {
 
 static torch::Tensor lookup(const torch::Tensor &Table,
                             const torch::Tensor &Rows) {
-  return Table.index_select(0, Rows); // confirmed: index-out-of-range
+  return Table.index_select(0, Rows); // suspected: index-out-of-range
 }
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, Module) {
