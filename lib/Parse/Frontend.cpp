@@ -157,6 +157,8 @@ class UnsavedFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   using ProxyFileSystem::ProxyFileSystem;
 
+  bool exists(const Twine &Path) override { return bool(status(Path)); }
+
   llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
     const std::string Real = admit(Path);
     if (Real.empty())

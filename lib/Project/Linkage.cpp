@@ -69,9 +69,14 @@ Linkage::Files Linkage::resolve(StringRef Spelling, const File &Includer) {
 }
 
 static std::string keyOf(const TextDeclaration &D, StringRef Name) {
-  StringRef Owner = classOf(D);
-  if (Owner.empty() && (Owner = D.Scope).consume_back("::"))
-    Owner = Owner.substr(Owner.rfind(':') + 1);
+  const bool IsFriend = is_contained(D.head(), "friend");
+  StringRef Owner = IsFriend ? "" : classOf(D);
+  if (Owner.empty()) {
+    SmallVector<StringRef> Scopes;
+    StringRef(D.Scope).split(Scopes, "::", -1, /*KeepEmpty=*/false);
+    if (Scopes.size() > D.Owners.size())
+      Owner = Scopes[Scopes.size() - D.Owners.size() - 1];
+  }
   return (Owner + "::" + Name).str();
 }
 
@@ -82,8 +87,18 @@ static bool onlyDeclares(const TextDeclaration &D) {
       return T == Word && T.Depth == D.Tokens[0].Depth;
     });
   };
-  return !Has("{") && (!Has("=") || Has("operator")) &&
+  // A qualified name cannot be declared again.
+  return (!D.Class.empty() || classOf(D).empty()) && !Has("{") &&
+         (!Has("=") || Has("operator")) &&
          (Has("(") || Has("extern") || (Has("static") && !D.Class.empty()));
+}
+
+static bool isUnderCondition(const TextDeclaration &D, const Outline &Code) {
+  int Depth = 0;
+  for (const ArrayRef<TextToken> Line : Code.Directives)
+    if (Line[0].Text.data() < D.Tokens[0].Text.data())
+      Depth += int{Line[0].Text.starts_with("if")} - int{Line[0] == "endif"};
+  return Depth > 0;
 }
 
 const Linkage::Summary &Linkage::summary(File &F) {
@@ -122,10 +137,11 @@ const Linkage::Summary &Linkage::summary(File &F) {
       const std::string Key = keyOf(D, Name);
       if (Declares) {
         S.Declared.insert(Key);
-        if (!D.Class.empty())
-          S.Members.insert(Key);
+        // A class's methods are judged together.
+        if (!D.Class.empty() || Name == "operator")
+          S.Implied.insert(Key);
       } else if (Key == "::main") {
-        S.HasMain = true;
+        S.HasMain |= !isUnderCondition(D, Code);
       } else if (D.Class.empty()) {
         S.Defined.insert(Key);
         if (!is_contained(Head, "static"))
@@ -174,19 +190,28 @@ const Linkage::Files &Linkage::includers(File &F) {
   return *F.Includers;
 }
 
-Linkage::Files Linkage::definers(StringRef Key, File &Declarer,
-                                 const File &User) {
-  Files Found;
-  for (File *Definer : having(Key, &Summary::Exported))
-    Found.set_union(includers(*Definer));
-  Found.remove_if([&](File *F) {
-    return F == &User || (User.Read->HasMain && summary(*F).HasMain);
-  });
+Linkage::Files Linkage::definers(StringRef Key, File &Declarer, File &User) {
+  const auto IsApart = [&](File *F) {
+    return F == &User || (summary(User).HasMain && summary(*F).HasMain);
+  };
+  const Files Definitions = having(Key, &Summary::Exported);
+  Files Found, Sharing;
+  for (File *Definition : Definitions)
+    Found.set_union(includers(*Definition));
   // Programs side by side often define the same names.
-  Files Sharing = Found;
-  Sharing.remove_if([&](File *F) { return !closure(*F).contains(&Declarer); });
-  if (!Sharing.empty())
+  for (File *F : Found)
+    if (closure(*F).contains(&Declarer))
+      Sharing.insert(F);
+  // A macro, an alias or a specialisation may spell it in another way.
+  if (Definitions.empty())
+    for (File *F : includers(Declarer))
+      if (const Summary &S = summary(*F);
+          !S.HasMain && S.Used.contains(Key.split("::").second))
+        Sharing.insert(F);
+  Sharing.remove_if(IsApart);
+  if (!Sharing.empty() || Found.contains(&User))
     return Sharing;
+  Found.remove_if(IsApart);
   keepNearest(Found, User.Path);
   return Found;
 }
@@ -202,10 +227,10 @@ const Linkage::Files &Linkage::callees(File &Source) {
   Files Found;
   for (File *F : Seen) {
     const Summary &S = summary(*F);
-    // A class's methods are judged together, and they may be overloaded.
+
     for (const StringRef Key : S.Declared.keys())
       if ((F != &Source || !S.Defined.contains(Key)) &&
-          (S.Members.contains(Key) ||
+          (S.Implied.contains(Key) ||
            AnyHas(Key.split("::").second, &Summary::Used)))
         Found.set_union(definers(Key, *F, Source));
     for (const StringRef Class : S.Polymorphic.keys())
@@ -224,7 +249,7 @@ Linkage::Files Linkage::callers(File &Source) {
     if (F == &Source || isFragment(F->Path))
       for (const StringRef Key : summary(*F).Exported.keys())
         Declarers.set_union(having(Key, &Summary::Declared));
-    if (!summary(*F).Polymorphic.empty())
+    if (!summary(*F).Polymorphic.empty() || !summary(*F).Declared.empty())
       Declarers.insert(F);
   }
   Files Found;

@@ -38,7 +38,9 @@ private:
   struct Summary {
     bool HasMain = false;
     Files Includes;
-    llvm::StringSet<> Members, Declared, Defined, Exported;
+    llvm::StringSet<> Declared, Defined, Exported;
+    /// Those of `Declared` that are needed though no code names them.
+    llvm::StringSet<> Implied;
     /// The classes that have a virtual function, and those that are a base.
     llvm::StringSet<> Polymorphic, Bases;
     /// The words outside the declarations in `Declared`.
@@ -62,7 +64,7 @@ private:
   const Files &closure(File &F);
   /// The sources whose closure has `F`.
   const Files &includers(File &F);
-  Files definers(llvm::StringRef Key, File &Declarer, const File &User);
+  Files definers(llvm::StringRef Key, File &Declarer, File &User);
   const Files &callees(File &Source);
   Files callers(File &Source);
 

@@ -141,6 +141,8 @@ constexpr llvm::StringLiteral Apply = "apply";
 
 /// An enumerator of `c10::DeviceType`.
 constexpr llvm::StringLiteral HostDevice = "CPU";
+/// Its tensors have sizes and no memory.
+constexpr llvm::StringLiteral NoDevice = "Meta";
 
 /// It is in both `torch` and `at`.
 constexpr llvm::StringLiteral NoGradGuard = "NoGradGuard";

@@ -92,6 +92,7 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
     if (!TooPlain)
       for (const Frame &Caller : Frames)
         Reached.WentDeep.insert(Caller.Function);
+    On.CutShort(F);
     if (This.as<Pointer>()) {
       mayChangeModules(This);
       forget(This);

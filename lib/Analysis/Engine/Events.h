@@ -106,6 +106,8 @@ struct Events {
       Returned;
   /// A call whose body is not followed. `Object` is what it constructs, if any.
   Event<const Call &, const Value & /*Object*/> UnknownCall;
+  /// It is one of the program's own: recursive, too deep or too often repeated.
+  Event<const ir::Symbol &> CutShort;
   /// Such a call gets this argument.
   Event<const Operand &> Lent;
   /// A kernel is launched. The arguments are the grid, the block, the shared

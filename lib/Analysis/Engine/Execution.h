@@ -142,6 +142,9 @@ public:
   bool CallerMissed = false;
   /// It calls a function that is bound for Python or for the dispatcher.
   bool CallerIsPython = false;
+  /// A loop may not run, and a write to one of several places may miss each.
+  /// The checks do without this: they look for a likely path, not for all.
+  bool TakesUnlikelyPaths = false;
   /// The work done so far, to be held against the budget.
   mutable uint64_t Steps = 0;
 

@@ -179,8 +179,9 @@ Value Interpreter::compute(const Node &E) {
   case Op::DType:
     return Value::of(TypeTag{E.Element});
   case Op::Device:
-    return Value::device(E.Name == names::HostDevice ? Device::Host
-                                                     : Device::Accelerator);
+    return Value::device(E.Name == names::NoDevice     ? Device::Unknown
+                         : E.Name == names::HostDevice ? Device::Host
+                                                       : Device::Accelerator);
   case Op::Erase: {
     Value Typed = evaluate(E[0]);
     if (!Typed.as<Pointer>() || E.Element == DType::Unknown)

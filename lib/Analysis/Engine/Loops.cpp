@@ -121,6 +121,10 @@ void Interpreter::loop(const Node &L) {
   Exit Break{Scopes.size(), {}};
   const SaveAndRestore OuterBreak(F.Break, &Break);
   Exits.push_back(&Break);
+  State Skipped;
+  if (TakesUnlikelyPaths && !New.Trips && !L.is(ir::TestsLast) &&
+      Test.Code != Op::Int)
+    Skipped = Now;
   // A loop is taken to run until the analysis stops unrolling it, unless its
   // condition is known to be false.
   const auto Passes = [&] {
@@ -194,6 +198,7 @@ void Interpreter::loop(const Node &L) {
     });
   }
   Now.absorb(std::move(Break.Arrived), Join);
+  Now.absorb(std::move(Skipped), Join);
 }
 
 } // namespace torchtidy::analysis

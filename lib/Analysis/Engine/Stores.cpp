@@ -103,6 +103,12 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
   if (!IsPlain)
     drop(Old, V, At);
   On.Stored({Store::Assigned, At, Place, Old, V, Collects});
+  if (TakesUnlikelyPaths && P->Targets.size() > 1)
+    V = Join(Old, V);
+  if (TakesUnlikelyPaths && Collects)
+    write(
+        Value::pointerTo(Address{Target.Base, {Target.Path.begin(), Varying}}),
+        {});
   if (outlivesLoop(Place))
     V = widen(Old, V, At);
   if (IsPlain)

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Analysis/Analysis.h"
 #include "libtorch-tidy/Support/Pack.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -38,13 +39,22 @@ namespace {
 class TensorWatcher : public Observer {
 public:
   explicit TensorWatcher(Machine &Run) : X(Run) {
+    Run.TakesUnlikelyPaths = true;
+    Run.On.CutShort += [this](const ir::Symbol &F) { Unsure.insert(&F); };
     Run.On.Read += [this](const Operand &O) { read(O); };
     Run.On.Stored += [this](const Store &S) { stored(S); };
   }
 
   std::string result() override {
-    return pack(std::vector<Sighting>(make_second_range(Seen).begin(),
-                                      make_second_range(Seen).end()));
+    for (size_t I = 0; I < Unsure.size(); ++I)
+      Unsure.set_union(Callees[Unsure[I]]);
+    std::vector<Sighting> All;
+    for (auto &[Where, S] : Seen) {
+      if (Unsure.contains(Where.first))
+        S.join({});
+      All.push_back(std::move(S));
+    }
+    return pack(All);
   }
 
 private:
@@ -64,13 +74,21 @@ private:
     if (Frames.back().Start != X.frameStart()) {
       Frames.back() = Vocabulary();
       Frames.back().Start = X.frameStart();
-      noteParameters();
+      enter();
     }
     return Frames.back();
   }
 
-  void noteParameters() {
+  void enter() {
     const Activation &Call = *X.Stack.back();
+    for (const auto [Caller, Callee] : zip(X.Stack, drop_begin(X.Stack)))
+      Callees[Caller->Function].insert(Callee->Function);
+    // The engine does not go round a `goto` again.
+    if (Entered.insert(Call.Function).second)
+      ir::walk(*Call.Function->Decl, [&](const Node &N) {
+        if (N.Code == Op::Goto)
+          Unsure.insert(Call.Function);
+      });
     for (const Node *Param : Call.Function->Decl->Children)
       if (Param->Code == Op::Param && !Param->Text.empty() &&
           Param->Type == Kind::Tensor)
@@ -147,7 +165,7 @@ private:
   }
 
   static void describeGraph(const Tensor &T, Sighting &Into) {
-    if (T.Presumed || T.Attachment == Graph::Unknown)
+    if (T.Presumed || T.Attachment == Graph::Unknown || T.IsGradient)
       return;
     Into.Graph = T.Attachment == Graph::None   ? "no graph"
                  : T.Attachment == Graph::Leaf ? "requires grad"
@@ -186,24 +204,31 @@ private:
                At.Code == Op::Declare || At.Code == Op::Param};
     if (const Value Refined = X.refine(V); Refined.as<Tensor>()) {
       const Tensor &T = *Refined.as<Tensor>();
-      if (T.Type != DType::Unknown)
-        S.Type = dtypeName(T.Type);
-      if (T.Place == Device::Host || T.Place == Device::Accelerator)
-        S.Device = T.Place == Device::Host ? "cpu" : "cuda";
-      describeGraph(T, S);
+      // A module converts, moves and freezes its own behind every handle.
+      if (!T.Registered && T.Owners.empty()) {
+        if (T.Type != DType::Unknown)
+          S.Type = dtypeName(T.Type);
+        if (T.Place == Device::Host || T.Place == Device::Accelerator)
+          S.Device = T.Place == Device::Host ? "cpu" : "cuda";
+        describeGraph(T, S);
+      }
       describeBase(T, At, Words, S);
       const Geometry G = X.geometryOf(T);
       S.HasRank = G.Sizes.has_value();
       for (const auto [Dim, One] : enumerate(G.last()))
         S.Sizes.push_back(describe(One, (uint64_t{End} << 8) + Dim + 1, Words));
     }
-    if (const auto [Old, New] = Seen.insert({&At, S}); !New)
+    if (const auto [Old, New] = Seen.insert({{X.Function, &At}, S}); !New)
       Old->second.join(S);
   }
 
   const Machine &X;
   std::deque<Vocabulary> Frames;
-  MapVector<const Node *, Sighting> Seen;
+  MapVector<std::pair<const ir::Symbol *, const Node *>, Sighting> Seen;
+  DenseSet<const ir::Symbol *> Entered;
+  DenseMap<const ir::Symbol *, SetVector<const ir::Symbol *>> Callees;
+  /// The functions that also run in ways that were not followed.
+  SetVector<const ir::Symbol *> Unsure;
 };
 
 } // namespace

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from editing import by_code, code_actions, exactly, hover, ours, quick_fix
+from editing import by_code, code_actions, exactly, facts, hover, ours, quick_fix
 from lsp import Server
 
 faults, flags = Path(sys.argv[1]), sys.argv[2:]
@@ -75,6 +75,23 @@ assert GRAPH not in after(text.replace("push_back(loss);", "push_back(loss); // 
 for named, stays in (("1", True), ("1, loss", False)):
     unknown = text.replace("loss.backward();", f"loss.backward(); tracking::record({named});")
     assert (GRAPH in after("#include <tracking/tracking.h>\n" + unknown)) == stays, named
+
+
+# A hover leaves out what does not hold on every path. The file is not on the disk.
+unsure = folder / "unsure.cpp"
+cases = """#include <ATen/ATen.h>
+bool flag();
+void use(at::Tensor);
+void skipped(int n) { auto y = at::zeros({2}); for (int i = 0; i < n; ++i) y = at::zeros({2}, at::kInt); use(y); }
+void either() { auto x = at::zeros({2}), y = at::zeros({5}); (flag() ? x : y) = at::zeros({9}); use(y); }
+void meta() { auto y = at::zeros({2}, at::kMeta); use(y); }
+void halve(at::Tensor x, int n) { auto y = x.slice(0, 0, 4); if (flag()) halve(y.to(at::kInt), n - 1); use(y); }
+void start() { halve(at::zeros({8}), 3); at::zeros({2}).relu(); }
+"""
+server.open(unsure, cases, until=ours)
+said = [facts(server, unsure, n, len(cases.splitlines()[n]) - 5) for n in (3, 4, 5)]
+assert said == ["[2], cpu, no graph", "float32 [?], cpu, no graph", "float32 [2], no graph"], said
+assert hover(server, unsure, 6, len(cases.splitlines()[6]) - 5).startswith("variable")
 
 
 def configured(name, settings):
