@@ -3,6 +3,7 @@
 #ifndef LIBTORCH_TIDY_LIB_DRIVER_WORDS_H
 #define LIBTORCH_TIDY_LIB_DRIVER_WORDS_H
 
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,10 +12,7 @@ namespace torchtidy::driver {
 /// The runs of letters, digits, underscores and characters of `Also`.
 inline llvm::SmallVector<llvm::StringRef> wordsOf(llvm::StringRef Text,
                                                   llvm::StringRef Also = {}) {
-  const auto InWord = [&](char C) {
-    return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C) ||
-           Also.contains(C);
-  };
+  const auto InWord = [&](char C) { return isInWord(C) || Also.contains(C); };
   llvm::SmallVector<llvm::StringRef> Words;
   while (!(Text = Text.drop_until(InWord)).empty()) {
     Words.push_back(Text.take_while(InWord));

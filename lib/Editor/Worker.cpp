@@ -2,6 +2,7 @@
 
 #include "Worker.h"
 #include "Channel.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Report/Json.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
@@ -17,8 +18,6 @@ using json::Object;
 namespace torchtidy::editor {
 
 enum Level : uint8_t { AsError = 1, AsWarning = 2 };
-
-static bool isInWord(char C) { return isAlnum(C) || C == '_' || !isASCII(C); }
 
 static Object diagnostic(Range Where, const Twine &Message) {
   return Object{{"range", Where},

@@ -5,6 +5,13 @@
 
 namespace torchtidy {
 
+bool mayName(llvm::StringRef Spelling, llvm::StringRef Path) {
+  if (Spelling.contains("./"))
+    Spelling = Spelling.substr(Spelling.rfind("./") + 2);
+  return !Spelling.empty() && Path.consume_back(Spelling) &&
+         (Path.empty() || Path.ends_with("/"));
+}
+
 void forEachToken(llvm::StringRef Text,
                   llvm::function_ref<void(const RawToken &)> Visit) {
   clang::LangOptions Language;

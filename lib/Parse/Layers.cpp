@@ -1,6 +1,7 @@
 //===- Layers.cpp - More precompiled headers, on the preamble -------------===//
 
 #include "Layers.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Project/Includes.h"
 #include "libtorch-tidy/Support/Pack.h"
 #include "libtorch-tidy/Support/Text.h"
@@ -36,11 +37,8 @@ static void findIncludes(StringRef File, const Command &C,
     return;
   for (const IncludeScanner::Directive &D : Scanner.read(File).Directives) {
     const StringRef Name = D.Spelling;
-    const std::string Tail =
-        ("/" + Name.substr(Name.contains("./") ? Name.rfind("./") + 2 : 0))
-            .str();
     const auto Own = find_if(
-        C.Headers, [&](StringRef Header) { return Header.ends_with(Tail); });
+        C.Headers, [&](StringRef Header) { return mayName(Name, Header); });
     if (Own != C.Headers.end())
       findIncludes(*Own, C, Scanner, Entered, Into);
     else if (!is_contained(Into, Name))

@@ -326,10 +326,10 @@ static std::string textOf(ArrayRef<Directive> Steps) {
 
 std::optional<Preamble>
 Preamble::obtain(const Command &C, ArrayRef<Directive> Early, Cache &Store) {
-  const Preamble Nothing;
   const StringRef Header = entryHeader(C);
   if (Header.empty())
-    return Nothing;
+    return Preamble();
+  const Preamble Nothing;
   OperatorHeaders Wanted = OperatorHeaders::essential();
   for (const Directive &D : Early)
     Wanted.want(D.Macro);

@@ -2,6 +2,7 @@
 
 #include "Linkage.h"
 #include "libtorch-tidy/Lex/Outline.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,8 +13,6 @@ using namespace llvm;
 using sys::path::filename;
 
 namespace torchtidy::driver {
-
-static bool isInWord(char C) { return isAlnum(C) || C == '_' || !isASCII(C); }
 
 Linkage::Linkage(const Tree &Project) {
   for (const std::string &Path : concat<const std::string>(
@@ -55,13 +54,11 @@ template <class Set> static void keepNearest(Set &Some, StringRef Path) {
 Linkage::Files Linkage::resolve(StringRef Spelling, const File &Includer) {
   const std::string Beside =
       absolutePath(Spelling, sys::path::parent_path(Includer.Path));
-  const StringRef Tail =
-      Spelling.substr(Spelling.contains("./") ? Spelling.rfind("./") + 2 : 0);
   Files Found;
   for (File *F : ByName.lookup(filename(Spelling))) {
     if (F->Path == Beside)
       return {&F, &F + 1};
-    if (StringRef(F->Path).ends_with(("/" + Tail).str()))
+    if (mayName(Spelling, F->Path))
       Found.insert(F);
   }
   keepNearest(Found, Includer.Path);

@@ -4,7 +4,7 @@
 #define LIBTORCH_TIDY_LEX_RAWTOKENS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace torchtidy {
 
@@ -21,6 +21,14 @@ struct RawToken {
   /// It is the `#` of a directive, or follows that on its line.
   bool InDirective = false;
 };
+
+inline bool isInWord(char C) {
+  return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C);
+}
+
+/// Whether an `#include` that is spelled so could find `Path`, from some
+/// folder.
+bool mayName(llvm::StringRef Spelling, llvm::StringRef Path);
 
 /// Visits each token of `Text`, which must be followed by a null character.
 /// That includes every arm of a conditional, and no comment.

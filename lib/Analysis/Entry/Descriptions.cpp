@@ -47,7 +47,7 @@ private:
 };
 
 std::string shapeOf(const Sighting &S, Letters &Names) {
-  std::vector<std::string> Sizes;
+  SmallVector<std::string> Sizes;
   for (const SeenSize &One : S.Sizes)
     Sizes.push_back(!One.Constant.empty()  ? One.Constant
                     : !One.Formula.empty() ? One.Formula

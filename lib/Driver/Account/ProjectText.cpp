@@ -1,6 +1,7 @@
 //===- ProjectText.cpp - The project's files, with no parse ---------------===//
 
 #include "ProjectText.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -117,11 +118,7 @@ const TextDeclaration *FileText::declarationAt(unsigned Offset) const {
 }
 
 bool FileText::isIncludedBy(ArrayRef<TextToken> Line) const {
-  StringRef Name = includedBy(Line);
-  Name = Name.substr(Name.contains("./") ? Name.rfind("./") + 2 : 0);
-  StringRef Folder = Path;
-  return !Name.empty() && Folder.consume_back(Name) &&
-         (Folder.empty() || Folder.ends_with("/"));
+  return mayName(includedBy(Line), Path);
 }
 
 const FileText &ProjectText::file(StringRef Path) {
