@@ -85,9 +85,7 @@ public:
                           bool, CharSourceRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
-    const bool StandsIn = File && File->getName().starts_with(SpareHeaders) &&
-                          !isWholeStandIn(File->getName()) &&
-                          !isInMemory(SM.getFilename(Hash));
+    const bool StandsIn = isStandIn(File, SM.getFilename(Hash));
     A.LacksHeader |= StandsIn;
     if (StandsIn && !SM.isInSystemHeader(Hash) &&
         !SM.isWrittenInBuiltinFile(Hash))
@@ -234,6 +232,7 @@ Attempt::Attempt(const Command &C, const Approach &How, Guesses &Guessed) {
   llvm::append_range(Clang.Arguments, How.Shared.arguments());
   Clang.Arguments.push_back(C.File);
   showAsBuilt(C, Clang);
+  LacksHeader = How.Shared.LacksHeader;
   Run R(C, How, Guessed, *this);
   Clang.run(std::make_unique<ParseAction>(R), R);
   for (Dependency &D : Result.Dependencies)

@@ -338,6 +338,11 @@ bool isInMemory(StringRef Path) {
   return Path.starts_with(MemoryFolder) || Path.starts_with(SpareHeaders);
 }
 
+bool isStandIn(OptionalFileEntryRef Found, StringRef Includer) {
+  return Found && Found->getName().starts_with(SpareHeaders) &&
+         !isWholeStandIn(Found->getName()) && !isInMemory(Includer);
+}
+
 void recordTestedFiles(Preprocessor &PP, std::vector<Dependency> &Into) {
   PP.addPPCallbacks(std::make_unique<TestRecorder>(PP.getFileManager(), Into));
 }

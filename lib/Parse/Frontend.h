@@ -65,6 +65,10 @@ constexpr llvm::StringLiteral OperatorsSource = "/libtorch-tidy/operators.h";
 /// such a file as a dependency.
 bool isInMemory(llvm::StringRef Path);
 
+/// Whether an include in `Includer` found only a stand-in for a part of a
+/// library.
+bool isStandIn(clang::OptionalFileEntryRef Found, llvm::StringRef Includer);
+
 /// Adds each file that `__has_include` finds, since it may never be read.
 void recordTestedFiles(clang::Preprocessor &PP, std::vector<Dependency> &Into);
 

@@ -66,12 +66,25 @@ class Finisher : public LibraryPruner {
   Sema *Analyser = nullptr;
 };
 
+struct StandInWatcher : PPCallbacks {
+  StandInWatcher(const SourceManager &SM, bool &Met) : SM(SM), Met(Met) {}
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    Met |= isStandIn(File, SM.getFilename(Hash));
+  }
+
+  const SourceManager &SM;
+  bool &Met;
+};
+
 class BuildAction : public GeneratePCHAction {
 public:
   BuildAction(std::string Output, const Cache &Store, Entry &Manifest,
-              std::vector<uint64_t> &Identifiers)
+              std::vector<uint64_t> &Identifiers, bool &LacksHeader)
       : Output(std::move(Output)), Store(Store), Manifest(Manifest),
-        Identifiers(Identifiers) {}
+        Identifiers(Identifiers), LacksHeader(LacksHeader) {}
 
 private:
   bool BeginInvocation(CompilerInstance &CI) override {
@@ -87,6 +100,8 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef File) override {
     recordTestedFiles(CI.getPreprocessor(), Manifest.Dependencies);
+    CI.getPreprocessor().addPPCallbacks(
+        std::make_unique<StandInWatcher>(CI.getSourceManager(), LacksHeader));
     std::vector<std::unique_ptr<ASTConsumer>> Both;
     Both.push_back(std::make_unique<Finisher>());
     Both.push_back(GeneratePCHAction::CreateASTConsumer(CI, File));
@@ -108,6 +123,7 @@ private:
   const Cache &Store;
   Entry &Manifest;
   std::vector<uint64_t> &Identifiers;
+  bool &LacksHeader;
 };
 
 } // namespace
@@ -237,6 +253,7 @@ public:
 
   Invocation Run;
   std::vector<uint64_t> Identifiers;
+  bool LacksHeader = false;
 
 private:
   const Preamble &Below;
@@ -254,7 +271,8 @@ bool Build::compile(BuildErrors &Errors) {
   if (!Below.Path.empty())
     Manifest.Dependencies = {Below.Manifest, Below.Bytes};
   return Run.run(std::make_unique<BuildAction>(Store.path(Name + ".pch"), Store,
-                                               Manifest, Identifiers),
+                                               Manifest, Identifiers,
+                                               LacksHeader),
                  Errors);
 }
 
@@ -381,7 +399,7 @@ std::optional<Preamble> Preamble::extend(const Command &C,
       BuildErrors Errors;
       Errors.HasCode = !Code.empty();
       if (B.compile(Errors))
-        return B.keep({Lines});
+        return B.keep({B.LacksHeader ? "partial" : "whole", Lines});
       const std::string More = Errors.Missed.includes(Omitted);
       if (More.empty() || Round == MaxRounds)
         return Errors.IsInHeader ? B.rememberFailure() : void();
@@ -393,7 +411,8 @@ std::optional<Preamble> Preamble::extend(const Command &C,
   if (!P)
     return P;
   std::string &Text = P->Sources[Operators];
-  for (const std::string &Line : Lines)
+  P->LacksHeader |= Lines.front() == "partial";
+  for (const std::string &Line : llvm::drop_begin(Lines))
     Text += Line + "\n";
   for (const Directive &D : Steps)
     if (D.isInclude())

@@ -61,6 +61,8 @@ struct Preamble {
   std::map<std::string, std::string> Sources;
   /// The `#include` lines of the layers above LibTorch's.
   std::vector<std::string> Layered;
+  /// One of those has led to a stand-in.
+  bool LacksHeader = false;
   /// The operators' headers that it leaves to each file.
   HeaderList Omitted;
   /// What a result that used this depends on, and what another layer also does.
