@@ -69,9 +69,9 @@ assert "undeclared identifier 'small'" in edit(TORCH + BIG + BODY + "int use() {
 assert "undeclared identifier 'wrap'" in edit(TORCH + BIG + "at::Tensor use() { return wrap(nullptr); }")
 
 # A header of the library is absent and has a stand-in, so what it would declare is guessed.
-Path("lib/partial.h").write_text('#pragma once\n#include <nccl.h>\n#include "bulk.h"\n')
-guessing = TORCH + "#include <partial.h>\n" + "at::Tensor use(at::Tensor x) { return x.sum(ncclUnheardOf()); }"
-assert "undeclared identifier" not in edit(guessing)
+Path("lib/partial.h").write_text('#pragma once\n#include <opencv2/imgcodecs.hpp>\n#include "bulk.h"\n')
+guessing = TORCH + "#include <partial.h>\nat::Tensor use(at::Tensor x) { return x.sum(cv::unheard_of()); }"
+assert "no member named" not in edit(guessing)
 
 # The library itself changes.
 edit(TORCH + BIG + BODY)
