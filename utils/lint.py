@@ -56,7 +56,15 @@ def clang_tidy_commands(llvm: Path, build: Path, torch: Path) -> list[list[str]]
     loose = torch_flags(llvm, build, torch)
     # This one needs a CUDA build's headers; `./dev test-cuda-build` compiles it.
     sources = [name for name in tracked("*.cpp") if "cuda" not in Path(name).name.lower()]
-    return [[*tidy, name, *(["-p", str(build)] if str(ROOT / name) in built else ["--", *loose])] for name in sources]
+    # The wheel's entry points use LLVM and not LibTorch, whose macros would clash with ours.
+    tool = ["-std=c++17", f"-isystem{llvm}/include", f"-I{ROOT}/include"]
+
+    def flags(name: str) -> list[str]:
+        if str(ROOT / name) in built:
+            return ["-p", str(build)]
+        return ["--", *(tool if name.startswith("tools/") else loose)]
+
+    return [[*tidy, name, *flags(name)] for name in sources]
 
 
 def main() -> int:
