@@ -57,7 +57,7 @@ def clang_tidy_commands(llvm: Path, build: Path, torch: Path) -> list[list[str]]
     # This one needs a CUDA build's headers; `./dev test-cuda-build` compiles it.
     sources = [name for name in tracked("*.cpp") if "cuda" not in Path(name).name.lower()]
     # The wheel's entry points use LLVM and not LibTorch, whose macros would clash with ours.
-    tool = ["-std=c++17", f"-isystem{llvm}/include", f"-I{ROOT}/include"]
+    tool = ["-std=c++17", f"-isystem{llvm}/include", f"-I{ROOT}/include", '-DTORCHTIDY_VERSION="0"']
 
     def flags(name: str) -> list[str]:
         if str(ROOT / name) in built:
