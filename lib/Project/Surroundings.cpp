@@ -45,6 +45,21 @@ static std::vector<std::string> assign(const std::string &Header,
   return Files;
 }
 
+/// Whether `C` comes to `Header` through no `#if`.
+static bool surelyIncludes(const Command &C, StringRef Header,
+                           IncludeScanner &Scanner) {
+  const IncludeScanner::Closure Reached = Scanner.closure(C);
+  SetVector<StringRef> Sure(C.Forced.begin(), C.Forced.end());
+  Sure.insert(C.File);
+  for (size_t I = 0; I < Sure.size(); ++I)
+    for (const IncludeScanner::Directive &D : Scanner.read(Sure[I]).Directives)
+      for (const StringRef Path : Reached.Headers.keys())
+        if (!D.IsConditional && mayName(D.Spelling, Path))
+          Sure.insert(Path);
+  const std::string Real = realPath(Header);
+  return any_of(Sure, [&](StringRef Path) { return realPath(Path) == Real; });
+}
+
 bool Project::mayHoldTensors(const std::string &Header, const Database *DB) {
   Command C = commandsFor(Header, DB).front();
   const Survey S = survey(C, DB, /*Named=*/true);
@@ -69,7 +84,11 @@ Error Project::addSurroundings(ArrayRef<std::string> Named,
         Includers = assign(File, Commands, Scanner);
       }
       append_range(Seeds, Includers);
-      if (!Includers.empty())
+      // A header that every includer may leave out is also parsed alone.
+      if (any_of(Commands, [&](const Command &C) {
+            return is_contained(Includers, C.File) &&
+                   (isFragment(File) || surelyIncludes(C, File, Scanner));
+          }))
         continue;
       if (Error E = addFile(File, DB, /*Named=*/true))
         return E;
