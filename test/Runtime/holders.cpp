@@ -256,6 +256,19 @@ void variables() {
   // CHECK-DAG: memory: line [[#@LINE-1]] - cpu
 }
 
+// Only the control block is known, as with a local that GCC has optimised.
+// CHECK-LABEL: == half-a-shared-pointer
+void halfASharedPointer() {
+  auto Whole = std::make_shared<Memory>();
+  std::vector<Tensor> *volatile Behind = &Whole->States;
+  std::shared_ptr<Memory> Owner(Whole, nullptr);
+  Whole.reset();
+  escape(Owner);
+  for (int Step = 0; Step < 40; ++Step)
+    Behind->push_back(torch::zeros({64}));
+  // CHECK: memory: line [[#@LINE-1]] {{.*}} in Owner.States cpu
+}
+
 } // namespace
 
 int main(int Argc, char **Argv) {
@@ -267,6 +280,7 @@ int main(int Argc, char **Argv) {
                       {"unreachable", unreachable},
                       {"libtorch-objects", libtorchObjects},
                       {"threads", threads},
+                      {"half-a-shared-pointer", halfASharedPointer},
                       {"first-line", firstLine},
                       {"variables", variables}});
 }

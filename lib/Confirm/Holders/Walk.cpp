@@ -2,6 +2,7 @@
 
 #include "Walk.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -119,10 +120,34 @@ void Walk::visitTensor(const Place &P) {
         Names.part(P.Path).empty() ? First : Later);
 }
 
+uint64_t Walk::objectInControlBlock(const Place &Pointer) {
+  const Type &Element = *Pointer.Of->Element;
+  const uint64_t Block = Memory.word(Pointer.Address + WordBytes);
+  const DynamicClass *Class =
+      isPlausible(Block) ? Rtti.classOf(Block) : nullptr;
+  if (!Class || Class->Bases.empty())
+    return 0;
+  const StringRef Name = Element.Name.split('<').first;
+  StringRef Mangled = Class->Bases[0].Mangled;
+  if (!Mangled.consume_front("St23_Sp_counted_ptr_inplaceI"))
+    return 0;
+  // Only a class's scopes come before its own name.
+  Mangled.consume_front("N");
+  for (size_t Length = 0; !Mangled.consumeInteger(10, Length);
+       Mangled = Mangled.substr(Length))
+    if (Mangled.take_front(Length) == Name &&
+        Mangled.substr(Length).take_while(isDigit).empty())
+      return alignTo(Block + 2 * WordBytes, Element.Alignment);
+  return 0;
+}
+
 void Walk::follow(const Place &Pointer, Urgency When) {
   const Type &T = *Pointer.Of;
   Place Target =
       Pointer.at(Memory.word(Pointer.Address + T.Offset), *T.Element);
+  // Of a local, an optimiser may keep only the half that its destructor needs.
+  if (!Target.Address && T.Kind == Type::Shared)
+    Target.Address = objectInControlBlock(Pointer);
   if (!isPlausible(Target.Address))
     return;
   if (T.Kind == Type::Borrowed && Pointer.By != Route::Borrowed) {

@@ -84,6 +84,8 @@ private:
   void visit(const Place &P);
   void visitTensor(const Place &P);
   void follow(const Place &Pointer, Urgency When = First);
+  /// The object that `make_shared` put in a `shared_ptr`'s control block, or 0.
+  uint64_t objectInControlBlock(const Place &Pointer);
   void followManaged(const Place &P, uint64_t Manager, uint64_t Object);
   void enqueue(Place P, Urgency When = First);
   void expand(const Place &P);
