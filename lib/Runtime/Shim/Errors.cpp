@@ -42,6 +42,10 @@ std::optional<Failure> &lastFailure() {
   return immortal<std::optional<Failure>>();
 }
 
+/// The process in which an operation last failed. A child that shares or has
+/// copied this memory must not take the lock to ask.
+std::atomic<pid_t> FailedProcess{0};
+
 Failure failureAt(const Site &Where, const ThreadState &Thread) {
   Failure F;
   F.Where = &Where;
@@ -63,6 +67,7 @@ bool remember(Site &Where, ThreadState &Thread) {
   if (IsNews)
     F.Facts.write();
   Thread.HasFailed = true;
+  FailedProcess = getpid();
   std::lock_guard<std::mutex> Lock(stateMutex());
   lastFailure() = std::move(F);
   return IsNews;
@@ -116,11 +121,31 @@ struct Thrown {
   bool IsLibTorchs = false;
   /// A data loader's worker goes on, and hands its error to another thread.
   bool IsWorkers = false;
+  /// What LibTorch prints, which usually ends in the stack of the `throw`.
+  std::string FullText;
 
   /// Whether an operation could have thrown it, if only inside a script.
   bool mayBeAnOperations() const {
     return IsLibTorchs || Message == std::bad_alloc().what() ||
            Message.find("TorchScript") != std::string::npos;
+  }
+
+  /// False if the program came to the `throw` by another way than `Where`.
+  bool mayComeFrom(const Site &Where) const {
+    // LibTorch cuts a stack off at about 64 frames.
+    if (Where.Frames.empty() ||
+        FullText.find("frame #56:") != std::string::npos)
+      return true;
+    const Frame &Caller = Where.Frames[0];
+    // A kernel's worker thread has none of the program's frames.
+    bool PassesProgram = false;
+    for (size_t At = 0; (At = FullText.find("(0x", At)) != std::string::npos;) {
+      const uintptr_t Address = std::strtoull(&FullText[++At], nullptr, 16);
+      if (Address == Caller.In->Bias + Caller.Address)
+        return true;
+      PassesProgram |= Caller.In->Begin <= Address && Address < Caller.In->End;
+    }
+    return !PassesProgram;
   }
 };
 
@@ -128,7 +153,7 @@ Thrown inspect(const std::exception_ptr &Exception) {
   try {
     std::rethrow_exception(Exception);
   } catch (const c10::Error &Error) {
-    return {Error.what_without_backtrace(), true};
+    return {Error.what_without_backtrace(), true, false, Error.what()};
   } catch (const std::exception &Error) {
     std::string_view Type = typeid(Error).name();
     return {Error.what(),
@@ -154,6 +179,8 @@ void noteFatalException() {
     Site &Here = internSite("", How.Stack, /*InBackward=*/false);
     std::optional<Failure> Last = takeLastFailure();
     if (Last && Last->IsPast && !(What.IsWorkers && Last->Thread != Thread))
+      Last.reset();
+    if (Last && !InOperation && !What.mayComeFrom(*Last->Where))
       Last.reset();
     // A hook may throw anything, and its backward pass throws that again.
     bool IsSame =
@@ -196,13 +223,23 @@ void watchAborts() {
   sigaction(SIGABRT, &Action, nullptr);
 }
 
+/// Who has asked for the process to exit.
+struct Leaver {
+  bool IsTerminateHandler = false;
+  bool IsSignalHandler = false;
+};
+
 /// It allocates nothing, since a signal handler may be what is leaving.
-bool isInTerminate() {
-  bool Found = false;
+Leaver findLeaver() {
+  Leaver Found;
   _Unwind_Backtrace(
       [](_Unwind_Context *Context, void *Data) {
         const uintptr_t Function = _Unwind_GetRegionStart(Context);
-        *static_cast<bool *>(Data) |=
+        int WasInterrupted = 0;
+        _Unwind_GetIPInfo(Context, &WasInterrupted);
+        auto &Into = *static_cast<Leaver *>(Data);
+        Into.IsSignalHandler |= WasInterrupted != 0;
+        Into.IsTerminateHandler |=
             Function == reinterpret_cast<uintptr_t>(&std::terminate) ||
             Function == reinterpret_cast<uintptr_t>(&_Unwind_RaiseException) ||
             Function == reinterpret_cast<uintptr_t>(&_Unwind_Resume);
@@ -212,10 +249,15 @@ bool isInTerminate() {
   return Found;
 }
 
+/// A failing status is put down to the last error, unless a signal is its
+/// cause.
 void noteExit(int Status, void *) {
-  if (Status == 0)
+  if (Status == 0 || FailedProcess != getpid() || findLeaver().IsSignalHandler)
     return;
-  if (std::optional<Failure> Last = takeLastFailure(); Last && !Last->IsPast)
+  std::optional<Failure> Last = takeLastFailure();
+  const std::exception_ptr Handled = std::current_exception();
+  if (Last && !Last->IsPast &&
+      (!Handled || inspect(Handled).mayComeFrom(*Last->Where)))
     Last->Facts.field("ending", "caught").write();
 }
 
@@ -234,7 +276,7 @@ void installErrorWatch() {
 }
 
 void noteLeaving() {
-  if (std::current_exception() && isInTerminate())
+  if (std::current_exception() && findLeaver().IsTerminateHandler)
     noteFatalException();
 }
 
@@ -271,8 +313,9 @@ void noteGoingOn(ThreadState &Thread) {
 
 } // namespace torchtidy::shim
 
-/// The stub calls this from `_exit`.
+/// The stub calls this from `_exit` and `quick_exit`.
 extern "C" __attribute__((visibility("default"))) void
-libtorch_tidy_leaving() { // NOLINT(readability-identifier-naming)
+libtorch_tidy_leaving(int Status) { // NOLINT(readability-identifier-naming)
   torchtidy::shim::noteLeaving();
+  torchtidy::shim::noteExit(Status, nullptr);
 }

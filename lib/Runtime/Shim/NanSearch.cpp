@@ -14,6 +14,7 @@
 #include "libtorch-tidy/Runtime/Protocol.h"
 
 #include <ATen/core/Tensor.h>
+#include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/core/function_schema.h>
 #include <cmath>
 #include <cstring>
@@ -22,6 +23,13 @@
 
 namespace torchtidy::shim {
 
+/// What has become of the values that one site makes.
+struct NanFates {
+  /// A bit for each fate that has been written.
+  uint8_t Written = 0;
+  uint64_t FirstAbsorbedAtStep = UINT64_MAX;
+};
+
 struct NanOrigin {
   /// A `non-finite` record, not yet closed.
   Record Facts{"non-finite"};
@@ -29,8 +37,7 @@ struct NanOrigin {
   bool Computed = false;
   bool IsNan = false;
   uint64_t Order = 0;
-  /// A bit for each fate that has been written for its site.
-  uint8_t *Written = nullptr;
+  NanFates *OfSite = nullptr;
 };
 
 namespace {
@@ -44,7 +51,7 @@ struct NanTable {
     SharedOrigin Origin;
   };
   std::unordered_map<const c10::StorageImpl *, Entry> Origins;
-  std::map<std::tuple<const Site *, const Site *, Values>, uint8_t> Written;
+  std::map<std::tuple<const Site *, const Site *, Values>, NanFates> Fates;
   size_t SweepAt = 0;
   uint64_t Made = 0;
 };
@@ -58,6 +65,10 @@ struct Inherited {
   std::vector<SharedOrigin> All;
   std::vector<const c10::StorageImpl *> Storages;
   bool HasConstant = false;
+  /// `Origin` is to blame for whatever comes of its values.
+  bool IsFault = false;
+  /// For an elementwise operation, where each argument is not finite.
+  std::vector<at::Tensor> Masks;
 };
 
 Inherited &inherited() {
@@ -127,24 +138,69 @@ bool ignoresArguments(std::string_view Op) {
          Op == "aten::zero_" || Op == "aten::fill_";
 }
 
-/// Needs stateMutex().
+/// Whether the operation writes this argument without reading it.
+bool isOverwritten(const at::RecordFunction &Call, const std::string &Op,
+                   size_t Position) {
+  if (Op == "aten::copy_")
+    return Position == 0;
+  auto Schema = Call.operator_schema();
+  return Schema && Position < Schema->arguments().size() &&
+         Schema->arguments()[Position].is_out();
+}
+
+bool isElementwise(const at::RecordFunction &Call) {
+  auto Name = Call.operator_name();
+  if (!Name)
+    return false;
+  auto Op = c10::Dispatcher::singleton().findSchema(*Name);
+  return Op && Op->hasTag(at::Tag::pointwise);
+}
+
+at::Tensor whereNotFinite(const at::Tensor &Tensor, ThreadState &Thread) {
+  OwnOperations Scope(Thread);
+  at::DisableRecordFunctionGuard Unrecorded;
+  return Tensor.isfinite().logical_not();
+}
+
+/// Whether an element of `Result` went bad where no argument has a mask.
+bool goesBeyond(const std::vector<at::Tensor> &Masks, const at::Tensor &Result,
+                ThreadState &Thread) {
+  if (Masks.empty())
+    return false;
+  at::Tensor New = whereNotFinite(Result, Thread);
+  OwnOperations Scope(Thread);
+  at::DisableRecordFunctionGuard Unrecorded;
+  for (const at::Tensor &Mask : Masks)
+    New = New.logical_and(Mask.to(New.device()).logical_not());
+  return New.any().item().toBool();
+}
+
+/// False for a constant, and for a computed mask: infinities that an earlier
+/// step has made finite again. Needs stateMutex().
+bool isFault(const SharedOrigin &Origin, const ThreadState &Thread) {
+  return Origin && Origin->Computed &&
+         (Origin->IsNan ||
+          Origin->OfSite->FirstAbsorbedAtStep >= finishedSteps(&Thread));
+}
+
+/// `Given` is the worst value that it was made from. Needs stateMutex().
 SharedOrigin newOrigin(const at::RecordFunction &Call,
-                       const ThreadState &Thread, Values Made,
+                       const ThreadState &Thread, Values Given, Values Made,
                        c10::ScalarType Dtype) {
   const Inherited &From = inherited();
   NanTable &Table = immortal<NanTable>();
   auto Origin = std::make_shared<NanOrigin>();
-  Origin->Computed = From.Worst < Made;
+  Origin->Computed = Given < Made;
   Origin->IsNan = Made == Values::Nan;
   Origin->Order = ++Table.Made;
-  Origin->Written = &Table.Written[{Thread.Current, Thread.Forward, Made}];
+  Origin->OfSite = &Table.Fates[{Thread.Current, Thread.Forward, Made}];
   Origin->Facts.field("site", Thread.Current->Id)
       .field("nan", Origin->IsNan)
       .field("dtype", c10::toString(Dtype))
       .field("cause", !Origin->Computed
                           ? From.HasConstant ? "constant" : "given"
-                      : From.Worst == Values::Finite ? "computed"
-                                                     : "infinity");
+                      : Given == Values::Finite ? "computed"
+                                                : "infinity");
   Thread.Given.write(Call, Origin->Facts);
   writeMoment(Origin->Facts, Thread);
   return Origin;
@@ -189,16 +245,18 @@ void searchArguments(const at::RecordFunction &Call, ThreadState &Thread) {
   if (ignoresValues(Op))
     return;
   // A NaN explains more than an infinity, and a computed value more than a
-  // constant. Of equals, the older one came first.
+  // mask. Of equals, the older one came first.
   std::tuple<Values, bool, bool, int64_t> Best{};
   auto Consider = [&](Values Found, const SharedOrigin &Origin) {
-    std::tuple Rank(Found, Origin && Origin->Computed, Origin != nullptr,
+    const bool IsFault = isFault(Origin, Thread);
+    std::tuple Rank(Found, IsFault, Origin != nullptr,
                     Origin ? -static_cast<int64_t>(Origin->Order) : 0);
     if (Found == Values::Finite || Rank < Best)
       return;
     Best = Rank;
     From.Worst = Found;
     From.Origin = Origin;
+    From.IsFault = IsFault;
   };
   for (const c10::IValue &Input : Call.inputs())
     if (Input.isDouble() && !std::isfinite(Input.toDouble())) {
@@ -207,17 +265,24 @@ void searchArguments(const at::RecordFunction &Call, ThreadState &Thread) {
     }
   if (ignoresArguments(Op))
     return;
-  forEachTensor(Call.inputs(), [&](size_t, const at::Tensor &Tensor) {
+  std::vector<const at::Tensor *> NotFinite;
+  forEachTensor(Call.inputs(), [&](size_t Position, const at::Tensor &Tensor) {
     From.Storages.push_back(storageOf(Tensor));
     Values Found = classify(Tensor, Thread);
-    if (Found == Values::Finite)
+    if (Found == Values::Finite || isOverwritten(Call, Op, Position))
       return;
+    NotFinite.push_back(&Tensor);
     std::lock_guard<std::mutex> Lock(stateMutex());
     SharedOrigin Origin = nanOriginOf(Tensor);
     Consider(Found, Origin);
     if (Origin)
       From.All.push_back(std::move(Origin));
   });
+  // A mask must not hide an overflow beside it.
+  if (From.Worst == Values::Infinite && !From.IsFault && !From.HasConstant &&
+      isElementwise(Call))
+    for (const at::Tensor *Tensor : NotFinite)
+      From.Masks.push_back(whereNotFinite(*Tensor, Thread));
 
   std::lock_guard<std::mutex> Lock(stateMutex());
   if (From.Origin && Thread.InAccumulator)
@@ -227,7 +292,8 @@ void searchArguments(const at::RecordFunction &Call, ThreadState &Thread) {
 }
 
 void searchResults(const at::RecordFunction &Call, ThreadState &Thread) {
-  const Inherited &From = inherited();
+  Inherited &From = inherited();
+  const std::vector<at::Tensor> Masks = std::move(From.Masks);
   const Site &Where = *Thread.Current;
   if (ignoresValues(Where.Op))
     return;
@@ -246,11 +312,14 @@ void searchResults(const at::RecordFunction &Call, ThreadState &Thread) {
     Worst = std::max(Worst, Made);
     if (Made == Values::Finite)
       return;
+    const Values Given =
+        goesBeyond(Masks, Result, Thread) ? Values::Finite : From.Worst;
     std::lock_guard<std::mutex> Lock(stateMutex());
     // The NaN that comes of a computed infinity is the fault of that infinity.
-    if (From.Origin && (From.Worst >= Made || From.Origin->Computed))
+    if (From.Origin && (Given >= Made || From.IsFault))
       return mark(Result, From.Origin);
-    SharedOrigin Origin = newOrigin(Call, Thread, Made, Result.scalar_type());
+    SharedOrigin Origin =
+        newOrigin(Call, Thread, Given, Made, Result.scalar_type());
     if (Origin->Computed)
       noteFate(*Origin, NanFate::Made, Thread);
     mark(Result, std::move(Origin));
@@ -275,8 +344,11 @@ void writeNanOrigin(const NanOrigin &Origin, NanFate Fate, uint64_t Steps,
   constexpr const char *Names[] = {"made", "absorbed", "number", "gradient",
                                    "loss"};
   auto Bit = static_cast<uint8_t>(1 << static_cast<int>(Fate));
-  if (std::exchange(*Origin.Written, *Origin.Written | Bit) & Bit)
+  NanFates &Fates = *Origin.OfSite;
+  if (std::exchange(Fates.Written, Fates.Written | Bit) & Bit)
     return;
+  if (Fate == NanFate::Absorbed)
+    Fates.FirstAbsorbedAtStep = Steps;
   Record(Origin.Facts)
       .field("fate", Names[static_cast<int>(Fate)])
       .field("fate_site", At->Id)

@@ -27,9 +27,12 @@ struct Libraries {
 };
 
 std::atomic<bool> Settled{false};
-/// Both are looked up early, since `_exit` may be called where `dlsym` may not.
-void (*RealExit)(int) = nullptr;
-std::atomic<void (*)()> TellShimOfExit{nullptr};
+/// These are looked up early, since `_exit` may be called where `dlsym` may
+/// not.
+using ExitFunction = void (*)(int);
+ExitFunction RealExit = nullptr;
+ExitFunction RealQuickExit = nullptr;
+std::atomic<ExitFunction> TellShimOfExit{nullptr};
 
 Libraries loadedLibraries() {
   Libraries Found;
@@ -51,6 +54,10 @@ using OpenFunction = void *(*)(const char *, int);
 
 OpenFunction realOpen() {
   return reinterpret_cast<OpenFunction>(dlsym(RTLD_NEXT, "dlopen"));
+}
+
+ExitFunction realQuickExit() {
+  return reinterpret_cast<ExitFunction>(dlsym(RTLD_NEXT, "quick_exit"));
 }
 
 /// Returns false if there is no driver to ask.
@@ -84,7 +91,7 @@ void loadShim(int Visibility) {
   if (void *Handle =
           Shim[0] ? realOpen()(Shim, RTLD_NOW | Visibility) : nullptr) {
     TellShimOfExit =
-        reinterpret_cast<void (*)()>(dlsym(Handle, "libtorch_tidy_leaving"));
+        reinterpret_cast<ExitFunction>(dlsym(Handle, "libtorch_tidy_leaving"));
     return;
   }
   if (Shim[0]) {
@@ -97,7 +104,8 @@ void loadShim(int Visibility) {
 }
 
 __attribute__((constructor)) void start() {
-  RealExit = reinterpret_cast<void (*)(int)>(dlsym(RTLD_NEXT, "_exit"));
+  RealExit = reinterpret_cast<ExitFunction>(dlsym(RTLD_NEXT, "_exit"));
+  RealQuickExit = realQuickExit();
   loadShim(RTLD_GLOBAL);
 }
 
@@ -122,11 +130,11 @@ dlopen(const char *File, int Mode) noexcept {
   return realOpen()(File, Mode);
 }
 
-/// These run no handlers, so the shim would not learn of the error that made a
-/// program's terminate handler call them.
+/// These show no handler their status, so the shim would not learn of the error
+/// that made the program call them.
 extern "C" __attribute__((visibility("default"))) void _exit(int Status) {
-  if (void (*Tell)() = TellShimOfExit)
-    Tell();
+  if (ExitFunction Tell = TellShimOfExit)
+    Tell(Status);
   if (RealExit)
     RealExit(Status);
   for (;;)
@@ -136,4 +144,12 @@ extern "C" __attribute__((visibility("default"))) void _exit(int Status) {
 extern "C" __attribute__((visibility("default"))) void
 _Exit(int Status) noexcept {
   _exit(Status);
+}
+
+extern "C" __attribute__((visibility("default"))) void
+quick_exit(int Status) noexcept {
+  if (ExitFunction Tell = TellShimOfExit)
+    Tell(Status);
+  (RealQuickExit ? RealQuickExit : realQuickExit())(Status);
+  __builtin_unreachable();
 }
