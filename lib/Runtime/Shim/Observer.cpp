@@ -204,6 +204,16 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
   });
 }
 
+/// `autograd::grad` stops at the nodes of its inputs. It takes their gradients,
+/// and leaves them for a later pass to run.
+bool isRunByThisPass(torch::autograd::Node &Node) {
+  const auto *Plan = torch::autograd::get_current_graph_task_exec_info();
+  if (!Plan || Plan->empty())
+    return true;
+  const auto Entry = Plan->find(&Node);
+  return Entry == Plan->end() || Entry->second.needed_;
+}
+
 [[gnu::noinline]] void startBackwardNode(ThreadState &Thread) {
   Thread.ExceptionsAtStart = std::uncaught_exceptions();
   if (Thread.HasFailed)
@@ -226,6 +236,7 @@ void finishOperation(const at::RecordFunction &Call, ThreadState &Thread,
   const NodeId Id{Node->thread_id(), Node->sequence_nr()};
   NodeLog &Log = immortal<NodeLog>();
   Thread.NodeWasSpent =
+      isRunByThisPass(*Node) &&
       Log.noteReached(Id, c10::GradMode::is_enabled() ? 0 : Pass);
   Thread.Forward = siteById(Log.makerOf(Id));
   noteDifferentiated(Id);

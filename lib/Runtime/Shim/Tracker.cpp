@@ -51,6 +51,13 @@ template <typename Fn> auto borrow(c10::StorageImpl *Storage, const Fn &Use) {
   return Result;
 }
 
+/// A weak reference puts off a tensor's destructor. Most kinds free their data
+/// before that, but a compressed sparse tensor and a transform's wrapper would
+/// keep the tensors that they are made of.
+bool freesDataAtOnce(const at::TensorBase &Tensor) {
+  return Tensor.has_storage() || Tensor.is_sparse() || Tensor.is_mkldnn();
+}
+
 } // namespace
 
 bool isUntracked(c10::StorageImpl *Storage) {
@@ -85,7 +92,7 @@ bool Tracker::addTensor(const at::TensorBase &Tensor, Site &Where) {
       Tensor.unsafeGetTensorImpl()->unsafe_storage().unsafeGetStorageImpl();
   if (Storage && isUntracked(Storage))
     addStorage(weakReference(Storage), Where);
-  if (Tensor.weak_use_count() > 1)
+  if (Tensor.weak_use_count() > 1 || !freesDataAtOnce(Tensor))
     return false;
   Usage &Owner = usage(Where, Tensor.device());
   Tensors.push_back(
@@ -108,6 +115,8 @@ void Tracker::addStorage(WeakStorage Storage, Site &Where) {
 }
 
 void Tracker::addWrite(const at::TensorBase &Tensor, Site &Where) {
+  if (!freesDataAtOnce(Tensor))
+    return;
   // Once it has the weak reference below, it would never look new.
   addTensor(Tensor, Where);
   Writes.insert_or_assign(
