@@ -6,6 +6,7 @@
 // RUN: %python %S/Inputs/scenarios.py %s %t.work %t | FileCheck %s
 
 #include "Inputs/FakeDevice.h"
+#include <csignal>
 #include <future>
 #include <torch/jit.h>
 #include <torch/torch.h>
@@ -157,14 +158,61 @@ void inAWorker() {
   // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-11]] {{.*}} self is Float [3]
 }
 
-// CHECK-LABEL: == caught-then-failed
-void caughtThenFailed() {
+template <void (&Leave)(int)> void caughtThenFailed() {
   try {
     weights().view({7});
   } catch (const std::exception &) {
+    Leave(4);
+  }
+}
+// CHECK-LABEL: == caught-then-failed
+// CHECK-NEXT: alone: suspected uncaught-error line [[#@LINE-6]]
+// CHECK: status: 4
+// CHECK-LABEL: == caught-then-failed-quickly
+// CHECK-NEXT: alone: suspected uncaught-error line [[#@LINE-9]]
+// CHECK: status: 4
+// CHECK-LABEL: == caught-then-failed-at-once
+// CHECK-NEXT: alone: suspected uncaught-error line [[#@LINE-12]]
+// CHECK: status: 4
+
+void surviveAnError() {
+  try {
+    weights().view({7});
+  } catch (const c10::Error &) {
+    std::puts("handled");
+  }
+}
+
+// CHECK-LABEL: == handled-then-stopped
+void handledThenStopped() {
+  surviveAnError();
+  // NOLINTNEXTLINE(bugprone-signal-handler): servers do this.
+  std::signal(SIGTERM, [](int) { std::exit(143); });
+  std::raise(SIGTERM);
+  // CHECK-NOT: alone:
+  // CHECK: status: 143
+}
+
+// The second error runs no operation, and must not be taken for the first.
+// CHECK-LABEL: == handled-then-another
+void handledThenAnother() {
+  Tensor W = weights();
+  surviveAnError();
+  std::async(std::launch::deferred, [&] { W.data_ptr<double>(); }).get();
+  // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-1]]
+  // CHECK-NEXT: says: a LibTorch error ends the program: expected scalar type Double
+}
+
+// CHECK-LABEL: == handled-then-caught
+void handledThenCaught() {
+  Tensor W = weights();
+  surviveAnError();
+  try {
+    W.data_ptr<double>();
+  } catch (const c10::Error &) {
     std::exit(4);
   }
-  // CHECK-NEXT: alone: suspected uncaught-error line [[#@LINE-4]]
+  // CHECK-NOT: alone:
   // CHECK: status: 4
 }
 
@@ -259,6 +307,28 @@ void rowMaskedWhole() {
   // CHECK-NEXT: says: aten::softmax makes NaN from an infinity
 }
 
+// The overflow lies among a mask's infinities, and goes into a buffer that held a NaN.
+// CHECK-LABEL: == overflow-beside-a-mask-find-nan
+void overflowBesideAMask() {
+  Tensor W = torch::ones({4, 4}, torch::requires_grad());
+  Tensor Mask = torch::ones({4, 4}).tril().log();
+  for (int Step = 0; Step < 3; ++Step) {
+    Tensor Scores = (W * (50 * Step) + Mask).exp() + Mask;
+    Tensor Buffer = torch::full({4, 4}, NAN).copy_(Scores);
+    Buffer.softmax(1).square().sum().backward();
+  }
+  // CHECK-NEXT: alone: confirmed non-finite line [[#@LINE-4]] {{.*}} steps=2 value=inf
+  // CHECK-NEXT: says: aten::exp makes an infinity from finite values
+}
+
+// CHECK-LABEL: == result-in-a-buffer-find-nan
+void resultInABuffer() {
+  Tensor Buffer = torch::full({8}, -INFINITY);
+  torch::log_out(Buffer, torch::zeros({8}));
+  (weights() * Buffer).sum().backward();
+  // CHECK-NEXT: alone: confirmed non-finite line [[#@LINE-2]]
+}
+
 // CHECK-LABEL: == never-cleared
 void neverCleared() {
   std::vector<Tensor> Memory, Moves, Bounded;
@@ -340,6 +410,93 @@ void boundedHistory() {
   // CHECK: memory: {{.*}} in Solver (history) {{.*}} growing=
 }
 
+// Each of these fills memory for most of a short run.
+// CHECK-LABEL: == model-and-one-step
+void modelAndOneStep() {
+  torch::nn::Sequential Net;
+  for (int Layer = 0; Layer < 20; ++Layer)
+    Net->push_back(torch::nn::Linear(256, 256));
+  torch::optim::Adam Optimizer(Net->parameters());
+  Net->forward(torch::rand({1, 256})).sum().backward();
+  Optimizer.step();
+  // CHECK-NOT: alone:
+  // CHECK: summary: No faults were observed.
+}
+
+// CHECK-LABEL: == model-alone
+void modelAlone() {
+  torch::nn::TransformerEncoder Net(torch::nn::TransformerEncoderOptions(
+      torch::nn::TransformerEncoderLayerOptions(64, 2), 8));
+  // CHECK-NOT: alone:
+  // CHECK: summary: No faults were observed.
+}
+
+// CHECK-LABEL: == loaded-then-used
+void loadedThenUsed() {
+  std::vector<Tensor> Images(40);
+  for (Tensor &Image : Images)
+    Image = torch::rand({256, 256}) / 255;
+  torch::stack(Images);
+  // CHECK-NOT: alone:
+  // CHECK: summary: No faults were observed.
+}
+
+// One tensor grows, and starts again in every round.
+// CHECK-LABEL: == rises-and-falls
+void risesAndFalls() {
+  for (int Round = 0; Round < 3; ++Round) {
+    Tensor Tokens;
+    for (int Length = 1; Length <= 20; ++Length)
+      Tokens = torch::zeros({Length, 1 << 16});
+  }
+  // CHECK-NOT: alone:
+  // CHECK: summary: No faults were observed.
+}
+
+// Each call runs `addmm` three times.
+// CHECK-LABEL: == sequential-graphs
+void sequentialGraphs() {
+  using torch::nn::Linear;
+  torch::nn::Sequential Net(Linear(8, 8), Linear(8, 8), Linear(8, 256));
+  Tensor X = torch::rand({256, 8});
+  std::vector<Tensor> Outputs(30);
+  for (Tensor &Out : Outputs)
+    Out = Net->forward(X);
+  // CHECK-NEXT: alone: confirmed retained-graph {{.*}} nodes_per_step=6 {{.*}} (the graphs of {{29|30}} iterations
+  // CHECK: memory: {{.*}} growing=278528/iteration
+}
+
+// CHECK-LABEL: == in-a-later-layer
+void inALaterLayer() {
+  using torch::nn::Linear;
+  torch::nn::Sequential(Linear(8, 8), Linear(8, 8), Linear(7, 8))
+      ->forward(weights());
+  // CHECK-NEXT: alone: confirmed uncaught-error line [[#@LINE-1]] {{.*}} had finished; in aten::addmm
+}
+
+// The inner passes stop at `Fast`, and leave its graph to the outer one.
+// CHECK-LABEL: == inner-gradients
+void innerGradients() {
+  Tensor Fast = weights();
+  for (int Step = 0; Step < 12; ++Step)
+    Fast = Fast - torch::autograd::grad({Fast.sin().sum()}, {Fast})[0];
+  Fast.sum().backward();
+  // CHECK-NOT: alone:
+  // CHECK: status: 0
+}
+
+// CHECK-LABEL: == freed-on-time
+void freedOnTime() {
+  static float Data = 1;
+  torch::sparse_csr_tensor(
+      torch::tensor({0, 1}), torch::tensor({0}),
+      torch::from_blob(&Data, {1}, [](void *) { std::puts("freed"); }), {1, 1},
+      torch::kFloat);
+  std::puts("dropped");
+  // CHECK: output: freed
+  // CHECK-NEXT: output: dropped
+}
+
 // CHECK-LABEL: == slow-growth
 void slowGrowth() {
   std::vector<Tensor> Kept;
@@ -382,7 +539,22 @@ int main(int, char **Argv) {
       {"in-a-hook", inAHook},
       {"in-a-worker", inAWorker},
       {"uneven-growth", unevenGrowth},
-      {"caught-then-failed", caughtThenFailed},
+      {"caught-then-failed", caughtThenFailed<std::exit>},
+      {"caught-then-failed-quickly", caughtThenFailed<std::quick_exit>},
+      {"caught-then-failed-at-once", caughtThenFailed<std::_Exit>},
+      {"handled-then-stopped", handledThenStopped},
+      {"handled-then-another", handledThenAnother},
+      {"handled-then-caught", handledThenCaught},
+      {"overflow-beside-a-mask", overflowBesideAMask},
+      {"result-in-a-buffer", resultInABuffer},
+      {"model-and-one-step", modelAndOneStep},
+      {"model-alone", modelAlone},
+      {"loaded-then-used", loadedThenUsed},
+      {"rises-and-falls", risesAndFalls},
+      {"sequential-graphs", sequentialGraphs},
+      {"in-a-later-layer", inALaterLayer},
+      {"inner-gradients", innerGradients},
+      {"freed-on-time", freedOnTime},
       {"handled", handled},
       {"handled-before-noexcept", handledBeforeNoexcept},
       {"nan-loss", nanLoss},

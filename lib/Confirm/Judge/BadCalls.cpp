@@ -16,11 +16,6 @@ bool isAnyOf(StringRef Op, std::initializer_list<StringRef> Names) {
   return Op.consume_front("aten::") && is_contained(Names, Op);
 }
 
-/// Their second argument only lends its type or shape.
-bool isConversion(StringRef Op) {
-  return Op.ends_with("_as") || isAnyOf(Op, {"to", "copy_", "set_data"});
-}
-
 /// The targets of these are labels or signs, whose type changes nothing.
 bool takesLabels(StringRef Op) {
   return isAnyOf(Op, {"cosine_embedding_loss", "hinge_embedding_loss",
@@ -228,14 +223,14 @@ void findBadCalls(const Process &P, std::vector<Observation> &Into) {
   };
   for (const Call &C : P.Calls) {
     for (const ArgumentTypes &Types : C.Dtypes) {
-      if (Types.Arguments.empty() || isConversion(C.Op))
+      if (Types.Arguments.empty() || C.isConversion())
         continue;
       Add(judgeLossDtypes(C, Types));
       Add(judgeLossShapes(P, C, Types));
     }
     for (const ArgumentTypes &Types :
          C.FailedWith.empty() ? C.Dtypes : C.FailedWith) {
-      if (Types.Arguments.empty() || isConversion(C.Op) || C.InBackward)
+      if (Types.Arguments.empty() || C.isConversion() || C.InBackward)
         continue;
       Add(judgeInputDtypes(C, Types));
       Add(judgeIndexType(C, Types));

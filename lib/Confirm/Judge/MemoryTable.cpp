@@ -18,19 +18,23 @@ using LineKey = std::pair<std::string, std::string>;
 
 /// Times `Samples` by the hits of the call `Clock`, and returns whether they
 /// then grow.
-bool judgeGrowth(MutableArrayRef<Holding> Samples, ArrayRef<Snapshot> Snapshots,
-                 int64_t Clock, MemoryLine &Line) {
+bool judgeGrowth(const Process &P, MutableArrayRef<Holding> Samples,
+                 ArrayRef<Snapshot> Snapshots, int64_t Clock, bool SetsUp,
+                 MemoryLine &Line) {
+  if (Samples.empty())
+    return false;
   int64_t Hits = 0;
   for (auto [Held, S] : zip(Samples, Snapshots)) {
     for (const SiteCounts &Counts : S.Counts)
       if (Counts.Site == Clock)
         Hits = Counts.Hits;
     Held.Hits = Hits;
+    Held.Work = S.Work;
   }
-  const std::optional<Trend> Found =
-      Samples.empty() ? std::nullopt
-                      : findGrowth(Samples, Snapshots.back().Steps);
-  if (!Found)
+  const std::optional<Trend> Found = findGrowth(
+      Samples, {Snapshots.back().Steps, Snapshots.back().Work, SetsUp});
+  // One backward pass makes a gradient for each parameter.
+  if (!Found || (P.Calls[Clock].InBackward && !Found->PerStep))
     return false;
   Line.Growth = Found->BytesPerTick;
   Line.PerStep = Found->PerStep;
@@ -53,7 +57,11 @@ std::vector<Holding> nodeSamples(ArrayRef<Snapshot> Snapshots) {
   std::vector<Holding> Samples;
   Holding Now;
   for (const Snapshot &S : Snapshots) {
-    Now = {S.Ops, S.Steps, 0, S.HasCensus ? S.Nodes : Now.Storages,
+    Now = {S.Ops,
+           S.Steps,
+           0,
+           0,
+           S.HasCensus ? S.Nodes : Now.Storages,
            S.HasCensus ? S.NodeBytes : Now.Bytes};
     if (S.Reason != "exit")
       Samples.push_back(Now);
@@ -105,7 +113,8 @@ void MemoryTable::add(const Process &P, ArrayRef<MemoryUse> Rows,
     // A helper may fill a data set for one caller, and leak for another.
     const MemoryUse *Main = E.Rows.front();
     for (const MemoryUse *Row : ArrayRef(E.Rows).take_front(MaxClocks))
-      if (judgeGrowth(E.Samples, Known, Row->Site, New)) {
+      if (judgeGrowth(P, E.Samples, Known, Row->Site,
+                      P.Calls[Main->Site].SetsUp, New)) {
         Main = Row;
         break;
       }
@@ -141,7 +150,7 @@ void MemoryTable::addNodes(const Process &P, const Snapshot &At,
   const auto Known = ArrayRef(P.Data.Snapshots).take_front(Snapshots);
   std::vector<Holding> Samples = nodeSamples(Known);
   if (Largest != At.Graphs.end())
-    judgeGrowth(Samples, Known, Largest->Site, New);
+    judgeGrowth(P, Samples, Known, Largest->Site, /*SetsUp=*/false, New);
   New.History = historyFrom(Samples);
   merge(P, std::move(New));
 }

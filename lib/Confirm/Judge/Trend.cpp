@@ -54,9 +54,14 @@ ArrayRef<Holding> lastRise(ArrayRef<Holding> Samples) {
   const auto Flat = find_if(reverse(Samples), [&](const Holding &S) {
     return S.Bytes <= Least + (Top - Least) / 64;
   });
-  return Flat == Samples.rend()
-             ? Samples
-             : Samples.take_back(Flat - Samples.rbegin() + 1);
+  if (Flat == Samples.rend())
+    return Samples;
+  const ArrayRef<Holding> Rise = Samples.take_back(Flat - Samples.rbegin() + 1);
+  // Temporaries rise like this whenever the snapshots fall at the right points.
+  for (const Holding &S : Samples.drop_back(Rise.size()))
+    if (S.Hits >= Halfway && Top - Least < BeyondCleared * (S.Bytes - Least))
+      return {};
+  return Rise;
 }
 
 bool accumulates(ArrayRef<Holding> Rise) {
@@ -84,9 +89,22 @@ bool keepsRising(ArrayRef<Holding> Rise) {
   return 8 * Late > Most && Most > Late + Late / 16;
 }
 
+/// Whether a rise that spans no training only prepared what came after it: a
+/// data set, a model and its state, or the graph of one pass.
+bool isPreparation(ArrayRef<Holding> Rise, int64_t AllOps,
+                   const Setting &Around) {
+  const Holding &Last = Rise.back();
+  if (AllOps - Last.Ops > Last.Ops || Around.AllSteps > Last.Steps)
+    return true;
+  // The last sample may have been taken well after the line's last execution.
+  const int64_t Work = Rise.drop_back().back().Work;
+  return Work == Rise.front().Work && (Around.SetsUp || Around.AllWork > Work);
+}
+
 } // namespace
 
-std::optional<Trend> findGrowth(ArrayRef<Holding> Samples, int64_t AllSteps) {
+std::optional<Trend> findGrowth(ArrayRef<Holding> Samples,
+                                const Setting &Around) {
   if (Samples.empty())
     return std::nullopt;
   const ArrayRef<Holding> Rise = lastRise(whileItRan(Samples));
@@ -104,9 +122,7 @@ std::optional<Trend> findGrowth(ArrayRef<Holding> Samples, int64_t AllSteps) {
   T.PerStep = Last.Steps - First.Steps >= MinStepsForRate &&
               Last.Steps > Lately.front().Steps;
   T.Ops = Last.Ops - First.Ops;
-  // Data that is loaded before training is not growth, nor is one pass's graph.
-  if (!T.PerStep &&
-      (Samples.back().Ops - Last.Ops > Last.Ops || AllSteps > Last.Steps))
+  if (!T.PerStep && isPreparation(Rise, Samples.back().Ops, Around))
     return std::nullopt;
   std::vector<Point> Points;
   for (const Holding &S : Lately)

@@ -14,6 +14,8 @@ struct Holding {
   int64_t Steps = 0;
   /// Of the call that is the line's clock.
   int64_t Hits = 0;
+  /// How often the process had combined tensors, on any line.
+  int64_t Work = 0;
   int64_t Storages = 0;
   int64_t Bytes = 0;
 };
@@ -26,10 +28,19 @@ struct Trend {
   int64_t Ops = 0;
 };
 
+/// What is known of a line beside its samples.
+struct Setting {
+  /// These count what came after the samples too.
+  int64_t AllSteps = 0;
+  int64_t AllWork = 0;
+  /// LibTorch made the tensors for itself, many in one execution of the line.
+  bool SetsUp = false;
+};
+
 /// A line grows if, from some point on, it held more and more for as long as it
-/// ran. `AllSteps` counts the backward passes after the samples too.
+/// ran, other than to prepare what the program then uses.
 std::optional<Trend> findGrowth(llvm::ArrayRef<Holding> Samples,
-                                int64_t AllSteps);
+                                const Setting &Around);
 
 } // namespace torchtidy::confirm
 

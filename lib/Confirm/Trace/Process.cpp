@@ -3,6 +3,7 @@
 #include "Process.h"
 #include "HolderNames.h"
 #include "libtorch-tidy/Support/Paths.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -55,8 +56,8 @@ void mergeRows(std::vector<Row> &Rows, const Fn &Rename) {
   Rows = std::move(Merged);
 }
 
-std::string keyOf(const TraceSite &Site, ArrayRef<SourceFrame> Frames) {
-  std::string Key = Site.Op + (Site.InBackward ? "<" : ">");
+std::string keyOf(bool InBackward, ArrayRef<SourceFrame> Frames) {
+  std::string Key = InBackward ? "<" : ">";
   for (const SourceFrame &F : Frames)
     Key += F.Where.File + ':' +
            (F.Where.Line ? std::to_string(F.Where.Line) + ':' +
@@ -66,7 +67,77 @@ std::string keyOf(const TraceSite &Site, ArrayRef<SourceFrame> Frames) {
   return Key;
 }
 
+bool allocatesOrCopies(StringRef Op) {
+  Op.consume_front("aten::");
+  Op.consume_back("_like");
+  return is_contained<StringRef>({"empty", "empty_strided", "zeros", "ones",
+                                  "full", "set_", "clone", "to"},
+                                 Op);
+}
+
+/// Whether the user's line called the operator, by its inline wrapper.
+bool isDirect(ArrayRef<Position> Headers) {
+  const StringRef File = Headers.empty() ? "" : StringRef(Headers.back().File);
+  return File.contains("/include/ATen/") ||
+         File.ends_with("/variable_factories.h");
+}
+
+/// An `nn::Sequential` runs one operator many times, and the user's line runs
+/// once. It calls its first layer from a line of its own, so the first of its
+/// operations counts the executions for them all.
+class Sequences {
+public:
+  /// Call in the order in which the sites first ran.
+  void add(int64_t SiteId, int64_t Call, StringRef Op, StringRef Line,
+           ArrayRef<Position> Headers) {
+    std::string Route;
+    for (const Position &P : Headers)
+      if (StringRef(P.File).ends_with("/container/sequential.h"))
+        Route += std::to_string(P.Line) + ' ';
+    if (Route.empty())
+      return;
+    Route += Op;
+    Sequence &S = ByLine.try_emplace(Line, Sequence{Route}).first->second;
+    ByCall[Call] = &S;
+    if (Route == S.FirstRoute)
+      ByFirstSite[SiteId] = &S;
+  }
+
+  void count(int64_t SiteId, int64_t NewHits) {
+    if (Sequence *S = ByFirstSite.lookup(SiteId))
+      S->Executions += NewHits;
+  }
+
+  bool isFirst(int64_t SiteId) const { return ByFirstSite.contains(SiteId); }
+
+  /// Nothing for a call that is in none.
+  std::optional<int64_t> executionsOf(int64_t Call) const {
+    const Sequence *S = ByCall.lookup(Call);
+    return S ? std::optional(S->Executions) : std::nullopt;
+  }
+
+private:
+  struct Sequence {
+    std::string FirstRoute;
+    int64_t Executions = 0;
+  };
+  StringMap<Sequence> ByLine;
+  DenseMap<int64_t, Sequence *> ByCall, ByFirstSite;
+};
+
 } // namespace
+
+bool Call::isConversion() const {
+  return StringRef(Op).ends_with("_as") ||
+         is_contained<StringRef>({"aten::to", "aten::copy_", "aten::set_data",
+                                  "aten::_has_compatible_shallow_copy_type"},
+                                 Op);
+}
+
+bool Call::combinesTensors() const {
+  // Dtypes are recorded for the calls that are given several tensors.
+  return !Dtypes.empty() && !isConversion() && !StringRef(Op).ends_with("_");
+}
 
 std::string Call::place() const {
   if (Frames.empty())
@@ -80,12 +151,18 @@ std::string Call::place() const {
 Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
   std::map<int64_t, int64_t> CallOf{{0, 0}};
   StringMap<int64_t> ByKey;
+  Sequences Layered;
   for (const auto &[Id, Site] : Data.Sites) {
     std::vector<SourceFrame> Frames = Names.userFrames(Data, Site);
-    auto [It, IsNew] = ByKey.try_emplace(keyOf(Site, Frames), Calls.size());
+    const std::string Line = keyOf(Site.InBackward, Frames);
+    auto [It, IsNew] = ByKey.try_emplace(Site.Op + Line, Calls.size());
     if (IsNew)
       Calls.push_back({Site.Op, Site.InBackward, std::move(Frames)});
     Call &C = Calls[CallOf[Id] = It->second];
+    if (const auto Headers = Names.headerLines(Data, Site)) {
+      C.SetsUp = allocatesOrCopies(Site.Op) && !isDirect(*Headers);
+      Layered.add(Id, It->second, Site.Op, Line, *Headers);
+    }
     append_range(C.Dtypes, Site.Dtypes);
     C.Checked |= Site.Checked;
     C.Unchecked |= Site.Unchecked;
@@ -100,14 +177,21 @@ Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
     return std::pair(M.Site, M.Device);
   };
   std::map<int64_t, SiteCounts> Before;
+  int64_t Work = 0;
   for (Snapshot &S : Data.Snapshots) {
     for (SiteCounts &Now : S.Counts) {
       SiteCounts Old = std::exchange(Before[Now.Site], Now);
+      Layered.count(Now.Site, Now.Hits - Old.Hits);
       Call &C = Calls[Now.Site = CallOf[Now.Site]];
+      Work += C.combinesTensors() ? Now.Hits - Old.Hits : 0;
       Now.Hits = C.Hits += Now.Hits - Old.Hits;
       Now.Attached = C.Attached += Now.Attached - Old.Attached;
       Now.Consumed = C.Consumed += Now.Consumed - Old.Consumed;
     }
+    for (SiteCounts &Now : S.Counts)
+      if (const auto Executions = Layered.executionsOf(Now.Site))
+        Now.Hits = Calls[Now.Site].Hits = *Executions;
+    S.Work = Work;
     mergeRows(S.Memory, RenameMemory);
     mergeRows(S.Graphs, [&](GraphUse &G) {
       G.Site = CallOf[G.Site];
@@ -128,6 +212,13 @@ Process::Process(Trace Raw, Symbols &Names) : Data(std::move(Raw)), Calls(1) {
   for (auto &[Device, P] : Data.Peaks)
     mergeRows(P.Memory, RenameMemory);
   auto Rename = [&](auto &...Sites) { ((Sites = CallOf[Sites]), ...); };
+  // A layer's count is not the line's.
+  auto DropLayersCount = [&](Incident &I) {
+    if (Layered.executionsOf(CallOf[I.Site]) && !Layered.isFirst(I.Site))
+      I.Hit = 0;
+  };
+  for_each(Data.Failures, DropLayersCount);
+  for_each(Data.NonFinites, DropLayersCount);
   for (Failure &F : Data.Failures) {
     Rename(F.Site, F.Forward, F.ThrownAt);
     Calls[F.Site].FailedWith.push_back(F.Given);

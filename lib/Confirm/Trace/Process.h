@@ -22,6 +22,9 @@ struct Call {
   bool Unchecked = false;
   /// The container that its tensors were found in, or empty.
   std::string Holder;
+  /// LibTorch allocated or copied a tensor for itself, as a module's
+  /// constructor, a loader and an optimizer do.
+  bool SetsUp = false;
   bool Threw = false;
   /// The process failed with its error, or just after it.
   bool WasFatal = false;
@@ -31,6 +34,10 @@ struct Call {
   int64_t Consumed = 0;
 
   bool isLoss() const { return !Dtypes.empty() && Dtypes[0].IsLoss; }
+  /// Whether its second argument only lends its type, shape or values.
+  bool isConversion() const;
+  /// Whether it makes a result from several tensors, as a layer does.
+  bool combinesTensors() const;
   /// `file:line`, or what is known in its place.
   std::string place() const;
 };

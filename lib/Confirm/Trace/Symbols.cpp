@@ -95,10 +95,10 @@ Symbols::Binary &Symbols::binaryFor(const Trace &T, const TraceModule &Module) {
   return B;
 }
 
-std::vector<SourceFrame> Symbols::symbolise(Binary &In, uint64_t Address) {
-  std::vector<SourceFrame> Frames;
-  DIInliningInfo Inlined;
-  if (In.Info)
+const DIInliningInfo &Symbols::functionsAt(Binary &In, uint64_t Address) {
+  auto [It, IsNew] = In.Functions.try_emplace(Address);
+  DIInliningInfo &Inlined = It->second;
+  if (IsNew && In.Info)
     Inlined =
         expectedToOptional(
             Symbolizer->symbolizeInlinedCode(
@@ -106,6 +106,12 @@ std::vector<SourceFrame> Symbols::symbolise(Binary &In, uint64_t Address) {
             .value_or(DIInliningInfo());
   if (Inlined.getNumberOfFrames() == 0)
     Inlined.addFrame({});
+  return Inlined;
+}
+
+std::vector<SourceFrame> Symbols::symbolise(Binary &In, uint64_t Address) {
+  std::vector<SourceFrame> Frames;
+  const DIInliningInfo &Inlined = functionsAt(In, Address);
   for (uint32_t I = 0; I < Inlined.getNumberOfFrames(); ++I) {
     const DILineInfo &Info = Inlined.getFrame(I);
     // The symbol table also gives file names, but no lines.
@@ -184,6 +190,24 @@ std::vector<SourceFrame> Symbols::userFrames(const Trace &T,
   if (any_of(Frames, HasLine))
     erase_if(Frames, std::not_fn(HasLine));
   return Frames;
+}
+
+std::optional<std::vector<Position>>
+Symbols::headerLines(const Trace &T, const TraceSite &Site) {
+  std::vector<Position> Lines;
+  for (const TraceFrame &F : Site.Frames) {
+    const DIInliningInfo &Inlined =
+        functionsAt(binaryFor(T, T.Modules.at(F.Module)), F.ReturnAddress - 1);
+    for (uint32_t I = 0; I < Inlined.getNumberOfFrames(); ++I) {
+      const DILineInfo &Info = Inlined.getFrame(I);
+      if (!Info.Line && !Info.StartLine)
+        return std::nullopt;
+      if (!isLibrarySource(Info.FileName))
+        return Lines;
+      Lines.push_back({Info.FileName, Info.Line, Info.Column});
+    }
+  }
+  return std::nullopt;
 }
 
 const SourceFrame *Symbols::receiver(ArrayRef<SourceFrame> Frames) {

@@ -5,6 +5,7 @@
 
 #include "SourceText.h"
 #include "Trace.h"
+#include "llvm/DebugInfo/DIContext.h"
 
 #include <memory>
 #include <set>
@@ -42,6 +43,11 @@ public:
   /// The frames of `Site` that are in the user's code, innermost first.
   std::vector<SourceFrame> userFrames(const Trace &T, const TraceSite &Site);
 
+  /// The lines of libraries' headers that lead from the user's line to the
+  /// operator, innermost first. Nothing if some lines are unknown.
+  std::optional<std::vector<Position>> headerLines(const Trace &T,
+                                                   const TraceSite &Site);
+
   /// The variable that receives what the innermost of `Frames` creates.
   std::string variableFor(llvm::ArrayRef<SourceFrame> Frames);
 
@@ -57,6 +63,8 @@ private:
     std::string Path;
     std::unique_ptr<DebugInfo> Info; ///< Null if the file was not found.
     std::map<uint64_t, std::vector<SourceFrame>> Frames;
+    /// Those of libraries too.
+    std::map<uint64_t, llvm::DIInliningInfo> Functions;
     std::string Problem;
     bool HasLines = false;
     bool IsInnermost = false;
@@ -65,6 +73,8 @@ private:
   /// The frame whose statement receives the result, or null.
   const SourceFrame *receiver(llvm::ArrayRef<SourceFrame> Frames);
   Binary &binaryFor(const Trace &T, const TraceModule &Module);
+  /// The functions at `Address`, a library's too, innermost first.
+  const llvm::DIInliningInfo &functionsAt(Binary &In, uint64_t Address);
   std::vector<SourceFrame> symbolise(Binary &In, uint64_t Address);
   void repairPosition(Binary &In, SourceFrame &Frame);
   const std::vector<SourceFrame> &framesAt(Binary &In, uint64_t Address);

@@ -181,6 +181,9 @@ struct Snapshot {
   int64_t FailedSite = 0;
   std::string FailedDevice;
   int64_t FailedBytes = 0;
+  /// The executions so far of calls that combine tensors. `Process` counts
+  /// them.
+  int64_t Work = 0;
 };
 
 struct Peak {
