@@ -63,7 +63,8 @@ std::vector<Edit> appendToArgument(const Site &At, const Node *Argument,
   return appendCall(AtCall ? Argument : nullptr, Call);
 }
 
-Draft::Draft(const Site &At, const Node *Focus, const Twine &Message) {
+Draft::Draft(const Site &At, const Node *Focus, const Twine &Message)
+    : In(At.In) {
   Result.At = spotOf(At);
   Result.In = instanceOf(At);
   Result.Unit = At.In->Home->Root->Name.str();
@@ -79,8 +80,27 @@ Draft &Draft::about(StringRef Variable) {
 }
 
 Draft &Draft::note(const Site &At, const Twine &Message) {
-  if (At && At.span().Line)
+  if (At && At.span().Line) {
     Result.Text.Notes.push_back({positionOf(At.span()), Message.str(), {}});
+    Noted.push_back(At.In);
+  }
+  return *this;
+}
+
+Draft &Draft::through(ArrayRef<Step> Calls) {
+  while (!Calls.empty() && Calls.back().Callee != In)
+    Calls = Calls.drop_back();
+  for (const Step &S : Calls.drop_until(
+           [&](const Step &One) { return is_contained(Noted, One.At.In); })) {
+    const Position Where = positionOf(S.At.span());
+    if (none_of(Result.Text.Notes, [&](const Note &N) {
+          return N.Where.Line == Where.Line && N.Where.File == Where.File;
+        }))
+      note(S.At,
+           (S.Callee->is(ir::Lambda) ? "the lambda"
+                                     : quoted(S.Callee->Decl->Label, "it")) +
+               " is called here");
+  }
   return *this;
 }
 

@@ -11,6 +11,12 @@ namespace torchtidy::checks {
 
 using analysis::Site;
 
+/// A call of one of the program's own functions.
+struct Step {
+  Site At;
+  const ir::Symbol *Callee = nullptr;
+};
+
 class Draft {
 public:
   /// Points at `Focus` if that is on the first line of `At`.
@@ -19,6 +25,9 @@ public:
   Draft &about(llvm::StringRef Variable);
   /// Does nothing without a site.
   Draft &note(const Site &At, const llvm::Twine &Message);
+  /// Adds notes for those of `Calls`, outermost first, that lead to the finding
+  /// from a function that has a note.
+  Draft &through(llvm::ArrayRef<Step> Calls);
   /// Says that `Subject` gets its dtype at `At`.
   Draft &noteDType(const Site &At, const llvm::Twine &Subject, DType Type);
   /// Names a statement that produced the value, for the runtime.
@@ -43,6 +52,9 @@ public:
 
 private:
   Lead Result;
+  /// The function of the finding, and those of the notes.
+  const ir::Symbol *In;
+  llvm::SmallVector<const ir::Symbol *, 2> Noted;
 };
 
 Spot spotOf(const ir::Span &Where);

@@ -29,8 +29,16 @@ Value Watch::markOwned(const Value &V, Id Since, Marker Change) {
 
 void Watch::markAll(Marker Change) { Run.rewriteAll(rewriterFor(Change)); }
 
+SmallVector<Step, 0> Watch::calls() const {
+  SmallVector<Step, 0> Calls;
+  for (const Activation *A : drop_begin(X.Stack, !X.Stack.empty()))
+    if (A->CalledAt)
+      Calls.push_back({A->CalledAt, A->Function});
+  return Calls;
+}
+
 void Watch::report(Draft &D) {
-  Leads One{{D.take()}, {}};
+  Leads One{{D.through(calls()).take()}, {}};
   One.All[0].Text.Check = Check.str();
   if (Reported.insert(packLeads(One)).second)
     Into.All.push_back(std::move(One.All[0]));

@@ -59,6 +59,9 @@ public:
   Value markOwned(const Value &V, Id Since, Marker Change);
   void markAll(Marker Change);
 
+  /// The calls that are running, outermost first.
+  llvm::SmallVector<Step, 0> calls() const;
+  /// Adds the notes for those.
   void report(Draft &D);
   void report(Draft &&D) { report(D); }
   /// Cancels this check's leads at that place, from whichever run.

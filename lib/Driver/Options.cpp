@@ -132,9 +132,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args, Grammar Of) {
                        desc("Also apply the fixes that might change them"));
   static Flag ListChecks("list-checks", desc("List the enabled checks"));
   static Flag Quiet("quiet", desc("No progress and no summary"));
-  static cl::opt<unsigned> Jobs(
-      "j", cl::Prefix, value_desc("n"),
-      desc("Files to parse at once (default: all cores)"));
+  static cl::opt<unsigned> Jobs("j", cl::Prefix, value_desc("n"),
+                                desc("Files to parse, and entry points to "
+                                     "analyse, at once (default: all cores)"));
   static String CacheDir("cache-dir", value_desc("dir"),
                          desc("Where to keep parsed code between runs"));
   static cl::opt<unsigned> CacheSize(

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Project/Project.h"
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Text.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include <mutex>
 

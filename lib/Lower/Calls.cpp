@@ -357,7 +357,13 @@ Node *FunctionLowering::call(const CallExpr *E) {
   Node *N = nullptr;
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
   if (!Callee) {
-    Nodes Operands{value(E->getCallee())};
+    // A pointer to a member takes its object as the first argument.
+    const auto *Bound =
+        dyn_cast<BinaryOperator>(E->getCallee()->IgnoreParens());
+    const bool IsMember = Bound && Bound->isPtrMemOp();
+    Nodes Operands{value(IsMember ? Bound->getRHS() : E->getCallee())};
+    if (IsMember)
+      libraryArguments(nullptr, {Bound->getLHS()}, Operands);
     libraryArguments(nullptr, Args, Operands);
     N = library(Kind::Function, "operator()", Operands, false);
   } else if (Callee->isNoReturn()) {

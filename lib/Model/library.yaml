@@ -132,8 +132,10 @@ functions:
   - {does: invoke, of: [function], names: ["operator()"]}
   - {does: invoke, names: [std::invoke]}
   - {does: spawn, names: [std::async]}
+  - {does: defer, names: [torch::make_scope_exit]}
+  - {does: generate, names: [std::generate, std::generate_n]}
   - {does: for-each, names: [std::for_each, std::any_of, std::all_of, std::none_of, std::count_if]}
-  - {does: transform, names: [std::transform, std::copy, std::move]}
+  - {does: transform, names: [std::transform, std::copy, std::copy_n, std::move]}
   - {does: copy-some, names: [std::copy_if, std::remove_copy_if, std::reverse_copy, std::sample]}
   - {does: fold, names: [std::accumulate]}
 
@@ -249,7 +251,7 @@ functions:
   - {does: get-device, of: [tensor], names: [device]}
   - {does: get-options, of: [tensor], names: [options]}
   - {does: is-defined, of: [tensor], names: [defined]}
-  - {does: is-defined, of: [wrapper], names: [has_value]}
+  - {does: is-defined, of: [wrapper, owner], names: [has_value]}
   - {does: to-plain, of: [wrapper], names: [toInt, toDouble, toBool, toStringRef]}
   - {does: needs-grad, of: [tensor], names: [requires_grad]}
   - {does: set-option, of: [options], names: [dtype, device, requires_grad, layout, pinned_memory, memory_format]}
@@ -261,6 +263,7 @@ functions:
   - {does: set-sizes, of: [tensor], names: [resize_]}
   - {does: load-file, names: [torch::load]}
   - {does: set-default-dtype, names: [torch::set_default_dtype]}
+  - {does: autocast, names: [torch::set_autocast_enabled, torch::set_enabled, torch::set_cpu_enabled]}
   - {does: get-default-dtype, names: [torch::get_default_dtype, torch::get_default_dtype_as_scalartype]}
 
   - {does: backward, of: [tensor], names: [backward]}

@@ -88,9 +88,12 @@ modules:
     may-alias: true
     wraps-function: true
     examples: ["nn::$(torch::tanh)(g)", "nn::$([](torch::Tensor t) { return t.detach().to(torch::kDouble); })(g)"]
-  - names: [Upsample, ZeroPad2d, ReflectionPad2d, ReplicationPad2d, LocalResponseNorm]
+  - names: [Upsample]
+    shape: resampled
+    examples: ["nn::$(nn::UpsampleOptions().size(std::vector<int64_t>{8, 8}))(image)"]
+  - names: [ZeroPad2d, ReflectionPad2d, ReplicationPad2d, LocalResponseNorm]
     shape: leading
-    examples: ["nn::Upsample(nn::UpsampleOptions().size(std::vector<int64_t>{8, 8}))(image)", "nn::ZeroPad2d(1)(image)",
+    examples: ["nn::ZeroPad2d(1)(image)",
                "nn::ReflectionPad2d(1)(image)", "nn::ReplicationPad2d(1)(image)", "nn::LocalResponseNorm(2)(image)",
                "nn::ZeroPad2d(1)(x)"]
   - names: [PixelShuffle, GLU]

@@ -540,21 +540,27 @@ operators:
     dtype: same
     shape: same
     examples: ["torch::$(g, {6})"]
-  - names: [conv_transpose1d, conv_transpose2d, interpolate]
+  - names: [conv_transpose1d, conv_transpose2d]
     dtype: same
     shape: leading
     layout: preserve
     examples: ["torch::conv_transpose1d(x.unsqueeze(1), g.unsqueeze(0))",
                "torch::conv_transpose2d(image, g.view({1, 1, 4, 6}))",
-               "torch::conv_transpose2d(image[0], g.view({1, 4, 2, 3}))",
-               "F::interpolate(image, F::InterpolateFuncOptions().size(std::vector<int64_t>{2, 2}))"]
-  - names: [upsample_nearest1d, upsample_nearest2d, upsample_bilinear2d, upsample_bicubic2d, reflection_pad2d,
-            replication_pad2d, scaled_dot_product_attention]
+               "torch::conv_transpose2d(image[0], g.view({1, 4, 2, 3}))"]
+  - names: [interpolate]
+    dtype: same
+    shape: resampled
+    layout: preserve
+    examples: ["F::$(image, F::InterpolateFuncOptions().size(std::vector<int64_t>{2, 2}))"]
+  - names: [upsample_nearest1d, upsample_nearest2d, upsample_bilinear2d, upsample_bicubic2d]
+    dtype: same
+    shape: resampled
+    examples: ["torch::upsample_nearest1d(g.unsqueeze(0), {9})", "torch::upsample_nearest2d(image, {8, 8})",
+               "torch::upsample_bilinear2d(image, {8, 8}, false)", "torch::upsample_bicubic2d(image, {8, 8}, false)"]
+  - names: [reflection_pad2d, replication_pad2d, scaled_dot_product_attention]
     dtype: same
     shape: leading
-    examples: ["torch::upsample_nearest1d(g.unsqueeze(0), {9})", "torch::upsample_nearest2d(image, {8, 8})",
-               "torch::upsample_bilinear2d(image, {8, 8}, false)", "torch::upsample_bicubic2d(image, {8, 8}, false)",
-               "torch::reflection_pad2d(image, {1, 1, 1, 1})", "torch::replication_pad2d(image, {1, 1, 1, 1})",
+    examples: ["torch::reflection_pad2d(image, {1, 1, 1, 1})", "torch::replication_pad2d(image, {1, 1, 1, 1})",
                "torch::scaled_dot_product_attention(image, image, image)"]
   - names: [grid_sample, grid_sampler, pixel_shuffle, avg_pool3d, max_pool3d, upsample_linear1d,
             upsample_nearest3d, reflection_pad1d, replication_pad1d]

@@ -84,6 +84,12 @@ Error Project::addSurroundings(ArrayRef<std::string> Named,
         Includers = assign(File, Commands, Scanner);
       }
       append_range(Seeds, Includers);
+      // The header is read with their flags.
+      for (const Command &C : Commands)
+        if (is_contained(Includers, C.File))
+          for (const std::string &Why : C.Unread)
+            if (!is_contained(Problems, Why))
+              Problems.push_back(Why);
       // A header that every includer may leave out is also parsed alone.
       if (any_of(Commands, [&](const Command &C) {
             return is_contained(Includers, C.File) &&

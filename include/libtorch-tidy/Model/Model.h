@@ -88,6 +88,7 @@ enum class ShapeRule : uint8_t {
   Transposed,
   Pool,
   Adaptive,
+  Resampled,
   BatchNorm,
   GroupNorm,
   LayerNorm,

@@ -290,6 +290,11 @@ template <class T> const T *Value::as() const {
              : nullptr;
 }
 
+/// A pointer to a tensor's node stands for the question whether there is one.
+inline bool isGraphNode(const Value &V) {
+  return V.as<Condition>() && V.as<Condition>()->Asks == Condition::NeedsGrad;
+}
+
 /// Returns a replacement for a tensor value, or nothing to leave it.
 using TensorRewriter =
     llvm::function_ref<std::optional<Tensor>(const Tensor &, const Value &)>;

@@ -66,11 +66,37 @@ Value Interpreter::isOnHost(const Operand &Of) {
               Interval::point(1));
 }
 
+void Interpreter::requireSame(Condition &Test, Quantity::Form Property, Id A,
+                              Id B, int64_t Dim) const {
+  if (A != B)
+    Test.IfTrue.push_back(
+        Bound::within(*Number(Numbers.property(Property, A, Dim))
+                           .minus(Number(Numbers.property(Property, B, Dim))),
+                      Interval::point(0)));
+}
+
+/// Of two shapes whose ranks are unknown. Only the sizes that the program has
+/// asked for are related, as there is room for few bounds.
+Value Interpreter::equality(Id A, Id B) const {
+  constexpr int64_t UsualRank = 5;
+  Condition Same;
+  if (Numbers.wasAsked(Quantity::Rank, A, 0) ||
+      Numbers.wasAsked(Quantity::Rank, B, 0))
+    requireSame(Same, Quantity::Rank, A, B);
+  for (int64_t Dim = -UsualRank; Dim < UsualRank; ++Dim)
+    if (Numbers.wasAsked(Quantity::Size, A, Dim) ||
+        Numbers.wasAsked(Quantity::Size, B, Dim))
+      requireSame(Same, Quantity::Size, A, B, Dim);
+  return Value::of(std::move(Same));
+}
+
 /// Of two lists of numbers, such as sizes.
 Value Interpreter::equality(const Record &A, const Record &B) const {
   if (A.Length && !B.Length)
     return equality(B, A);
   const std::optional<int64_t> Shape = A.field(ListShape).constant();
+  if (const auto Other = B.field(ListShape).constant(); Shape > 0 && Other > 0)
+    return equality(static_cast<Id>(*Shape), static_cast<Id>(*Other));
   if (A.Is != Kind::List || B.Is != Kind::List || !B.Length ||
       !(A.Length || Shape))
     return {};
@@ -109,13 +135,19 @@ Value Interpreter::equality(const Operand &A, const Operand &B) {
   // `!!x`, `bool(x)` and `x == true` around a condition.
   if (A.Val.as<Condition>() && B.Val.constant())
     return B.Val.constant() == 0 ? negation(A.Val) : A.Val;
+  if (isGraphNode(A.Val) && B.Val.isEmpty())
+    return negation(A.Val);
   if (A.Val.as<DeviceTag>() && B.Val.as<DeviceTag>()) {
     const bool Swapped = !isFixed(placeIn(B.Val));
     const Operand &Asked = Swapped ? B : A;
     const Device Fixed = placeIn((Swapped ? A : B).Val);
+    if (!isFixed(Fixed)) {
+      Condition Same;
+      requireSame(Same, Quantity::OnHost, identify(A), identify(B));
+      return Value::of(std::move(Same));
+    }
     // Two accelerators may be of different kinds or numbers.
-    if (!isFixed(Fixed) ||
-        (Fixed == Device::Accelerator && placeIn(Asked.Val) == Fixed))
+    if (Fixed == Device::Accelerator && placeIn(Asked.Val) == Fixed)
       return {};
     return Fixed == Device::Host ? isOnHost(Asked) : negation(isOnHost(Asked));
   }

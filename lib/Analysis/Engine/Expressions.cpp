@@ -149,12 +149,17 @@ Value Interpreter::global(const Node &E) {
   return Value::pointerTo(O);
 }
 
+Operand Interpreter::fetch(const Node &Load) {
+  Operand O{&Load, {}, evaluate(Load[0])};
+  O.Val = load(O.Place, Load.Type);
+  On.Read(O);
+  return O;
+}
+
 Operand Interpreter::operand(const Node &E) {
   if (E.Code != Op::Load)
     return {&E, evaluate(E), {}};
-  Operand O{&E, {}, evaluate(E[0])};
-  O.Val = load(O.Place, E.Type);
-  On.Read(O);
+  Operand O = fetch(E);
   if (E.Type == Kind::Tensor)
     O.Val.From = &E;
   return O;
@@ -221,12 +226,8 @@ Value Interpreter::compute(const Node &E) {
   case Op::Aggregate:
   case Op::Closure:
     return aggregate(E);
-  case Op::Load: {
-    Operand O{&E, {}, evaluate(E[0])};
-    O.Val = load(O.Place, E.Type);
-    On.Read(O);
-    return std::move(O.Val);
-  }
+  case Op::Load:
+    return fetch(E).Val;
   case Op::Take: {
     const Value Place = evaluate(E[0]);
     const Value V = load(Place, E.Type);

@@ -51,6 +51,8 @@ public:
   void execute(const ir::Node &S);
   /// Runs `Body` and destroys the temporaries that it made.
   void scoped(llvm::function_ref<void()> Body);
+  /// Has the end of the enclosing block run `Callback`, if nothing cancels it.
+  void defer(const Value &Callback, const ir::Node &At);
 
   // Loops.cpp
   /// Runs `Body` as the iterations of `L`. It returns false to end the loop.
@@ -157,6 +159,8 @@ private:
     llvm::SmallVector<const Object *, 4> Objects;
     /// A library's object that dies with the scope may call these then.
     llvm::SmallVector<Value, 0> Callbacks = {};
+    /// One is known to call these, which it got at that place.
+    llvm::SmallVector<std::pair<Value, const ir::Node *>, 0> Deferred = {};
   };
   struct Frame : Activation {
     std::vector<const Object *> Slots;
@@ -220,6 +224,10 @@ private:
   Value arithmetic(llvm::StringRef Operator, const Number &A, const Number &B);
   Value equality(const Operand &A, const Operand &B);
   Value equality(const Record &A, const Record &B) const;
+  Value equality(Id A, Id B) const;
+  /// If `Test` holds, two tensors or shapes agree in `Property`.
+  void requireSame(Condition &Test, Quantity::Form Property, Id A, Id B,
+                   int64_t Dim = 0) const;
   Value update(const ir::Node &E);
   Value narrow(const ir::Node &E, const Value &Wide);
 
@@ -227,6 +235,7 @@ private:
   Value compute(const ir::Node &E);
   Value aggregate(const ir::Node &E);
   Value global(const ir::Node &E);
+  Operand fetch(const ir::Node &Load);
   Operand operand(const ir::Node &E);
   Call operands(const ir::Node &E, size_t From = 0);
   void touch(const Value &Place, bool Updates = false) const;

@@ -20,7 +20,17 @@ Value Interpreter::own(Object::Lifetime Life, Value Initial, const Node *Decl,
   return Value::pointerTo(O);
 }
 
+void Interpreter::defer(const Value &Callback, const Node &At) {
+  find_if(reverse(Scopes), std::mem_fn(&Scope::Block))
+      ->Deferred.emplace_back(Callback, &At);
+}
+
 void Interpreter::unwind(size_t Depth, const Value &Leaving) {
+  for (size_t I = Scopes.size(); I-- > Depth;)
+    for (const auto &[Callback, At] : to_vector<0>(reverse(Scopes[I].Deferred)))
+      scoped([&, &Callback = Callback, At = At] {
+        invoke(Operand{nullptr, Callback, {}}, {}, *At);
+      });
   SmallVector<const Object *> Dying, Named;
   for (size_t I = Depth; I < Scopes.size(); ++I) {
     append_range(Dying, Scopes[I].Objects);

@@ -98,8 +98,8 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
   const auto *Varying =
       find_if(Target.Path, [](const Key &K) { return !K.isFixed(); });
   const bool Collects = Varying != Target.Path.end();
-  const bool IsPlain =
-      V.as<Number>() || V.isUnknown() || At.Type == Kind::Pointer;
+  const bool IsPlain = V.as<Number>() || V.isUnknown() ||
+                       (At.Type == Kind::Pointer && !V.hasTensors());
   if (!IsPlain)
     drop(Old, V, At);
   On.Stored({Store::Assigned, At, Place, Old, V, Collects});

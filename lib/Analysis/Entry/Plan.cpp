@@ -19,6 +19,7 @@ namespace torchtidy::analysis {
 namespace {
 
 using Item = CallGraph::Item;
+using Filter = function_ref<bool(const Item &)>;
 
 struct Progress {
   /// It has been analysed, or given up on.
@@ -94,12 +95,11 @@ private:
 
   std::vector<Group> nextWave() {
     std::vector<Group> Wave;
-    const auto Take = [&](function_ref<bool(const Item &)> IsWanted,
-                          size_t Most) {
+    const auto Take = [&](Filter IsWanted, size_t Most) {
       for (const Item *F : Calls.order())
         if (F->UsesTorch && Wave.size() < Most && !state(*F).Claimed &&
             IsWanted(*F))
-          Wave.push_back(groupOf(*F));
+          Wave.push_back(groupOf(*F, Most > 1 ? IsWanted : nullptr));
       return !Wave.empty();
     };
     // In a circle of calls, none is ready until one has been run.
@@ -129,8 +129,10 @@ private:
     return M;
   }
 
-  /// The methods that code outside the class may call.
-  void addMethods(Group &G, const Item &Wanted, StringRef ClassKey) {
+  /// The methods that code outside the class may call, and those that would
+  /// otherwise each need such a run of their own.
+  void addMethods(Group &G, const Item &Wanted, StringRef ClassKey,
+                  Filter IsWanted) {
     SmallSetVector<const Item *, 16> Methods;
     for (const Symbol *Method : P.methods(ClassKey, *Wanted.Function->Home)) {
       G.Incomplete |= !Method;
@@ -146,18 +148,21 @@ private:
           (Method.is(ir::Constructor)
                ? Method.Decl->attribute("class") == ClassKey
                : state(*One).HandedOver || none_of(One->Callers, IsMethod));
-      if (One == &Wanted || Entry)
+      const bool Joins = IsWanted && One->UsesTorch && Method.is(ir::HasThis) &&
+                         !Method.is(ir::Constructor | ir::Destructor) &&
+                         !state(*One).Claimed && IsWanted(*One);
+      if (One == &Wanted || Entry || Joins)
         G.Members.push_back(member(*One, Wanted));
     }
   }
 
-  Group groupOf(const Item &Wanted) {
+  Group groupOf(const Item &Wanted, Filter IsWanted) {
     const Symbol &F = *Wanted.Function;
     const StringRef ClassKey = F.Decl->attribute("class");
     Group G;
     G.Class = F.is(ir::HasThis) ? P.resolve(ClassKey, *F.Home) : nullptr;
     if (G.Class) {
-      addMethods(G, Wanted, ClassKey);
+      addMethods(G, Wanted, ClassKey, IsWanted);
     } else if (Wanted.UsesGlobals && &F != F.Home->Main && !F.is(ir::HasThis)) {
       for (const Symbol *Other : F.Home->Symbols)
         if (const Item *One = Calls.item(Other);

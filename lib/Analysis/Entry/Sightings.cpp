@@ -43,6 +43,9 @@ public:
     Run.On.CutShort += [this](const ir::Symbol &F) { Unsure.insert(&F); };
     Run.On.Read += [this](const Operand &O) { read(O); };
     Run.On.Stored += [this](const Store &S) { stored(S); };
+    Run.OnLibrary.Called += [this](const Call &, std::optional<Action> Does) {
+      Autocasts |= Does == Action::Autocast;
+    };
   }
 
   std::string result() override {
@@ -206,7 +209,8 @@ private:
       const Tensor &T = *Refined.as<Tensor>();
       // A module converts, moves and freezes its own behind every handle.
       if (!T.Registered && T.Owners.empty()) {
-        if (T.Type != DType::Unknown)
+        if (T.Type != DType::Unknown &&
+            !(Autocasts && isFloating(T.Type) && T.Type != DType::Float64))
           S.Type = dtypeName(T.Type);
         if (T.Place == Device::Host || T.Place == Device::Accelerator)
           S.Device = T.Place == Device::Host ? "cpu" : "cuda";
@@ -223,6 +227,8 @@ private:
   }
 
   const Machine &X;
+  /// Autocast may be on, or may have made the tensors that are still there.
+  bool Autocasts = false;
   std::deque<Vocabulary> Frames;
   MapVector<std::pair<const ir::Symbol *, const Node *>, Sighting> Seen;
   DenseSet<const ir::Symbol *> Entered;

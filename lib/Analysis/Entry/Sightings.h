@@ -3,6 +3,8 @@
 #ifndef LIBTORCH_TIDY_LIB_ANALYSIS_ENTRY_SIGHTINGS_H
 #define LIBTORCH_TIDY_LIB_ANALYSIS_ENTRY_SIGHTINGS_H
 
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <vector>

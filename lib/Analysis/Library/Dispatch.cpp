@@ -6,6 +6,9 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
+/// In an options object, the place of each of its constructor's parameters.
+static constexpr StringLiteral Positions = "$positions";
+
 Value yieldValue(Machine &I, const Call &C, Value V) {
   return C.At.is(ir::IsPlace) ? I.temporary(std::move(V)) : V;
 }
@@ -110,6 +113,21 @@ static Value callForgetful(Machine &I, const Call &C, bool IsForeign) {
   return yieldValue(I, C, I.unknown(C.At.Type));
 }
 
+/// Every member of an options object is a setter or a getter.
+static Value accessSetting(Machine &I, const Call &C) {
+  const Value Self = I.placeOf(C.Args[0]);
+  const Value Named = step(Self, Key::field(C.Name));
+  const std::optional<int64_t> Position =
+      I.read(step(step(Self, Key::field(Positions)), Key::field(C.Name)))
+          .constant();
+  const Value Slot = Position ? step(Self, Key::index(*Position)) : Named;
+  if (C.Args.size() == 1)
+    return yieldPlace(I, C, Slot);
+  for (const Value &Place : {Named, Slot})
+    I.write(Place, Interpreter::settle(C[1]));
+  return yieldPlace(I, C, Self);
+}
+
 static Value perform(Machine &I, Call &C, std::optional<Action> Does) {
   auto [Scope, Plain] = C.At.Name.rsplit("::");
   const bool InTorch = names::isTorchNamespace(Scope);
@@ -141,14 +159,8 @@ static Value perform(Machine &I, Call &C, std::optional<Action> Does) {
       none_of(C.Args, [](const Operand &O) { return O.At->is(ir::Mutable); }))
     return yieldValue(I, C, I.unknown(C.At.Type));
 
-  // Every member of an options object is a setter or a getter.
-  if (C.At.On == Kind::Settings) {
-    const Value Self = I.placeOf(C.Args[0]);
-    if (C.Args.size() == 1)
-      return yieldPlace(I, C, step(Self, Key::field(C.Name)));
-    I.write(step(Self, Key::field(C.Name)), Interpreter::settle(C[1]));
-    return yieldPlace(I, C, Self);
-  }
+  if (C.At.On == Kind::Settings)
+    return accessSetting(I, C);
   if (C.At.On == Kind::Tensor || (IsFree && InTorch))
     if (std::optional<Value> Result = callOperator(I, C))
       return *Result;
@@ -211,10 +223,15 @@ Value Machine::makeObject(Call &C) {
     Record R;
     R.Is = C.At.Type;
     R.Name = C.Name;
-    for (const auto [Index, Arg] : enumerate(C.Args))
+    Record Places;
+    for (const auto [Index, Arg] : enumerate(C.Args)) {
       R.set(Key::index(Index), Interpreter::settle(Arg.Val));
+      Places.set(Key::field(Arg.At->Label), Value::integer(Index));
+    }
     if (C.At.Type == Kind::Data)
       loadDataset(I, C, R);
+    else
+      R.set(Key::field(Positions), Value::of(std::move(Places)));
     return Value::of(std::move(R));
   }
   case Kind::Pointer:

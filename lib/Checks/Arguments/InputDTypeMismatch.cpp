@@ -26,6 +26,13 @@ static void compare(Watch &W, const Call &C, StringRef Name, const Value &Odd,
           dtypeName(Given.Type) + " " + quoted(nameOf(Odd.From), "input") +
               " meets " + dtypeName(Wanted.Type) + " in '" + Name +
               "', which throws");
+  if (Given.TypeFrom) {
+    D.oneFor(*At.In, "it also meets " + dtypeName(Wanted.Type) + " here");
+    D->Cause +=
+        (":" + Twine(Given.TypeFrom.span().Begin) + dtypeName(Wanted.Type))
+            .str();
+    D->SuitsAnyInstance = false;
+  }
   D.about(nameOf(Odd.From))
       .noteDType(Given.TypeFrom, "it", Given.Type)
       .noteDType(Wanted.TypeFrom, "the other side", Wanted.Type);

@@ -25,6 +25,9 @@ struct Leftover : Mark {};
 /// batch of one away.
 struct HasRows : Mark {};
 
+/// It is a scale that the program lays out, as `linspace` does, and no data.
+struct Scale : Mark {};
+
 /// It holds each row of a column combined with each element of a vector, which
 /// is a fault only if it is then taken for a column.
 struct Crossed : Mark {
@@ -77,44 +80,51 @@ static bool hasSameRows(const Machine &X, const Tensor &Column,
                         return T.Of->Is == Quantity::Size;
                       });
   return IsDifference && Length.exceedsOne() && !Rows.constant() &&
-         (!Length.constant() || IsOpen);
+         !Row.Tags.find<Scale>() && (!Length.constant() || IsOpen);
 }
 
 static void followColumns(Watch &W) {
-  W.OnLibrary.Produced += [&W, Last = W.mark<Leftover>(Mark::OnEveryPath),
-                           Rows = W.mark<HasRows>()](
-                              const Product &P, const Tensor &T, Marks &Tags) {
-    if (P.Inputs.empty() || !(P.Rules || P.AsLayer))
-      return;
-    const ShapeRule Rule = P.Rules ? P.Rules->Shape : P.AsLayer->Shape;
-    if (T.fromEnd(1).is(1) &&
-        (Rule == ShapeRule::Features || Rule == ShapeRule::Gather)) {
-      Tags.add(Last);
-      Tags.add(Rows);
-    }
-    if (Rule == ShapeRule::Squeeze && P.By.integer(parameters::Dim) == 0)
-      Tags.copy<Leftover>(tensorOf(P.Inputs[0]).Tags);
-    if (Rule != ShapeRule::Same && Rule != ShapeRule::Broadcast)
-      return;
-    for (const Value &Input : P.Inputs) {
-      Tags.copy<Crossed>(tensorOf(Input).Tags);
-      if (T.fromEnd(1).is(1) || P.Inputs.size() == 1) {
-        Tags.copy<Leftover>(tensorOf(Input).Tags);
-        Tags.copy<HasRows>(tensorOf(Input).Tags);
-      }
-    }
-    if (Rule != ShapeRule::Broadcast || P.Inputs.size() != 2 ||
-        Tags.find<Crossed>())
-      return;
-    for (const size_t Side : {0, 1})
-      if (const Value &Column = P.Inputs[Side], &Row = P.Inputs[1 - Side];
-          cross(tensorOf(Column), tensorOf(Row)) &&
-          tensorOf(Row).fromEnd(1).exceedsOne()) {
-        auto *New = W.mark<Crossed>(Mark::OnEveryPath);
-        New->Fault = describe(W.X.site(P.By.At), P.By.Name, Column, Row);
-        Tags.add(New);
-      }
-  };
+  W.OnLibrary.Produced +=
+      [&W, Last = W.mark<Leftover>(Mark::OnEveryPath), Rows = W.mark<HasRows>(),
+       Laid = W.mark<Scale>()](const Product &P, const Tensor &T, Marks &Tags) {
+        if (P.Rules && (P.Inputs.empty()
+                            ? is_contained({ShapeRule::Range, ShapeRule::Count},
+                                           P.Rules->Shape)
+                            : all_of(P.Inputs, [](const Value &V) {
+                                return tensorOf(V).Tags.find<Scale>();
+                              })))
+          Tags.add(Laid);
+        if (P.Inputs.empty() || !(P.Rules || P.AsLayer))
+          return;
+        const ShapeRule Rule = P.Rules ? P.Rules->Shape : P.AsLayer->Shape;
+        if (T.fromEnd(1).is(1) &&
+            (Rule == ShapeRule::Features || Rule == ShapeRule::Gather)) {
+          Tags.add(Last);
+          Tags.add(Rows);
+        }
+        if (Rule == ShapeRule::Squeeze && P.By.integer(parameters::Dim) == 0)
+          Tags.copy<Leftover>(tensorOf(P.Inputs[0]).Tags);
+        if (Rule != ShapeRule::Same && Rule != ShapeRule::Broadcast)
+          return;
+        for (const Value &Input : P.Inputs) {
+          Tags.copy<Crossed>(tensorOf(Input).Tags);
+          if (T.fromEnd(1).is(1) || P.Inputs.size() == 1) {
+            Tags.copy<Leftover>(tensorOf(Input).Tags);
+            Tags.copy<HasRows>(tensorOf(Input).Tags);
+          }
+        }
+        if (Rule != ShapeRule::Broadcast || P.Inputs.size() != 2 ||
+            Tags.find<Crossed>())
+          return;
+        for (const size_t Side : {0, 1})
+          if (const Value &Column = P.Inputs[Side], &Row = P.Inputs[1 - Side];
+              cross(tensorOf(Column), tensorOf(Row)) &&
+              tensorOf(Row).fromEnd(1).exceedsOne()) {
+            auto *New = W.mark<Crossed>(Mark::OnEveryPath);
+            New->Fault = describe(W.X.site(P.By.At), P.By.Name, Column, Row);
+            Tags.add(New);
+          }
+      };
 }
 
 static void findInArithmetic(Watch &W) {

@@ -16,6 +16,13 @@ struct Unbatched : Mark {
   Geometry Sizes;
 };
 
+/// It comes from a call that throws, so its sizes mean nothing.
+struct Impossible : Mark {};
+
+bool isImpossible(const Value &V) {
+  return tensorOf(V).Tags.find<Impossible>();
+}
+
 /// `V` as it is if there is no batch.
 Value withoutBatch(const Value &V) {
   Tensor T = tensorOf(V);
@@ -54,21 +61,25 @@ void followUnbatched(Watch &W) {
 class Fit {
 public:
   /// Reports what `Examine` finds, unless the sizes fit without a batch.
-  static void judge(Watch &W, const Call &C, StringRef Name,
+  /// Returns whether it did.
+  static bool judge(Watch &W, const Call &C, StringRef Name,
                     function_ref<void(Fit &)> Examine) {
     if (!W.X.answersForValues())
-      return;
+      return false;
     Fit Usual(W.X, C, Name);
     Examine(Usual);
-    if (!Usual.Faults.empty() && any_of(C.tensors(), restsOnBatch)) {
+    if (Usual.Faults.empty() || any_of(C.tensors(), isImpossible))
+      return false;
+    if (any_of(C.tensors(), restsOnBatch)) {
       Fit Other(W.X, C, Name);
       Other.HasBatch = false;
       Examine(Other);
       if (Other.Faults.empty())
-        return;
+        return false;
     }
     for (Draft &D : Usual.Faults)
       W.report(D);
+    return true;
   }
 
   void ofOperator() {
@@ -178,7 +189,7 @@ private:
                                           : std::nullopt;
     return Gap && X.Now.Facts.isNonZero(*Gap);
   }
-  /// As `2*N` is of `N`. They agree only for a layer of no width.
+  /// As `2*N` is of `N`. They agree only if both are empty.
   static bool isOtherMultiple(const Size &A, const Size &B) {
     const auto Only = [](const Size &One) {
       return One.number() && !One.number()->offset() &&
@@ -283,9 +294,10 @@ private:
     }
     const Size Has(product(X, *From.Sizes), false),
         Wants(product(X, Given), false);
-    // A size that is not a constant may be -1.
+    // A size that is not a constant may be -1, unless the tensor has it too.
     const bool Wrong = Given.size() == Items->size()
-                           ? Wants.constant() && differ(Has, Wants)
+                           ? (Wants.constant() && differ(Has, Wants)) ||
+                                 isOtherMultiple(Has, Wants)
                            : Has.constant() && Wants.constant() > 0 &&
                                  *Has.constant() % *Wants.constant();
     const std::string Subject = describe(Self);
@@ -337,8 +349,15 @@ void shapeMismatch(Watch &W) {
   const Machine &X = W.X;
   followStrides(W);
   followUnbatched(W);
+  auto &Throws = W.keep<const ir::Node *>();
   W.OnLibrary.OperatorApplied += [&](const Call &C, StringRef Name) {
-    Fit::judge(W, C, Name, std::mem_fn(&Fit::ofOperator));
+    Throws =
+        Fit::judge(W, C, Name, std::mem_fn(&Fit::ofOperator)) ? &C.At : nullptr;
+  };
+  W.OnLibrary.Produced += [&Throws, Tag = W.mark<Impossible>()](
+                              const Product &P, const Tensor &, Marks &Tags) {
+    if (&P.By.At == Throws || any_of(P.Inputs, isImpossible))
+      Tags.add(Tag);
   };
   W.OnLibrary.Written += [&](const Call &C) {
     if (C.Name == "operator=")

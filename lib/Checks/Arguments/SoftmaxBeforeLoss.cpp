@@ -13,6 +13,10 @@ struct Scores : Mark {
   /// The program sums them up itself, as to write out a cross-entropy.
   bool Normalised = false;
 };
+/// Each of its elements is a function of one score, as `exp` is.
+struct Mapped : Mark {
+  Scores *From = nullptr;
+};
 } // namespace
 
 static void findRawScores(Watch &W) {
@@ -26,14 +30,25 @@ static void findRawScores(Watch &W) {
       Tags.add(New);
     } else if (P.Aliases == Tri::Yes && !P.Inputs.empty()) {
       Tags.copy<Scores>(tensorOf(P.Inputs[0]).Tags);
+    } else if (P.Rules && P.Rules->Type == DTypeRule::Float &&
+               P.Inputs.size() == 1 && W.X.M.has(P.By.Name, Trait::Pointwise)) {
+      for (Scores *Given : tensorOf(P.Inputs[0]).Tags.all<Scores>()) {
+        auto *New = W.mark<Mapped>();
+        New->From = Given;
+        Tags.add(New);
+      }
     }
   };
   W.OnLibrary.OperatorApplied += [&W](const Call &C, StringRef Name) {
     const Operator &Row = *W.X.M.op(Name);
-    if (C[0].as<Tensor>() && Row.Shape == ShapeRule::Reduce &&
-        Row.Type == DTypeRule::Float && C.isGiven(parameters::Dim))
-      for (Scores *Given : tensorOf(C.Args[0].Val).Tags.all<Scores>())
-        Given->Normalised = true;
+    if (!C[0].as<Tensor>() || Row.Shape != ShapeRule::Reduce ||
+        !C.isGiven(parameters::Dim))
+      return;
+    const Marks &Tags = tensorOf(C.Args[0].Val).Tags;
+    for (Scores *Given : Tags.all<Scores>())
+      Given->Normalised |= Row.Type == DTypeRule::Float;
+    for (const Mapped *Terms : Tags.all<Mapped>())
+      Terms->From->Normalised |= Row.Type == DTypeRule::Sum;
   };
   auto &Found = W.keep<std::vector<std::pair<const Scores *, Draft>>>();
   W.On.Finished += [&] {

@@ -23,16 +23,17 @@ const Node *rootOf(const Node *N) {
   return N->Code == Op::Local ? N : nullptr;
 }
 
-/// Whether `E` only gives the variable `Name` other sizes, so that it has the
-/// same values in the same order.
+/// Whether `E` only gives the variable `Name` other sizes or strides, so that
+/// it has the same values in the same order.
 bool onlyReshapes(const Model &M, const Node &E, StringRef Name) {
   const Operator *Row = E.Code == Op::Library && E.size()
                             ? M.op(E.Name.substr(E.Name.rfind(':') + 1))
                             : nullptr;
   return Row && Row->Storage != StorageRule::Fresh &&
-         is_contained({ShapeRule::Size, ShapeRule::Other, ShapeRule::Flatten,
-                       ShapeRule::Squeeze, ShapeRule::Unsqueeze},
-                      Row->Shape) &&
+         (Row->Storage == StorageRule::Contiguous ||
+          is_contained({ShapeRule::Size, ShapeRule::Other, ShapeRule::Flatten,
+                        ShapeRule::Squeeze, ShapeRule::Unsqueeze},
+                       Row->Shape)) &&
          (E[0].Code == Op::Load ? E[0].Text == Name
                                 : onlyReshapes(M, E[0], Name));
 }

@@ -386,6 +386,9 @@ void Holders::finish(function_ref<void(const Growth &)> Observer) {
     for (size_t N = G.Calls.size(); N-- && !G.Differentiated;) {
       const Node *Argument =
           G.Calls[N]->Start > G.Since ? handedOver(*H, *G.Calls[N]) : nullptr;
+      // A lambda may have captured what an outer call handed over.
+      if (!Argument && !G.Argument && G.Calls[N]->Callee->is(ir::Lambda))
+        continue;
       if (!Argument && G.Argument)
         G.Calls.erase(G.Calls.begin(), G.Calls.begin() + N + 1);
       if (!Argument)

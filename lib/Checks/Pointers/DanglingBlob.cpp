@@ -123,7 +123,14 @@ private:
       Buffer.Path.pop_back();
     auto *New = W.mark<Borrow>();
     New->Of = &Loans.emplace_back(Loan{Buffer, X.site(C.At), X.tick()});
+    ByBuffer[Buffer.Base].push_back(New->Of);
     return New;
+  }
+
+  ArrayRef<Loan *> loansOf(const Address &Whole) const {
+    const auto Found = ByBuffer.find(Whole.Base);
+    return Found == ByBuffer.end() ? ArrayRef<Loan *>()
+                                   : ArrayRef(Found->second);
   }
 
   void keep(const Store &S) {
@@ -159,10 +166,9 @@ private:
   void change(const Value &Place, BufferChange How, const Node &At,
               const Value &Length) {
     if (const auto *P = Place.as<Pointer>(); P && How == BufferChange::Moved)
-      for (Loan &L : Loans)
-        L.Settled |= any_of(P->Targets, [&](const Address &A) {
-          return isWithin(L.Buffer, A);
-        });
+      for (const Address &A : P->Targets)
+        for (Loan *L : loansOf(A))
+          L->Settled |= isWithin(L->Buffer, A);
     const Address *A = onlyTarget(Place);
     if (A && How == BufferChange::Reserved)
       Roomy[A->Base].push_back(*A);
@@ -195,7 +201,7 @@ private:
               (Gone.Path.empty() && Gone.Base->Life == Object::Heap &&
                L.Buffer.Base == Gone.Base && Freed));
     };
-    if (none_of(Loans, Ends))
+    if (none_of(make_pointee_range(loansOf(Gone)), Ends))
       return;
     W.markAll([&](const Tensor &, const Value &, Marks &Tags) {
       Tags.change<Borrow>([&](Borrow &B) -> Borrow * {
@@ -266,6 +272,7 @@ private:
   Watch &W;
   const Machine &X;
   std::deque<Loan> Loans;
+  DenseMap<const Object *, std::vector<Loan *>> ByBuffer;
   /// The containers that may have room to grow without moving.
   DenseMap<const Object *, SmallVector<Address, 0>> Roomy;
 };

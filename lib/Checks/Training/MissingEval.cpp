@@ -31,7 +31,11 @@ struct Inference {
   bool InTrainingStep = false;
   /// A pass whose result is only measured is there to find a size.
   bool Measured = false;
+  /// One whose result is dropped, and whose module is then saved, is there to
+  /// update statistics.
+  bool Saved = false;
   bool Consumed = false;
+  SmallVector<Step, 0> Calls = {};
 };
 
 class Modes {
@@ -90,10 +94,15 @@ public:
   }
 
 private:
-  static bool isOn(const LayerCall &L) {
+  bool isOn(const LayerCall &L) const {
+    // A stack of layers has the layer, or its options, among its own.
+    bool Drops = true;
+    X.walk(L.Options, [&](const Value &Part) {
+      if (const auto *R = Part.as<Record>())
+        Drops &= R->field(parameters::Dropout).constant() != 0;
+    });
     const Value Tracks = L.option(parameters::TracksStatistics);
-    return (Tracks.isEmpty() || Tracks.constant() == 1) &&
-           L.option(parameters::Dropout).constant() != 0 &&
+    return Drops && (Tracks.isEmpty() || Tracks.constant() == 1) &&
            L.option(parameters::Probability, 0).constant() != 0;
   }
 
@@ -144,6 +153,9 @@ private:
   void called(const Call &C, std::optional<Action> Does) {
     if (is_contained({Action::Size, Action::Sizes, Action::Count}, Does))
       note(C[0], &Inference::Measured);
+    if (Does == Action::Save && C.Args[0].kind() != Kind::Tensor)
+      for (Inference &One : Found)
+        One.Saved = true;
     if (Does == Action::GetMode)
       Asked = {&C.At, moduleIn(C[0])};
     if (Does == Action::SetMode)
@@ -172,10 +184,12 @@ private:
     if (!Cause || !X.answers() || P.InEval || LastTrain > LastBackward)
       return;
     const bool Guarded = X.Now.GradMode == Tri::No;
-    if (Guarded || binary_search(Restored, Cause->Module))
-      Found.push_back({*Cause, P.At, P.Born, turnAround(P.Born), Guarded,
-                       X.Stack[0]->Function == X.Stack[0]->Function->Home->Main,
-                       Cause->Module < X.CallStart});
+    if (!Guarded && !binary_search(Restored, Cause->Module))
+      return;
+    Found.push_back({*Cause, P.At, P.Born, turnAround(P.Born), Guarded,
+                     X.Stack[0]->Function == X.Stack[0]->Function->Home->Main,
+                     Cause->Module < X.CallStart});
+    Found.back().Calls = W.calls();
   }
 
   bool callersMaySwitch(const Inference &One) const {
@@ -191,6 +205,7 @@ private:
       const bool Infers =
           One.Guarded ? !One.InTrainingStep : One.InMain && !LastBackward;
       if (!Infers || (One.Measured && !One.Consumed) ||
+          (One.Saved && One.At.At->is(ir::Discarded)) ||
           (!One.InMain && callersMaySwitch(One)))
         continue;
       Draft D(One.At, nullptr,
@@ -201,6 +216,7 @@ private:
       D->Cause =
           (One.At.In->Decl->Name + Twine(Built ? Built.span().Begin : 0)).str();
       W.report(D.note(Built, "it is built here, in training mode")
+                   .through(One.Calls)
                    .advise("call 'eval()' first, and 'train()' before any more "
                            "training"));
     }

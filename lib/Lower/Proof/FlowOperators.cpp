@@ -192,9 +192,9 @@ const VarDecl *FlowBuilder::wrappedBuffer(const Call &C) {
 Place *FlowBuilder::applyOperator(const Call &C, const Operator &Row) {
   const bool IsNew = Row.Storage == StorageRule::Fresh;
   const bool ByKernel =
-      IsNew && llvm::is_contained(
-                   {ShapeRule::Unknown, ShapeRule::Matmul, ShapeRule::Leading},
-                   Row.Shape);
+      IsNew && llvm::is_contained({ShapeRule::Unknown, ShapeRule::Matmul,
+                                   ShapeRule::Leading, ShapeRule::Resampled},
+                                  Row.Shape);
   const bool Converts = Row.Type == DTypeRule::Convert;
   const bool IsSum = Row.Shape == ShapeRule::Broadcast && Row.KeepsGraph;
   Place *Result = temporary();

@@ -97,3 +97,10 @@ void row_by_row(torch::Tensor x, torch::Tensor y) {
   Eigen::Map<Eigen::ArrayXXf> out(y.data_ptr<float>(), y.size(0), y.size(1)); // BUG: blob-layout-mismatch
   out = in.rowwise().reverse();
 }
+
+Eigen::MatrixXf copiedByCount() {
+  auto points = torch::rand({5, 3});
+  Eigen::MatrixXf matrix(5, 3);
+  std::copy_n(points.data_ptr<float>(), 15, matrix.data()); // BUG: blob-layout-mismatch
+  return matrix;
+}

@@ -12,3 +12,15 @@ float untested(torch::Device device) {
   auto scores = torch::rand({4}, device);
   return scores.data_ptr<float>()[0]; // BUG: host-access-to-device
 }
+
+float sameDevice(torch::Tensor x, torch::Tensor y) {
+  TORCH_CHECK(x.device() == y.device());
+  TORCH_CHECK(y.is_cuda());
+  return x.accessor<float, 1>()[0]; // BUG: host-access-to-device
+}
+
+float sameAsTheHost(torch::Tensor x, torch::Tensor y) {
+  TORCH_CHECK(x.device() == y.device());
+  TORCH_CHECK(y.is_cpu());
+  return x.accessor<float, 1>()[0];
+}

@@ -64,3 +64,9 @@ float loops(const torch::Tensor& t) {
   }
   return sum;
 }
+
+torch::Tensor sameSizes(torch::Tensor x, torch::Tensor y) {
+  TORCH_CHECK(y.size(1) == 4);
+  TORCH_CHECK(x.sizes() == y.sizes());
+  return x.select(1, 3) + x.select(1, 4); // BUG: index-out-of-range
+}

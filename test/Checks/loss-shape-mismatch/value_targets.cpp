@@ -57,3 +57,8 @@ class Losses {
   torch::nn::Linear q_{10, 3};
   torch::nn::HuberLoss huber_;
 };
+
+torch::Tensor radialBasis(torch::Tensor x) {
+  auto centres = torch::linspace(0, 1, 16) * 2;
+  return (-(torch::nn::Linear(8, 1)(x) - centres).square()).exp();
+}

@@ -32,3 +32,20 @@ torch::Tensor bothStayOn(torch::Tensor x) {
   net.eval();
   return net.forward(x);
 }
+
+void refreshStatistics(const std::vector<torch::Tensor> &batches) {
+  nn::Sequential net(nn::Conv2d(3, 8, 3), nn::BatchNorm2d(8));
+  torch::load(net, "averaged.pt");
+  torch::NoGradGuard guard;
+  for (const auto &batch : batches)
+    net->forward(batch / 255);
+  torch::save(net, "final.pt");
+}
+
+void stackWithoutDropout(torch::Tensor x) {
+  nn::TransformerEncoder plain(nn::TransformerEncoderOptions(nn::TransformerEncoderLayerOptions(64, 4).dropout(0), 2));
+  nn::TransformerEncoder noisy(nn::TransformerEncoderOptions(nn::TransformerEncoderLayerOptions(64, 4), 2));
+  torch::NoGradGuard guard;
+  std::cout << plain(x);
+  std::cout << noisy(x); // BUG: missing-eval
+}

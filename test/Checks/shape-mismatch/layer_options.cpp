@@ -10,3 +10,11 @@ torch::Tensor tags(torch::Tensor words, int64_t hidden) {
 torch::Tensor normWithoutWeights() {
   return nn::GroupNorm(nn::GroupNormOptions(2, 8).affine(false))(torch::rand({2, 4, 3, 3}));
 }
+
+torch::Tensor changedAfterConstruction(torch::Tensor x) {
+  nn::LinearOptions options(8, 64);
+  options.out_features(32);
+  auto hidden = nn::Linear(options)(x);
+  auto right = nn::Linear(options.out_features(), 2)(hidden) + nn::Linear(32, 2)(hidden);
+  return right + nn::Linear(64, 2)(hidden); // BUG: shape-mismatch
+}

@@ -46,3 +46,23 @@ Tensor channelsAsRows(Tensor image) {
   auto right = nn::Linear(16, 2)(rows), batched = nn::Linear(128, 2)(rows);
   return nn::Linear(64, 2)(rows); // BUG: shape-mismatch
 }
+
+torch::Tensor flattenedByHand(torch::Tensor x) {
+  auto maps = torch::nn::Conv2d(1, 64, 24)(x.view({-1, 1, 28, 28}));
+  auto right = maps.view({maps.size(0), 64 * 5 * 5});
+  return maps.view({maps.size(0), 64 * 7 * 7}); // BUG: shape-mismatch
+}
+
+torch::Tensor skipAcrossScales(torch::Tensor x) {
+  namespace F = torch::nn::functional;
+  auto skip = torch::nn::Conv2d(3, 16, 1)(x);
+  auto low = torch::nn::Conv2d(16, 32, 1)(torch::max_pool2d(skip, 2));
+  auto both = torch::cat({F::interpolate(low, F::InterpolateFuncOptions().scale_factor({{2, 2}})), skip}, 1);
+  auto right = torch::nn::Conv2d(48, 8, 1)(both);
+  return torch::nn::Conv2d(32, 8, 1)(both); // BUG: shape-mismatch
+}
+
+torch::Tensor onlyTheCause(int64_t batch) {
+  auto both = torch::cat({torch::rand({batch, 17}), torch::rand({batch, 6})}); // BUG: shape-mismatch
+  return torch::nn::Linear(23, 1)(both);
+}

@@ -11,3 +11,8 @@ torch::Tensor crossEntropyWrittenOut(torch::Tensor x, torch::Tensor labels) {
   auto scores = torch::nn::Linear(8, 8)(x);
   return (torch::nll_loss(scores, labels, {}, at::Reduction::None) + scores.logsumexp(1)).mean();
 }
+
+torch::Tensor partitionWrittenOut(torch::Tensor x, torch::Tensor labels) {
+  auto scores = torch::nn::Linear(4, 3)(x);
+  return torch::nll_loss(scores, labels) + scores.exp().sum(1).log().mean();
+}

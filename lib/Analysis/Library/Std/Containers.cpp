@@ -45,10 +45,10 @@ static Value containerOf(const Value &Iterator) {
 
 Value advance(Machine &I, const Value &Iterator) {
   const auto *P = Iterator.as<Pointer>();
-  // A back inserter stays what it is.
+  // A back inserter goes on to an element of its own.
   if (P && !P->Targets[0].Path.empty() &&
       P->Targets[0].Path.back().Name == Appended)
-    return Iterator;
+    return step(containerOf(Iterator), {Key::Symbol, Appended, I.tick()});
   return currentElement(I, containerOf(Iterator));
 }
 

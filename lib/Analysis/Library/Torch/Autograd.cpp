@@ -101,6 +101,14 @@ static Value backward(Machine &I, const Call &C, Action Does) {
   const bool Consumes = Creates == Tri::No && !(Partial && Retains);
   const BackwardPass *Pass =
       Consumes ? I.Histories.pass(C.At, Retains) : nullptr;
+  // The pass would throw if unseen code had kept its graph from being recorded.
+  if (const auto *Root = C.Args[0].Val.as<Tensor>();
+      Root && I.Now.GradMode == Tri::Maybe && Root->History &&
+      Root->History->Doubtful && !I.Loops.empty() &&
+      Root->History->Born > I.Loops.back().Iteration &&
+      none_of(I.Now.Switches,
+              [](const Switch *S) { return S->Modules.empty(); }))
+    I.Now.GradMode = Tri::Yes;
   I.OnLibrary.Differentiating(C, Does, Pass);
   I.Histories.differentiate(C[0], Pass);
   if (Partial)
@@ -183,6 +191,10 @@ std::optional<Value> actOnGraph(Machine &I, const Call &C, Action Does) {
       Gradient.Type = Self->Type;
       Gradient.Sizes = Self->Sizes;
     }
+    // Unless it may be a leaf, it has a node exactly if it needs a gradient.
+    if (C.At.Type != Kind::Tensor && C.At.is(ir::IsPlace) &&
+        C[0].as<Tensor>() && tensorOf(C[0]).Attachment == Graph::Attached)
+      return yieldValue(I, C, I.ask(Condition::NeedsGrad, C.Args[0].Place));
     return C.At.Type == Kind::Tensor
                ? yieldValue(I, C, Value::of(std::move(Gradient)))
                : Value();

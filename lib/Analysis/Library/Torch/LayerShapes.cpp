@@ -158,6 +158,12 @@ static bool apply(const Machine &I, const LayerCall &L, Geometry &G) {
                          false};
     return true;
   }
+  case ShapeRule::Resampled:
+    if (!G.Batched && (!G.Sizes || G.Sizes->size() < 3))
+      return false;
+    for (Size &One : drop_begin(*G.trailing(0), G.Sizes ? 2 : 1))
+      One = {};
+    return true;
   case ShapeRule::Leading:
     if (!G.Sizes || G.Sizes->size() < 2)
       return false;

@@ -31,7 +31,8 @@ static Element outputType(const Machine &I, const Call &C, const Value &Module,
           ? parameterType(I, Module, /*OrPresumed=*/!isFloating(Input.Type))
           : TypeTag();
   const bool OnlyMoves = (Rules.MayAlias && !Rules.WrapsFunction) ||
-                         Rules.Shape == ShapeRule::Leading;
+                         Rules.Shape == ShapeRule::Leading ||
+                         Rules.Shape == ShapeRule::Resampled;
   const bool Follows =
       !Rules.TakesIndices && (isFloating(Input.Type) || OnlyMoves);
   if (!Follows || (Own.Type == Input.Type && Own.From))

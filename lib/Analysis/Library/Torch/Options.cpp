@@ -72,9 +72,10 @@ Request conversionRequest(const Model &M, const Call &C) {
 
 Value deviceArgument(const Value &V) {
   if (const auto *Name = V.as<Text>())
-    return Value::device(names::isHostDeviceString(Name->Chars)
-                             ? Device::Host
-                             : Device::Accelerator);
+    return Value::device(
+        Name->Chars.equals_insensitive(names::NoDevice) ? Device::Unknown
+        : names::isHostDeviceString(Name->Chars)        ? Device::Host
+                                                        : Device::Accelerator);
   if (V.as<Number>())
     return Value::device(Device::Either);
   return V.as<DeviceTag>() || V.isEmpty() ? Interpreter::settle(V) : Value();

@@ -118,6 +118,10 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
   case Action::Item:
     return C.At.Type == Kind::Int ? I.amount() : I.unknown(C.At.Type);
   case Action::IsDefined:
+    if (isGraphNode(C[0]))
+      return C[0];
+    if (C.At.On == Kind::Owner)
+      return Value();
     return C[0].isEmpty() ? Value::integer(0)
                           : I.ask(Condition::IsDefined, C.Args[0].Place);
   case Action::ToPlain:
