@@ -10,7 +10,9 @@ configure_file(cmake/libtorch-tidy-config.cmake.in "${package}/libtorch-tidy-con
 write_basic_package_version_file("${package}/libtorch-tidy-config-version.cmake"
   COMPATIBILITY SameMinorVersion)
 install(DIRECTORY "${package}" DESTINATION lib/cmake)
-install(DIRECTORY docs/ DESTINATION share/doc/libtorch-tidy)
+# Laid out as in the sources, so that the links hold.
+install(DIRECTORY docs examples DESTINATION share/doc/libtorch-tidy)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/libtorch-tidy)
 install(FILES LICENSE DESTINATION share/doc/libtorch-tidy RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

@@ -51,12 +51,19 @@ Layers::Layers(const Command &C, Cache &Store, bool MayPrime)
   if (const std::optional<Entry> Earlier = Store.load(Name)) {
     Known = unpack<Lessons>(Earlier->Payload).value_or(Lessons());
     IsEdit = MayPrime && !C.Unsaved;
+  } else if (const std::optional<Entry> Other = Store.load(hintName())) {
+    Known = unpack<Lessons>(Other->Payload).value_or(Lessons());
   }
   IncludeScanner Scanner;
   StringSet<> Entered;
   for (const std::string &Header : C.Forced)
     findIncludes(Header, C, Scanner, Entered, Included);
   findIncludes(C.File, C, Scanner, Entered, Included);
+}
+
+/// A file's parses with other flags most likely need the same layers.
+std::string Layers::hintName() const {
+  return Cache::nameFor({Family, C.File, Cache::loweringHash()}, ".hint");
 }
 
 /// The cache has an entry of this name once a parse has paid for the header.
@@ -77,16 +84,22 @@ std::vector<Directive> Layers::needs(const Attempt &A,
                                      const Preamble &Layer) const {
   std::vector<Directive> Steps = Directive::flagsOf(C), Needed;
   append_range(Steps, A.Libraries.Steps);
-  for (const Directive &D : Steps)
-    if (D.isInclude() ? is_contained(Wanted, D) && !is_contained(Needed, D)
-                      : Layer.mentions(D.Macro))
-      Needed.push_back(D);
+  for (const Directive &D : Steps) {
+    if (D.isInclude() ? !is_contained(Wanted, D) : !Layer.mentions(D.Macro))
+      continue;
+    // A library's macro comes with its header.
+    const Directive Header{"", D.Through};
+    const Directive &Step =
+        D.Through.empty() || is_contained(Wanted, Header) ? D : Header;
+    if (!Step.isInclude() || !is_contained(Needed, Step))
+      Needed.push_back(Step);
+  }
   while (!Needed.empty() && !Needed.back().isInclude())
     Needed.pop_back();
   return Needed;
 }
 
-/// A macro that another library's header defines cannot be repeated.
+/// A library's macro cannot be repeated if its header is not known.
 static bool canBeBuilt(ArrayRef<Directive> Steps) {
   return none_of(Steps, [](const Directive &D) { return D.Line.empty(); });
 }
@@ -196,6 +209,8 @@ void Layers::finish(const Attempt &Final, StringRef Operators, Parse Run) {
            (Primed && weightOf(Final) > Known.Weight + StaleBytes))
     dropPrimer();
   Store.store(Name, {{}, pack(Known)});
+  Store.store(hintName(),
+              {{}, pack(Lessons{Known.Early, Known.Suggested, Known.Heavy})});
 }
 
 } // namespace torchtidy::driver

@@ -44,6 +44,7 @@ public:
   } Known;
 
 private:
+  std::string hintName() const;
   std::string heavinessOf(const Directive &Include) const;
   std::vector<Directive> suggest();
   /// Those of the parse's steps that a layer with `Wanted` rests on.

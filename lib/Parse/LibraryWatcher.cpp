@@ -54,7 +54,7 @@ public:
     // A header without a guard is read again, and may repeat itself.
     else if (IsLayered && !Awaited.empty() && !D->getPrevious() &&
              isInFile(Name.getLocation()))
-      Use.Steps.push_back({PP.getSpelling(Name), ""});
+      Use.Steps.push_back({PP.getSpelling(Name), "", Open});
   }
 
   void MacroUndefined(const Token &Name, const MacroDefinition &Old,
@@ -113,13 +113,32 @@ private:
   void meet(const Token &Name, const MacroDefinition &D) {
     if (Awaited.empty() || !D || !isUsers(Name.getLocation()))
       return;
-    SourceLocation Loc = D.getMacroInfo()->getDefinitionLoc();
+    // A later header may have defined it again in the same way, as with `NULL`.
+    const MacroInfo &Last = *D.getMacroInfo();
+    MacroDirective *History =
+        PP.getLocalMacroDirectiveHistory(Name.getIdentifierInfo());
+    if (!isAwaited(Last.getDefinitionLoc()))
+      return;
+    for (auto Old = History->getDefinition(); Old;
+         Old = Old.getPreviousDefinition())
+      if (!isAwaited(Old.getLocation())) {
+        Use.Peeked |= !Last.isIdenticalTo(*Old.getMacroInfo(), PP,
+                                          /*Syntactically=*/false);
+        return;
+      }
+    Use.Peeked = true;
+  }
+
+  /// Whether it is in a header that a layer has, and the file has not come to.
+  bool isAwaited(SourceLocation Loc) const {
     for (; Loc.isValid() && SM.isLoadedSourceLocation(Loc);
          Loc = SM.getIncludeLoc(SM.getFileID(Loc))) {
       if (Reached.contains(SM.getFileEntryForID(SM.getFileID(Loc))))
-        return;
-      Use.Peeked |= SM.getFilename(Loc).starts_with(LayerSources);
+        return false;
+      if (SM.getFilename(Loc).starts_with(LayerSources))
+        return true;
     }
+    return false;
   }
 
   Preprocessor &PP;

@@ -3,6 +3,7 @@
 #include "libtorch-tidy/Parse/Preamble.h"
 #include "Frontend.h"
 #include "libtorch-tidy/Project/Includes.h"
+#include "libtorch-tidy/Project/Torch.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -169,22 +170,31 @@ static Command sharedPart(const Command &C, bool ForLayer = false) {
   Command Shared = C;
   Shared.Forced.clear();
   Shared.Generated.clear();
-  llvm::erase_if(Shared.Macros, [](StringRef Flag) {
-    return !isLibraryMacro(macroName(Flag));
+  llvm::erase_if(Shared.Macros, [&](StringRef Flag) {
+    return !isLibraryMacro(macroName(Flag)) ||
+           (macroName(Flag) == ExtensionMacro &&
+            entryHeader(C) == "torch/extension.h");
   });
+  // Without these, LibTorch's entry headers include none of the toolkit's.
+  const bool ForGpu =
+      C.isCuda() || llvm::any_of(Shared.Macros, [](StringRef Flag) {
+        return llvm::is_contained({"USE_CUDA", "USE_ROCM", "__CUDACC__"},
+                                  macroName(Flag));
+      });
   llvm::erase_if(Shared.Includes, [&](const IncludeDir &Dir) {
     if (ForLayer && Dir.Flag != "-I" && Dir.Flag != "-iquote")
       return false;
+    const auto Has = [&](StringRef Header) {
+      return exists(Dir.Path + "/" + Header);
+    };
     return Dir.Flag == "-iquote" ||
-           llvm::none_of(
-               std::initializer_list<StringRef>{
-                   "ATen/ATen.h", "torch/torch.h", "fmt/format.h",
-                   "pybind11/pybind11.h", "Python.h", "glog/logging.h",
-                   "gflags/gflags.h", "cuda.h", "thrust/complex.h", "stdlib.h",
-                   "cstdlib"},
-               [&](StringRef Header) {
-                 return exists(Dir.Path + "/" + Header);
-               });
+           !((ForGpu && (Has("cuda.h") || Has("thrust/complex.h"))) ||
+             llvm::any_of(
+                 std::initializer_list<StringRef>{
+                     "ATen/ATen.h", "torch/torch.h", "fmt/format.h",
+                     "pybind11/pybind11.h", "Python.h", "glog/logging.h",
+                     "gflags/gflags.h", "stdlib.h", "cstdlib"},
+                 Has));
   });
   return Shared;
 }

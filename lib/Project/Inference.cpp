@@ -95,6 +95,13 @@ void Inference::extension(Command &C, bool Listed) {
       return Scanner.exists(Dir.Path + "/" + Header);
     });
   };
+  if (is_contained(C.TorchHeaders, "torch/torch.h")) {
+    for (const DeferredFlag &D : C.Deferred)
+      if (macroName(D.Flag) == ExtensionMacro)
+        C.Macros.push_back(D.Flag);
+    if (hasMacro(C, ExtensionMacro))
+      C.TorchHeaders.emplace_back("torch/extension.h");
+  }
   // A build's own Python may be on another machine.
   if ((Listed && Has("Python.h")) ||
       (!is_contained(C.TorchHeaders, "torch/extension.h") &&

@@ -33,6 +33,9 @@ struct Directive {
   std::string Macro;
   /// An `#include`, `#define` or `#undef`. Empty for a library's `#define`.
   std::string Line;
+  /// For the last, the user's `#include` that led to it, if that can be
+  /// repeated.
+  std::string Through = {};
 };
 
 /// One that is default-constructed has nothing, and can be extended.

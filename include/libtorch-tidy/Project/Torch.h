@@ -9,6 +9,10 @@
 
 namespace torchtidy::driver {
 
+/// PyTorch's extension builder defines it, so that `torch/torch.h` includes
+/// `torch/extension.h`.
+constexpr llvm::StringLiteral ExtensionMacro = "TORCH_API_INCLUDE_EXTENSION_H";
+
 struct TorchInstall {
   /// The folder that holds `ATen` and `torch`.
   std::string Include;

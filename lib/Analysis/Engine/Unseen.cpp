@@ -77,9 +77,8 @@ void Interpreter::expose(const Operand &Arg) {
 
 void Interpreter::forgetExposed() {
   erase_if(Exposed, [&](const Address &Target) {
-    const Value Place = Value::of(Pointer{{Target}});
-    if (read(Place).as<Number>())
-      write(Place, {});
+    if (Now.read(Target, Join).as<Number>())
+      write(Value::pointerTo(Target), {});
     return !Now.find(Target.Base);
   });
 }

@@ -248,12 +248,10 @@ void Views::produced(const Product &P, const Tensor &T, Marks &Tags) {
         if (Ref->Kept && Ref->Kept->How == PinnedView::Returned)
           Ref->Kept->Superseded = true;
     if (const Storage *S = T.storage())
-      Tags.add(viewing({{},
+      Tags.add(viewing({Share(),
                         &Allocations.emplace_back(
                             Allocation{S, Elements, elementBytes(T.Type)}),
-                        0,
-                        S->At,
-                        Elements}));
+                        0, S->At, Elements}));
     return;
   }
   if (P.Inputs.empty())

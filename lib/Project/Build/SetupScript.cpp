@@ -2,6 +2,7 @@
 
 #include "SetupScript.h"
 #include "libtorch-tidy/Project/Cuda.h"
+#include "libtorch-tidy/Project/Torch.h"
 #include "libtorch-tidy/Project/Tree.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/Support/Path.h"
@@ -46,6 +47,7 @@ DeclaredFlags SetupScript::flags(const DeclaredExtension &E,
                                  StringRef File) const {
   DeclaredFlags Result{{}, Folder};
   std::vector<std::string> &Words = Result.Words;
+  Words.push_back(("-D" + ExtensionMacro).str());
   for (const PythonValue &Dir : itemsOf(E.Arguments.find("include_dirs")))
     Words.push_back("-I" + absolutePath(Dir.text(), Folder));
   for (const PythonValue &Macro : itemsOf(E.Arguments.find("define_macros")))

@@ -79,7 +79,7 @@ for named, stays in (("1", True), ("1, loss", False)):
 
 # A hover leaves out what does not hold on every path. The file is not on the disk.
 unsure = folder / "unsure.cpp"
-cases = """#include <ATen/ATen.h>
+cases = """#include <ATen/autocast_mode.h>
 bool flag();
 void use(at::Tensor);
 void skipped(int n) { auto y = at::zeros({2}); for (int i = 0; i < n; ++i) y = at::zeros({2}, at::kInt); use(y); }
@@ -87,11 +87,17 @@ void either() { auto x = at::zeros({2}), y = at::zeros({5}); (flag() ? x : y) = 
 void meta() { auto y = at::zeros({2}, at::kMeta); use(y); }
 void halve(at::Tensor x, int n) { auto y = x.slice(0, 0, 4); if (flag()) halve(y.to(at::kInt), n - 1); use(y); }
 void start() { halve(at::zeros({8}), 3); at::zeros({2}).relu(); }
+void named() { auto y = at::zeros({2}, at::Device("meta")); use(y); }
+void mixed() { at::autocast::set_cpu_enabled(true); auto y = at::eye(2).mm(at::eye(2)); use(y); }
+void jumps() { auto y = at::zeros({2}); again: use(y); y = at::zeros({3}); if (flag()) goto again; use(y); }
 """
 server.open(unsure, cases, until=ours)
 said = [facts(server, unsure, n, len(cases.splitlines()[n]) - 5) for n in (3, 4, 5)]
 assert said == ["[2], cpu, no graph", "float32 [?], cpu, no graph", "float32 [2], no graph"], said
-assert hover(server, unsure, 6, len(cases.splitlines()[6]) - 5).startswith("variable")
+for n in (6, 10):
+    assert hover(server, unsure, n, len(cases.splitlines()[n]) - 5).startswith("variable")
+said = [facts(server, unsure, n, len(cases.splitlines()[n]) - 5) for n in (8, 9)]
+assert said == ["float32 [2], no graph", "[2, 2], cpu, no graph"], said
 
 
 def configured(name, settings):

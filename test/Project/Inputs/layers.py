@@ -17,6 +17,7 @@ at::Tensor wrap(big_real *data) {
 }
 """
 TORCH, BIG = "#include <ATen/ATen.h>\n", "#include <big.h>\n"
+KINDS = ("unit", "layers", "hint", "heavy")
 
 
 def ir(*options):
@@ -26,12 +27,12 @@ def ir(*options):
 
 def fresh_ir():
     """With the preamble, but nothing that would lead to a layer."""
-    hidden = [path for kind in ("unit", "layers", "heavy") for path in cache.glob(f"*.{kind}")]
+    hidden = [path for kind in KINDS for path in cache.glob(f"*.{kind}")]
     Path("aside").mkdir()
     for path in hidden:
         shutil.move(path, "aside")
     result = ir()
-    for path in [path for kind in ("unit", "layers", "heavy") for path in cache.glob(f"*.{kind}")]:
+    for path in [path for kind in KINDS for path in cache.glob(f"*.{kind}")]:
         path.unlink()
     for path in hidden:
         shutil.move(Path("aside", path.name), path)
@@ -58,6 +59,15 @@ assert edit(TORCH + BIG + BODY) == plain and headers() == 3, "they should be use
 # A macro that the library reads: the user's, and another library's.
 for setting in ("#define BIG_DOUBLE\n", "#include <doubles.h>\n"):
     assert "element=Double" in edit(TORCH + setting + BIG + BODY) and "element=Double" not in plain
+
+# The header that sets it joins the heavy layer, which is then used.
+before = headers()
+Path("lib/more.h").write_text("#define BIG_DOUBLE\n")
+Path("a.cpp").write_text(TORCH + "#include <more.h>\n" + BIG + BODY)
+for kind in ("layers", "hint"):
+    for path in cache.glob(f"*.{kind}"):
+        path.unlink()
+assert "element=Double" in ir() and headers() == before + 1
 
 # Code that asks before it includes, or never does.
 edit(TORCH + "#ifndef BIG_VERSION\nat::Tensor early() { return at::ones({2}); }\n#endif\n" + BIG + BODY)
