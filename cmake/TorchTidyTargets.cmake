@@ -7,6 +7,8 @@ target_compile_definitions(TorchTidyBase INTERFACE TORCHTIDY_VERSION="${PROJECT_
 target_compile_options(TorchTidyBase INTERFACE
   # GCC's -Wextra objects to `Test ? Flag : 0`, and has no switch for that alone.
   -Wall $<$<CXX_COMPILER_ID:Clang>:-Wextra> -Wno-unused-parameter -Wno-missing-field-initializers
+  # GCC sees this in the clean-up of nested braces. LLVM turns it off too.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   -fvisibility-inlines-hidden -fno-semantic-interposition
   # A clang-tidy that is built without it could not load the plugin.
   -fno-rtti)

@@ -74,8 +74,9 @@ std::function<bool(StringRef)> reportedFiles(ArrayRef<Input> Inputs) {
     Real.insert(realPath(File));
   return [Real, Known = StringMap<bool>()](StringRef File) mutable {
     const auto [Answer, New] = Known.try_emplace(File);
-    return New ? Answer->second = Real.contains(realPath(File))
-               : Answer->second;
+    if (New)
+      Answer->second = Real.contains(realPath(File));
+    return Answer->second;
   };
 }
 
