@@ -7,6 +7,7 @@
 #include "libtorch-tidy/Support/Files.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include <map>
 #include <set>
 
@@ -196,9 +197,11 @@ forEachBuild(ArrayRef<Input> Inputs,
   for (const Input &In : Inputs)
     for (const Assumption &A : In.Assumptions)
       Configurations.emplace(count(A.Configuration, ' '), A.Configuration);
+  CrashRecoveryContext::Enable();
   for (const StringRef Macros : make_second_range(Configurations))
     forEachProgram(unitsOf(Macros, Inputs),
                    [&](const ir::Program &Linked) { Visit(Macros, Linked); });
+  CrashRecoveryContext::Disable();
 }
 
 std::vector<analysis::Skipped> examine(ArrayRef<Input> Inputs,

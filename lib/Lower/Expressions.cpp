@@ -400,6 +400,13 @@ Node *FunctionLowering::binary(const BinaryOperator *E) {
   if (E->getType()->isPointerType() && Left->getType()->isPointerType())
     return library(Kind::Pointer, "operator+", {value(Left), value(Right)},
                    false);
+  // Any member may be the one that is written or handed on.
+  if (E->isPtrMemOp() && !isScalar(TypeOf.kindOf(E->getType()))) {
+    Nodes Operands;
+    libraryArguments(nullptr, {Left, Right}, Operands);
+    Operands[0]->Flags |= E->getType().isConstQualified() ? 0 : ir::Mutable;
+    return library(Kind::Other, "operator.*", Operands, E->isGLValue());
+  }
   if (Left->getType()->isRealFloatingType() || E->isPtrMemOp())
     return opaque(E);
   Node *N = make(Op::Binary, {value(Left), value(Right)}, E->getOpcodeStr());

@@ -83,6 +83,8 @@ functions:
   - {does: refill, of: [list], names: [assign, fill]}
   - {does: length, of: [list], names: [size]}
   - {does: is-empty, of: [list, map], names: [empty]}
+  - {does: equals, of: [list], names: [equals]}
+  - {does: sublist, of: [list], names: [slice]}
   - {does: swap, of: [list, map, tuple, wrapper, owner], names: [swap]}
   - {does: swap, names: [std::swap]}
   - {does: exchange, names: [std::exchange]}
@@ -133,7 +135,6 @@ functions:
   - {does: invoke, names: [std::invoke]}
   - {does: spawn, names: [std::async]}
   - {does: defer, names: [torch::make_scope_exit]}
-  - {does: generate, names: [std::generate, std::generate_n]}
   - {does: for-each, names: [std::for_each, std::any_of, std::all_of, std::none_of, std::count_if]}
   - {does: transform, names: [std::transform, std::copy, std::copy_n, std::move]}
   - {does: copy-some, names: [std::copy_if, std::remove_copy_if, std::reverse_copy, std::sample]}
@@ -244,6 +245,8 @@ functions:
   - {does: test-dtype, of: [tensor], names: [is_floating_point]}
   - {does: size, of: [tensor], names: [size]}
   - {does: sizes, of: [tensor], names: [sizes]}
+  - {does: same-sizes, of: [tensor], names: [is_same_size]}
+  - {does: same-sizes, names: [torch::is_same_size]}
   - {does: rank, of: [tensor], names: [dim, ndimension]}
   - {does: count, of: [tensor], names: [numel]}
   - {does: get-dtype, of: [tensor], names: [dtype, scalar_type]}

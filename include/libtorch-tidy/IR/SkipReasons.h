@@ -14,6 +14,7 @@ namespace torchtidy::ir {
 
 constexpr llvm::StringLiteral ErrorHidesCall =
     "a compile error hides a call to LibTorch in it";
+constexpr llvm::StringLiteral AnalysisCrashed = "its analysis crashed";
 constexpr llvm::StringLiteral NestedTooDeeply = "it is nested too deeply";
 constexpr llvm::StringLiteral TooManySteps = "it takes too many steps";
 constexpr llvm::StringLiteral TooManyStepsInCalls =

@@ -90,7 +90,6 @@ Value Interpreter::equality(Id A, Id B) const {
   return Value::of(std::move(Same));
 }
 
-/// Of two lists of numbers, such as sizes.
 Value Interpreter::equality(const Record &A, const Record &B) const {
   if (A.Length && !B.Length)
     return equality(B, A);

@@ -176,33 +176,44 @@ std::optional<Value> Interpreter::invoke(const Operand &Callable,
   const Symbol *Only = R->Class && R->Class->Decl->Code == Op::Class
                            ? method(*R->Class, "operator()", Args.size())
                            : R->Class;
-  const ArrayRef<const Symbol *> Targets =
-      Only ? ArrayRef(Only) : ArrayRef(R->Choices);
+  // A pointer to a member takes its object as the first argument.
+  const auto TakesObject = [&](const Symbol &F) {
+    return R->Is == Kind::Function && F.is(ir::HasThis) && !F.is(ir::Lambda) &&
+           !Args.empty();
+  };
+  const auto Receiver = [&] {
+    return Args[0].Val.as<Pointer>() ? Args[0].Val : placeOf(Args[0]);
+  };
+  SmallVector<const Symbol *> Targets;
+  for (const Symbol *F : Only ? ArrayRef(Only) : ArrayRef(R->Choices))
+    if (TakesObject(*F) &&
+        !Source.overriders(F->Decl->Name, *Frames.front().Function->Home)
+             .empty())
+      append_range(Targets,
+                   targets(F->Decl->Name, /*IsVirtual=*/true, Receiver()));
+    else
+      Targets.push_back(F);
   if (Targets.empty() || Targets.size() > MaxTargets)
     return std::nullopt;
   const SaveAndRestore Guessing(
       Speculative, Speculative || (Targets.size() > 1 && !Args.empty()));
   return invokeAny(Targets, [&](const Symbol &F) {
-    // A pointer to a member takes its object as the first argument.
-    const bool IsMember = R->Is == Kind::Function && F.is(ir::HasThis) &&
-                          !F.is(ir::Lambda) && !Args.empty();
-    const Value This = !IsMember                   ? placeOf(Target)
-                       : Args[0].Val.as<Pointer>() ? Args[0].Val
-                                                   : placeOf(Args[0]);
+    const bool IsMember = TakesObject(F);
+    const Value This = IsMember ? Receiver() : placeOf(Target);
     const Value Result = invoke(F, This, Args.drop_front(IsMember), At);
     return F.is(ir::IsPlace) ? load(Result, F.Decl->Type) : Result;
   });
 }
 
-SmallVector<const Symbol *> Interpreter::targets(const Node &E,
+SmallVector<const Symbol *> Interpreter::targets(StringRef Key, bool IsVirtual,
                                                  const Value &This) {
   SmallVector<const Symbol *> Found;
-  if (const Symbol *Named = resolve(E.Name))
+  if (const Symbol *Named = resolve(Key))
     Found.push_back(Named);
-  if (!E.is(ir::Virtual))
+  if (!IsVirtual)
     return Found;
   const ir::UnitInfo &From = *Frames.front().Function->Home;
-  append_range(Found, Source.overriders(E.Name, From));
+  append_range(Found, Source.overriders(Key, From));
   const Value Receiver = read(This);
   const Symbol *Class =
       Receiver.as<Record>() ? Receiver.as<Record>()->Class : nullptr;
@@ -230,7 +241,8 @@ Value Interpreter::call(const Node &E) {
 
 Value Interpreter::dispatch(const Call &C, const Value &This) {
   const Node &E = C.At;
-  const SmallVector<const Symbol *> Targets = targets(E, This);
+  const SmallVector<const Symbol *> Targets =
+      targets(E.Name, E.is(ir::Virtual), This);
   if (Targets.empty()) {
     if (E.is(ir::OfModule) && E.Text == names::Forward && !E.is(ir::IsPlace))
       return forwardUnseen(C, This);

@@ -306,7 +306,8 @@ Value Interpreter::compute(const Node &E) {
       if (E.Code == Op::Unknown && Part->Type == Kind::Tensor)
         escape(Last);
     }
-    if (E.Code == Op::Sequence)
+    if (E.Code == Op::Sequence ||
+        (E.Type == Kind::Bool && E.size() == 1 && isGraphNode(Last)))
       return Last;
     // What is not followed is mostly arithmetic on real numbers.
     if (E.Type == Kind::Bool)

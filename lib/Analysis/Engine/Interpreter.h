@@ -17,6 +17,9 @@
 
 namespace torchtidy::analysis {
 
+/// The field of a scope guard that has what its variable's end calls.
+constexpr llvm::StringLiteral DeferredCall = "$deferred";
+
 struct Limits {
   /// How deep calls are followed.
   unsigned CallDepth = 0;
@@ -51,8 +54,6 @@ public:
   void execute(const ir::Node &S);
   /// Runs `Body` and destroys the temporaries that it made.
   void scoped(llvm::function_ref<void()> Body);
-  /// Has the end of the enclosing block run `Callback`, if nothing cancels it.
-  void defer(const Value &Callback, const ir::Node &At);
 
   // Loops.cpp
   /// Runs `Body` as the iterations of `L`. It returns false to end the loop.
@@ -78,6 +79,8 @@ public:
   /// The truth of the tensor or device `Of` being on the CPU.
   Value isOnHost(const Operand &Of);
   Value negation(const Value &Truth) const;
+  /// Of two lists of numbers, such as sizes.
+  Value equality(const Record &A, const Record &B) const;
   /// A question about the object at `Place`.
   Value ask(Condition::Question What, const Value &Place) const;
 
@@ -159,8 +162,6 @@ private:
     llvm::SmallVector<const Object *, 4> Objects;
     /// A library's object that dies with the scope may call these then.
     llvm::SmallVector<Value, 0> Callbacks = {};
-    /// One is known to call these, which it got at that place.
-    llvm::SmallVector<std::pair<Value, const ir::Node *>, 0> Deferred = {};
   };
   struct Frame : Activation {
     std::vector<const Object *> Slots;
@@ -223,7 +224,7 @@ private:
   Value binary(const ir::Node &E);
   Value arithmetic(llvm::StringRef Operator, const Number &A, const Number &B);
   Value equality(const Operand &A, const Operand &B);
-  Value equality(const Record &A, const Record &B) const;
+
   Value equality(Id A, Id B) const;
   /// If `Test` holds, two tensors or shapes agree in `Property`.
   void requireSame(Condition &Test, Quantity::Form Property, Id A, Id B,
@@ -253,8 +254,8 @@ private:
   Value invokeAny(llvm::ArrayRef<const ir::Symbol *> Targets,
                   llvm::function_ref<Value(const ir::Symbol &)> Run);
   Value constructor(const ir::Node &E);
-  llvm::SmallVector<const ir::Symbol *> targets(const ir::Node &E,
-                                                const Value &This);
+  llvm::SmallVector<const ir::Symbol *>
+  targets(llvm::StringRef Key, bool IsVirtual, const Value &This);
   void inFrame(const ir::Symbol &F, const Value &This,
                llvm::function_ref<void(Frame &)> Body);
 

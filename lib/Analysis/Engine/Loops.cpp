@@ -38,6 +38,7 @@ void Interpreter::iterate(Loop L, function_ref<bool()> Body) {
   const Constraints Outside = Now.Facts;
   L.Start = tick();
   L.Depth = Path.size();
+  L.In = L.IsCalls ? nullptr : Function;
   Loops.push_back(std::move(L));
   const bool Once = Brief;
   const auto Count = [&] {
@@ -108,7 +109,7 @@ void Interpreter::loop(const Node &L) {
 
   Loop New;
   New.At = &L;
-  New.In = Function;
+
   const std::optional<Number> Limit = limitOf(L);
   if (Limit && First.as<Number>())
     if (const auto Gap =

@@ -20,17 +20,7 @@ Value Interpreter::own(Object::Lifetime Life, Value Initial, const Node *Decl,
   return Value::pointerTo(O);
 }
 
-void Interpreter::defer(const Value &Callback, const Node &At) {
-  find_if(reverse(Scopes), std::mem_fn(&Scope::Block))
-      ->Deferred.emplace_back(Callback, &At);
-}
-
 void Interpreter::unwind(size_t Depth, const Value &Leaving) {
-  for (size_t I = Scopes.size(); I-- > Depth;)
-    for (const auto &[Callback, At] : to_vector<0>(reverse(Scopes[I].Deferred)))
-      scoped([&, &Callback = Callback, At = At] {
-        invoke(Operand{nullptr, Callback, {}}, {}, *At);
-      });
   SmallVector<const Object *> Dying, Named;
   for (size_t I = Depth; I < Scopes.size(); ++I) {
     append_range(Dying, Scopes[I].Objects);
@@ -49,6 +39,13 @@ void Interpreter::unwind(size_t Depth, const Value &Leaving) {
                                        : nullptr;
     if (Destructor)
       invoke(*Destructor, Value::pointerTo(O), {}, *O->Decl);
+    else if (const Value Guard = *Now.find(O);
+             O->Decl && Guard.as<Record>() &&
+             Guard.as<Record>()->Is == Kind::Scope && !Guard.sameAs(Leaving))
+      scoped([&] {
+        invoke(Operand{nullptr, Guard.as<Record>()->field(DeferredCall), {}},
+               {}, *O->Decl);
+      });
     if (const Value *Contents = Now.find(O)) {
       dies(*Contents, Destructor);
       endGuards(*Contents);

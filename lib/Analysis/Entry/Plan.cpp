@@ -215,7 +215,9 @@ private:
       Progress &S = state(*M.Of);
       if (M.Reports == Reporting::Nothing)
         continue;
-      if (!Result.Finished && !S.Done)
+      if (Result.Crashed)
+        skip(*M.Of, ir::AnalysisCrashed);
+      else if (!Result.Finished && !S.Done)
         skip(*M.Of, ir::TooManySteps);
       S = {/*Done=*/true, false, std::nullopt,
            S.WasEntry || M.Reports == Reporting::Everything};

@@ -4,6 +4,7 @@
 #include "Analysis/Entry/Caller.h"
 #include "libtorch-tidy/Support/Pack.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -161,7 +162,11 @@ std::vector<RunResult> Runs::run(ArrayRef<Group> Groups) {
   }
 
   const auto Run = [&](std::pair<size_t, Reader> &One) {
-    Results[One.first] = execute(Groups[One.first], One.second);
+    // Runs share nothing that they change, so the others are still good.
+    RunResult &Result = Results[One.first];
+    if (!CrashRecoveryContext().RunSafely(
+            [&] { Result = execute(Groups[One.first], One.second); }))
+      Result.Crashed = Result.ChangesDefault = true;
   };
   if (Opts.Threads > 1 && Pending.size() > 1) {
     DefaultThreadPool Pool(hardware_concurrency(Opts.Threads));

@@ -16,7 +16,7 @@ struct Mention {
 };
 
 struct RunResult {
-  /// False if every attempt ran out of steps.
+  /// False if it crashed, or if every attempt ran out of steps.
   bool Finished = false;
   /// Its observer's result.
   std::string Seen;
@@ -28,7 +28,8 @@ struct RunResult {
   /// It may leave the default dtype changed.
   bool ChangesDefault = false;
 
-  // These two are not stored.
+  // These are not stored.
+  bool Crashed = false;
   uint64_t Steps = 0;
   decltype(Outcome::Claims) Claims;
 };

@@ -134,9 +134,10 @@ void uncheckedCudaCall(Watch &W) {
   W.OnLibrary.Called += [&](const Call &C, std::optional<Action> Does) {
     if (!C.At.is(ir::Discarded) || !X.answers() || !givesStatus(C, Does))
       return;
-    // A destructor has no way to report it.
+    // A destructor has no way to report it, nor has a scope guard's callback.
     if (any_of(X.Stack, [](const Activation *A) {
-          return A->Function->is(ir::Destructor);
+          return A->Function->is(ir::Destructor) ||
+                 (A->CalledAt && A->CalledAt.At->Code == ir::Op::Declare);
         }))
       W.excuse(X.site(C.At));
     else

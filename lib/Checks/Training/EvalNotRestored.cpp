@@ -24,7 +24,8 @@ static bool trainsAfterEvaluating(const Machine &X, const ForwardPass &P,
   // Training in evaluation mode from the start is a choice.
   return Updated && any_of(X.passes(), [&](const ForwardPass &Other) {
            return Other.InEval == S && Other.Born < P.Born &&
-                  Other.At.At != P.At.At && !X.isTrainedOn(Other);
+                  (Other.At.At != P.At.At || Other.First == Other.Last) &&
+                  !X.isTrainedOn(Other);
          });
 }
 

@@ -198,6 +198,8 @@ static SmallVector<std::string> remedies(const Gap &G,
     return {"instantiate the templates in a source"};
   if (Why == NotReferenced)
     return {"move the code of the lambdas that were skipped into functions"};
+  if (Why == ir::AnalysisCrashed)
+    return {"report '" + G.Code.Function + "' as a fault of libtorch-tidy"};
   if (ir::isTooLarge(Why))
     return {"split '" + G.Code.Function + "', or check it with fewer files"};
   SmallVector<std::string> Steps;

@@ -34,10 +34,18 @@ void throughCaptures(int steps) {
     second.record(trainOnce()); // BUG: retained-graph
 }
 
-void generated(int steps) {
+void transformed(const std::vector<int> &steps) {
   std::vector<torch::Tensor> losses, numbers;
-  std::generate_n(std::back_inserter(losses), steps, trainOnce); // BUG: retained-graph
-  std::generate_n(std::back_inserter(numbers), steps, [] { return trainOnce().detach(); });
+  std::transform(steps.begin(), steps.end(), std::back_inserter(losses), // BUG: retained-graph
+                 [](int) { return trainOnce(); });
+  std::transform(steps.begin(), steps.end(), std::back_inserter(numbers), [](int) { return trainOnce().detach(); });
+}
+
+torch::Tensor headsOfOnePass(const std::vector<torch::Tensor> &levels) {
+  nn::Linear head(4, 2);
+  std::vector<torch::Tensor> outputs;
+  std::for_each(levels.begin(), levels.end(), [&](const torch::Tensor &level) { outputs.push_back(head(level)); });
+  return torch::cat(outputs);
 }
 
 void submit(std::function<void()> job);
@@ -59,7 +67,7 @@ void detachedIfItHasANode(int steps) {
   std::vector<torch::Tensor> losses;
   for (int i = 0; i < steps; ++i) {
     auto first = trainOnce(), second = trainOnce();
-    if (first.grad_fn())
+    if (first.grad_fn().get())
       first = first.detach();
     if (second.grad_fn() != nullptr)
       second = second.detach();

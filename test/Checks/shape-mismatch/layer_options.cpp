@@ -18,3 +18,9 @@ torch::Tensor changedAfterConstruction(torch::Tensor x) {
   auto right = nn::Linear(options.out_features(), 2)(hidden) + nn::Linear(32, 2)(hidden);
   return right + nn::Linear(64, 2)(hidden); // BUG: shape-mismatch
 }
+
+torch::Tensor strideOfTheFirstKernel() {
+  nn::MaxPool2dOptions options(2);
+  options.kernel_size(3);
+  return nn::MaxPool2d(options)(torch::rand({2, 3, 9, 9})).view({2, 48});
+}

@@ -60,32 +60,19 @@ static Value overRange(Machine &I, const Call &C, Action Does) {
   return Does == Action::Fold && Total.as<Tensor>() ? Total : Value();
 }
 
-/// std::generate and generate_n.
-static Value generate(Machine &I, const Call &C) {
-  if (C.Args.size() != 3 || !C[0].as<Pointer>() || !C[2].as<Record>())
-    return I.opaque(C);
-  I.iterate({}, [&] {
-    I.scoped([&] {
-      const Value Made = I.invoke(C.Args[2], {}, C.At).value_or(Value());
-      if (I.Now.Live)
-        I.store(advance(I, C[0]), Made, C.At);
-    });
-    return true;
-  });
-  return {};
-}
-
 std::optional<Value> actOnCallable(Machine &I, const Call &C, Action Does) {
   switch (Does) {
   case Action::Invoke:
     if (const std::optional<Value> Result = I.invoke(C.Args[0], C.rest(), C.At))
       return yieldValue(I, C, *Result);
     return I.opaque({C.At, C.Name, SmallVector<Operand, 4>(C.rest())});
-  case Action::Defer:
-    I.defer(C[0], C.At);
-    return I.opaque(C);
-  case Action::Generate:
-    return generate(I, C);
+  case Action::Defer: {
+    if (!C[0].as<Record>())
+      return I.opaque(C);
+    Record Guard{Kind::Scope};
+    Guard.set(Key::field(DeferredCall), C[0]);
+    return Value::of(std::move(Guard));
+  }
   case Action::Spawn:
     return spawn(I, C);
   case Action::ForEach:

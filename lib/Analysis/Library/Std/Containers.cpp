@@ -201,6 +201,22 @@ Value makeContainer(Machine &I, const Call &C) {
   return makeListOf(Fill.as<Number>() ? Value() : Fill, Args[0].Val.constant());
 }
 
+static Value sublist(Machine &I, const Call &C) {
+  const auto Items = elementsOf(C[0]);
+  const int64_t Length = Items ? static_cast<int64_t>(Items->size()) : 0,
+                First = C[1].constant().value_or(-1),
+                Count = C.Args.size() > 2 ? C[2].constant().value_or(-1)
+                                          : Length - First;
+  if (!Items || First < 0 || Count < 0 || Count > Length - First)
+    return I.opaque(C);
+  Record Part = *makeList(ArrayRef(*Items).slice(First, Count)).as<Record>();
+  if (const Value *Source =
+          C[0].as<Record>() ? C[0].as<Record>()->find(Key::field(ListSource))
+                            : nullptr)
+    Part.set(Key::field(ListSource), *Source);
+  return Value::of(std::move(Part));
+}
+
 static std::optional<Value> actOnElements(Machine &I, const Call &C,
                                           Action Does, const Value &Self) {
   const bool IsMap = C.At.On == Kind::Map;
@@ -278,6 +294,12 @@ static std::optional<Value> actOnElements(Machine &I, const Call &C,
     return C[0].as<Record>() && C[0].as<Record>()->Length.value_or(0) > 0
                ? Value::integer(*C[0].as<Record>()->Length)
                : I.amount();
+  case Action::Equals:
+    return C[0].as<Record>() && C[1].as<Record>()
+               ? I.equality(*C[0].as<Record>(), *C[1].as<Record>())
+               : Value();
+  case Action::Sublist:
+    return sublist(I, C);
   case Action::IsEmpty:
     return I.ask(Condition::IsEmpty, Self);
   default:

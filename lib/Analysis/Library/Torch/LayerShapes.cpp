@@ -71,6 +71,10 @@ static Size slide(const LayerCall &L, size_t Dim, const Size &Input) {
   const Value Padding = L.option(parameters::Padding);
   if (Padding.as<Text>() && Padding.as<Text>()->Chars == names::SamePadding)
     return Input;
+  // The default stride is the kernel that the constructor got, not a setter's.
+  if (Pools && L.option(parameters::Stride).isEmpty() &&
+      !L.option({}, 0).isEmpty() && !L.option(parameters::KernelSize).isEmpty())
+    return {};
   const auto Kernel = along(L.option(parameters::KernelSize, Pools ? 0 : 2),
                             Dim, {}),
              Stride =

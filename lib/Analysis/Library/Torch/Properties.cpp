@@ -23,10 +23,10 @@ static void loadFile(Machine &I, const Call &C) {
   I.write(C.Args[0].Place, Loaded);
 }
 
-/// The receiver of `C`, with an identity under which tests of it are kept.
-static Tensor identified(Machine &I, const Call &C) {
-  Tensor Self = C[0].as<Tensor>() ? tensorOf(C.Args[0].Val) : Tensor();
-  Self.Identity = I.identify(C.Args[0]);
+/// An operand of `C`, with an identity under which tests of it are kept.
+static Tensor identified(Machine &I, const Call &C, size_t Which = 0) {
+  Tensor Self = C[Which].as<Tensor>() ? tensorOf(C.Args[Which].Val) : Tensor();
+  Self.Identity = I.identify(C.Args[Which]);
   return Self;
 }
 
@@ -37,8 +37,7 @@ static Value sizeValue(Machine &I, const Tensor &T,
       Known ? *Known : Number(I.Numbers.property(Quantity::Size, I.tick())));
 }
 
-static Value sizesOf(Machine &I, const Call &C) {
-  const Tensor Self = identified(I, C);
+static Record sizesOf(Machine &I, const Tensor &Self) {
   Record List{Kind::List};
   List.Open = !Self.Sizes;
   if (Self.Sizes)
@@ -47,7 +46,7 @@ static Value sizesOf(Machine &I, const Call &C) {
     List.set(Key::field(ListShape), Value::integer(Self.shapeName()));
   for (int64_t Dim = 0; Dim < List.Length.value_or(0); ++Dim)
     List.set(Key::index(Dim), sizeValue(I, Self, Dim));
-  return exposeList(I, C, std::move(List));
+  return List;
 }
 
 std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
@@ -75,7 +74,11 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
     return Length;
   }
   case Action::Sizes:
-    return sizesOf(I, C);
+    return exposeList(I, C, sizesOf(I, identified(I, C)));
+  case Action::SameSizes: {
+    const Record Own = sizesOf(I, identified(I, C));
+    return I.equality(Own, sizesOf(I, identified(I, C, 1)));
+  }
   case Action::Rank:
     return Self.Sizes ? Value::integer(Self.Sizes->size())
                       : Property(Quantity::Rank);
