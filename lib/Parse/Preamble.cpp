@@ -175,11 +175,10 @@ static Command sharedPart(const Command &C, bool ForLayer = false) {
            (macroName(Flag) == ExtensionMacro &&
             entryHeader(C) == "torch/extension.h");
   });
-  // Without these, LibTorch's entry headers include none of the toolkit's.
+  // Otherwise LibTorch's entry headers include none of the toolkit's.
   const bool ForGpu =
       C.isCuda() || llvm::any_of(Shared.Macros, [](StringRef Flag) {
-        return llvm::is_contained({"USE_CUDA", "USE_ROCM", "__CUDACC__"},
-                                  macroName(Flag));
+        return macroName(Flag) == "__CUDACC__";
       });
   llvm::erase_if(Shared.Includes, [&](const IncludeDir &Dir) {
     if (ForLayer && Dir.Flag != "-I" && Dir.Flag != "-iquote")
