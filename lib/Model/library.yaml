@@ -295,7 +295,7 @@ functions:
   - {does: register-module, of: [module], names: [register_module, replace_module]}
   - {does: register-parameter, of: [module, script], names: [register_parameter]}
   - {does: register-buffer, of: [module], names: [register_buffer]}
-  - {does: add-child, of: [module], names: [push_back]}
+  - {does: add-child, of: [module], names: [push_back, append]}
   - {does: add-children, of: [module], names: [extend, insert, update]}
   - {does: child, of: [module], names: ["operator[]", at, ptr, get]}
   - {does: children, of: [module], names: [begin, end, children, modules]}

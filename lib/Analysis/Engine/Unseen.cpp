@@ -113,6 +113,11 @@ void Interpreter::handOver(const Operand &Callback, const Call &C,
     if (answers())
       Reached.HandedOver.insert({Closure->Class, true}).first->second &=
           Now.GradMode == Tri::Yes;
+    // It may run at once, as under `std::call_once`.
+    ir::walk(*Closure->Class->Decl, [&](const ir::Node &N) {
+      if (N.Code == Op::Assign && N[0].Code == Op::Global)
+        forget(evaluate(N[0]));
+    });
     return;
   }
 
@@ -161,9 +166,12 @@ Value Interpreter::notFollowed(const Call &C, const Value &Object,
     if (C.At.Code == Op::Call || C.At.Code == Op::Construct)
       Now.DeviceSet |= Is == Kind::Device ||
                        (Arg.At && M.has(Arg.At->Name, Trait::NumbersDevice));
-    if (is_contained({Kind::Owner, Kind::Script, Kind::Optimizer, Kind::Module,
-                      Kind::Record, Kind::Pointer, Kind::List, Kind::Map},
-                     Is) &&
+    const bool Wraps =
+        (Is == Kind::Tuple || Is == Kind::Wrapper) && Arg.Val.hasPointers();
+    if ((Wraps ||
+         is_contained({Kind::Owner, Kind::Script, Kind::Optimizer, Kind::Module,
+                       Kind::Record, Kind::Pointer, Kind::List, Kind::Map},
+                      Is)) &&
         Arg.At->Element == DType::Unknown && !Arg.Val.as<RawData>())
       mayChangeModules(
           Arg.Place.as<Pointer>() && Is != Kind::Pointer ? Arg.Place : Arg.Val);

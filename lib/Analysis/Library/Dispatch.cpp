@@ -125,6 +125,9 @@ static Value accessSetting(Machine &I, const Call &C) {
     return yieldPlace(I, C, Slot);
   for (const Value &Place : {Named, Slot})
     I.write(Place, Interpreter::settle(C[1]));
+  // Those of a layer that was built from numbers have no names.
+  if (C[0].as<Record>() && !C[0].as<Record>()->find(Key::field(Positions)))
+    I.changeRecord(Self, [](Record &R) { R.Open = true; });
   return yieldPlace(I, C, Self);
 }
 

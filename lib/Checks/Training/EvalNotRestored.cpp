@@ -32,8 +32,14 @@ static bool trainsAfterEvaluating(const Machine &X, const ForwardPass &P,
 void evalNotRestored(Watch &W) {
   const Machine &X = W.X;
   auto &InEval = W.keep<Switches>(W, /*OfModules=*/true);
+  // How many passes had run at each optimizer's last step.
+  auto &Seen = W.keep<DenseMap<const Optimizer *, size_t>>();
   W.OnLibrary.Stepped += [&](const Call &, const Optimizer &By) {
-    for (const ForwardPass &P : drop_begin(X.passes(), X.firstUnstepped())) {
+    const size_t Own = std::exchange(Seen[&By], X.passes().size());
+    const size_t First = By.Owners.empty() || !Own
+                             ? X.firstUnstepped()
+                             : std::min(Own, X.firstUnstepped());
+    for (const ForwardPass &P : drop_begin(X.passes(), First)) {
       if (!trainsAfterEvaluating(X, P, By))
         continue;
       const Site &At = P.InEval->At;

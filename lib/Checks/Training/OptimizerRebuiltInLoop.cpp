@@ -32,7 +32,8 @@ public:
         [this](const Call &, const Optimizer &By) { stepped(By); };
     W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
       mayReload(Does == Action::LoadFile ||
-                (!Does && C.At.On == Kind::Optimizer &&
+                (!Does &&
+                 (C.At.On == Kind::Optimizer || C.At.On == Kind::Module) &&
                  C.Args[0].At->is(ir::Mutable)));
     };
     W.OnLibrary.Rehoused +=

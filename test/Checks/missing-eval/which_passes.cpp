@@ -49,3 +49,10 @@ void stackWithoutDropout(torch::Tensor x) {
   std::cout << plain(x);
   std::cout << noisy(x); // BUG: missing-eval
 }
+
+void switchedInAnotherThread(torch::Tensor x) {
+  nn::Sequential net(nn::Linear(4, 2), nn::Dropout(0.1));
+  std::thread([&] { net->eval(); }).join();
+  torch::NoGradGuard guard;
+  std::cout << net->forward(x);
+}

@@ -13,3 +13,10 @@ static torch::Tensor merge(const torch::Tensor &x, const torch::Tensor &y) {
 }
 
 torch::Tensor ofTwoScales() { return merge(torch::rand({2, 3, 8, 8}), torch::rand({2, 3, 4, 4})); }
+
+torch::Tensor filledOnce() {
+  static torch::Tensor table = torch::empty({0});
+  static std::once_flag once;
+  std::call_once(once, [] { table = torch::rand({4, 4}); });
+  return table.mm(torch::rand({4, 4}));
+}

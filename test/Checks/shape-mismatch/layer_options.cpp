@@ -24,3 +24,9 @@ torch::Tensor strideOfTheFirstKernel() {
   options.kernel_size(3);
   return nn::MaxPool2d(options)(torch::rand({2, 3, 9, 9})).view({2, 48});
 }
+
+torch::Tensor fromEditedOptions() {
+  nn::Linear first(4, 4);
+  first->options.in_features(3);
+  return nn::Linear(first->options)(torch::rand({2, 3}));
+}

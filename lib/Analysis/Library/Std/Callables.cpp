@@ -21,7 +21,12 @@ static Value spawn(Machine &I, const Call &C) {
   if (!I.Now.Live)
     I.Now = std::move(NotFinished);
   I.Now.GradMode = Mode;
-  I.Now.Switches = Switches;
+  // A module's mode is the same in all threads.
+  const auto IsOfThread = [](const Switch *S) { return S->Modules.empty(); };
+  erase_if(I.Now.Switches, IsOfThread);
+  copy_if(Switches, std::back_inserter(I.Now.Switches), IsOfThread);
+  sort(I.Now.Switches,
+       [](const Switch *A, const Switch *B) { return A->Born < B->Born; });
   I.Now.Inference = Inference;
   return Result ? *Result : I.opaque(C);
 }

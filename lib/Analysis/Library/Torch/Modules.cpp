@@ -251,6 +251,21 @@ static void addChild(Machine &I, const Value &Parent, Value Child) {
   });
 }
 
+/// Adds the modules that `Given` is or lists, in an order that is not known.
+static void addChildren(Machine &I, const Value &Parent, const Value &Given) {
+  I.changeRecord(step(Parent, Key::field(ModuleChildren)), [](Record &R) {
+    R.Length.reset();
+    R.Open = true;
+  });
+  if (const auto *R = Given.as<Record>(); R && !R->Module) {
+    for (const Value &Part : make_second_range(R->Slots))
+      addChildren(I, Parent, Part);
+  } else if (moduleIn(Given) ||
+             (Given.as<Pointer>() && moduleIn(I.read(Given)))) {
+    addChild(I, Parent, Given);
+  }
+}
+
 Value makeModule(Machine &I, const Call &C) {
   Record R;
   R.Is = Kind::Module;
@@ -278,7 +293,9 @@ Value makeModule(Machine &I, const Call &C) {
         Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));
   const Value Module = I.temporary(Value::of(std::move(R)));
   for (const Operand &Arg : C.Args)
-    if (IsContainer)
+    if (IsContainer && is_contained({Kind::List, Kind::Map}, Arg.kind()))
+      addChildren(I, Module, Arg.Val);
+    else if (IsContainer)
       addChild(I, Module, Arg.Val);
   for (const StringRef Name :
        {parameters::Weight, parameters::Bias, parameters::PosWeight}) {
@@ -300,30 +317,30 @@ Value makeModule(Machine &I, const Call &C) {
   return I.read(Module);
 }
 
-static Value registerTensor(Machine &I, const Call &C, const Value &Module,
-                            bool Trainable) {
+/// `Trainable` is what becomes of its need of a gradient, unless it is a
+/// buffer.
+static Value registerTensor(Machine &I, const Operand &Given,
+                            const Value &Module, std::optional<Tri> Trainable) {
   const Value Result =
-      rewriteTensors(C[2], [&](const Tensor &T, const Value &) {
+      rewriteTensors(Given.Val, [&](const Tensor &T, const Value &) {
         Tensor Own = T;
         I.share(T);
         I.OnLibrary.Kept(T);
         Own.Registered = true;
         if (Trainable) {
-          const Tri Flag =
-              C.At.On == Kind::Script ? Tri::Maybe : gradModeOf(C[3]);
           Own.strip();
-          Own.Attachment = Flag == Tri::Yes  ? Graph::Leaf
-                           : Flag == Tri::No ? Graph::None
-                                             : Graph::Unknown;
+          Own.Attachment = Trainable == Tri::Yes  ? Graph::Leaf
+                           : Trainable == Tri::No ? Graph::None
+                                                  : Graph::Unknown;
           Own.Owners = {identityOf(I, Module)};
         }
         return std::optional(std::move(Own));
       });
   I.OnLibrary.Registered(identityOf(I, Module), Result);
   // The tensor is registered by handle, so a member that was passed is too.
-  if (C.Args.size() > 2 && Result.as<Tensor>())
-    I.write(C.Args[2].Place, Result);
-  return yieldValue(I, C, Result);
+  if (Result.as<Tensor>())
+    I.write(Given.Place, Result);
+  return Result;
 }
 
 /// Runs a callback once, on all the modules at and below `Root` together.
@@ -344,6 +361,9 @@ static Value forModules(Machine &I, const Call &C, const Value &Root) {
   const SaveAndRestore Guessing(I.Speculative, true);
   State NotCalled = I.Now;
   I.invoke(C.Args[1], Args, C.At);
+  // It is called for each, so what it switches back is back.
+  if (I.Now.Live)
+    NotCalled.Switches = I.Now.Switches;
   I.Now.absorb(std::move(NotCalled), I.Join);
   return {};
 }
@@ -395,13 +415,29 @@ std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does) {
     return yieldValue(I, C, C[2]);
   case Action::RegisterParameter:
   case Action::RegisterBuffer:
-    return registerTensor(I, C, Module, Does == Action::RegisterParameter);
+    return yieldValue(
+        I, C,
+        registerTensor(I, C.Args.size() > 2 ? C.Args[2] : Operand(), Module,
+                       Does == Action::RegisterBuffer
+                           ? std::nullopt
+                           : std::optional(C.At.On == Kind::Script
+                                               ? Tri::Maybe
+                                               : gradModeOf(C[3]))));
   case Action::AddChild:
-  case Action::AddChildren:
+  case Action::AddChildren: {
     for (const Operand &Arg : C.rest())
       I.OnLibrary.Registered(identityOf(I, Module), Arg.Val);
-    addChild(I, Module, Does == Action::AddChild ? C.Args.back().Val : Value());
+    const Operand &Given = C.Args.back();
+    if (const auto *T = Given.Val.as<Tensor>())
+      registerTensor(I, Given, Module,
+                     T->Attachment == Graph::Leaf ? Tri::Yes : Tri::Maybe);
+    else if (Does == Action::AddChild)
+      addChild(I, Module, Given.Val);
+    else
+      addChildren(I, Module,
+                  moduleIn(Given.Val) ? I.placeOf(Given) : Given.Val);
     return Value();
+  }
   case Action::Child:
   case Action::Children: {
     const std::optional<int64_t> Index = C[1].constant();

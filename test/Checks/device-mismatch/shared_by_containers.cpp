@@ -1,0 +1,34 @@
+#include <torch/torch.h>
+
+namespace nn = torch::nn;
+
+// Each member is moved through the container that has it.
+struct Net : nn::Module {
+  nn::Linear listed{4, 4}, inserted{4, 4}, forgotten{4, 4}; // BUG: unregistered-module
+  nn::Sequential shared{nn::Linear(4, 4)}, all;
+  nn::ModuleList list;
+  nn::ParameterList loose;
+  torch::Tensor weight = torch::rand({4, 4}, torch::requires_grad());
+
+  Net() {
+    torch::OrderedDict<std::string, std::shared_ptr<nn::Module>> named;
+    named.insert("listed", listed.ptr());
+    register_module("dict", nn::ModuleDict(named));
+    list->insert(0, inserted);
+    all->extend(*shared);
+    loose->append(weight);
+    register_module("list", list);
+    register_module("all", all);
+    register_module("loose", loose);
+  }
+  torch::Tensor forward(torch::Tensor x) {
+    x = shared->forward(inserted(listed(x))).mm(weight);
+    return forgotten(x); // BUG: device-mismatch
+  }
+};
+
+void train() {
+  Net net;
+  net.to(torch::kCUDA);
+  net.forward(torch::rand({8, 4}, torch::kCUDA)).sum().backward();
+}
