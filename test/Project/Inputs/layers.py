@@ -69,6 +69,14 @@ for kind in ("layers", "hint"):
         path.unlink()
 assert "element=Double" in ir() and headers() == before + 1
 
+# A macro that two heavy headers define alike, and that is used between them, does not cost their layer.
+for name in ("one", "two"):
+    ballast = f"// {name}\n" * 300_000
+    Path(f"lib/{name}.h").write_text(f"#pragma once\n#undef NIL\n#define NIL 0\n{ballast}")
+edit(TORCH + "#include <one.h>\nint nil = NIL;\n#include <two.h>\n")
+[lessons] = cache.glob("*.hint")
+assert lessons.read_bytes().count(b"#include <two.h>") == 2, "it should be both suggested and in use"
+
 # Code that asks before it includes, or never does.
 edit(TORCH + "#ifndef BIG_VERSION\nat::Tensor early() { return at::ones({2}); }\n#endif\n" + BIG + BODY)
 edit(TORCH + "#if 0\n" + BIG + "#endif\nusing big_real = int;\n" + BODY)
