@@ -4,7 +4,7 @@ namespace nn = torch::nn;
 
 // Each member is moved through the container that has it.
 struct Net : nn::Module {
-  nn::Linear listed{4, 4}, inserted{4, 4}, forgotten{4, 4}; // BUG: unregistered-module
+  nn::Linear listed{4, 4}, inserted{4, 4};
   nn::Sequential shared{nn::Linear(4, 4)}, all;
   nn::ModuleList list;
   nn::ParameterList loose;
@@ -22,8 +22,7 @@ struct Net : nn::Module {
     register_module("loose", loose);
   }
   torch::Tensor forward(torch::Tensor x) {
-    x = shared->forward(inserted(listed(x))).mm(weight);
-    return forgotten(x); // BUG: device-mismatch
+    return shared->forward(inserted(listed(x))).mm(weight);
   }
 };
 
@@ -31,4 +30,12 @@ void train() {
   Net net;
   net.to(torch::kCUDA);
   net.forward(torch::rand({8, 4}, torch::kCUDA)).sum().backward();
+}
+
+void inputStaysBehind() {
+  nn::Linear layer(4, 4);
+  nn::ModuleList list;
+  list->insert(0, layer);
+  list->to(torch::kCUDA);
+  layer(torch::rand({8, 4})).sum().backward(); // BUG: device-mismatch
 }

@@ -7,7 +7,18 @@ using namespace torchtidy::driver;
 
 namespace {
 
-using SetupPy = Sandbox;
+class SetupPy : public Sandbox {
+protected:
+  /// Without the builder's own macro, which every extension must get.
+  std::string flags(StringRef File) {
+    const std::string All = Sandbox::flags(File);
+    SmallVector<StringRef> Words(split(All, ' '));
+    const size_t Count = Words.size();
+    llvm::erase(Words, "-DTORCH_API_INCLUDE_EXTENSION_H");
+    EXPECT_TRUE(All.empty() || Words.size() < Count) << All;
+    return join(Words, " ");
+  }
+};
 
 TEST_F(SetupPy, GivesEachExtensionAndCompilerItsFlags) {
   for (const char *File :
