@@ -10,8 +10,8 @@ namespace {
 class SetupPy : public Sandbox {
 protected:
   /// Without the builder's own macro, which every extension must get.
-  std::string flags(StringRef File) {
-    const std::string All = Sandbox::flags(File);
+  std::string ownFlags(StringRef File) {
+    const std::string All = flags(File);
     SmallVector<StringRef> Words(split(All, ' '));
     const size_t Count = Words.size();
     llvm::erase(Words, "-DTORCH_API_INCLUDE_EXTENSION_H");
@@ -44,17 +44,17 @@ setup(include_dirs=["all"], ext_modules=[
     CppExtension(name="two", sources=["other.cpp"], extra_compile_args=["-DTWO"]),
 ])
 )py");
-  EXPECT_EQ(flags("csrc/a.cpp"),
+  EXPECT_EQ(ownFlags("csrc/a.cpp"),
             R"(-DBOTH -DHOST -DNAME="x" -DSIZE=8 -Iinc -Iall -Imore)");
-  EXPECT_EQ(flags("csrc/gpu/k.cu"),
+  EXPECT_EQ(ownFlags("csrc/gpu/k.cu"),
             R"(-DA -DBOTH -DDEVICE -DNAME="x" -Iinc -Iall)");
-  EXPECT_EQ(flags("other.cpp"), "-DTWO -Iall");
-  EXPECT_EQ(flags("csrc/gpu/k.cuh"), flags("csrc/gpu/k.cu"));
+  EXPECT_EQ(ownFlags("other.cpp"), "-DTWO -Iall");
+  EXPECT_EQ(ownFlags("csrc/gpu/k.cuh"), ownFlags("csrc/gpu/k.cu"));
 }
 
 TEST_F(SetupPy, DecidesWhatItCanAndLeavesOutTheRest) {
   write("setup.py", R"py(
-def flags(extra=[]):
+def ownFlags(extra=[]):
     if probe():
         return ["-DALWAYS", "-DPROBED"] + extra
     return ["-DALWAYS"] + extra
@@ -73,7 +73,7 @@ def extensions():
         macros.append(("PNG", None))
     macros.append(("LEVEL", level()))
     found = [CppExtension("a", sources, define_macros=macros,
-                          extra_compile_args=flags(extra=["-DEXTRA"]))]
+                          extra_compile_args=ownFlags(extra=["-DEXTRA"]))]
     if "--fused" in sys.argv:
         found.append(CppExtension("b", ["fused/b.cpp", "a.cpp"], define_macros=[("FUSED", None)]))
     return found
@@ -81,18 +81,18 @@ def extensions():
 if __name__ == "__main__":
     setup(ext_modules=extensions())
 )py");
-  EXPECT_EQ(flags("a.cpp"), "-DALWAYS -DEXTRA -DPLAIN=1 -DWITH_CUDA");
-  EXPECT_EQ(flags("png.cpp"), flags("a.cpp"));
-  EXPECT_EQ(flags("fused/b.cpp"), "-DFUSED");
+  EXPECT_EQ(ownFlags("a.cpp"), "-DALWAYS -DEXTRA -DPLAIN=1 -DWITH_CUDA");
+  EXPECT_EQ(ownFlags("png.cpp"), ownFlags("a.cpp"));
+  EXPECT_EQ(ownFlags("fused/b.cpp"), "-DFUSED");
 }
 
 TEST_F(SetupPy, ServesSourcesThatAreElsewhereOrUntold) {
   write("python/setup.py", "\xEF\xBB\xBFif True:\r\n\tCppExtension('a', "
                            "['../src/a.cpp'] + find(),\r\n"
                            "\t\textra_compile_args=['-DA'])\r\n");
-  EXPECT_EQ(flags("src/a.cpp"), "-DA");
-  EXPECT_EQ(flags("python/csrc/b.cpp"), "-DA");
-  EXPECT_EQ(flags("tools/c.cpp"), "");
+  EXPECT_EQ(ownFlags("src/a.cpp"), "-DA");
+  EXPECT_EQ(ownFlags("python/csrc/b.cpp"), "-DA");
+  EXPECT_EQ(ownFlags("tools/c.cpp"), "");
 }
 
 TEST_F(SetupPy, EndsOnAnyInput) {
@@ -106,7 +106,7 @@ TEST_F(SetupPy, EndsOnAnyInput) {
            "if a: b\n" + repeated("elif a: b\n", 20000)}) {
     write("setup.py",
           "CppExtension('a', ['a.cpp'], extra_compile_args=['-DA'])\n" + Rest);
-    EXPECT_EQ(flags("a.cpp"), "-DA") << Rest.substr(0, 40);
+    EXPECT_EQ(ownFlags("a.cpp"), "-DA") << Rest.substr(0, 40);
   }
 }
 
