@@ -33,6 +33,11 @@ std::string quoted(StringRef Name, StringRef Otherwise) {
   return Name.empty() ? Otherwise.str() : ("'" + Name + "'").str();
 }
 
+std::string calleeName(const ir::Symbol &Callee) {
+  return Callee.is(ir::Lambda) ? "the lambda"
+                               : quoted(Callee.Decl->Label, "it");
+}
+
 std::string qualified(StringRef Name, const Site &At) {
   return (At.In->Home->Root->Label + "::" + Name).str();
 }
@@ -96,10 +101,7 @@ Draft &Draft::through(ArrayRef<Step> Calls) {
     if (none_of(Result.Text.Notes, [&](const Note &N) {
           return N.Where.Line == Where.Line && N.Where.File == Where.File;
         }))
-      note(S.At,
-           (S.Callee->is(ir::Lambda) ? "the lambda"
-                                     : quoted(S.Callee->Decl->Label, "it")) +
-               " is called here");
+      note(S.At, calleeName(*S.Callee) + " is called here");
   }
   return *this;
 }

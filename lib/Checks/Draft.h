@@ -17,6 +17,9 @@ struct Step {
   const ir::Symbol *Callee = nullptr;
 };
 
+/// How a message names the function.
+std::string calleeName(const ir::Symbol &Callee);
+
 class Draft {
 public:
   /// Points at `Focus` if that is on the first line of `At`.

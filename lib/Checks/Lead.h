@@ -69,6 +69,9 @@ struct Lead {
   std::vector<Spot> NeedsExcused;
   /// A remark with this tag cancels it, wherever that is.
   std::string Unless;
+  /// No caller can make it right, so a supposed run may report it. This is not
+  /// stored.
+  bool ForAnyCaller = false;
   /// It counts only if `Amount` reaches the check's option of this name.
   std::string Option;
   uint64_t Amount = 0;

@@ -38,14 +38,21 @@ SmallVector<Step, 0> Watch::calls() const {
 }
 
 void Watch::report(Draft &D) {
+  if (X.Supposed && !D->ForAnyCaller)
+    return;
   Leads One{{D.through(calls()).take()}, {}};
   One.All[0].Text.Check = Check.str();
   if (Reported.insert(packLeads(One)).second)
     Into.All.push_back(std::move(One.All[0]));
 }
 
+void Watch::tag(StringRef Tag) {
+  if (!X.Supposed && Reported.insert(Tag).second)
+    Into.Remarks.push_back({Check.str(), {}, Tag.str(), {}});
+}
+
 void Watch::remark(const Site &At, StringRef Tag) {
-  if (Remarked.insert({At.At, At.Statement, Tag}).second)
+  if (!X.Supposed && Remarked.insert({At.At, At.Statement, Tag}).second)
     Into.Remarks.push_back(
         {Check.str(), spotOf(At), Tag.str(), At.In->Decl->Name.str()});
 }

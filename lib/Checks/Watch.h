@@ -67,6 +67,8 @@ public:
   /// Cancels this check's leads at that place, from whichever run.
   void excuse(const Site &At) { remark(At, ""); }
   void remark(const Site &At, llvm::StringRef Tag);
+  /// Cancels this check's leads that have it for their `Unless`.
+  void tag(llvm::StringRef Tag);
 
 private:
   Machine &Run;

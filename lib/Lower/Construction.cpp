@@ -131,6 +131,15 @@ Node *FunctionLowering::buildOwner(QualType T, Arguments Args) {
   return buildAt(make(Op::New), Pointee, Args);
 }
 
+/// That of a `std::array`, and zero for any other class.
+static int64_t fixedLength(const CXXRecordDecl *Record) {
+  const auto *Array = Record && llvm::hasSingleElement(Record->fields())
+                          ? Record->getASTContext().getAsConstantArrayType(
+                                Record->field_begin()->getType())
+                          : nullptr;
+  return Array ? Array->getSExtSize() : 0;
+}
+
 Node *FunctionLowering::build(QualType T, Arguments Args,
                               const CXXConstructorDecl *Chosen) {
   const Nesting Level(*this);
@@ -158,6 +167,7 @@ Node *FunctionLowering::build(QualType T, Arguments Args,
     if (K == Kind::Buffer)
       matrixArguments(T, Operands);
     N = make(Op::Make, Operands, className(T));
+    N->Number = K == Kind::List ? fixedLength(Record) : 0;
     if (!Args.empty())
       at(N, {Args.front()->getBeginLoc(), Args.back()->getEndLoc()});
   }

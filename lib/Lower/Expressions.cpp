@@ -209,7 +209,12 @@ Node *FunctionLowering::functionValue(const FunctionDecl *F) {
   if (!U.Files.isLibrary(F))
     return make(Op::Closure, {}, U.require(F));
   const FunctionDecl *Wrapped = wrappedFunction(F->getDeclContext());
-  return Wrapped ? functionValue(Wrapped) : make(Op::Unknown);
+  if (Wrapped)
+    return functionValue(Wrapped);
+  // An operator is known by its name.
+  return inTorchNamespace(F) && !isa<CXXMethodDecl>(F) && U.M.op(plainName(F))
+             ? make(Op::Text, {}, U.IR.save(plainName(F)))
+             : make(Op::Unknown);
 }
 
 /// The place of a variable, or of `this` when `D` is null.

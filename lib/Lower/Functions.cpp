@@ -127,6 +127,12 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
   Children.push_back(U.attribute(
       "last-line", U.IR.save(Twine(U.Files.span(F->getEndLoc()).Line))));
 
+  // As a test's does in any framework, its head comes from a macro and its body
+  // does not.
+  if (F->getBeginLoc().isMacroID() && F->getTypeSpecEndLoc().isMacroID() &&
+      F->getBody()->getBeginLoc().isFileID() && F->param_empty() &&
+      F->getReturnType()->isVoidType())
+    Flags |= ir::InMacro;
   const bool TakesTensor = llvm::any_of(
       Children, [](const Node *P) { return P->Type == Kind::Tensor; });
   const bool BuildsModule = (Flags & ir::Constructor) && (Flags & ir::OfModule);

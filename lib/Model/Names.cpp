@@ -73,6 +73,12 @@ int64_t spatialRank(StringRef Layer) {
              : 0;
 }
 
+size_t placeholder(StringRef Tag) {
+  size_t Position = 0;
+  return Tag.consume_front("_") && !Tag.getAsInteger(10, Position) ? Position
+                                                                   : 0;
+}
+
 bool isHostDeviceString(StringRef Device) { return Device.starts_with("cpu"); }
 
 bool overwrites(StringRef Method) {

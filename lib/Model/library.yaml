@@ -6,7 +6,7 @@ types:
   - {kind: tensor, names: [at::Tensor, at::TensorBase, torch::stable::Tensor]}
   - {kind: dtype, names: [c10::ScalarType, caffe2::TypeMeta]}
   - {kind: device, names: [c10::Device, c10::DeviceType, torch::stable::Device]}
-  - {kind: options, names: [c10::TensorOptions]}
+  - {kind: options, names: [c10::TensorOptions, at::DeprecatedTypeProperties]}
   - {kind: settings, names: [at::indexing::Slice]}
   - {kind: guard, names: [c10::AutoGradMode, c10::NoGradGuard, c10::InferenceMode]}
   - {kind: string, names: [std::basic_string, std::basic_string_view, c10::basic_string_view]}
@@ -24,7 +24,9 @@ types:
     names: [std::optional, c10::optional, c10::IValue, c10::Scalar, c10::SymInt, c10::ivalue::Tuple,
             c10::intrusive_ptr, c10::impl::ListElementReference, at::indexing::TensorIndex,
             torch::detail::TensorDataContainer, torch::ExpandingArray, std::future, std::variant, c10::variant]
-  - {kind: function, names: [std::function, c10::function_ref, c10::CompileTimeFunctionPointer]}
+  - kind: function
+    names: [std::function, std::_Bind, std::_Bind_result, std::__bind, c10::function_ref,
+            c10::CompileTimeFunctionPointer]
   - kind: pointer
     names: [__gnu_cxx::__normal_iterator, std::__wrap_iter, std::_Deque_iterator, std::_List_iterator,
             std::_List_const_iterator, std::_Rb_tree_iterator, std::_Rb_tree_const_iterator,
@@ -133,12 +135,15 @@ functions:
 
   - {does: invoke, of: [function], names: ["operator()"]}
   - {does: invoke, names: [std::invoke]}
+  - {does: invoke-with-tuple, names: [std::apply]}
+  - {does: bind-arguments, names: [std::bind]}
   - {does: spawn, names: [std::async]}
   - {does: defer, names: [torch::make_scope_exit]}
   - {does: for-each, names: [std::for_each, std::any_of, std::all_of, std::none_of, std::count_if]}
   - {does: transform, names: [std::transform, std::copy, std::copy_n, std::move]}
   - {does: copy-some, names: [std::copy_if, std::remove_copy_if, std::reverse_copy, std::sample]}
-  - {does: fold, names: [std::accumulate]}
+  - {does: fold, names: [std::accumulate, std::reduce]}
+  - {does: generate, names: [std::generate, std::generate_n]}
 
   - {does: allocate, names: [malloc, calloc, aligned_alloc]}
   - {does: free, names: [free, delete]}
@@ -187,8 +192,8 @@ functions:
   - {does: recolour-image, names: [cv::cvtColor]}
   - {does: resize-image, names: [cv::resize, cv::warpAffine, cv::warpPerspective, cv::copyMakeBorder, cv::rotate]}
 
-  - {does: is-host, of: [tensor, device], names: [is_cpu]}
-  - {does: is-accelerator, of: [tensor, device], names: [is_cuda]}
+  - {does: is-host, of: [tensor, device, options], names: [is_cpu]}
+  - {does: is-accelerator, of: [tensor, device, options], names: [is_cuda]}
   - does: set-device
     names: [cudaSetDevice, cuCtxSetCurrent, torch::set_device, torch::SetDevice, torch::MaybeSetDevice,
             torch::ExchangeDevice, torch::MaybeExchangeDevice, torch::setDeviceIndex, aoti_torch_create_cuda_guard,
@@ -243,16 +248,21 @@ functions:
   - {does: get-device, names: [torch::device_of]}
   - {does: item, of: [tensor], names: [item]}
   - {does: test-dtype, of: [tensor], names: [is_floating_point]}
+  - {does: test-dtype, names: [torch::is_floating_point, torch::isFloatingType]}
   - {does: size, of: [tensor], names: [size]}
+  - {does: size, names: [torch::size]}
   - {does: sizes, of: [tensor], names: [sizes]}
   - {does: same-sizes, of: [tensor], names: [is_same_size]}
   - {does: same-sizes, names: [torch::is_same_size]}
   - {does: rank, of: [tensor], names: [dim, ndimension]}
   - {does: count, of: [tensor], names: [numel]}
+  - {does: count, names: [torch::numel]}
   - {does: get-dtype, of: [tensor], names: [dtype, scalar_type]}
   - {does: name-dtype, names: [TypeMeta::Make]}
   - {does: get-device, of: [tensor], names: [device]}
-  - {does: get-options, of: [tensor], names: [options]}
+  - {does: get-options, of: [tensor], names: [options, type]}
+  - {does: option-dtype, of: [options], names: [scalarType, typeMeta]}
+  - {does: unwrap, of: [options], names: [operator-conversion]}
   - {does: is-defined, of: [tensor], names: [defined]}
   - {does: is-defined, of: [wrapper, owner], names: [has_value]}
   - {does: to-plain, of: [wrapper], names: [toInt, toDouble, toBool, toStringRef]}

@@ -122,7 +122,10 @@ operators:
     shape: index
     examples: ["g.index({0})", "x.index({Slice(0, 2)})", "x.index({Slice(), 0})", "x.index({\"...\", -1})",
                "x.index({None, Slice(None, 2), Ellipsis})", "g.index({labels})", "x.index({x > 2})",
-               "x.index({labels[0]})", "g[0]", "x[1][2]", "x[labels[0]]"]
+               "x.index({labels[0]})", "g[0]", "x[1][2]", "x[labels[0]]", "x.index({labels, labels})",
+               "x.index({Slice(1), labels.view({2, 2})})", "x.index({labels > 0, None})", "image.index({0, 0, labels})",
+               "image.index({0, Slice(), labels, labels})", "image.index({Slice(), 0, x > 0.5})",
+               "image.index({labels * 0, Slice(), labels})", "image.index({0, Slice(), labels, 1})"]
   - names: [diagonal]
     dtype: same
     storage: view

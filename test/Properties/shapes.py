@@ -64,6 +64,16 @@ OPERATORS = [
     ("torch::matmul($a.to(torch::kFloat), torch::ones({$a.size(-1), $n}))", 1, "+0"),
     ("nn::Linear($a.size(-1) + 1, <[1|4|m + 1]>)(F::pad($a, F::PadFuncOptions({0, 1})).to(torch::kFloat))", 1, "+0"),
     ("nn::Linear(2, <[1|4]>)(torch::stack({$a, $a}, -1).to(torch::kFloat)).detach()", 1, "+1"),
+    (
+        "nn::Linear(2, 4)(torch::stack({$a, $a}, -1).to(torch::kFloat)).detach()"
+        ".<[slice(-1, 1, $i)|chunk(2, -1)[1]|narrow(-1, 1, 2)|index({Ellipsis, Slice(1)})|unsqueeze(-1).select(-2, 3)]>",
+        1,
+        "+1",
+    ),
+    ("$a.index({torch::zeros({$n}, torch::kLong)})", 1, "+0"),
+    ("$a.index({Slice(), torch::zeros({$n, 2}, torch::kLong)})", 2, "+1"),
+    ("$a.index({torch::arange($a.size(0)) <[> 0|* 1]>})", 1, "+0"),
+    ("$a.index({$a > 0})", 1, 1),
     ("coin() ? $a : $b", 1, "+0"),
     ("coin() ? $a : $c", 1, None),
 ]
@@ -88,6 +98,7 @@ CONDITIONS = [
     "$a.sizes() == $b.sizes()",
     "$n <[==|<|<=|!=]> $n",
     "<[$a.scalar_type() ==|$a.dtype() ==|$a.scalar_type() !=]> torch::<[kFloat|kDouble]>",
+    "<[$a.is_floating_point()|$a.options().dtype() == torch::kDouble]>",
     "hasType($a, torch::<[kFloat|kDouble]>)",
 ]
 # These change every handle of `$a`. They keep its rank, or else say that it is no longer known.

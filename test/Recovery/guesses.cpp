@@ -161,4 +161,14 @@ void save(Tensor t) {
   t.narrow(0, out.tellp(), std::regex_match("a", name)); // BUG: discarded-result
 }
 
+struct Pose {
+  double angle;
+};
+Tensor toTensor(const Pose &pose);
+
+// A guessed result is passed where a class of the program's is wanted.
+void locate() {
+  toTensor(robot::currentPose()).to(torch::kDouble); // BUG: discarded-result
+}
+
 ROBOT_END_NAMESPACE

@@ -50,6 +50,8 @@ bool canZero(llvm::StringRef Method);
 /// The number in a layer's name, as in `Conv2d`; zero if there is none.
 int64_t spatialRank(llvm::StringRef Layer);
 bool isHostDeviceString(llvm::StringRef Device);
+/// 2 for `std::placeholders::_2`, and zero for any other tag object.
+size_t placeholder(llvm::StringRef Tag);
 
 /// The label of a closure's capture of its object.
 constexpr llvm::StringLiteral This = "this";
@@ -95,6 +97,8 @@ constexpr llvm::StringLiteral OutSuffix = "_out";
 constexpr llvm::StringLiteral ModuleClass = "torch::nn::Module";
 constexpr llvm::StringLiteral ModuleHolderClass = "torch::nn::ModuleHolder";
 constexpr llvm::StringLiteral FunctionClass = "torch::autograd::Function";
+/// A module with its name, for a `Sequential`.
+constexpr llvm::StringLiteral NamedModuleClass = "NamedAnyModule";
 /// What `LOG` writes to, and its highest severity.
 constexpr llvm::StringLiteral LoggerClass = "MessageLogger";
 constexpr int64_t FatalSeverity = 3;
@@ -123,6 +127,9 @@ constexpr llvm::StringLiteral Backward = "backward";
 constexpr llvm::StringLiteral RegisterModule = "register_module";
 constexpr llvm::StringLiteral RegisterParameter = "register_parameter";
 constexpr llvm::StringLiteral ZeroGrad = "zero_grad";
+
+/// The method of a test's fixture that runs before the test.
+constexpr llvm::StringLiteral SetUp = "SetUp";
 
 /// It checks the launches before it.
 constexpr llvm::StringLiteral LastError = "cudaGetLastError";

@@ -66,6 +66,7 @@ constexpr llvm::StringLiteral Reduction = "reduction";
 constexpr llvm::StringLiteral IgnoreIndex = "ignore_index";
 constexpr llvm::StringLiteral Bidirectional = "bidirectional";
 constexpr llvm::StringLiteral Layers = "num_layers";
+constexpr llvm::StringLiteral BatchFirst = "batch_first";
 constexpr llvm::StringLiteral ProjSize = "proj_size";
 constexpr llvm::StringLiteral Momentum = "momentum";
 constexpr llvm::StringLiteral KernelSize = "kernel_size";

@@ -13,6 +13,8 @@ struct Switch {
   Id Born = 0;
   /// Empty for grad mode.
   IdSet Modules;
+
+  bool isOfGradMode() const { return Modules.empty(); }
 };
 
 struct State : Heap {
@@ -39,6 +41,10 @@ struct State : Heap {
   /// On every path a flag has kept the program from leaving the CPU.
   bool StayedOnHost = false;
 
+  /// Whether a call, and not a guard, has turned grad mode off on some path.
+  bool isGradSwitchedOff() const {
+    return llvm::any_of(Switches, std::mem_fn(&Switch::isOfGradMode));
+  }
   void absorb(State Other, const Joiner &Join);
 
   /// Notes that code may write to the elements of `T`.

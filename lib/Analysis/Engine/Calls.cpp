@@ -17,6 +17,10 @@ static constexpr size_t MaxTargets = 6;
 /// Plain code near tensors gives sizes and buffers. Beyond that it is a
 /// project's own I/O and parsing, and most of its time.
 static constexpr size_t MaxPlainDepth = 2;
+/// Once a run has taken this many steps, it leaves out the calls in the source
+/// that it has followed this often for the current call from outside.
+static constexpr uint64_t PatientSteps = 1'000'000;
+static constexpr unsigned MaxRepeats = 128;
 
 const Symbol *Interpreter::resolve(StringRef Key) const {
   if (Key.empty())
@@ -84,9 +88,8 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
                    });
   if (Frames.empty())
     Repeats.clear();
-  const unsigned Count = TooPlain ? 0 : ++Repeats[{&At, &F}];
-  Reached.MostRepeats = std::max(Reached.MostRepeats, Count);
-  if (TooPlain || Frames.size() > Bounds.CallDepth || Count > Bounds.Repeats ||
+  if (TooPlain || (++Repeats[{&At, &F}] > MaxRepeats && Steps > PatientSteps) ||
+      Frames.size() > Bounds.CallDepth ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {
     if (!TooPlain)
@@ -164,12 +167,44 @@ Value Interpreter::invokeAny(ArrayRef<const Symbol *> Targets,
   return Result;
 }
 
+std::optional<Call> Interpreter::boundCall(const Value &Callable,
+                                           ArrayRef<Operand> Given) const {
+  const Value Parts = Join.part(Callable, Key::field(BoundCall));
+  const auto Values = elementsOf(Parts);
+  if (!Values || !Parts.From || Parts.From->size() != Values->size())
+    return std::nullopt;
+  Call C{*Parts.From, Parts.From->Name, {}};
+  for (const auto [At, V] : zip(C.At.Children, *Values)) {
+    const size_t Position = At->Code == Op::Text && At->Type != Kind::String
+                                ? names::placeholder(At->Name)
+                                : 0;
+    if (Position && Position <= Given.size())
+      C.Args.push_back(Given[Position - 1]);
+    else if (Position)
+      C.Args.push_back({At, {}, {}});
+    else if (At->Code == Op::Library &&
+             M.action(At->On, At->Name) == Action::AddressOf)
+      C.Args.push_back({At, read(V), V});
+    else
+      C.Args.push_back({At, V, {}});
+  }
+  return C;
+}
+
 std::optional<Value> Interpreter::invoke(const Operand &Callable,
                                          ArrayRef<Operand> Args,
                                          const Node &At) {
   Operand Target = Callable;
   if (Target.Val.as<Pointer>())
     Target = {nullptr, read(Callable.Val), Callable.Val};
+  if (const std::optional<Call> Bound = boundCall(Target.Val, Args)) {
+    // Unknown code gets the arguments, unless the callee is known.
+    Call Inner{At, Bound->Name, SmallVector<Operand, 4>(Bound->rest())};
+    if (std::optional<Value> Result = invoke(Bound->Args[0], Inner.Args, At))
+      return Result;
+    erase_if(Inner.Args, [](const Operand &O) { return !O.At; });
+    return opaque(Inner);
+  }
   const auto *R = Target.Val.as<Record>();
   if (!R)
     return std::nullopt;

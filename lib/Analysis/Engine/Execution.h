@@ -140,6 +140,8 @@ public:
   /// It stands for a caller in the program whose runs never got here, such as
   /// from a dead arm. That one may do anything before and after the call.
   bool CallerMissed = false;
+  /// The program's own calls have been judged, and this run supposes more.
+  bool Supposed = false;
   /// It calls a function that is bound for Python or for the dispatcher.
   bool CallerIsPython = false;
   /// A loop may not run, and a write to one of several places may miss each.

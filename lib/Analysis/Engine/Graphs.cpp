@@ -258,6 +258,10 @@ void Graphs::escape(const Tensor &T, Id Since) {
   });
 }
 
+void Graphs::want(const Tensor &T) {
+  change(T.History, [](GraphNode &N) { return N.Leaked = true; });
+}
+
 Graphs::Usage Graphs::usage(size_t First, size_t Last) const {
   Usage Use;
   for (const GraphNode &N :

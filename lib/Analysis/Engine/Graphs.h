@@ -49,6 +49,8 @@ public:
   const BackwardPass *pass(const ir::Node &At, bool Retains);
   /// Notes that invisible code may differentiate the holds made after `Since`.
   void escape(const Tensor &T, Id Since = 0);
+  /// The program wants `T` to have its graph, though not for a backward pass.
+  void want(const Tensor &T);
 
   /// Visits each node once. `Visit` returns whether to go on to its inputs.
   void traverse(llvm::ArrayRef<GraphNode *> From,

@@ -20,12 +20,13 @@ namespace torchtidy::analysis {
 /// The field of a scope guard that has what its variable's end calls.
 constexpr llvm::StringLiteral DeferredCall = "$deferred";
 
+/// The field of a result of `std::bind` that has its callee and arguments.
+constexpr llvm::StringLiteral BoundCall = "$bound";
+
 struct Limits {
   /// How deep calls are followed.
   unsigned CallDepth = 0;
   uint64_t Steps = 0;
-  /// How often one call in the source is followed, for each call from outside.
-  unsigned Repeats = ~0U;
 };
 
 /// Which of the program's functions a run came to.
@@ -39,7 +40,6 @@ struct Reach {
   /// Those that were running when a call was too deep or recursive.
   llvm::DenseSet<const ir::Symbol *> WentDeep;
   size_t Deepest = 0;
-  unsigned MostRepeats = 0;
 };
 
 class Interpreter : public Execution {
@@ -115,6 +115,10 @@ public:
   /// Calls a closure or function pointer. Nothing if it is unknown.
   std::optional<Value> invoke(const Operand &Callable,
                               llvm::ArrayRef<Operand> Args, const ir::Node &At);
+  /// The callee and the arguments of a call of `Callable` with `Given`, if it
+  /// is a result of `std::bind`.
+  std::optional<Call> boundCall(const Value &Callable,
+                                llvm::ArrayRef<Operand> Given) const;
   const ir::Symbol *resolve(llvm::StringRef Key) const;
   const ir::Symbol *method(const ir::Symbol &Class, llvm::StringRef Name,
                            size_t Arity) const;

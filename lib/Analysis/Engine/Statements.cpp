@@ -116,6 +116,8 @@ void Interpreter::goTo(StringRef Label) {
 
 void Interpreter::switchOn(const Node &S) {
   std::optional<int64_t> Selector;
+  // The identity of the tensor whose unknown dtype it is.
+  Id Typed = 0;
   scoped([&] {
     const Value V = evaluate(S[0]);
     for (const Node *Case : S[1].Children)
@@ -123,6 +125,7 @@ void Interpreter::switchOn(const Node &S) {
           (*Case)[0].Code == Op::Int)
         On.Compared(*V.as<Number>(), (*Case)[0].Number);
     const auto *Tag = V.as<TypeTag>();
+    Typed = Tag && Tag->Type == DType::Unknown ? Tag->Identity : 0;
     Selector = Tag && Tag->Type != DType::Unknown
                    ? static_cast<int64_t>(Tag->Type)
                    : V.constant();
@@ -148,8 +151,15 @@ void Interpreter::switchOn(const Node &S) {
   Exits.push_back(&Break);
   block(S[1], [&](const Node &Case) {
     HasDefault |= Case.size() == 0;
-    if (Case.size() ? Matches(&Case) : !Decided)
-      Now.absorb(Entry, Join);
+    if (Case.size() ? !Matches(&Case) : Decided)
+      return;
+    State Chosen = Entry;
+    if (Typed && Case.size() && Case[0].Element != DType::Unknown &&
+        !Chosen.Facts.assume(Bound::within(
+            Number(Numbers.property(Quantity::Type, Typed)),
+            Interval::point(static_cast<int64_t>(Case[0].Element)), site(S))))
+      return;
+    Now.absorb(std::move(Chosen), Join);
   });
   Exits.pop_back();
   if (Open)

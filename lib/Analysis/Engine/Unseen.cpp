@@ -102,6 +102,10 @@ static void doubtReplaced(Interpreter &I, const Record &Closure,
 
 void Interpreter::handOver(const Operand &Callback, const Call &C,
                            bool Unseen) {
+  if (const std::optional<Call> Bound = boundCall(Callback.Val, {})) {
+    notFollowed(*Bound, {}, Unseen);
+    return;
+  }
   const auto *Closure = Callback.Val.as<Record>();
   // One that owns what it uses can run at any time and on any thread, so it is
   // an entry point. One that borrows variables runs before they die.

@@ -90,6 +90,7 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
     case Op::Library: {
       const std::optional<Action> Does = M.action(N.On, N.Name);
       Into.SetsDefaultType |= Does == Action::SetDefaultDType;
+      Into.RunsBackward |= Does == Action::Backward;
       Into.UsesGpu |=
           !names::runtimeName(N.Name).empty() || Does == Action::LaunchByDriver;
       CallsIndirectly |= N.On == Kind::Function;
@@ -187,8 +188,9 @@ CallGraph::CallGraph(const ir::Program &P, const Model &M) {
   for (const ir::Symbol *S : Copies)
     scan(*S, *ByDecl[S->Decl], P, M);
   allowForUnknownCode(P);
-  for (bool Item::*Flag : {&Item::UsesTorch, &Item::UsesGlobals,
-                           &Item::SetsDefaultType, &Item::UsesGpu})
+  for (bool Item::*Flag :
+       {&Item::UsesTorch, &Item::UsesGlobals, &Item::SetsDefaultType,
+        &Item::UsesGpu, &Item::RunsBackward})
     spread(Flag);
 
   // Reverse postorder, with an explicit stack because call chains can be long.

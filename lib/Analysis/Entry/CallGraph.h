@@ -23,12 +23,15 @@ public:
     bool UsesGlobals = false;
     bool SetsDefaultType = false;
     bool UsesGpu = false;
+    bool RunsBackward = false;
     /// It is bound for Python or for the dispatcher.
     bool IsBound = false;
     /// Code that is not understood may call it under a guard.
     bool MayBeGuarded = false;
     /// Another function calls it by name, rather than only taking its address.
     bool IsCalled = false;
+
+    bool isTest() const { return Function->is(ir::InMacro) && !IsCalled; }
   };
 
   struct Variable {

@@ -12,8 +12,6 @@ using torchtidy::ir::Symbol;
 namespace torchtidy::analysis {
 namespace {
 
-bool isGradOff(const Switch *S) { return S->Modules.empty(); }
-
 class Caller {
 public:
   Caller(Machine &I, Reader &Source, const Group &G)
@@ -27,6 +25,7 @@ public:
     I.Function = &G.first();
     I.Statement = I.Function->Decl;
     I.Incomplete = G.Incomplete;
+    I.Supposed = G.Supposed;
     I.Now.DefaultType = G.DefaultType;
     I.OnDivergence = [this] { leaveShared(); };
     construct();
@@ -61,7 +60,7 @@ private:
       After.absorb(std::exchange(I.Now, {}), I.Join);
     }
     I.Now = After.Live ? After : Before;
-    GradLeftOff = any_of(I.Now.Switches, isGradOff);
+    GradLeftOff = I.Now.isGradSwitchedOff();
     if (G.Class->is(ir::OfModule)) {
       mayMove(I, Self);
       I.mayLoad(identitiesBelow(I, Self));
@@ -119,13 +118,16 @@ private:
     I.CallStart = I.tick();
     I.CallerMissed = M.CallerMissed;
     I.CallerIsPython = M.Of->IsBound;
-    I.Now.GradMode = GradLeftOff || any_of(I.Now.Switches, isGradOff)
-                         ? Tri::Maybe
-                         : M.GradMode;
+    I.Now.GradMode =
+        GradLeftOff || I.Now.isGradSwitchedOff() ? Tri::Maybe : M.GradMode;
     if (F.is(ir::HasThis) && !Self.as<Pointer>())
       Self = Value::pointerTo(I.allocate(Object::Outside, {}));
     Value Result;
     I.scoped([&] {
+      if (const Symbol *SetUp = G.Class && M.Of->isTest()
+                                    ? I.method(*G.Class, names::SetUp, 0)
+                                    : nullptr)
+        I.invoke(*SetUp, Self, {}, *F.Decl);
       SmallVector<Operand> Args;
       for (const Node *Param : F.Decl->Children)
         if (Param->Code == Op::Param)

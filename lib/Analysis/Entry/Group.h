@@ -24,6 +24,8 @@ struct Group {
   /// Some of the class's methods are defined elsewhere.
   bool Incomplete = false;
   bool Repeats = false;
+  /// As in `Execution`.
+  bool Supposed = false;
   DType DefaultType = DType::Float32;
 
   const ir::Symbol &first() const { return *Members.front().Of->Function; }

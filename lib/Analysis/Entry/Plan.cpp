@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Engine/Interpreter.h"
 #include "Analysis/Entry/Runs.h"
 #include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Model/Names.h"
@@ -34,6 +35,16 @@ struct Progress {
   bool Claimed = false;
 };
 
+StringRef fileOf(const Item &F) { return F.Function->Decl->Where.File; }
+
+/// Whether another file calls it, as others that are not visible could.
+bool isLibraryFunction(const Item &F) {
+  return F.UsesTorch && Interpreter::isOpen(*F.Function) &&
+         !F.Function->is(ir::Destructor) &&
+         any_of(F.Callers,
+                [&](const Item *C) { return fileOf(*C) != fileOf(F); });
+}
+
 class Plan {
 public:
   Plan(const ir::Program &P, const Model &M, MakeObserver Observe,
@@ -49,11 +60,15 @@ public:
               {Decl->Where, Decl->Text, Decl->Name, Unit.Root});
     All.Results.push_back(Runner.survey());
     findChangedDefaults();
+    findCalledOnlyByTests();
     for (std::vector<Group> Wave; !(Wave = nextWave()).empty();) {
       std::vector<RunResult> Results = Runner.run(Wave);
       for (auto [G, Result] : zip(Wave, Results))
         record(G, Result);
     }
+    for (RunResult &Result : Runner.run(supposedWave()))
+      if (Result.Finished)
+        All.Results.push_back(std::move(Result.Seen));
     return std::move(All);
   }
 
@@ -71,6 +86,42 @@ private:
     for (const auto [G, Result] : zip(Alone, Results))
       if (Result.ChangesDefault)
         DefaultChangers.push_back(&G.first());
+  }
+
+  /// Tests are not a library's only callers, so what they alone call is treated
+  /// like a function that unknown code is given.
+  void findCalledOnlyByTests() {
+    StringSet<> TestFiles;
+    for (const Item *F : Calls.order())
+      if (F->isTest())
+        TestFiles.insert(fileOf(*F));
+    const auto IsOfTests = [&](const Item *F) {
+      return TestFiles.contains(fileOf(*F));
+    };
+    for (const Item *F : Calls.order())
+      if (isLibraryFunction(*F) && !IsOfTests(F) &&
+          all_of(F->Callers, IsOfTests))
+        state(*F).HandedOver = Tri::Maybe;
+  }
+
+  /// A program may take just one training step with a library's function, and
+  /// so never show what its steps leave behind.
+  std::vector<Group> supposedWave() {
+    const auto IsWanted = [&](const Item &F) {
+      return F.RunsBackward && isLibraryFunction(F) && !state(F).WasEntry;
+    };
+    std::vector<Group> Wave;
+    DenseSet<const Item *> Taken;
+    for (const Item *F : Calls.order()) {
+      if (!IsWanted(*F) || Taken.contains(F))
+        continue;
+      Group &G = Wave.emplace_back(groupOf(*F, IsWanted));
+      G.Supposed = true;
+      for (Group::Member &M : G.Members)
+        if (IsWanted(*M.Of) && Taken.insert(M.Of).second)
+          M = {M.Of, Reporting::Everything, Tri::Yes, /*CallerMissed=*/true};
+    }
+    return Wave;
   }
 
   DType initialDefault(const Symbol &First) const {
@@ -148,6 +199,9 @@ private:
           (Method.is(ir::Constructor)
                ? Method.Decl->attribute("class") == ClassKey
                : state(*One).HandedOver || none_of(One->Callers, IsMethod));
+      // A fixture serves one test, which is all that calls its methods.
+      if (Wanted.isTest() && One != &Wanted && !Method.is(ir::Constructor))
+        continue;
       const bool Joins = IsWanted && One->UsesTorch && Method.is(ir::HasThis) &&
                          !Method.is(ir::Constructor | ir::Destructor) &&
                          !state(*One).Claimed && IsWanted(*One);
@@ -183,7 +237,7 @@ private:
     G.DefaultType =
         initialDefault(Others.empty() ? G.first() : *Others[0].Of->Function);
     G.Repeats =
-        &F != F.Home->Main &&
+        &F != F.Home->Main && !Wanted.isTest() &&
         (F.is(ir::HasThis) || Wanted.UsesGlobals ||
          any_of(F.Decl->Children, [](const Node *Param) {
            return Param->is(ir::Mutable) || Param->Type == Kind::Pointer ||

@@ -37,7 +37,7 @@ uint64_t Digests::of(const Symbol *S) {
   H.add(S->Home->Main ? 1 + (S->Home->Main == S) : 0);
   const CallGraph::Item *Item = Calls.item(S);
   H.add(Item && (Item->UsesTorch || Item->UsesGpu));
-  H.add(Item && Item->IsBound);
+  H.add(Item ? Item->IsBound * 2UL + Item->isTest() : 0);
   StringRef File;
   ir::walk(*S->Decl, [&](const Node &N) {
     const ir::Span &At = N.Where;
@@ -61,8 +61,8 @@ uint64_t Digests::of(const Symbol *S) {
 uint64_t Digests::of(const Group &G) {
   Hasher H;
   H.add(of(G.Class));
-  H.add(static_cast<uint64_t>(G.DefaultType) * 4 + G.Incomplete * 2UL +
-        G.Repeats);
+  H.add(static_cast<uint64_t>(G.DefaultType) * 8 + G.Supposed * 4UL +
+        G.Incomplete * 2UL + G.Repeats);
   for (const Group::Member &M : G.Members) {
     H.add(of(M.Of->Function));
     H.add(M.CallerMissed);

@@ -12,12 +12,12 @@ using torchtidy::ir::Symbol;
 
 namespace torchtidy::analysis {
 
-/// A run that is out of steps is tried again without the later runs of the
-/// calls that repeat most, which still follows every call to its full depth.
-/// The attempts after that lose depth, and say so.
+/// A run that is out of steps is tried again with less depth, and says so.
 static constexpr Limits Attempts[] = {
-    {16, 4'000'000}, {16, 4'000'000, 128}, {3, 4'000'000}, {1, 8'000'000}};
+    {16, 5'000'000}, {3, 4'000'000}, {1, 8'000'000}};
 static constexpr size_t MaxShares = 4;
+/// Its code has been read already, so it gets one short attempt.
+static constexpr Limits WhenSupposed{16, 250'000};
 
 /// A shorter run costs less than its entry in the store.
 static constexpr uint64_t MinStoredSteps = 1000;
@@ -81,13 +81,13 @@ static void describeProbes(Machine &I, StringRef Probe, RunResult &Into) {
 RunResult Runs::execute(const Group &G, Reader &Source) const {
   Limits Failed;
   uint64_t Steps = 0;
-  for (Limits Bounds : Attempts) {
+  for (Limits Bounds :
+       G.Supposed ? ArrayRef(WhenSupposed) : ArrayRef(Attempts)) {
     // A class's methods share one run, and each is an entry point.
-    if (Bounds.Repeats != Limits().Repeats)
+    if (!Failed.Steps)
       Bounds.Steps *= std::min(G.Members.size(), MaxShares);
     // An attempt is pointless if one just like it has failed.
-    if (Bounds.CallDepth >= Failed.CallDepth && Bounds.Steps <= Failed.Steps &&
-        Bounds.Repeats >= Failed.Repeats)
+    if (Bounds.CallDepth >= Failed.CallDepth && Bounds.Steps <= Failed.Steps)
       continue;
     RunResult Result;
     Machine I(Source, M, Bounds);
@@ -97,8 +97,7 @@ RunResult Runs::execute(const Group &G, Reader &Source) const {
     Steps += I.Steps;
     const Reach &Reached = I.Reached;
     if (I.exhausted()) {
-      Failed = {static_cast<unsigned>(Reached.Deepest), Bounds.Steps,
-                std::min(Reached.MostRepeats, Bounds.Repeats)};
+      Failed = {static_cast<unsigned>(Reached.Deepest), Bounds.Steps};
       continue;
     }
     I.On.Finished();

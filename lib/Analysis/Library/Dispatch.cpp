@@ -49,7 +49,7 @@ static void useOperands(Machine &I, const Call &C, std::optional<Action> Does) {
   const bool OnlyStores = is_contained(
       {Action::Append, Action::Put, Action::Assign, Action::Emplace,
        Action::MakeTuple, Action::Identity, Action::AddressOf, Action::Invoke,
-       Action::Spawn, Action::Swap, Action::Exchange},
+       Action::BindArguments, Action::Spawn, Action::Swap, Action::Exchange},
       Does);
   const bool IsRange = count_if(C.Args, [](const Operand &O) {
                          return O.Val.as<RawData>();
@@ -260,6 +260,8 @@ Value Machine::makeObject(Call &C) {
   case Kind::Device:
     return deviceArgument(C[0]);
   default:
+    if (C.Name == names::NamedModuleClass && C.Args.size() == 2)
+      return C[1];
     if (C.Name == names::ExtentClass && C.Args.size() == 3)
       return makeDim3(C.Args);
     // Tags such as nullptr or Ellipsis pass through the types that carry them.

@@ -84,6 +84,8 @@ struct LibraryEvents {
   Event<const Call &, llvm::StringRef> OperatorApplied;
   Event<const Call &, llvm::StringRef, const Value & /*Module*/> LayerApplied;
   Event<const Call &, const Loss &, const Value & /*Module*/> LossApplied;
+  /// A container runs its modules, which are not followed one by one.
+  Event<const Call &, const Value & /*Module*/> ChildrenApplied;
   /// An observer may mark the new tensor.
   Event<const Product &, const Tensor &, Marks &> Produced;
   /// The call writes to its first argument.

@@ -17,7 +17,12 @@ namespace torchtidy::analysis {
 
 // Fields of library objects that no C++ code can name.
 constexpr llvm::StringLiteral ModuleChildren = "$children";
+/// Among children whose order is not known, those that were added last.
+constexpr llvm::StringLiteral LastChildren = "$last";
 constexpr llvm::StringLiteral ParameterType = "$dtype";
+constexpr llvm::StringLiteral ParameterDevice = "$device";
+/// Set until a checkpoint may have given a layer weights of other sizes.
+constexpr llvm::StringLiteral AsBuilt = "$as-built";
 /// The tensors of an optimizer's group.
 constexpr llvm::StringLiteral OptimisedTensors = "$optimised";
 /// In a list of sizes, the exposure that it points into.
@@ -49,6 +54,10 @@ Value advance(Machine &I, const Value &Iterator);
 
 // Std/Callables.cpp
 std::optional<Value> actOnCallable(Machine &I, const Call &C, Action Does);
+/// Calls a function of the program's or an operator, with the arguments of
+/// `With`. Nothing if it is unknown.
+std::optional<Value> callValue(Machine &I, const Operand &Callable,
+                               const Call &With);
 
 // Std/Buffers.cpp
 std::optional<Value> actOnBuffer(Machine &I, const Call &C, Action Does);
@@ -125,8 +134,6 @@ Tri gradModeOf(const Value &Flag);
 std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does);
 Value makeModule(Machine &I, const Call &C);
 Value member(const Machine &I, const Value &Module, llvm::StringRef Name);
-/// A layer's options; unknown once the program has replaced its weight.
-Value sizingOptions(const Machine &I, const Value &Module);
 /// Zero unless `Contents` is a module with an identity.
 Id moduleIn(const Value &Contents);
 Id identityOf(Machine &I, const Value &Module);
@@ -134,10 +141,17 @@ Id identityOf(Machine &I, const Value &Module);
 void forEachModule(const Machine &I, const Value &Root,
                    llvm::function_ref<void(const Value &)> Visit);
 IdSet identitiesBelow(Machine &I, const Value &Root);
+
+// Torch/Parameters.cpp
+/// A layer's options; unknown once the program has replaced its weight.
+Value sizingOptions(const Machine &I, const Value &Module);
 TypeTag parameterType(const Machine &I, const Value &Module,
                       bool OrPresumed = false);
 /// A tensor like the module's parameters.
 Value parameterOf(const Machine &I, const Value &Module, IdSet Owners = {});
+Value withSizes(const Value &Parameter, Shape Sizes);
+/// `C` is a call of the module's `to`.
+void moveModule(Machine &I, const Call &C, const Value &Module);
 /// Notes that invisible code may have moved a module to another device.
 void mayMove(Machine &I, const Value &Module);
 /// Notes that a module's parameters were replaced by ones of any dtype.
@@ -147,6 +161,8 @@ void reloadModule(Machine &I, const Operand &Module);
 /// `C` holds the arguments alone. `Declared` is the module's static class.
 Value forward(Machine &I, const Call &C, const Value &Module,
               llvm::StringRef Declared, unsigned Depth = 0);
+/// Whether `eval()` changes what the library's layer `Class` computes.
+bool hasMode(const Machine &I, llvm::StringRef Class, const Value &Module);
 /// Whether a script is given no tensor, as a loader or a getter is.
 bool isChore(const Machine &I, const Call &C);
 

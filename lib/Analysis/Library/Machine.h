@@ -48,12 +48,14 @@ public:
 
   // Torch/Modules.cpp
   Id newModule(llvm::StringRef Class, const ir::Node &At) override;
-  bool isFrozen(const Value &Module) const override;
-  void mayChangeModules(const Value &V) override;
-  void mayFreeze(const Value &V) override;
   /// Null unless it was built in view.
   const BuiltModule *built(Id Module) const;
   void mayLoad(const IdSet &Modules);
+
+  // Torch/Parameters.cpp
+  bool isFrozen(const Value &Module) const override;
+  void mayChangeModules(const Value &V) override;
+  void mayFreeze(const Value &V) override;
 
   // Torch/Layers.cpp
   Value forwardUnseen(const Call &C, const Value &Module) override;

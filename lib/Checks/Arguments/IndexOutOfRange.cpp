@@ -160,6 +160,18 @@ private:
       report(C, T, outOfRange("dimension", *Dim, Name, {-Rank, Rank - 1}));
   }
 
+  void examineWindow(const Call &C, StringRef Name, const Tensor &T) {
+    const Value Start = C.named(parameters::Start),
+                Length = C.named(parameters::Length);
+    const auto Extent = X.sizeOf(T, C.integer(parameters::Dim)).number();
+    const auto End = Start.as<Number>() && Length.as<Number>()
+                         ? Start.as<Number>()->plus(*Length.as<Number>())
+                         : std::nullopt;
+    if (End && Extent && X.Now.Facts.range(*Extent).High > 0 &&
+        X.Now.Facts.difference(*End, *Extent).Low > 0)
+      report(C, T, "this window ends past its dimension in '" + Name + "'");
+  }
+
   void examinePositions(const Call &C, StringRef Name) {
     const auto *T = C.Args.empty() ? nullptr : C.Args[0].Val.as<Tensor>();
     if (!T || !X.answersForValues())
@@ -200,6 +212,8 @@ private:
                                                        : parameters::Length);
       if (Size > 0 && Start >= 0 && Length && *Length > Size - *Start)
         report(C, *T, outOfRange("length", *Length, Name, {0, Size - *Start}));
+      else if (!IsTop)
+        examineWindow(C, Name, *T);
     }
   }
 

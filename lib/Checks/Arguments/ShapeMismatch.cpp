@@ -136,8 +136,12 @@ public:
         !Affine.isEmpty() && Affine.constant() != 1)
       return;
     switch (L.Rule) {
-    case ShapeRule::Features:
     case ShapeRule::Recurrent:
+      visitTensors(C[1], [&](const Tensor &, const Value &State) {
+        ofState(L, G, State, Built);
+      });
+      [[fallthrough]];
+    case ShapeRule::Features:
       return Takes(G.fromEnd(1), L.option({}, 0), "features");
     case ShapeRule::Channels:
     case ShapeRule::Transposed:
@@ -181,6 +185,32 @@ private:
 
   Geometry shapeOf(const Value &V) const {
     return X.geometryOf(tensorOf(HasBatch ? V : withoutBatch(V)));
+  }
+
+  /// A recurrent layer's state is `[layers * directions, batch, features]`.
+  void ofState(const LayerCall &L, const Geometry &Input, const Value &State,
+               const Site &Built) {
+    const auto Option = [&](StringRef Name, int64_t Default) {
+      return L.option(Name).isEmpty() ? Default : L.option(Name).constant();
+    };
+    const Geometry Given = shapeOf(State);
+    const auto Both = Option(parameters::Bidirectional, 0),
+               First = Option(parameters::BatchFirst, 0);
+    const Size Layers = L.option(parameters::Layers).isEmpty()
+                            ? 1
+                            : requestedSize(L.option(parameters::Layers));
+    if (!Given.Sizes || Given.Sizes->size() != 3 || !Faults.empty())
+      return;
+    const Geometry Wanted{Dims{
+        Both && Layers.number()
+            ? Size(Number().plus(*Layers.number(), *Both + 1), true)
+            : Size(),
+        First && Input.Sizes ? Input.fromEnd(*First ? 3 : 2) : Size(),
+        Option(parameters::ProjSize, 0) == 0 ? requestedSize(L.option({}, 1))
+                                             : Size()}};
+    for (const auto [Has, Needs] : zip(*Given.Sizes, *Wanted.Sizes))
+      if (differ(Has, Needs) || isOtherMultiple(Has, Needs))
+        return reject(State, "a state of " + Text(Wanted), Built);
   }
 
   bool differ(const Size &A, const Size &B) const {

@@ -122,10 +122,14 @@ Site preventsView(const Machine &X, const Tensor &T, const Dims &To) {
       continue;
     ++Boundaries;
     const auto Before = product(X, ArrayRef(*T.Sizes).take_front(Long[N]));
-    if (Before && Before->constant() &&
-        all_of(seq(To.size()), [&](size_t Count) {
+    // Of two counts that are not constants, one must be a multiple of the
+    // other.
+    if (Before && all_of(seq(To.size()), [&](size_t Count) {
           const auto Prefix = product(X, ArrayRef(To).take_front(Count));
-          return Prefix && Prefix->constant() && Prefix != Before;
+          return Prefix && Prefix != Before &&
+                 ((Prefix->constant() && Before->constant()) ||
+                  X.Numbers.cancel(*Prefix, *Before) ||
+                  X.Numbers.cancel(*Before, *Prefix));
         }))
       return O->At;
   }

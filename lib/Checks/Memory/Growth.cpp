@@ -16,13 +16,15 @@ constexpr size_t MaxOrigins = 4;
 /// One store into one variable or member. The objects that one statement makes
 /// count as one, and so do a container's elements.
 struct Holder {
-  /// When it last let go of what it had, by detaching it or otherwise.
-  Id Detached = 0;
+  /// When it last let go of what it had, by detaching it or otherwise. The
+  /// parts of a tuple that it carries are detached one by one.
+  std::map<std::optional<Key>, Id> Detached;
   Id Reset = 0;
   /// The fields through which a backward pass reached a graph. Nothing stands
   /// for the whole value.
   std::set<std::optional<Key>> Differentiated;
   bool Escapes = false;
+  unsigned Stores = 0;
 };
 
 struct Hold {
@@ -40,6 +42,13 @@ struct Hold {
   const Route *Through = nullptr;
   /// A hold from the same store that the holder still had.
   const Hold *Earlier = nullptr;
+  /// Where it is in a carried tuple.
+  std::optional<Key> Part;
+
+  bool isDetachedSince(Id Then) const {
+    const auto Last = By->Detached.find(Part);
+    return Last != By->Detached.end() && Last->second > Then;
+  }
 };
 
 class Holders {
@@ -80,7 +89,8 @@ public:
         };
   }
 
-  void finish(function_ref<void(const Growth &)> Observer);
+  void finish(function_ref<void(const Site &)> Exercised,
+              function_ref<void(const Growth &)> Observer);
 
 private:
   SmallVector<Hold *> topHolds(const Tensor &T) const {
@@ -157,6 +167,7 @@ const Route *Holders::route() {
 void Holders::held(const Holding &By) {
   Hold Common;
   Common.By = &holderOf(By);
+  ++Common.By->Stores;
   Common.How = By.How;
   Common.HolderBorn = By.HolderBorn;
   Common.InLoop = any_of(X.Loops, [](const Loop &L) { return !L.IsCalls; });
@@ -184,7 +195,13 @@ void Holders::held(const Holding &By) {
       }
     });
   if (By.How != Holding::Carried)
-    follow(Made, By.Beside);
+    return follow(Made, By.Beside);
+  if (const auto *R = By.Stored.as<Record>(); R && R->Is == Kind::Tuple)
+    for (const auto &[K, Slot] : R->Slots)
+      if (Hold *H = Slot.as<Tensor>() ? ByNode.lookup(tensorOf(Slot).History)
+                                      : nullptr;
+          is_contained(Made, H))
+        H->Part = K;
 }
 
 /// Notes which of the holds beside the new ones came from the same store.
@@ -212,11 +229,10 @@ void Holders::follow(ArrayRef<Hold *> Made, const Value &Beside) {
 }
 
 void Holders::cut(const Value &Old, bool Detaches) {
-  if (!X.Loops.empty())
-    X.forEachTensor(Old, [&](const Tensor &T) {
-      for (const Hold *H : topHolds(T))
-        (Detaches ? H->By->Detached : H->By->Reset) = X.tick();
-    });
+  X.forEachTensor(Old, [&](const Tensor &T) {
+    for (const Hold *H : topHolds(T))
+      (Detaches ? H->By->Detached[H->Part] : H->By->Reset) = X.tick();
+  });
 }
 
 /// Whether the holder has a hold of the same store from an earlier iteration.
@@ -229,8 +245,12 @@ bool Holders::hasEarlier(const Hold &H, const Loop &L,
   if (H.How == Holding::Carried)
     X.Histories.traverse(H.Node->Inputs, [&](const GraphNode &N) {
       if (N.Is == GraphNode::Hold && N.At.At == H.Node->At.At &&
-          N.Born < L.Iteration)
+          N.Born < L.Iteration) {
+        if (const Hold *Old = ByNode.lookup(&N);
+            Old && Old->Part && Old->isDetachedSince(L.Start))
+          return false;
         Earlier = &N;
+      }
       return !Earlier && !N.Doubtful && N.Born > L.Start;
     });
   Differentiated = Earlier && Earlier->Differentiated;
@@ -261,7 +281,7 @@ Growth Holders::describe(const Hold &H, Id Since, Id LoopStart) const {
 void Holders::examine(const Hold &H, const Tensor &Carrier, const Loop &L) {
   bool EarlierUsed = false;
   // Whether a conditional detach runs often enough is beyond this analysis.
-  if (!hasEarlier(H, L, EarlierUsed) || H.By->Detached > L.Start)
+  if (!hasEarlier(H, L, EarlierUsed) || H.isDetachedSince(L.Start))
     return;
   const bool Resets = H.By->Reset > L.Start;
   // Callers are expected to reset a state that a method loops over.
@@ -357,8 +377,14 @@ const Node *Holders::handedOver(const Hold &H, const Route &Call) const {
   return Alone ? Argument : nullptr;
 }
 
-void Holders::finish(function_ref<void(const Growth &)> Observer) {
+void Holders::finish(function_ref<void(const Site &)> Exercised,
+                     function_ref<void(const Growth &)> Observer) {
+  DenseSet<const Holder *> Told;
   for (const Hold &H : Holds) {
+    if ((H.By->Stores > 2 || (H.By->Stores > 1 && H.InLoop) ||
+         !H.By->Detached.empty() || H.By->Reset) &&
+        Told.insert(H.By).second)
+      Exercised(H.Node->At);
     if (H.Node->Differentiated)
       H.By->Differentiated.insert(H.Field);
     // A function with visible callers is judged by what they do.
@@ -399,10 +425,11 @@ void Holders::finish(function_ref<void(const Growth &)> Observer) {
   }
 }
 
-void onGrowth(Watch &W, std::function<void(const Growth &)> Observer) {
-  W.On.Finished += [&All = W.keep<Holders>(W), Observer = std::move(Observer)] {
-    All.finish(Observer);
-  };
+void onGrowth(Watch &W, std::function<void(const Site &)> Exercised,
+              std::function<void(const Growth &)> Observer) {
+  W.On.Finished +=
+      [&All = W.keep<Holders>(W), Exercised = std::move(Exercised),
+       Observer = std::move(Observer)] { All.finish(Exercised, Observer); };
 }
 
 } // namespace torchtidy::checks

@@ -58,8 +58,10 @@ struct Growth {
   std::vector<Site> Origins;
 };
 
-/// Tells of each growth at the end of the run.
-void onGrowth(Watch &W, std::function<void(const Growth &)> Observer);
+/// Tells at the end of the run of each store that was repeated or undone, and
+/// of each growth.
+void onGrowth(Watch &W, std::function<void(const Site &)> Exercised,
+              std::function<void(const Growth &)> Observer);
 
 } // namespace torchtidy::checks
 

@@ -83,11 +83,6 @@ static StringRef advice(const Growth &G) {
              : "detach it, unless other code differentiates what is kept here";
 }
 
-static std::string calleeOf(const Route &Call) {
-  return Call.Callee->is(ir::Lambda) ? "the lambda"
-                                     : quoted(Call.Callee->Decl->Label, "it");
-}
-
 static void addNotes(Draft &D, const Growth &G) {
   const Node *Expression = G.Argument ? G.Argument : G.Expression;
   if (!G.IsCycle)
@@ -106,13 +101,14 @@ static void addNotes(Draft &D, const Growth &G) {
     if (!G.Argument && Call->At.At->Code == Op::Call)
       D.note(Call->At, "this call leads to the store");
     else if (G.Argument && N)
-      D.note(Call->At, calleeOf(*G.Calls[N - 1]) + " passes it on here");
+      D.note(Call->At,
+             calleeName(*G.Calls[N - 1]->Callee) + " passes it on here");
   if (G.Expression && G.Expression != G.Argument &&
       G.Expression->is(ir::Captured) && !isWrittenAtStore(G))
     D.note({G.Expression, G.Expression, G.Store.In},
            "a lambda captures it here");
   if (G.Argument)
-    D.note(G.Store, calleeOf(*G.Calls.back()) + " stores it here");
+    D.note(G.Store, calleeName(*G.Calls.back()->Callee) + " stores it here");
 }
 
 static Draft describe(const Growth &G) {
@@ -149,10 +145,22 @@ static Draft describe(const Growth &G) {
   return D;
 }
 
+/// Says that the program's own calls show what becomes of a store.
+static std::string judgedTag(const Site &Store) {
+  return (Store.span().File + ":" + Twine(Store.span().Begin)).str();
+}
+
 void retainedGraph(Watch &W) {
-  onGrowth(W, [&W](const Growth &G) {
-    if (isFault(G))
-      return W.report(describe(G));
+  const auto Judged = [&W](const Site &Store) { W.tag(judgedTag(Store)); };
+  onGrowth(W, Judged, [&W](const Growth &G) {
+    if (isFault(G)) {
+      Draft D = describe(G);
+      // Its own backward pass shows that there is a graph, and that it is used.
+      D->ForAnyCaller = G.Backward && !G.Retained;
+      if (W.X.Supposed)
+        D->Unless = judgedTag(G.Store);
+      return W.report(D);
+    }
     if (!G.Differentiated)
       return;
     W.remark(G.Store, "needed");

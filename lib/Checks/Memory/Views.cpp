@@ -298,7 +298,8 @@ void Views::stored(const Store &S) {
   if (S.How == Store::Inserted || S.How == Store::Captured) {
     keep(S,
          S.How == Store::Captured ? PinnedView::Captured : PinnedView::Stored);
-  } else if (S.How == Store::Assigned && S.At.Type != Kind::Pointer) {
+  } else if (S.How == Store::Assigned &&
+             (S.At.Code != ir::Op::Assign || S.At.Type != Kind::Pointer)) {
     const Address &Target = S.Place.as<Pointer>()->Targets[0];
     const bool IsLocal =
         Target.Base->Life <= Object::Temporary && Target.Path.empty() &&

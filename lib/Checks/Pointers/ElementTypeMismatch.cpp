@@ -7,6 +7,15 @@ using namespace llvm;
 
 namespace torchtidy::checks {
 
+/// Whether tests have left the dtype of `T` open, but not for `Type`.
+static bool isRuledOut(const Machine &X, const Tensor &T, DType Type) {
+  return T.Type == DType::Unknown &&
+         X.Numbers.wasAsked(Quantity::Type, T.Identity, 0) &&
+         !X.Now.Facts
+              .range(Number(X.Numbers.property(Quantity::Type, T.Identity)))
+              .contains(static_cast<int64_t>(Type));
+}
+
 static void examine(Watch &W, const Call &C, const Exposure &E) {
   const Tensor &T = E.Of;
   const DType Read = C.At.Element;
@@ -21,6 +30,14 @@ static void examine(Watch &W, const Call &C, const Exposure &E) {
   const std::optional<int64_t> Rank = C[1].constant();
   const bool WrongRank =
       Rank && T.Sizes && *Rank != static_cast<int64_t>(T.Sizes->size());
+  if (!WrongRank && !IsCast && Read != DType::Unknown &&
+      isRuledOut(W.X, T, Read))
+    return W.report(Draft(E.At, nullptr,
+                          "'" + C.Name + "' is read as " + dtypeName(Read) +
+                              ", which a test of " +
+                              quoted(nameOf(E.Receiver), "the tensor") +
+                              " has ruled out, so it throws")
+                        .about(nameOf(E.Receiver)));
   if (!WrongRank && (Read == DType::Unknown || T.Type == DType::Unknown ||
                      Read == T.Type || Recast)) {
     // Behind a test that the analysis cannot follow, this may be one of the

@@ -31,9 +31,6 @@ struct Inference {
   bool InTrainingStep = false;
   /// A pass whose result is only measured is there to find a size.
   bool Measured = false;
-  /// One whose result is dropped, and whose module is then saved, is there to
-  /// update statistics.
-  bool Saved = false;
   bool Consumed = false;
   SmallVector<Step, 0> Calls = {};
 };
@@ -41,11 +38,15 @@ struct Inference {
 class Modes {
 public:
   explicit Modes(Watch &W) : W(W), X(W.X) {
-    W.OnLibrary.LayerApplied += [this](const Call &C, StringRef Name,
-                                       const Value &Module) {
-      const LayerCall L{C, {}, Name, member(X, Module, parameters::Options)};
-      if (X.M.has(Name, Trait::HasMode) && isOn(L))
-        ran({X.site(C.At), Name, moduleIn(X.read(Module))});
+    W.OnLibrary.LayerApplied +=
+        [this](const Call &C, StringRef Name, const Value &Module) {
+          applied(C, Name, Module);
+        };
+    W.OnLibrary.ChildrenApplied += [this](const Call &C, const Value &Module) {
+      forEachModule(X, Module, [&](const Value &One) {
+        if (const BuiltModule *Built = X.built(moduleIn(X.read(One))))
+          applied(C, Built->Class, One);
+      });
     };
     W.OnLibrary.OperatorApplied += [this](const Call &C, StringRef Name) {
       if (X.M.has(Name, Trait::Drops))
@@ -106,6 +107,12 @@ private:
            L.option(parameters::Probability, 0).constant() != 0;
   }
 
+  void applied(const Call &C, StringRef Name, const Value &Module) {
+    if (hasMode(X, Name, Module) &&
+        isOn({C, {}, Name, member(X, Module, parameters::Options)}))
+      ran({X.site(C.At), Name, moduleIn(X.read(Module))});
+  }
+
   /// Records a fact of the last inference, if `V` is younger than that.
   void note(const Value &V, bool Inference::*Fact) {
     if (!Found.empty() && V.as<Tensor>() && !X.isInForwardPass() &&
@@ -153,9 +160,6 @@ private:
   void called(const Call &C, std::optional<Action> Does) {
     if (is_contained({Action::Size, Action::Sizes, Action::Count}, Does))
       note(C[0], &Inference::Measured);
-    if (Does == Action::Save && C.Args[0].kind() != Kind::Tensor)
-      for (Inference &One : Found)
-        One.Saved = true;
     if (Does == Action::GetMode)
       Asked = {&C.At, moduleIn(C[0])};
     if (Does == Action::SetMode)
@@ -180,8 +184,10 @@ private:
                 .advise("pass 'is_training()'"));
     const std::optional<Noisy> Cause = std::exchange(Pending, std::nullopt);
     // A layer that `eval()` misses is torch-unregistered-module's, and a call
-    // of `train()` with no training after it asks for the noise.
-    if (!Cause || !X.answers() || P.InEval || LastTrain > LastBackward)
+    // of `train()` with no training after it asks for the noise. A pass
+    // whose result is dropped is there to update statistics.
+    if (!Cause || !X.answers() || P.InEval || LastTrain > LastBackward ||
+        P.At.At->is(ir::Discarded))
       return;
     const bool Guarded = X.Now.GradMode == Tri::No;
     if (!Guarded && !binary_search(Restored, Cause->Module))
@@ -205,7 +211,6 @@ private:
       const bool Infers =
           One.Guarded ? !One.InTrainingStep : One.InMain && !LastBackward;
       if (!Infers || (One.Measured && !One.Consumed) ||
-          (One.Saved && One.At.At->is(ir::Discarded)) ||
           (!One.InMain && callersMaySwitch(One)))
         continue;
       Draft D(One.At, nullptr,

@@ -57,6 +57,14 @@ Draft describe(const Site &At, const Site &Inner, bool IsScript, bool Trains) {
                             "'NoGradGuard', since what follows may train";
   if (Trains)
     return std::move(D.advise(InBlock));
+  // One guard serves all the passes in a block.
+  ir::walk(*At.In->Decl, [&](const Node &N) {
+    if (N.Code == Op::Block && is_contained(N.Children, At.Statement)) {
+      D->Cause =
+          (At.span().File + ":" + Twine(N[0].Where.Begin) + " block").str();
+      D->AsNote = "so does this one";
+    }
+  });
   D->Declares = freshName("no_grad", At);
   D.fix(
       insertBefore(At.Statement, "const " + qualified(names::NoGradGuard, At) +
@@ -106,20 +114,20 @@ public:
     // every object, also in those that other runs take for given.
     W.On.Stored += [this](const Store &S) {
       if (S.How == Store::Assigned && X.isFrozen(S.New))
-        mayBeFrozen(S.Place, S.At);
+        mayBeFrozen(S.Place);
     };
     W.On.UnknownCall += [this](const Call &C, const Value &) {
       if (C.At.Code == Op::Havoc && C.Args.size() > 1 &&
           C.Args[0].kind() == Kind::Script)
-        mayBeFrozen(C.Args[0].Place, C.At);
+        mayBeFrozen(C.Args[0].Place);
     };
     W.On.Finished += [this] { finish(); };
   }
 
 private:
-  void mayBeFrozen(const Value &Place, const Node &At) {
+  void mayBeFrozen(const Value &Place) {
     if (const StringRef Member = memberAt(Place); !Member.empty())
-      W.remark(X.site(At), Member);
+      W.tag(Member);
   }
 
   void forwarded(const Call &C, const ForwardPass &P) {

@@ -18,9 +18,9 @@ namespace {
 
 /// The functions of unknown.h, the likeliest type first.
 constexpr llvm::StringLiteral Converters[] = {
-    "as_scalar", "as_integer", "as_int",     "as_real",   "as_float",
-    "as_count",  "as_tensor",  "as_options", "as_device", "as_dtype",
-    "as_sizes",  "as_list",    "as_string",  "as_pointer"};
+    "as_scalar", "as_integer", "as_int",     "as_real",    "as_float",
+    "as_count",  "as_tensor",  "as_options", "as_device",  "as_dtype",
+    "as_sizes",  "as_list",    "as_string",  "as_pointer", "as_object"};
 
 bool isUnknown(const Expr *E) {
   const CXXRecordDecl *Class =
@@ -142,11 +142,18 @@ private:
             To.getNonReferenceType()->isArithmeticType())
           return Chosen.emplace_back(Argument, I), true;
       for (const auto [I, F] : llvm::enumerate(Functions))
-        if (converts(new (S.Context)
+        if (I + 1 < Functions.size() &&
+            converts(new (S.Context)
                          OpaqueValueExpr(Argument->getExprLoc(),
                                          F->getReturnType(), VK_PRValue),
                      To))
           return Chosen.emplace_back(Argument, I), true;
+      // `as_object` gives any class, but no variable to write to.
+      if (!Functions.empty() && To.getNonReferenceType()->isRecordType() &&
+          (!To->isLValueReferenceType() ||
+           To.getNonReferenceType().isConstQualified()) &&
+          !converts(Argument, To))
+        return Chosen.emplace_back(Argument, Functions.size() - 1), true;
     } else if (const auto *List = dyn_cast<InitListExpr>(Argument);
                List && !converts(Argument, To)) {
       const QualType Element = elementOf(To);

@@ -172,6 +172,8 @@ Value makeContainer(Machine &I, const Call &C) {
   const Kind Is = C.At.Type;
   if (Args.size() == 1 && Args[0].kind() == Is)
     return Args[0].Val;
+  if (Args.empty() && C.At.Number)
+    return makeListOf(Value::empty(), C.At.Number);
   if (Is == Kind::Tuple || Args.empty()) {
     SmallVector<Value> Parts;
     for (const Operand &Arg : Args)

@@ -52,7 +52,7 @@ void Machine::endGuard(const Record &Guard) {
   Now.Inference = Guard.field(SavedInference).constant() != 0;
   const int64_t Since = Guard.field(GuardStart).constant().value_or(0);
   erase_if(Now.Switches, [&](const Switch *S) {
-    return S->Modules.empty() && S->Born > Since;
+    return S->isOfGradMode() && S->Born > Since;
   });
 }
 
@@ -106,8 +106,7 @@ static Value backward(Machine &I, const Call &C, Action Does) {
       Root && I.Now.GradMode == Tri::Maybe && Root->History &&
       Root->History->Doubtful && !I.Loops.empty() &&
       Root->History->Born > I.Loops.back().Iteration &&
-      none_of(I.Now.Switches,
-              [](const Switch *S) { return S->Modules.empty(); }))
+      !I.Now.isGradSwitchedOff())
     I.Now.GradMode = Tri::Yes;
   I.OnLibrary.Differentiating(C, Does, Pass);
   I.Histories.differentiate(C[0], Pass);

@@ -72,7 +72,7 @@ void Machine::turnOff(IdSet Some, const Node &At) {
 void Machine::setGradMode(Tri Mode, const Node &At) {
   const Tri Before = std::exchange(Now.GradMode, Mode);
   if (Mode != Tri::No)
-    undo([](const Switch &S) { return S.Modules.empty(); });
+    undo(std::mem_fn(&Switch::isOfGradMode));
   else if (Before != Tri::No)
     turnOff({}, At);
 }
@@ -80,8 +80,7 @@ void Machine::setGradMode(Tri Mode, const Node &At) {
 void Machine::setTraining(const IdSet &Some, Tri Training, const Node &At) {
   if (Training != Tri::No)
     undo([&](const Switch &S) {
-      return !S.Modules.empty() &&
-             (Some.empty() || intersects(S.Modules, Some));
+      return !S.isOfGradMode() && (Some.empty() || intersects(S.Modules, Some));
     });
   else if (!Some.empty())
     turnOff(Some, At);

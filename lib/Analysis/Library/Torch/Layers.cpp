@@ -1,6 +1,7 @@
 //===- Layers.cpp - Running a module's forward pass -----------------------===//
 
 #include "Analysis/Library/Torch/Shapes.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -19,6 +20,21 @@ bool isChore(const Machine &I, const Call &C) {
                       (Part.as<Record>() && Part.as<Record>()->Open)));
     });
   return !GetsTensor;
+}
+
+bool hasMode(const Machine &I, StringRef Class, const Value &Module) {
+  const Layer *Rules = I.M.layer(Class);
+  if (!Rules || I.M.has(Class, Trait::HasMode))
+    return I.M.has(Class, Trait::HasMode);
+  const Value Options = member(I, Module, parameters::Options);
+  const auto Differs = [&](StringRef Option, int64_t Default) {
+    const Value Given = I.Join.part(Options, Key::field(Option));
+    return Given.as<Number>() && Given.constant() != Default;
+  };
+  // A recurrent layer drops only between its layers.
+  return Differs(parameters::Dropout, 0) &&
+         (Rules->Shape != ShapeRule::Recurrent ||
+          Differs(parameters::Layers, 1));
 }
 
 /// A layer throws unless its input has the dtype of its parameters.
@@ -123,6 +139,21 @@ Value Machine::forwardUnseen(const Call &C, const Value &Module) {
   return Value::of(std::move(T));
 }
 
+/// Of containers in containers.
+static constexpr unsigned MaxNesting = 8;
+
+/// Gives each of a container's modules the result of the one before.
+static Value inTurn(Machine &I, Call Next, const Value &Container,
+                    ArrayRef<Value> Children, unsigned Depth) {
+  for (Value Child : Children) {
+    Child.Varies = Container.Varies;
+    const SaveAndRestore Frozen(I.InFrozenModule,
+                                I.InFrozenModule || I.isFrozen(Container));
+    Next.Args = {{nullptr, forward(I, Next, Child, {}, Depth + 1), {}}};
+  }
+  return Next[0];
+}
+
 Value forward(Machine &I, const Call &C, const Value &Module,
               StringRef Declared, unsigned Depth) {
   const Value Contents = I.read(Module);
@@ -144,15 +175,15 @@ Value forward(Machine &I, const Call &C, const Value &Module,
   if (const Loss *Function = I.M.loss(Name))
     return applyLoss(I, C, *Function, R ? Contents : makeList({}));
   const Layer *Rules = I.M.layer(Name);
-  if (I.M.has(Name, Trait::HasMode))
+  if (hasMode(I, Name, Module))
     I.sawMode();
   if (Rules && Rules->WrapsFunction)
-    if (const std::optional<Value> Result =
-            I.invoke(Operand{nullptr,
-                             I.Join.part(member(I, Module, parameters::Options),
-                                         Key::index(0)),
-                             {}},
-                     C.Args, C.At))
+    if (const std::optional<Value> Result = callValue(
+            I,
+            {nullptr,
+             I.Join.part(member(I, Module, parameters::Options), Key::index(0)),
+             {}},
+            C))
       return *Result;
   if (Rules && !Rules->Container) {
     I.OnLibrary.LayerApplied(C, Name, Module);
@@ -160,17 +191,8 @@ Value forward(Machine &I, const Call &C, const Value &Module,
   }
 
   const auto Sequence = elementsOf(member(I, Module, ModuleChildren));
-  if (Rules && Sequence && !Sequence->empty() && Depth < 8) {
-    Call Next = C;
-    for (Value Child : *Sequence) {
-      Child.Varies = Module.Varies;
-      const bool Outer = std::exchange(I.InFrozenModule,
-                                       I.InFrozenModule || I.isFrozen(Module));
-      Next.Args = {{nullptr, forward(I, Next, Child, {}, Depth + 1), {}}};
-      I.InFrozenModule = Outer;
-    }
-    return Next[0];
-  }
+  if (Rules && Sequence && !Sequence->empty() && Depth < MaxNesting)
+    return inTurn(I, C, Module, *Sequence, Depth);
   // A library layer without a row most likely has no parameters.
   Layer Unknown;
   Unknown.HasParameters = Rules || Name.empty() || C.At.On == Kind::Script;
@@ -193,8 +215,15 @@ Value forward(Machine &I, const Call &C, const Value &Module,
                       Common = I.Join(Common, member(I, Child, ParameterType));
                   });
     I.write(step(Module, Key::field(ParameterType)), I.Join(Type, Common));
+    I.OnLibrary.ChildrenApplied(C, Module);
   }
-  return applyLayer(I, C, Module, Unknown);
+  const Value Result = applyLayer(I, C, Module, Unknown);
+  const auto Last = elementsOf(
+      I.Join.part(member(I, Module, ModuleChildren), Key::field(LastChildren)));
+  return Rules && Last && Depth < MaxNesting && Result.as<Tensor>()
+             ? inTurn(I, {C.At, C.Name, {{nullptr, Result, {}}}}, Module, *Last,
+                      Depth)
+             : Result;
 }
 
 } // namespace torchtidy::analysis

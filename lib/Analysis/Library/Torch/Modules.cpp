@@ -1,4 +1,4 @@
-//===- Modules.cpp - Modules and their parameters -------------------------===//
+//===- Modules.cpp - Building and using trees of modules ------------------===//
 
 #include "Analysis/Library/Library.h"
 #include "Analysis/Library/Torch/Shapes.h"
@@ -9,25 +9,10 @@ using namespace llvm;
 
 namespace torchtidy::analysis {
 
-static constexpr StringLiteral ParameterDevice = "$device";
-/// Set until a checkpoint may have given a layer weights of other sizes.
-static constexpr StringLiteral AsBuilt = "$as-built";
-
 Value member(const Machine &I, const Value &Module, StringRef Name) {
   if (const Address *At = onlyTarget(Module); At && !Module.Varies)
     return I.Join.part(I.Now.read(*At, I.Join), Key::field(Name));
   return I.read(step(Module, Key::field(Name)));
-}
-
-Value sizingOptions(const Machine &I, const Value &Module) {
-  // The layer's own weight has no storage in view, and `set_data` leaves it in
-  // doubt.
-  const Value Weight = member(I, Module, parameters::Weight);
-  const auto *T = Weight.as<Tensor>();
-  return T && (T->MayBeCopy || !T->Memory.empty() || !T->Registered ||
-               !member(I, Module, AsBuilt).constant())
-             ? Value()
-             : member(I, Module, parameters::Options);
 }
 
 Id moduleIn(const Value &Contents) {
@@ -97,145 +82,6 @@ IdSet identitiesBelow(Machine &I, const Value &Root) {
   return All;
 }
 
-bool Machine::isFrozen(const Value &Module) const {
-  const auto *P = Module.as<Pointer>();
-  return P && !Now.Frozen.empty() && any_of(P->Targets, [&](const Address &A) {
-           return binary_search(Now.Frozen, moduleIn(Now.read(A, Join)));
-         });
-}
-
-void Machine::mayFreeze(const Value &V) {
-  IdSet Found;
-  if (V.as<Pointer>())
-    Found = identitiesBelow(*this, V);
-  walk(V, [&](const Value &Part) {
-    if (const Id Module = moduleIn(Part))
-      unite(Found, {Module});
-    else if (const auto *T = Part.as<Tensor>())
-      unite(Found, T->Owners);
-  });
-  freeze(Found);
-}
-
-static void convert(Machine &I, const Value &Root, DType Type, const Site &At) {
-  forEachModule(I, Root, [&](const Value &Module) {
-    I.write(Module,
-            rewriteTensors(I.read(Module), [&](const Tensor &T, const Value &) {
-              Tensor Converted = T;
-              Converted.part<Element>() = {Type, At};
-              Converted.loseIdentity();
-              return T.Registered ? std::optional(std::move(Converted))
-                                  : std::nullopt;
-            }));
-    I.write(step(Module, Key::field(ParameterType)),
-            Value::of(TypeTag{Type, {}, At}));
-  });
-}
-
-static void move(Machine &I, const Value &Root, Device Place, const Site &At) {
-  IdSet Handles, Owners;
-  forEachModule(I, Root, [&](const Value &Module) {
-    unite(Owners, {identityOf(I, Module)});
-    visitTensors(I.read(Module), [&](const Tensor &T, const Value &) {
-      if (T.Registered)
-        unite(Handles, T.Handles);
-    });
-    if (const Value Old = member(I, Module, ParameterDevice);
-        Place != Device::Unknown ||
-        (Old.as<DeviceTag>() && Old.as<DeviceTag>()->Place != Place))
-      I.write(step(Module, Key::field(ParameterDevice)),
-              Value::of(DeviceTag{Place, {}, At}));
-  });
-  I.rewriteAll([&](const Tensor &T, const Value &) -> std::optional<Tensor> {
-    if ((Place == Device::Unknown && T.Place == Place && !T.Identity) ||
-        (!intersects(T.Handles, Handles) && !intersects(T.Owners, Owners)))
-      return std::nullopt;
-    Tensor Moved = T;
-    Moved.part<Placement>() = {Place, At};
-    Moved.loseIdentity();
-    return Moved;
-  });
-}
-
-void mayMove(Machine &I, const Value &Module) {
-  move(I, Module, Device::Unknown, {});
-}
-
-void Machine::mayChangeModules(const Value &V) {
-  IdSet Found;
-  Pointer Places;
-  bool Trains = false;
-  walk(V, [&](const Value &Part) {
-    const auto *R = Part.as<Record>();
-    Trains |=
-        Part.isUnknown() || (R && (R->Open || R->Is == Kind::Optimizer)) ||
-        (Part.as<Tensor>() && Part.as<Tensor>()->Attachment == Graph::Leaf);
-    if (R && R->Module)
-      unite(Found, {R->Module});
-    else if (const auto *P = Part.as<Pointer>())
-      copy_if(P->Targets, std::back_inserter(Places.Targets),
-              [&](const Address &A) { return moduleIn(Now.read(A, Join)); });
-  });
-  OnLibrary.ModulesLost(V, Trains || !Found.empty());
-  if (Found.empty())
-    return;
-  if (!InPass)
-    mayLoad(Found);
-  setTraining(Found, Tri::Maybe, *Statement);
-  if (!Places.Targets.empty())
-    mayMove(*this, Value::of(std::move(Places)));
-}
-
-static Value withSizes(const Value &Parameter, Shape Sizes) {
-  Tensor T = tensorOf(Parameter);
-  T.Sizes = std::move(Sizes);
-  return Value::of(std::move(T));
-}
-
-void reloadModule(Machine &I, const Operand &Module) {
-  if (Module.kind() != Kind::Owner)
-    return;
-  SmallVector<std::pair<Value, TypeTag>> Before;
-  forEachModule(I, Module.Val, [&](const Value &One) {
-    Before.emplace_back(One, parameterType(I, One, /*OrPresumed=*/true));
-  });
-  convert(I, Module.Val, DType::Unknown, {});
-  for (auto &[One, Type] : Before) {
-    Type.Presumed = true;
-    I.write(step(One, Key::field(AsBuilt)), {});
-    if (const Value Weight = member(I, One, parameters::Weight);
-        Weight.as<Tensor>())
-      I.write(step(One, Key::field(parameters::Weight)),
-              withSizes(Weight, std::nullopt));
-    I.write(step(One, Key::field(ParameterType)), Value::of(Type));
-  }
-  mayMove(I, Module.Val);
-  I.mayLoad(identitiesBelow(I, Module.Val));
-}
-
-TypeTag parameterType(const Machine &I, const Value &Module, bool OrPresumed) {
-  const Value Field = member(I, Module, ParameterType);
-  const auto *Type = Field.as<TypeTag>();
-  return Type && !I.Now.Retyped && (OrPresumed || !Type->Presumed) ? *Type
-                                                                   : TypeTag();
-}
-
-Value parameterOf(const Machine &I, const Value &Module, IdSet Owners) {
-  Tensor T = I.newTensor();
-  const TypeTag Type = parameterType(I, Module);
-  T.Attachment = Graph::Leaf;
-  T.Type = Type.Type;
-  T.TypeFrom = Type.From;
-  if (const Value Place = member(I, Module, ParameterDevice);
-      Place.as<DeviceTag>() && !I.Now.Retyped) {
-    T.Place = Place.as<DeviceTag>()->Place;
-    T.PlaceFrom = Place.as<DeviceTag>()->From;
-  }
-  T.Owners = std::move(Owners);
-  T.Registered = true;
-  return Value::of(std::move(T));
-}
-
 static void addChild(Machine &I, const Value &Parent, Value Child) {
   I.OnLibrary.Registered(identityOf(I, Parent), Child);
   if (Child.as<Record>() && Child.as<Record>()->Is != Kind::List)
@@ -246,6 +92,10 @@ static void addChild(Machine &I, const Value &Parent, Value Child) {
       return R.set(Key::index((*R.Length)++), Child);
     R.Length.reset();
     R.Open |= !Child.as<Pointer>();
+    auto Last =
+        elementsOf(R.field(LastChildren)).value_or(SmallVector<Value, 4>());
+    Last.push_back(Child);
+    R.set(Key::field(LastChildren), Repeats ? Value() : makeList(Last));
     R.set({Key::Rest},
           R.find({Key::Rest}) ? I.Join(*R.find({Key::Rest}), Child) : Child);
   });
@@ -256,6 +106,7 @@ static void addChildren(Machine &I, const Value &Parent, const Value &Given) {
   I.changeRecord(step(Parent, Key::field(ModuleChildren)), [](Record &R) {
     R.Length.reset();
     R.Open = true;
+    R.set(Key::field(LastChildren), {});
   });
   if (const auto *R = Given.as<Record>(); R && !R->Module) {
     for (const Value &Part : make_second_range(R->Slots))
@@ -292,8 +143,16 @@ Value makeModule(Machine &I, const Call &C) {
   R.set(Key::field(ParameterType),
         Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));
   const Value Module = I.temporary(Value::of(std::move(R)));
+  const auto Listed = C.Args.size() == 1 && C.Args[0].kind() == Kind::List
+                          ? elementsOf(C[0])
+                          : std::nullopt;
   for (const Operand &Arg : C.Args)
-    if (IsContainer && is_contained({Kind::List, Kind::Map}, Arg.kind()))
+    if (IsContainer && Listed && all_of(*Listed, [&](const Value &One) {
+          return moduleIn(One) || (One.as<Pointer>() && moduleIn(I.read(One)));
+        }))
+      for (const Value &One : *Listed)
+        addChild(I, Module, One);
+    else if (IsContainer && is_contained({Kind::List, Kind::Map}, Arg.kind()))
       addChildren(I, Module, Arg.Val);
     else if (IsContainer)
       addChild(I, Module, Arg.Val);
@@ -321,6 +180,15 @@ Value makeModule(Machine &I, const Call &C) {
 /// buffer.
 static Value registerTensor(Machine &I, const Operand &Given,
                             const Value &Module, std::optional<Tri> Trainable) {
+  // A layer whose tensors are registered singly is trained and moved as well.
+  if (const Address *At = onlyTarget(Given.Place); At && !At->Path.empty()) {
+    const Value Layer = Value::pointerTo(
+        Address{At->Base, {At->Path.begin(), At->Path.end() - 1}});
+    const BuiltModule *Built = I.built(moduleIn(I.read(Layer)));
+    if (Built && !Built->Class.empty() &&
+        moduleIn(I.read(Layer)) != identityOf(I, Module))
+      addChild(I, Module, Layer);
+  }
   const Value Result =
       rewriteTensors(Given.Val, [&](const Tensor &T, const Value &) {
         Tensor Own = T;
@@ -405,10 +273,7 @@ std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does) {
     I.sawMode();
     return Value();
   case Action::MoveModule:
-    if (const std::optional<Device> Place = requestOf(C.rest()).Place)
-      move(I, Module, *Place, I.site(C.At));
-    if (const std::optional<DType> Type = requestOf(C.rest()).Type)
-      convert(I, Module, *Type, I.site(C.At));
+    moveModule(I, C, Module);
     return Value();
   case Action::RegisterModule:
     addChild(I, Module, C[2]);

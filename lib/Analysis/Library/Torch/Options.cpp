@@ -93,6 +93,12 @@ Value makeOptions(const Call &C) {
   return Value::of(std::move(R));
 }
 
+/// Unknown if it is not set.
+static Value optionOf(const Value &Options, StringRef Name) {
+  const auto *R = Options.as<Record>();
+  return R && !isUnset(R->field(Name)) ? R->field(Name) : Value();
+}
+
 static Value setOption(const Call &C) {
   const bool IsFree = C.At.On == Kind::Void;
   Record R = IsFree              ? defaultOptions()
@@ -100,7 +106,7 @@ static Value setOption(const Call &C) {
                                  : Record();
   const Value Setting = C[!IsFree];
   if (C.At.Type != Kind::Options)
-    return isUnset(R.field(C.Name)) ? Value() : R.field(C.Name);
+    return optionOf(C[0], C.Name);
   if (C.Args.empty())
     R.set(Key::field(C.Name), Value::of(TypeTag{C.At.Element}));
   else
@@ -117,12 +123,15 @@ std::optional<Value> actOnOptions(Machine &I, const Call &C, Action Does) {
   case Action::GetOptions: {
     const auto *Self = C[0].as<Tensor>();
     Record R = defaultOptions();
+    const Id Identity = Self ? I.identify(C.Args[0]) : 0;
     R.set(Key::field(parameters::Type),
-          Value::of(TypeTag{Self ? Self->Type : DType::Unknown}));
+          Value::of(TypeTag{Self ? Self->Type : DType::Unknown, Identity}));
     R.set(Key::field(parameters::Device),
-          Value::device(Self ? Self->Place : Device::Unknown));
-    return Value::of(std::move(R));
+          Value::of(DeviceTag{Self ? Self->Place : Device::Unknown, Identity}));
+    return yieldValue(I, C, Value::of(std::move(R)));
   }
+  case Action::OptionDType:
+    return yieldValue(I, C, optionOf(C[0], parameters::Type));
   case Action::SetOption:
     // `dtype<T>()` alone changes its receiver.
     if (C.At.is(ir::IsPlace))
@@ -134,9 +143,13 @@ std::optional<Value> actOnOptions(Machine &I, const Call &C, Action Does) {
   case Action::GetDefaultDType:
     return yieldValue(I, C, Value::of(TypeTag{I.Now.DefaultType}));
   case Action::IsHost:
-    return I.isOnHost(C.Args[0]);
-  case Action::IsAccelerator:
-    return I.negation(I.isOnHost(C.Args[0]));
+  case Action::IsAccelerator: {
+    const Value OnHost = I.isOnHost(
+        C.At.On == Kind::Options
+            ? Operand{nullptr, optionOf(C[0], parameters::Device), {}}
+            : C.Args[0]);
+    return Does == Action::IsHost ? OnHost : I.negation(OnHost);
+  }
   default:
     return std::nullopt;
   }

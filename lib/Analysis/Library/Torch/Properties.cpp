@@ -111,9 +111,16 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
     return I.test(
         Number(I.Numbers.property(Quantity::Contiguous, I.identify(C.Args[0]))),
         Interval::point(1));
-  case Action::TestDType:
-    return Self.Type == DType::Unknown ? Value()
-                                       : Value::integer(isFloating(Self.Type));
+  case Action::TestDType: {
+    const TypeTag Tag = C[0].as<TypeTag>()
+                            ? *C[0].as<TypeTag>()
+                            : TypeTag{Self.Type, I.identify(C.Args[0])};
+    if (Tag.Type != DType::Unknown || !Tag.Identity)
+      return Tag.Type == DType::Unknown ? Value()
+                                        : Value::integer(isFloating(Tag.Type));
+    return I.test(Number(I.Numbers.property(Quantity::Type, Tag.Identity)),
+                  {static_cast<int64_t>(DType::Float16), INT64_MAX});
+  }
   case Action::GetDType:
     return Value::of(TypeTag{Self.Type, I.identify(C.Args[0])});
   case Action::GetDevice:
@@ -128,14 +135,13 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
     return C[0].isEmpty() ? Value::integer(0)
                           : I.ask(Condition::IsDefined, C.Args[0].Place);
   case Action::ToPlain:
-  case Action::NeedsGrad:
-    // What a script returned was no tensor after all, or else the code asks
-    // about a graph, and so wants there to be one.
+    // What a script returned was no tensor after all.
     if (Self.History)
       Self.History->Leaked = true;
-    return Does == Action::ToPlain
-               ? yieldValue(I, C, I.unknown(C.At.Type))
-               : I.ask(Condition::NeedsGrad, C.Args[0].Place);
+    return yieldValue(I, C, I.unknown(C.At.Type));
+  case Action::NeedsGrad:
+    I.Histories.want(Self);
+    return I.ask(Condition::NeedsGrad, C.Args[0].Place);
   case Action::ExposeData:
     return C[0].as<Tensor>() ? Value::of(RawData{{&I.expose(C, true)}})
                              : Value();

@@ -318,14 +318,45 @@ static bool countsOnBatch(const Call &C, ShapeRule Rule) {
   }
 }
 
+/// Whether the call names only dimensions among the last `Count`, from the end.
+static bool staysInTail(const Call &C, ShapeRule Rule, size_t Count) {
+  const auto Within = [&](const Value &Dim) {
+    return Dim.constant().value_or(0) < 0 &&
+           Dim.constant() >= -static_cast<int64_t>(Count);
+  };
+  switch (Rule) {
+  case ShapeRule::Select:
+  case ShapeRule::Narrow:
+  case ShapeRule::Slice:
+  case ShapeRule::Split:
+  case ShapeRule::Chunk:
+  case ShapeRule::Unbind:
+  case ShapeRule::Unsqueeze:
+  case ShapeRule::TopK:
+    return Within(C.named(parameters::Dim));
+  case ShapeRule::Transpose:
+    return Within(C[1]) && Within(C[2]);
+  case ShapeRule::Index: {
+    const auto Items = elementsOf(C[1]);
+    return Items && Items->size() > 1 && Items->size() <= Count + 1 &&
+           Items->front().as<Text>();
+  }
+  default:
+    return false;
+  }
+}
+
 static bool applyRule(const Machine &I, Outline &G, const Call &C,
                       ShapeRule Rule, const Tensor &Self,
                       ArrayRef<Value> Inputs) {
-  const bool Presumes = G.Batched && countsOnBatch(C, Rule);
-  if (Presumes) {
+  const bool HasBatch = G.Batched && countsOnBatch(C, Rule);
+  // One dimension stands for all that the call leaves alone.
+  const bool Presumes =
+      HasBatch || (!G.Sizes && staysInTail(C, Rule, G.Tail.size()));
+  if (Presumes)
     G.fixRank(G.Tail.size() + 1);
+  if (HasBatch)
     G.Sizes->front() = I.sizeOf(Self, 0);
-  }
   G.ShapeName = 0;
   G.Tail.clear();
   G.Batched = false;
@@ -338,6 +369,7 @@ static bool applyRule(const Machine &I, Outline &G, const Call &C,
       Rule != ShapeRule::Size) {
     G.Tail = Dims(drop_begin(*G.Sizes));
     G.Sizes.reset();
+    G.MayBeScalar |= !HasBatch && G.Tail.empty();
   }
   return Follows;
 }

@@ -25,6 +25,7 @@ private:
   void select(std::optional<int64_t> Dim, const Value &Index);
   void slice(std::optional<int64_t> Dim, const Value &Start, const Value &End,
              const Value &Step);
+  int64_t gather(int64_t Dim, ArrayRef<Value> Tensors);
   void index();
   void pieces(ShapeRule Rule);
   void permute(ArrayRef<std::optional<size_t>> Order);
@@ -148,6 +149,41 @@ void Viewer::slice(std::optional<int64_t> Dim, const Value &Start,
 
 static bool isEllipsis(const Value &V) { return V.as<Text>(); }
 
+/// Indexes from dimension `Dim` on with tensors whose ranks are known. Returns
+/// how many dimensions they give.
+int64_t Viewer::gather(int64_t Dim, ArrayRef<Value> Tensors) {
+  const Geometry First = I.geometryOf(tensorOf(Tensors[0]));
+  const auto IsMask = [](const Value &V) {
+    return tensorOf(V).Type == DType::Bool || tensorOf(V).Type == DType::UInt8;
+  };
+  const auto ArePositions = [&](const Value &V) {
+    return isIntegral(tensorOf(V).Type) && !IsMask(V);
+  };
+  Shape Given;
+  size_t Used = Tensors.size();
+  if (all_of(Tensors, [&](const Value &V) {
+        return ArePositions(V) &&
+               I.geometryOf(tensorOf(V)).Sizes == First.Sizes;
+      })) {
+    Given = First.Sizes;
+  } else if (all_of(Tensors, [](const Value &V) {
+               return tensorOf(V).Sizes && tensorOf(V).Sizes->size() == 1;
+             })) {
+    Given = Dims(1);
+  } else if (Used == 1 && IsMask(Tensors[0]) && First.Sizes) {
+    Given = Dims(1);
+    Used = First.Sizes->size();
+  }
+  if (!Given || !G.Sizes || Dim + Used > G.Sizes->size()) {
+    G.Sizes.reset();
+    return 0;
+  }
+  G.Sizes->insert(
+      G.Sizes->erase(G.Sizes->begin() + Dim, G.Sizes->begin() + Dim + Used),
+      Given->begin(), Given->end());
+  return static_cast<int64_t>(Given->size());
+}
+
 void Viewer::index() {
   if (C.Name == "operator[]")
     return select(0, C[1]);
@@ -161,8 +197,16 @@ void Viewer::index() {
   const auto IsUnclear = [](const Value &V) {
     return V.isUnknown() || (V.as<Tensor>() && !V.as<Tensor>()->Sizes);
   };
-  if (!Items || any_of(*Items, IsAdvanced) || any_of(*Items, IsUnclear)) {
-    const bool Copies = Items && any_of(*Items, IsAdvanced);
+  const bool Copies = Items && any_of(*Items, IsAdvanced);
+  // Tensors that stand side by side give their sizes in their own place.
+  const ArrayRef<Value> Tensors =
+      Copies ? ArrayRef(*Items).drop_until(IsAdvanced).take_while(IsAdvanced)
+             : ArrayRef<Value>();
+  const bool Placed =
+      G.Sizes && Copies &&
+      static_cast<size_t>(count_if(*Items, IsAdvanced)) == Tensors.size() &&
+      none_of(*Items, isEllipsis);
+  if (!Items || (Copies && !Placed) || any_of(*Items, IsUnclear)) {
     G = {};
     G.IsView = Copies ? Tri::No : Tri::Maybe;
     G.MayBeScalar = !Copies;
@@ -185,10 +229,18 @@ void Viewer::index() {
         return V ? *V : Value();
       };
       slice(Dim++, Bound(0), Bound(1), Bound(2));
-    } else {
+    } else if (&Item == Tensors.data()) {
+      Dim += gather(Dim, Tensors);
+    } else if (!IsAdvanced(Item)) {
       select(Dim, Item);
       Dim += Dim < 0;
     }
+  }
+  if (Copies) {
+    G.Cuts.clear();
+    G.Contiguous = Tri::Maybe;
+    G.IsView = Tri::No;
+    G.MayBeScalar = false;
   }
 }
 
