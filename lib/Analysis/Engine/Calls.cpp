@@ -103,6 +103,12 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
     return notFollowed({At, F.Decl->Label, SmallVector<Operand, 4>(Args)}, {},
                        /*Unseen=*/false);
   }
+  const bool IsTested =
+      answers() && !TestFile.empty() && F.Decl->Where.File != TestFile;
+  if (IsTested)
+    Reached.Tested.insert({&F, true}).first->second &= Now.GradMode == Tri::Yes;
+  const SaveAndRestore Answering(Reports,
+                                 IsTested ? Reporting::Values : Reports);
   if (answers())
     Reached.Entered[&F] |=
         !Speculative && (!F.is(ir::HasThis) || bornOf(This) != 0);
@@ -167,9 +173,9 @@ Value Interpreter::invokeAny(ArrayRef<const Symbol *> Targets,
   return Result;
 }
 
-std::optional<Call> Interpreter::boundCall(const Value &Callable,
+std::optional<Call> Interpreter::boundCall(const Operand &Callable,
                                            ArrayRef<Operand> Given) const {
-  const Value Parts = Join.part(Callable, Key::field(BoundCall));
+  const Value Parts = Join.part(Callable.Val, Key::field(BoundCall));
   const auto Values = elementsOf(Parts);
   if (!Values || !Parts.From || Parts.From->size() != Values->size())
     return std::nullopt;
@@ -186,7 +192,9 @@ std::optional<Call> Interpreter::boundCall(const Value &Callable,
              M.action(At->On, At->Name) == Action::AddressOf)
       C.Args.push_back({At, read(V), V});
     else
-      C.Args.push_back({At, V, {}});
+      C.Args.push_back({At, V,
+                        step(step(Callable.Place, Key::field(BoundCall)),
+                             Key::index(C.Args.size()))});
   }
   return C;
 }
@@ -197,7 +205,7 @@ std::optional<Value> Interpreter::invoke(const Operand &Callable,
   Operand Target = Callable;
   if (Target.Val.as<Pointer>())
     Target = {nullptr, read(Callable.Val), Callable.Val};
-  if (const std::optional<Call> Bound = boundCall(Target.Val, Args)) {
+  if (const std::optional<Call> Bound = boundCall(Target, Args)) {
     // Unknown code gets the arguments, unless the callee is known.
     Call Inner{At, Bound->Name, SmallVector<Operand, 4>(Bound->rest())};
     if (std::optional<Value> Result = invoke(Bound->Args[0], Inner.Args, At))

@@ -37,6 +37,8 @@ struct Reach {
   llvm::SetVector<const ir::Symbol *> Ran;
   /// Those that unknown code was given, and whether grad mode was surely on.
   llvm::MapVector<const ir::Symbol *, bool> HandedOver;
+  /// Likewise those in other files that a test called.
+  llvm::MapVector<const ir::Symbol *, bool> Tested;
   /// Those that were running when a call was too deep or recursive.
   llvm::DenseSet<const ir::Symbol *> WentDeep;
   size_t Deepest = 0;
@@ -117,7 +119,7 @@ public:
                               llvm::ArrayRef<Operand> Args, const ir::Node &At);
   /// The callee and the arguments of a call of `Callable` with `Given`, if it
   /// is a result of `std::bind`.
-  std::optional<Call> boundCall(const Value &Callable,
+  std::optional<Call> boundCall(const Operand &Callable,
                                 llvm::ArrayRef<Operand> Given) const;
   const ir::Symbol *resolve(llvm::StringRef Key) const;
   const ir::Symbol *method(const ir::Symbol &Class, llvm::StringRef Name,

@@ -102,7 +102,7 @@ static void doubtReplaced(Interpreter &I, const Record &Closure,
 
 void Interpreter::handOver(const Operand &Callback, const Call &C,
                            bool Unseen) {
-  if (const std::optional<Call> Bound = boundCall(Callback.Val, {})) {
+  if (const std::optional<Call> Bound = boundCall(Callback, {})) {
     notFollowed(*Bound, {}, Unseen);
     return;
   }

@@ -118,6 +118,7 @@ private:
     I.CallStart = I.tick();
     I.CallerMissed = M.CallerMissed;
     I.CallerIsPython = M.Of->IsBound;
+    I.TestFile = M.Of->isTest() ? F.Decl->Where.File : "";
     I.Now.GradMode =
         GradLeftOff || I.Now.isGradSwitchedOff() ? Tri::Maybe : M.GradMode;
     if (F.is(ir::HasThis) && !Self.as<Pointer>())

@@ -60,7 +60,9 @@ public:
               {Decl->Where, Decl->Text, Decl->Name, Unit.Root});
     All.Results.push_back(Runner.survey());
     findChangedDefaults();
-    findCalledOnlyByTests();
+    for (const Item *F : Calls.order())
+      if (F->isTest())
+        TestFiles.insert(fileOf(*F));
     for (std::vector<Group> Wave; !(Wave = nextWave()).empty();) {
       std::vector<RunResult> Results = Runner.run(Wave);
       for (auto [G, Result] : zip(Wave, Results))
@@ -86,22 +88,6 @@ private:
     for (const auto [G, Result] : zip(Alone, Results))
       if (Result.ChangesDefault)
         DefaultChangers.push_back(&G.first());
-  }
-
-  /// Tests are not a library's only callers, so what they alone call is treated
-  /// like a function that unknown code is given.
-  void findCalledOnlyByTests() {
-    StringSet<> TestFiles;
-    for (const Item *F : Calls.order())
-      if (F->isTest())
-        TestFiles.insert(fileOf(*F));
-    const auto IsOfTests = [&](const Item *F) {
-      return TestFiles.contains(fileOf(*F));
-    };
-    for (const Item *F : Calls.order())
-      if (isLibraryFunction(*F) && !IsOfTests(F) &&
-          all_of(F->Callers, IsOfTests))
-        state(*F).HandedOver = Tri::Maybe;
   }
 
   /// A program may take just one training step with a library's function, and
@@ -256,6 +242,12 @@ private:
         {Decl.Where, Decl.Text, Why, F.Function->Home->Root});
   }
 
+  void handOver(const Mention &M) {
+    if (Progress &S = state(named(M)); !S.WasEntry && named(M).UsesTorch)
+      S.HandedOver =
+          M.Flag && S.HandedOver != Tri::Maybe ? Tri::Yes : Tri::Maybe;
+  }
+
   void record(const Group &G, RunResult &Result) {
     for (const Mention &M : Result.Entered) {
       Progress &S = state(named(M));
@@ -277,9 +269,12 @@ private:
            S.WasEntry || M.Reports == Reporting::Everything};
     }
     for (const Mention &M : Result.HandedOver)
-      if (Progress &S = state(named(M)); !S.WasEntry && named(M).UsesTorch)
-        S.HandedOver =
-            M.Flag && S.HandedOver != Tri::Maybe ? Tri::Yes : Tri::Maybe;
+      handOver(M);
+    // Tests are not a library's only callers.
+    for (const Mention &M : Result.Tested)
+      if (all_of(named(M).Callers,
+                 [&](const Item *C) { return TestFiles.contains(fileOf(*C)); }))
+        handOver(M);
     All.Claims.merge(Result.Claims);
     if (Result.Finished)
       All.Results.push_back(std::move(Result.Seen));
@@ -290,6 +285,7 @@ private:
   Runs Runner;
   std::vector<Progress> States;
   SmallVector<const Symbol *> DefaultChangers;
+  StringSet<> TestFiles;
   Outcome All;
 };
 

@@ -26,8 +26,8 @@ static constexpr size_t MaxStored = 8;
 
 static auto fields(Mention &M) { return std::tie(M.Key, M.Unit, M.Flag); }
 static auto fields(RunResult &R) {
-  return std::tie(R.Finished, R.Seen, R.Entered, R.HandedOver, R.Shallow,
-                  R.ChangesDefault);
+  return std::tie(R.Finished, R.Seen, R.Entered, R.HandedOver, R.Tested,
+                  R.Shallow, R.ChangesDefault);
 }
 
 struct StoredRun {
@@ -109,6 +109,8 @@ RunResult Runs::execute(const Group &G, Reader &Source) const {
       Result.Entered.push_back(mention(*F, KnownReceiver));
     for (const auto &[F, GradOn] : Reached.HandedOver)
       Result.HandedOver.push_back(mention(*F, GradOn));
+    for (const auto &[F, GradOn] : Reached.Tested)
+      Result.Tested.push_back(mention(*F, GradOn));
     if (Bounds.CallDepth < Attempts[0].CallDepth &&
         Reached.Deepest >= Bounds.CallDepth)
       for (const Group::Member &One : G.Members)

@@ -23,6 +23,7 @@ struct RunResult {
   /// As in `Reach`.
   std::vector<Mention> Entered;
   std::vector<Mention> HandedOver;
+  std::vector<Mention> Tested;
   /// The members whose calls were not all followed to their full depth.
   std::vector<Mention> Shallow;
   /// It may leave the default dtype changed.

@@ -475,7 +475,8 @@ void Views::findPinned(ArrayRef<const Object *> Dying, const Value &Extra) {
 void Views::finish(function_ref<void(const PinnedView &)> Observer) const {
   for (const auto &[By, What] : Found)
     if (!(By.Ref->Kept && By.Ref->Kept->Superseded) &&
-        !(By.Attached && (By.History->Differentiated || By.History->Escaped)))
+        !(By.History &&
+          (By.History->Differentiated || (By.Attached && By.History->Escaped))))
       Observer(What);
 }
 

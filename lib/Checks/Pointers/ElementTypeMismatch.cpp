@@ -94,8 +94,25 @@ void elementTypeMismatch(Watch &W) {
         W.X.M.action(M.By.At.On, M.By.At.Name) != Action::Transform)
       examineImage(W, M);
   });
-  W.OnLibrary.Exposed += [&W](const Call &C, const Exposure &E) {
-    if (E.IsData && W.X.answersForValues())
+  // When each tensor's dtype was last put to a question that is not followed.
+  auto &Asked = W.keep<DenseMap<Id, Id>>();
+  const auto Ask = [&](const Call &C) {
+    for (const Operand &Arg :
+         isScalar(C.At.Type) ? ArrayRef(C.Args) : ArrayRef<Operand>())
+      if (const auto *Tag = Arg.Val.as<TypeTag>())
+        Asked[Tag->Identity] = W.X.tick();
+      else if (const auto *T = Arg.Val.as<Tensor>(); T && C.Args.size() == 1)
+        Asked[T->Identity] = W.X.tick();
+  };
+  W.OnLibrary.Called += [Ask](const Call &C, std::optional<Action> Does) {
+    if (!Does)
+      Ask(C);
+  };
+  W.On.UnknownCall += [Ask](const Call &C, const Value &) { Ask(C); };
+  W.OnLibrary.Exposed += [&](const Call &C, const Exposure &E) {
+    const Id Question = E.Of.Identity ? Asked.lookup(E.Of.Identity) : 0;
+    if (E.IsData && W.X.answersForValues() &&
+        !(Question && W.X.isConditional(Question)))
       examine(W, C, E);
   };
 }

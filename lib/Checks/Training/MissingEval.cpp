@@ -29,7 +29,7 @@ struct Inference {
   bool AcrossCalls = false;
   /// A backward pass follows in the same turn.
   bool InTrainingStep = false;
-  /// A pass whose result is only measured is there to find a size.
+  /// A pass whose result is only measured is there to find a size or a dtype.
   bool Measured = false;
   bool Consumed = false;
   SmallVector<Step, 0> Calls = {};
@@ -158,7 +158,9 @@ private:
   }
 
   void called(const Call &C, std::optional<Action> Does) {
-    if (is_contained({Action::Size, Action::Sizes, Action::Count}, Does))
+    if (is_contained({Action::Size, Action::Sizes, Action::Count, Action::Rank,
+                      Action::GetDType, Action::GetDevice, Action::NeedsGrad},
+                     Does))
       note(C[0], &Inference::Measured);
     if (Does == Action::GetMode)
       Asked = {&C.At, moduleIn(C[0])};

@@ -142,15 +142,17 @@ private:
       const Graph Has = tensorOf(Input).Attachment;
       return Has == Graph::Attached || (Has == Graph::Leaf && IsScript);
     });
-    // One pass through a new module is a smoke test, where a graph does no
-    // harm.
+    // A graph does no harm in a test, and one pass through a new module is a
+    // smoke test too.
     const bool IsTrial = all_of(X.Loops, std::mem_fn(&Loop::IsCalls)) &&
                          P.Module > std::max(X.CallStart, LastBackward) &&
                          !P.InEval && X.built(P.Module) &&
                          !X.built(P.Module)->Loaded;
-    Passes.push_back(
-        {&P, X.answers() && !Continues && !IsTrial && !isChore(X, C), false,
-         IsScript, MayDifferentiate, false, IsScript ? Receiver : ""});
+    Passes.push_back({&P,
+                      X.answers() && X.TestFile.empty() && !Continues &&
+                          !IsTrial && !isChore(X, C),
+                      false, IsScript, MayDifferentiate, false,
+                      IsScript ? Receiver : ""});
   }
 
   /// The last pass, if it may differentiate and `V` comes from it.

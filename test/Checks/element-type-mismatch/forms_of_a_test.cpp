@@ -36,3 +36,12 @@ float oldSpelling(const torch::Tensor &x) {
   TORCH_CHECK(x.type().is_cuda() && x.type().scalarType() == at::kDouble);
   return x.accessor<float, 1>()[0]; // BUG: element-type-mismatch host-access-to-device
 }
+
+double byOtherQuestions() {
+  const auto x = torch::ones({2});
+  if (x.element_size() == 8)
+    return *x.data_ptr<double>();
+  if (c10::isIntegralType(x.scalar_type(), true))
+    return *x.data_ptr<int>();
+  return *x.data_ptr<float>();
+}

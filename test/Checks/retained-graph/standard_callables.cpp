@@ -55,3 +55,11 @@ void clearedThroughBind() {
     optimizer.step();
   }
 }
+
+static torch::Tensor wrap(std::vector<float> &buffer) { return torch::from_blob(buffer.data(), {4}); }
+
+torch::Tensor ownedByBind() {
+  auto make = std::bind(wrap, std::vector<float>(4));
+  const auto blob = make();
+  return blob + 1;
+}

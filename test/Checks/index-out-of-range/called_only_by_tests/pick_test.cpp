@@ -28,3 +28,26 @@ TEST(Norm, UpdatesItsStatistics) {
   norm(torch::rand({16, 8}));
   EXPECT_GT(norm->running_mean.sum().item<float>(), 0);
 }
+TEST(Agent, ActsInRange) {
+  Agent free, guarded;
+  for (int i = 0; i < 10; ++i)
+    EXPECT_LT(free.act(torch::rand({4})), 2);
+  EXPECT_LT(free.peek(torch::rand({4})), 9);
+  const torch::NoGradGuard guard;
+  EXPECT_LT(guarded.act(torch::rand({4})), 2);
+}
+TEST(Layers, OfAnyWidth) {
+  for (const int width : {8, 16})
+    EXPECT_LT(torch::nn::Linear(4, width)(torch::rand({4})).sum().item<float>(), 99);
+}
+TEST(Layers, RejectOtherSizes) {
+  try {
+    const auto y = torch::nn::Linear(4, 2)(torch::rand({5}));
+    FAIL();
+  } catch (const c10::Error &) {
+  }
+}
+TEST(Dropout, KeepsTheDtype) {
+  const torch::NoGradGuard guard;
+  EXPECT_EQ(torch::nn::Dropout(0.5)(torch::rand({4})).scalar_type(), torch::kFloat);
+}
