@@ -52,9 +52,16 @@ struct Key {
   static Key index(int64_t I) { return {Index, {}, I}; }
   bool isElement() const { return Is != Field; }
   bool isFixed() const { return Is <= Text; }
-  auto tie() const { return std::tie(Is, Number, Loop, Name); }
-  bool operator==(const Key &O) const { return tie() == O.tie(); }
-  bool operator<(const Key &O) const { return tie() < O.tie(); }
+  /// Names come last, since they are long and mostly begin alike.
+  auto rank() const { return std::tuple(Is, Number, Loop, Name.size()); }
+  bool operator==(const Key &O) const {
+    return rank() == O.rank() &&
+           (Name.data() == O.Name.data() || Name == O.Name);
+  }
+  bool operator<(const Key &O) const {
+    return rank() != O.rank() ? rank() < O.rank()
+                              : Name.data() != O.Name.data() && Name < O.Name;
+  }
 };
 
 struct Address {

@@ -18,9 +18,10 @@ static constexpr size_t MaxTargets = 6;
 /// project's own I/O and parsing, and most of its time.
 static constexpr size_t MaxPlainDepth = 2;
 /// Once a run has taken this many steps, it leaves out the calls in the source
-/// that it has followed this often for the current call from outside.
-static constexpr uint64_t PatientSteps = 1'000'000;
+/// that it has followed often for the current call from outside.
+static constexpr uint64_t PatientSteps = 250'000;
 static constexpr unsigned MaxRepeats = 128;
+static constexpr unsigned MaxPlainRepeats = 8;
 
 const Symbol *Interpreter::resolve(StringRef Key) const {
   if (Key.empty())
@@ -88,7 +89,10 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
                    });
   if (Frames.empty())
     Repeats.clear();
-  if (TooPlain || (++Repeats[{&At, &F}] > MaxRepeats && Steps > PatientSteps) ||
+  if (TooPlain ||
+      (++Repeats[{&At, &F}] >
+           (Source.usesTorch(F) ? MaxRepeats : MaxPlainRepeats) &&
+       Steps > PatientSteps) ||
       Frames.size() > Bounds.CallDepth ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {

@@ -84,7 +84,7 @@ RunResult Runs::execute(const Group &G, Reader &Source) const {
   for (Limits Bounds :
        G.Supposed ? ArrayRef(WhenSupposed) : ArrayRef(Attempts)) {
     // A class's methods share one run, and each is an entry point.
-    if (!Failed.Steps)
+    if (!Failed.Steps && !G.Supposed)
       Bounds.Steps *= std::min(G.Members.size(), MaxShares);
     // An attempt is pointless if one just like it has failed.
     if (Bounds.CallDepth >= Failed.CallDepth && Bounds.Steps <= Failed.Steps)
