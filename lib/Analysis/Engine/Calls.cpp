@@ -107,12 +107,10 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
     return notFollowed({At, F.Decl->Label, SmallVector<Operand, 4>(Args)}, {},
                        /*Unseen=*/false);
   }
-  const bool IsTested =
-      answers() && !TestFile.empty() && F.Decl->Where.File != TestFile;
-  if (IsTested)
+  if (answers() && Function->Decl->Where.File == TestFile &&
+      F.Decl->Where.File != TestFile)
     Reached.Tested.insert({&F, true}).first->second &= Now.GradMode == Tri::Yes;
-  const SaveAndRestore Answering(Reports,
-                                 IsTested ? Reporting::Values : Reports);
+
   if (answers())
     Reached.Entered[&F] |=
         !Speculative && (!F.is(ir::HasThis) || bornOf(This) != 0);

@@ -142,8 +142,7 @@ public:
   bool CallerMissed = false;
   /// The program's own calls have been judged, and this run supposes more.
   bool Supposed = false;
-  /// If it calls a test, the test's file. A test uses a part of what other
-  /// files offer, so the run answers there only for values.
+  /// If it calls a test, the test's file.
   llvm::StringRef TestFile;
   /// It calls a function that is bound for Python or for the dispatcher.
   bool CallerIsPython = false;

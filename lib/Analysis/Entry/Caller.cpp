@@ -12,6 +12,9 @@ using torchtidy::ir::Symbol;
 namespace torchtidy::analysis {
 namespace {
 
+/// How many pointers lead from a test's variable to an object that it tests.
+constexpr unsigned MaxOwners = 3;
+
 class Caller {
 public:
   Caller(Machine &I, Reader &Source, const Group &G)
@@ -28,6 +31,11 @@ public:
     I.Supposed = G.Supposed;
     I.Now.DefaultType = G.DefaultType;
     I.OnDivergence = [this] { leaveShared(); };
+    I.On.ScopeEnds += [this](ArrayRef<const Object *> Dying, const Value &) {
+      if (I.Function->Decl->Where.File == I.TestFile)
+        for (const Object *O : Dying)
+          noteMembers(I.read(Value::pointerTo(O)), MaxOwners);
+    };
     construct();
     if (!G.Repeats) {
       for (const Group::Member &M : Members)
@@ -151,6 +159,23 @@ private:
     I.On.Left(V, Result);
   }
 
+  /// Notes the graphs in the members of an object that a test has done with.
+  void noteMembers(const Value &V, unsigned Owners) {
+    if (V.as<Pointer>() && Owners)
+      return noteMembers(I.read(V), Owners - 1);
+    const auto *R = V.as<Record>();
+    if (!R || R->Is != Kind::Record)
+      return;
+    for (const auto &[Name, Member] : R->Slots) {
+      if (Name.isElement())
+        break;
+      const Value Held = Member.as<Pointer>() ? I.read(Member) : Member;
+      if (Held.hasTensors())
+        Tested.emplace_back(Name.Name, Held);
+      noteMembers(Member, Owners);
+    }
+  }
+
   /// Marks what code outside the analysis can still reach.
   void leaveShared() {
     DenseSet<const CallGraph::Item *> Ran;
@@ -171,6 +196,15 @@ private:
                  !AllUsersRan(Source.variable(O.Decl->Name));
         },
         Leave);
+    // A test may leave out the method that needs them.
+    for (const auto &[Name, Member] : std::exchange(Tested, {}))
+      if (const CallGraph::Variable *V = Source.variable(Name);
+          V && any_of(V->Users, [&](const CallGraph::Item *User) {
+            return User->RunsBackward && !Ran.contains(User);
+          }))
+        visitTensors(Member, [&](const Tensor &T, const Value &) {
+          I.Histories.escape(T);
+        });
     I.On.Abandoned(Self);
     const Value Contents = I.read(Self);
     if (const auto *R = Contents.as<Record>())
@@ -188,6 +222,8 @@ private:
   /// A constructor turned grad mode off for its thread.
   bool GradLeftOff = false;
   Value Self;
+  /// By the member's key.
+  std::vector<std::pair<StringRef, Value>> Tested;
   DenseMap<const Node *, const Object *> Arguments;
 };
 

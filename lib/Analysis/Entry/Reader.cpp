@@ -176,6 +176,7 @@ std::optional<uint64_t> Reader::answer(ArrayRef<Question> Questions,
             Q.Is == Question::Variable ? Calls.variable(Q.Key) : nullptr) {
       H.add(V->Private * 2UL + V->Exposed);
       for (const CallGraph::Item *User : V->Users) {
+        H.add(User->RunsBackward);
         H.add(User->Function->Decl->Name);
         H.add(User->Function->Decl->Where.File);
       }

@@ -142,17 +142,15 @@ private:
       const Graph Has = tensorOf(Input).Attachment;
       return Has == Graph::Attached || (Has == Graph::Leaf && IsScript);
     });
-    // A graph does no harm in a test, and one pass through a new module is a
-    // smoke test too.
+    // One pass through a new module is a smoke test, where a graph does no
+    // harm.
     const bool IsTrial = all_of(X.Loops, std::mem_fn(&Loop::IsCalls)) &&
                          P.Module > std::max(X.CallStart, LastBackward) &&
                          !P.InEval && X.built(P.Module) &&
                          !X.built(P.Module)->Loaded;
-    Passes.push_back({&P,
-                      X.answers() && X.TestFile.empty() && !Continues &&
-                          !IsTrial && !isChore(X, C),
-                      false, IsScript, MayDifferentiate, false,
-                      IsScript ? Receiver : ""});
+    Passes.push_back(
+        {&P, X.answers() && !Continues && !IsTrial && !isChore(X, C), false,
+         IsScript, MayDifferentiate, false, IsScript ? Receiver : ""});
   }
 
   /// The last pass, if it may differentiate and `V` comes from it.
@@ -195,6 +193,12 @@ private:
     }
   }
 
+  /// Nor does a graph do harm in a test's own code.
+  bool isInTest(const Site &At) const {
+    return At.span().File == X.TestFile &&
+           At.In->is(ir::InMacro | ir::Internal);
+  }
+
   void finish() {
     DenseSet<std::tuple<const Node *, const Node *, unsigned>> Reported;
     for (const Pass &P : Passes) {
@@ -206,6 +210,7 @@ private:
         if (Use.Differentiated || Use.Leaked) {
           W.excuse(At);
         } else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
+                   !isInTest(At) &&
                    Reported.insert({At.At, Inner.At, Trains}).second) {
           Draft D = describe(At, Inner, P.IsScript, Trains);
           D->Unless = P.Member;
