@@ -38,12 +38,22 @@ void reviewOpenFiles(const OpenFiles &Asked, EditorListener &Editor) {
     Editor.parsing(File, Done, Total);
   };
   Session S(Opts);
-  std::optional<Project> Files(std::in_place, Opts, S.Config.flagsByFile());
-  Error Failure = Files->plan();
+  std::optional<Project> Files;
+  const auto PlanWith = [&](StringRef BuildPath) {
+    Opts.BuildPath = BuildPath;
+    return Files.emplace(Opts, S.Config.flagsByFile()).plan();
+  };
+  Error Failure = PlanWith("");
   if (Files->Databases.empty() && !Asked.BuildPath.empty()) {
     consumeError(std::move(Failure));
-    Opts.BuildPath = Asked.BuildPath;
-    Failure = Files.emplace(Opts, S.Config.flagsByFile()).plan();
+    Failure = PlanWith(Asked.BuildPath);
+    // It may be that of another project, in a folder around this one.
+    if (none_of(Files->Databases, [](const Database *DB) {
+          return DB->listsAnyBelow(absolutePath("."));
+        })) {
+      consumeError(std::move(Failure));
+      Failure = PlanWith("");
+    }
   }
   std::unique_ptr<Cache> Store;
   if (!Failure)

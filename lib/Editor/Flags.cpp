@@ -80,9 +80,12 @@ std::vector<std::string> addedFlags(const CompileCommand &Before,
 
 std::string databaseOf(const CompileCommand &Listed) {
   for (StringRef Dir = Listed.Directory; !Dir.empty();
-       Dir = sys::path::parent_path(Dir))
+       Dir = sys::path::parent_path(Dir)) {
     if (sys::fs::exists(Dir + "/compile_commands.json"))
       return Dir.str();
+    if (sys::fs::exists(Dir + "/compile_flags.txt"))
+      break;
+  }
   return "";
 }
 

@@ -4,9 +4,12 @@ local function find(code)
 end
 
 local ok, why = pcall(function()
-  assert(vim.wait(600000, function() return find('torch-retained-graph') ~= nil end), 'no finding')
-  local finding = find('torch-retained-graph')
-  assert(#finding.user_data.lsp.relatedInformation == 2, 'no notes')
+  -- A run that fails says so in a diagnostic too.
+  vim.wait(600000, function()
+    return vim.iter(vim.diagnostic.get(0)):any(function(d) return d.source == 'libtorch-tidy' end)
+  end)
+  local finding = assert(find('torch-retained-graph'), 'no finding in ' .. vim.inspect(vim.diagnostic.get(0)))
+  assert(#finding.user_data.lsp.relatedInformation == 2, vim.inspect(finding))
   assert(vim.wait(60000, function()
     return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):any(function(h) return h.inlay_hint.label == '[512, 512]' end)
   end), 'no shape')

@@ -1,6 +1,7 @@
 """session.py FAULTS FLAG...: uses libtorch-tidy-clangd as an editor does."""
 
 import itertools
+import json
 import os
 import sys
 import tempfile
@@ -12,7 +13,13 @@ from lsp import Server
 faults, flags = Path(sys.argv[1]), sys.argv[2:]
 # Outside the checkout, so that no configuration file lies above it.
 scratch = tempfile.TemporaryDirectory()
-folder = Path(scratch.name).resolve()
+folder = Path(scratch.name).resolve() / "project"
+folder.mkdir()
+# The database of another project, in a folder around this one, has no say in its flags.
+folder.with_name("other.cpp").touch()
+command = ["c++", *flags, "-Dlosses=theirs", "other.cpp"]
+entry = {"directory": str(folder.parent), "file": "other.cpp", "arguments": command}
+folder.with_name("compile_commands.json").write_text(json.dumps([entry]))
 GRAPH, VIEW, DTYPE = "torch-retained-graph", "torch-retained-view", "torch-loss-dtype-mismatch"
 (folder / "compile_flags.txt").write_text("\n".join(flags))
 environment = {**os.environ, "XDG_CONFIG_HOME": str(folder)}
@@ -26,6 +33,7 @@ found = by_code(server.open(file, until=ours))
 every = ours(found.values())
 assert {GRAPH, VIEW, DTYPE} <= every, found
 assert all(d["severity"] > 1 for d in found.values()), found
+assert "'losses'" in found[GRAPH]["message"], found[GRAPH]
 assert found[GRAPH]["range"]["start"] == {"line": 7, "character": 21}, found[GRAPH]
 assert [n["location"]["range"]["start"]["line"] for n in found[GRAPH]["relatedInformation"]] == [5, 6]
 fixed = quick_fix(server, file, found[GRAPH], text)
@@ -117,4 +125,11 @@ def configured(name, settings):
 assert configured(".clang-tidy", "Checks: modernize-use-nullptr") == {VIEW, "modernize-use-nullptr"}
 assert configured(".clang-tidy", "Checks: -*,modernize-use-nullptr,torch-discarded-result") == {"modernize-use-nullptr"}
 assert configured(".clangd", "Diagnostics: {ClangTidy: {Remove: torch-retained-*}}") == set()
+
+# Nor has that database a say where clangd, for lack of another, does use it.
+bare = folder.with_name("bare") / "row.cpp"
+bare.parent.mkdir()
+bare.write_text("#include <ATen/core/TensorBody.h>\nvoid sign(at::Tensor losses) { losses.relu(); }\n")
+[found] = [d for d in server.open(bare, until=ours) if ours([d])]
+assert "'losses'" in found["message"], found
 assert server.stop() == 0
