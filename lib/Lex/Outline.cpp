@@ -150,18 +150,27 @@ bool TextDeclaration::hasBody() const {
 std::vector<StringRef> TextDeclaration::names() const {
   const SmallVector<TextToken> Outer = outermost(Tokens);
   std::vector<StringRef> Names;
-  int Angles = 0;
+  int Brackets = 0;
+  // What follows a name, up to the comma before the next declarator.
+  bool IsPastName = false;
   for (const auto &[T, Next] : zip(Outer, drop_begin(Outer))) {
-    if (T == "operator")
+    if (T == "operator" && Names.empty())
       return {T.Text};
-    Angles += int{T == "<"} - int{T == ">"} - 2 * int{T == ">>"};
-    if (Angles > 0 || !T.IsWord ||
+    Brackets += int{T == "<"} - int{T == ">"} - 2 * int{T == ">>"};
+    if (IsPastName) {
+      // A constructor's initialisers are no declarators.
+      if (T == ":")
+        break;
+      Brackets += int{T == "["} - int{T == "]"};
+      IsPastName = Brackets != 0 || T.Text != ",";
+      continue;
+    }
+    if (Brackets > 0 || !T.IsWord ||
         !is_contained({"(", "{", "[", "=", ",", ";"}, Next.Text) ||
         is_contained({"decltype", "alignas", "__attribute__"}, T.Text))
       continue;
     Names.push_back(T.Text);
-    if (Next.Text != ",")
-      break;
+    IsPastName = true;
   }
   return Names;
 }

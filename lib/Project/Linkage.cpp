@@ -90,6 +90,41 @@ static bool onlyDeclares(const TextDeclaration &D) {
          (Has("(") || Has("extern") || (Has("static") && !D.Class.empty()));
 }
 
+/// The name in `typedef R Name(A);`, `typedef R (Name)(A);` or
+/// `using Name = R(A);`. Of `decltype(f)`, it is taken to be a function's.
+static StringRef signatureIn(const TextDeclaration &D) {
+  const ArrayRef<TextToken> Head = D.head();
+  const auto *Open = find(Head, "(");
+  if (Head.end() - Open < 3 || Open[1] == "*" || Open[1] == "&")
+    return "";
+  if (const auto *Using = find(Head, "using"); Using < Open)
+    return Head.end()[-2] == ">" ? "" : Using[1].Text;
+  if (Head[0].Text != "typedef")
+    return "";
+  return Open[-1] == "decltype" ? Head.end()[-2].Text
+         : Head.end() - Open > 3 && Open[2] == ")" && Open[3] == "("
+             ? Open[1].Text
+             : Open[-1].Text;
+}
+
+/// The word before the first name, in a declaration that has only names.
+static StringRef bareTypeOf(const TextDeclaration &D, StringRef FirstName) {
+  if (any_of(D.Tokens, [](const TextToken &T) {
+        return is_contained({"(", "{", "=", "typedef", "using"}, T.Text);
+      }))
+    return "";
+  StringRef Type;
+  int Angles = 0;
+  for (const TextToken &T : D.Tokens) {
+    if (T.Text.data() == FirstName.data())
+      break;
+    Angles += int{T == "<"} - int{T == ">"} - 2 * int{T == ">>"};
+    if (!Angles && T.Text != ">" && T.Text != ">>")
+      Type = T.Text;
+  }
+  return Type;
+}
+
 static bool isUnderCondition(const TextDeclaration &D, const Outline &Code) {
   int Depth = 0;
   for (const ArrayRef<TextToken> Line : Code.Directives)
@@ -130,8 +165,14 @@ const Linkage::Summary &Linkage::summary(File &F) {
     const std::vector<StringRef> Names = D.names();
     if (!Declares || Names.empty() || Head[0].Text == Names[0])
       Use(D.Tokens, S.Used);
+    if (const StringRef Alias = signatureIn(D); !Alias.empty())
+      S.Signatures.insert(Alias);
     for (const StringRef Name : Names) {
       const std::string Key = keyOf(D, Name);
+      if (const StringRef Type = bareTypeOf(D, Names[0]); !Type.empty())
+        S.Bare[Key] = Type.str();
+      if (D.hasBody())
+        S.Bodies.insert(Name == "operator" ? classOf(D) : Name);
       if (Declares) {
         S.Declared.insert(Key);
         // A class's methods are judged together.
@@ -149,7 +190,8 @@ const Linkage::Summary &Linkage::summary(File &F) {
   return S;
 }
 
-Linkage::Files Linkage::having(StringRef Key, StringSet<> Summary::*Set) {
+template <class Keys>
+Linkage::Files Linkage::having(StringRef Key, Keys Summary::*Set) {
   const auto [Owner, Name] = Key.split("::");
   Files Found;
   for (File &F : All)
@@ -167,6 +209,13 @@ const Linkage::Files &Linkage::closure(File &F) {
       Reached.set_union(summary(*Reached[I]).Includes);
   }
   return *F.Closure;
+}
+
+bool Linkage::declaresByAlias(File &F, StringRef Key) {
+  const std::string Type = summary(F).Bare.lookup(Key);
+  return !Type.empty() && any_of(closure(F), [&](File *Seen) {
+    return summary(*Seen).Signatures.contains(Type);
+  });
 }
 
 const Linkage::Files &Linkage::includers(File &F) {
@@ -191,7 +240,11 @@ Linkage::Files Linkage::definers(StringRef Key, File &Declarer, File &User) {
   const auto IsApart = [&](File *F) {
     return F == &User || (summary(User).HasMain && summary(*F).HasMain);
   };
-  const Files Definitions = having(Key, &Summary::Exported);
+  Files Definitions = having(Key, &Summary::Exported);
+  Definitions.remove_if([&](File *F) {
+    return declaresByAlias(*F, Key) &&
+           !summary(*F).Bodies.contains(Key.split("::").second);
+  });
   Files Found, Sharing;
   for (File *Definition : Definitions)
     Found.set_union(includers(*Definition));
@@ -224,7 +277,9 @@ const Linkage::Files &Linkage::callees(File &Source) {
   Files Found;
   for (File *F : Seen) {
     const Summary &S = summary(*F);
-
+    for (const StringRef Key : S.Bare.keys())
+      if (declaresByAlias(*F, Key))
+        Found.set_union(definers(Key, *F, Source));
     for (const StringRef Key : S.Declared.keys())
       if ((F != &Source || !S.Defined.contains(Key)) &&
           (S.Implied.contains(Key) ||
@@ -240,12 +295,16 @@ const Linkage::Files &Linkage::callees(File &Source) {
   return Source.Callees.emplace(std::move(Found));
 }
 
-Linkage::Files Linkage::callers(File &Source) {
+const Linkage::Files &Linkage::callers(File &Source) {
+  if (Source.Callers)
+    return *Source.Callers;
   Files Declarers;
   for (File *F : closure(Source)) {
     if (F == &Source || isFragment(F->Path))
-      for (const StringRef Key : summary(*F).Exported.keys())
+      for (const StringRef Key : summary(*F).Exported.keys()) {
         Declarers.set_union(having(Key, &Summary::Declared));
+        Declarers.set_union(having(Key, &Summary::Bare));
+      }
     if (!summary(*F).Polymorphic.empty() || !summary(*F).Declared.empty())
       Declarers.insert(F);
   }
@@ -254,6 +313,35 @@ Linkage::Files Linkage::callers(File &Source) {
     for (File *User : includers(*F))
       if (callees(*User).contains(&Source))
         Found.insert(User);
+  return Source.Callers.emplace(std::move(Found));
+}
+
+Linkage::Files Linkage::withCallers(Files Sources) {
+  for (size_t I = 0; I < Sources.size(); ++I)
+    if (!summary(*Sources[I]).HasMain)
+      Sources.set_union(callers(*Sources[I]));
+  return Sources;
+}
+
+bool Linkage::hasMain(const Files &Sources) {
+  return any_of(Sources, [&](File *F) { return summary(*F).HasMain; });
+}
+
+Linkage::Files Linkage::fellowUsers(File &Header, File &Source) {
+  const StringSet<> &Names = summary(Header).Bodies;
+  Files Found;
+  if (Names.empty() || &Header == &Source)
+    return Found;
+  // A call in a header that both have begins in a function of that header.
+  const auto Calls = [&](File *F) {
+    return !closure(Source).contains(F) &&
+           any_of(Names.keys(), [&](StringRef Name) {
+             return Name.empty() || summary(*F).Used.contains(Name);
+           });
+  };
+  for (File *Other : includers(Header))
+    if (any_of(closure(*Other), Calls))
+      Found.insert(Other);
   return Found;
 }
 
@@ -269,15 +357,27 @@ std::vector<std::string> Linkage::includers(StringRef Header) {
   return pathsOf(includers(file(Header)));
 }
 
-std::vector<std::string> Linkage::around(ArrayRef<std::string> Sources) {
-  Files Reached;
+std::vector<std::string>
+Linkage::around(ArrayRef<std::string> Sources,
+                function_ref<bool(const std::string &)> Matters) {
+  Files Named;
   for (const std::string &Path : Sources)
-    Reached.insert(&file(Path));
-  for (size_t I = 0; I < Reached.size(); ++I)
-    if (!summary(*Reached[I]).HasMain)
-      Reached.set_union(callers(*Reached[I]));
-  const bool HasMain =
-      any_of(Reached, [&](File *F) { return summary(*F).HasMain; });
+    Named.insert(&file(Path));
+  Files Reached = withCallers(Named);
+  const bool HasMain = hasMain(Reached);
+  Files Fellows;
+  for (File *Source : Named)
+    for (File *Header : closure(*Source)) {
+      Files Users = fellowUsers(*Header, *Source);
+      // What a `main` leads to is either called from here, or another program.
+      Users.remove_if([&](File *F) {
+        return Reached.contains(F) || Fellows.contains(F) ||
+               (HasMain && hasMain(withCallers({&F, &F + 1})));
+      });
+      if (!Users.empty() && Matters(Header->Path))
+        Fellows.set_union(Users);
+    }
+  Reached.set_union(withCallers(Fellows));
   for (size_t I = 0; I < Reached.size(); ++I)
     for (File *Callee : callees(*Reached[I]))
       if (!HasMain || !summary(*Callee).HasMain)

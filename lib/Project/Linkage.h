@@ -25,9 +25,12 @@ public:
 
   /// The sources that seem to include `Header`, directly or not.
   std::vector<std::string> includers(llvm::StringRef Header);
-  /// The sources through which calls lead to `Sources`, and all that any of
-  /// those call. Sorted, and with `Sources`.
-  std::vector<std::string> around(llvm::ArrayRef<std::string> Sources);
+  /// The sources through which calls lead to `Sources`, or to the functions in
+  /// those of their headers that matter, and all that any of those call.
+  /// Sorted, and with `Sources`.
+  std::vector<std::string>
+  around(llvm::ArrayRef<std::string> Sources,
+         llvm::function_ref<bool(const std::string &Header)> Matters);
 
 private:
   struct File;
@@ -43,6 +46,12 @@ private:
     llvm::StringSet<> Implied;
     /// The classes that have a virtual function, and those that are a base.
     llvm::StringSet<> Polymorphic, Bases;
+    /// The aliases of function types.
+    llvm::StringSet<> Signatures;
+    /// The type's name in each `Type key;`, which may declare a function.
+    llvm::StringMap<std::string> Bare;
+    /// The words by which code may call the functions whose bodies are here.
+    llvm::StringSet<> Bodies;
     /// The words outside the declarations in `Declared`.
     llvm::StringSet<> Used;
   };
@@ -51,14 +60,16 @@ private:
     /// A Bloom filter, which is empty until it is needed.
     llvm::BitVector Words;
     std::optional<Summary> Read;
-    std::optional<Files> Closure, Includers, Callees;
+    std::optional<Files> Closure, Includers, Callees, Callers;
   };
 
   File &file(llvm::StringRef Path);
   const Summary &summary(File &F);
   Files resolve(llvm::StringRef Spelling, const File &Includer);
   /// The files that may have the word or key, and whose `Set` then does.
-  Files having(llvm::StringRef Key, llvm::StringSet<> Summary::*Set);
+  template <class Keys> Files having(llvm::StringRef Key, Keys Summary::*Set);
+  /// Whether `F` declares a function by an alias of its type.
+  bool declaresByAlias(File &F, llvm::StringRef Key);
   static bool mayHave(File &F, llvm::StringRef Word);
   /// With `F`.
   const Files &closure(File &F);
@@ -66,7 +77,12 @@ private:
   const Files &includers(File &F);
   Files definers(llvm::StringRef Key, File &Declarer, File &User);
   const Files &callees(File &Source);
-  Files callers(File &Source);
+  const Files &callers(File &Source);
+  /// `Sources`, and those through which calls lead to them.
+  Files withCallers(Files Sources);
+  bool hasMain(const Files &Sources);
+  /// The other sources that may call a function whose body is in `Header`.
+  Files fellowUsers(File &Header, File &Source);
 
   std::deque<File> All;
   llvm::StringMap<llvm::SmallVector<File *, 1>> ByName;

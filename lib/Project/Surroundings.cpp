@@ -88,8 +88,7 @@ Error Project::addSurroundings(ArrayRef<std::string> Named,
       for (const Command &C : Commands)
         if (is_contained(Includers, C.File))
           for (const std::string &Why : C.Unread)
-            if (!is_contained(Problems, Why))
-              Problems.push_back(Why);
+            addOnce(Problems, Why);
       // A header that every includer may leave out is also parsed alone.
       if (any_of(Commands, [&](const Command &C) {
             return is_contained(Includers, C.File) &&
@@ -104,7 +103,11 @@ Error Project::addSurroundings(ArrayRef<std::string> Named,
         any_of(Commands, [&](const Command &C) { return C.File == File; }))
       Seeds.push_back(File);
   }
-  return addContext(Links.around(Seeds), DB);
+  return addContext(Links.around(Seeds,
+                                 [&](const std::string &Header) {
+                                   return mayHoldTensors(Header, DB);
+                                 }),
+                    DB);
 }
 
 } // namespace torchtidy::driver

@@ -33,7 +33,7 @@ struct TextDeclaration {
   llvm::ArrayRef<TextToken> head() const;
   /// Whether it holds the body of a function or a lambda.
   bool hasBody() const;
-  /// Unqualified; several for `int a, b;`.
+  /// Unqualified; several for `int a, f();`.
   std::vector<llvm::StringRef> names() const;
   /// The first of those, as far qualified as the text shows.
   std::string qualifiedName() const;
