@@ -79,6 +79,27 @@ std::vector<Directive> Layers::suggest() {
   return Heavy;
 }
 
+/// The entry has the layer that last fitted a file with the same suggestion.
+std::string Layers::fitName() const {
+  std::vector<std::string> Parts = C.Macros;
+  Parts.insert(Parts.end(), {Family, Cache::loweringHash()});
+  for (const Directive &D : Known.Suggested)
+    Parts.push_back(D.Line);
+  return Cache::nameFor(Parts, ".fit");
+}
+
+std::vector<Directive> Layers::likeliestFit() {
+  const std::optional<Entry> Other = Store.load(fitName());
+  const std::optional<Lessons> Fit =
+      Other ? unpack<Lessons>(Other->Payload) : std::nullopt;
+  const auto IsPossible = [&](const Directive &D) {
+    return !D.isInclude() || any_of(Included, [&](StringRef Header) {
+      return D == Directive::include(Header);
+    });
+  };
+  return Fit && all_of(Fit->Heavy, IsPossible) ? Fit->Heavy : Known.Suggested;
+}
+
 std::vector<Directive> Layers::needs(const Attempt &A,
                                      ArrayRef<Directive> Wanted,
                                      const Preamble &Layer) const {
@@ -112,8 +133,10 @@ static uint64_t weightOf(const Attempt &A) {
 }
 
 Attempt Layers::parse(const Preamble &Base, Parse Run) {
-  if (std::vector<Directive> Now = suggest(); Now != Known.Suggested)
-    Known.Heavy = Known.Suggested = std::move(Now);
+  if (std::vector<Directive> Now = suggest(); Now != Known.Suggested) {
+    Known.Suggested = std::move(Now);
+    Known.Heavy = likeliestFit();
+  }
   bool MayUsePrimer = !C.Unsaved;
   for (unsigned Round = 1;;) {
     const std::optional<Preamble> Heavy =
@@ -146,6 +169,8 @@ Attempt Layers::parse(const Preamble &Base, Parse Run) {
         const bool Retries =
             !A.Libraries.Peeked && canBeBuilt(Needed) && Round++ < MaxRounds;
         Known.Heavy = Retries ? Needed : std::vector<Directive>();
+        if (Retries)
+          Store.store(fitName(), {{}, pack(Lessons{{}, {}, Known.Heavy})});
         continue;
       }
     }

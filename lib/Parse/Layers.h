@@ -47,6 +47,9 @@ private:
   std::string hintName() const;
   std::string heavinessOf(const Directive &Include) const;
   std::vector<Directive> suggest();
+  std::string fitName() const;
+  /// A project's files tend to put the same things ahead of a library.
+  std::vector<Directive> likeliestFit();
   /// Those of the parse's steps that a layer with `Wanted` rests on.
   std::vector<Directive> needs(const Attempt &A,
                                llvm::ArrayRef<Directive> Wanted,

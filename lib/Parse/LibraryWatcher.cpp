@@ -3,6 +3,7 @@
 #include "LibraryWatcher.h"
 #include "Frontend.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -12,8 +13,9 @@ namespace {
 
 class LibraryWatcher : public PPCallbacks {
 public:
-  LibraryWatcher(Preprocessor &PP, const Preamble &Shared, LibraryUse &Use)
-      : PP(PP), SM(PP.getSourceManager()), Use(Use),
+  LibraryWatcher(CompilerInstance &CI, const Preamble &Shared, LibraryUse &Use)
+      : PP(CI.getPreprocessor()), Context(CI.getASTContext()),
+        SM(PP.getSourceManager()), Use(Use),
         IsLayered(!Shared.Layered.empty()) {
     Awaited.insert(Shared.Layered.begin(), Shared.Layered.end());
   }
@@ -32,13 +34,15 @@ public:
     Open = Use.Steps.back().Line;
     Awaited.erase(Open);
     Reached.insert(&File->getFileEntry());
-    Start = SM.getNextLocalOffset();
+    Start = spent();
   }
 
   void FileChanged(SourceLocation Loc, FileChangeReason Why,
                    SrcMgr::CharacteristicKind, FileID) override {
-    if (Why == ExitFile && !Open.empty() && isUsers(Loc))
-      Use.Weights[std::exchange(Open, {})] += SM.getNextLocalOffset() - Start;
+    if (Why != ExitFile || Open.empty() || !isUsers(Loc))
+      return;
+    Use.Weights[Open] += spent() - Start;
+    Open.clear();
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *D) override {
@@ -82,6 +86,17 @@ public:
   }
 
 private:
+  /// Text alone says little of the time that templates take, so the AST counts
+  /// too. Not for standard headers: files mix those in too many ways to share a
+  /// layer of them.
+  size_t spent() const {
+    constexpr size_t AstBytesPerByte = 8;
+    const bool IsStandard = Open.find_first_of("./") == std::string::npos;
+    return SM.getNextLocalOffset() +
+           (IsStandard
+                ? 0
+                : Context.getAllocator().getBytesAllocated() / AstBytesPerByte);
+  }
   bool isInFile(SourceLocation Loc) const {
     return SM.getFileEntryRefForID(SM.getFileID(Loc)).has_value();
   }
@@ -142,22 +157,24 @@ private:
   }
 
   Preprocessor &PP;
+  const ASTContext &Context;
   const SourceManager &SM;
   LibraryUse &Use;
   const bool IsLayered;
   /// The layers' includes that the file has yet to come to.
   std::set<std::string> Awaited;
   llvm::DenseSet<const FileEntry *> Reached;
-  /// The include that is being read, and Clang's count of bytes before it.
+  /// The include that is being read, and what was spent before it.
   std::string Open;
-  SourceLocation::UIntTy Start = 0;
+  size_t Start = 0;
 };
 
 } // namespace
 
-void watchLibraries(Preprocessor &PP, const Preamble &Shared, bool WantsTokens,
-                    LibraryUse &Into) {
-  PP.addPPCallbacks(std::make_unique<LibraryWatcher>(PP, Shared, Into));
+void watchLibraries(CompilerInstance &CI, const Preamble &Shared,
+                    bool WantsTokens, LibraryUse &Into) {
+  Preprocessor &PP = CI.getPreprocessor();
+  PP.addPPCallbacks(std::make_unique<LibraryWatcher>(CI, Shared, Into));
   if (!WantsTokens)
     return;
   PP.setTokenWatcher([&PP, &Text = Into.Tokens](const Token &T) {

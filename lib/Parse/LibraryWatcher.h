@@ -7,7 +7,7 @@
 #include "llvm/ADT/StringMap.h"
 
 namespace clang {
-class Preprocessor;
+class CompilerInstance;
 } // namespace clang
 
 namespace torchtidy::driver {
@@ -16,7 +16,7 @@ struct LibraryUse {
   /// In order: what the user's code does to macros, its includes of libraries
   /// outside any braces, and the macros that those define as they are parsed.
   std::vector<Directive> Steps;
-  /// By an include's line, roughly how many bytes it had Clang read.
+  /// By an include's line, roughly what it cost, in bytes of plain text.
   llvm::StringMap<unsigned> Weights;
   /// The code met a macro of a layer before it had included that header.
   bool Peeked = false;
@@ -24,7 +24,7 @@ struct LibraryUse {
   std::string Tokens;
 };
 
-void watchLibraries(clang::Preprocessor &PP, const Preamble &Shared,
+void watchLibraries(clang::CompilerInstance &CI, const Preamble &Shared,
                     bool WantsTokens, LibraryUse &Into);
 
 } // namespace torchtidy::driver

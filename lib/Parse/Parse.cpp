@@ -8,6 +8,7 @@
 #include "libtorch-tidy/Parse/Parse.h"
 #include "Layers.h"
 #include "libtorch-tidy/IR/Text.h"
+#include "libtorch-tidy/Parse/Variants.h"
 
 using namespace llvm;
 
@@ -35,14 +36,14 @@ public:
       : C(C), Store(Store), Prunes(How != Effort::Full),
         Extra(C, Store, How == Effort::Primed) {}
 
-  Entry run() {
+  Entry run(const FlagSet &Like) {
     // With the guesses of the last run, an edit costs one parse.
-    std::vector<std::string> Parts = C.identity();
-    Parts.insert(Parts.end(), {C.File, Cache::loweringHash()});
-    const std::string Name = Cache::nameFor(Parts, ".guesses");
+    const std::string Name = guessesName(flagSetOf(C));
     const std::optional<Entry> Earlier = Store.load(Name);
     if (Earlier)
       Guessed = Guesses::parse(Earlier->Payload);
+    else
+      borrowGuesses(Like);
     for (unsigned Round = 0;; ++Round) {
       Attempt A = attempt(Round < MaxRevisions);
       if (A.Revised) {
@@ -64,6 +65,24 @@ public:
   }
 
 private:
+  std::string guessesName(const FlagSet &Flags) const {
+    std::vector<std::string> Parts{C.File, Cache::loweringHash()};
+    for (const uint64_t Flag : Flags)
+      Parts.push_back(std::to_string(Flag));
+    return Cache::nameFor(Parts, ".guesses");
+  }
+
+  /// Other flags are then like an edit, unless one defines a guessed name.
+  void borrowGuesses(const FlagSet &Like) {
+    const std::optional<Entry> Other = Store.load(guessesName(Like));
+    if (!Other)
+      return;
+    Guesses Theirs = Guesses::parse(Other->Payload);
+    if (none_of(C.Macros,
+                [&](StringRef Flag) { return Theirs.has(macroName(Flag)); }))
+      Guessed = std::move(Theirs);
+  }
+
   Attempt attempt(bool MayRevise) {
     // An absent header may have been the one to include LibTorch.
     Whole = C;
@@ -131,8 +150,9 @@ std::string failedUnit(StringRef File, StringRef Why) {
   return Text;
 }
 
-Entry parseFile(const Command &C, Effort How, Cache &Store) {
-  return Parser(C, How, Store).run();
+Entry parseFile(const Command &C, const FlagSet &Like, Effort How,
+                Cache &Store) {
+  return Parser(C, How, Store).run(Like);
 }
 
 } // namespace torchtidy::driver

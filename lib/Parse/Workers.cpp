@@ -2,6 +2,7 @@
 
 #include "libtorch-tidy/Parse/Workers.h"
 #include "libtorch-tidy/Parse/Preamble.h"
+#include "libtorch-tidy/Parse/Variants.h"
 #include "libtorch-tidy/Support/Paths.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -47,24 +48,28 @@ public:
 
   std::vector<Entry> run() {
     // One file of each family goes first, so that preambles build side by side.
-    std::vector<size_t> Queue, Later;
+    // A file's further commands go last, and start from what its first learnt.
+    std::vector<size_t> Queue, Later, Further;
     StringSet<> Families;
     for (const auto [I, C] : enumerate(Commands)) {
+      const bool IsFirst = FirstOf.try_emplace(C.File, I).second;
       if (std::optional<Entry> Known =
               C.Unsaved ? std::nullopt : Store.load(nameOf(C)))
         Results[I] = std::move(*Known);
+      else if (!IsFirst && !C.Assumed)
+        Further.push_back(I);
       else
         (Families.insert(Preamble::family(C)).second ? Queue : Later)
             .push_back(I);
     }
-    append_range(Queue, Later);
+    append_range(Queue, concat<size_t>(Later, Further));
     // More than that is a checkout or a header's edit, which seldom repeats.
     constexpr size_t MaxEdited = 3;
     How = Opts.FullParse              ? Effort::Full
           : Queue.size() <= MaxEdited ? Effort::Primed
                                       : Effort::Shared;
     for (const auto [Started, I] : enumerate(Queue)) {
-      if (Running.size() >= Opts.Jobs)
+      while (Running.size() >= Opts.Jobs || mustWait(Commands[I]))
         collect();
       progress("[" + Twine(Started + 1) + "/" + Twine(Queue.size()) + "] " +
                displayPath(Commands[I].File));
@@ -91,6 +96,13 @@ private:
     return Cache::nameFor(Parts, ".unit");
   }
 
+  /// So that what it starts from does not depend on the number of jobs.
+  bool mustWait(const Command &C) const {
+    return !C.Assumed && any_of(make_second_range(Running), [&](const Job &J) {
+      return J.Index == FirstOf.lookup(C.File);
+    });
+  }
+
   void progress(const Twine &Text) const {
     if (!Opts.Quiet && sys::Process::StandardErrIsDisplayed())
       errs() << "\r\033[K"
@@ -106,7 +118,10 @@ private:
   [[noreturn]] void work(const Command &C, int Channel) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     preferHugePages();
-    const Entry Result = parseFile(C, How, Store);
+    const FlagSet Like = C.Assumed
+                             ? C.Assumed->Base
+                             : flagSetOf(Commands[FirstOf.lookup(C.File)]);
+    const Entry Result = parseFile(C, Like, How, Store);
     // A failure lists no files, so nothing would ever show it to be stale.
     if (!Result.Dependencies.empty() && !C.Unsaved)
       Store.store(nameOf(C), Result);
@@ -157,6 +172,8 @@ private:
   Cache &Store;
   Effort How = Effort::Shared;
   std::vector<Entry> Results;
+  /// The index of each file's first command.
+  StringMap<size_t> FirstOf;
   DenseMap<pid_t, Job> Running;
 };
 

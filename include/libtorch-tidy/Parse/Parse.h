@@ -42,8 +42,10 @@ enum class Effort : uint8_t {
   Primed,
 };
 
-/// The payload is the IR's text.
-Entry parseFile(const Command &C, Effort How, Cache &Store);
+/// The payload is the IR's text. A first parse starts from the guesses that the
+/// file needed with the flags of `Like`.
+Entry parseFile(const Command &C, const FlagSet &Like, Effort How,
+                Cache &Store);
 
 /// The payload for a file that yields no IR.
 std::string failedUnit(llvm::StringRef File, llvm::StringRef Why);

@@ -1,11 +1,14 @@
 //===- Guesses.cpp - What absent headers would have declared --------------===//
 
+#include "Frontend.h"
 #include "Uses.h"
+#include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "libtorch-tidy/Parse/Parse.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -40,23 +43,35 @@ public:
     Users[0] = true;
   }
 
-  /// Which includes there are, and which of the guessed names the code may
-  /// now declare itself.
-  std::string circumstances(const Guesses &Of) const {
-    std::string Text;
+  /// The libraries' headers that are found, what is absent from those, and the
+  /// guessed names that the code may now declare itself.
+  std::set<std::string> circumstances(const Guesses &Of) const {
+    StringSet<> Absent, StoodIn;
+    std::string AbsentBelow = "absent:";
     for (const Remark &R : Parsed.Remarks)
-      if (R.Label == AbsentLabel)
-        Text += R.Text + ' ';
+      if (R.Label == StandInLabel)
+        StoodIn.insert(R.Text);
+      else if (R.Label == AbsentLabel &&
+               is_contained(All.IDs, SM.getFileID(R.Where.getBegin())))
+        Absent.insert(R.Text);
+      else if (R.Label == AbsentLabel)
+        AbsentBelow += ' ' + R.Text;
+    std::set<std::string> Found{AbsentBelow};
     for (const absent::Text &File : All.Files) {
-      Text += File.Includes;
+      for (const std::string &Header : File.Includes)
+        if (!Absent.contains(Header) && none_of(All.IDs, [&](FileID Own) {
+              return mayName(Header, SM.getFileEntryRefForID(Own)->getName());
+            }))
+          Found.insert((StoodIn.contains(Header) ? "stand-in: " : "header: ") +
+                       Header);
       for (const StringRef Name : Of.Names)
         if (File.Globals.contains(Name.substr(Name.rfind(':') + 1)))
-          Text += Name;
+          Found.emplace(Name);
       for (const StringRef Name : make_first_range(Of.Macros))
         if (File.Globals.contains(Name))
-          Text += Name;
+          Found.emplace(Name);
     }
-    return Text;
+    return Found;
   }
 
   void follow(const Clue &C) {
@@ -148,7 +163,9 @@ public:
 private:
   void read(FileID File) {
     const auto Entry = SM.getFileEntryRefForID(File);
-    if (!Entry || !Read.insert(&Entry->getFileEntry()).second)
+    // The header of guesses is forced in, so Clang takes it for the user's.
+    if (!Entry || isInMemory(Entry->getName()) ||
+        !Read.insert(&Entry->getFileEntry()).second)
       return;
     All.IDs.push_back(File);
     All.Files.emplace_back(File, Parsed);
@@ -209,13 +226,21 @@ private:
 
 } // namespace
 
+bool Guesses::has(StringRef Name) const {
+  return Macros.count(Name.str()) || Inherited.count(Name.str()) ||
+         any_of(Names, [&](StringRef Guessed) {
+           return is_contained(split(Guessed, "::"), Name);
+         });
+}
+
 std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
                               const Guesses::CastMap &Casts,
                               const ParseRecord &Parsed) {
   if (Used.empty() && Clues.empty())
     return std::nullopt;
   Reviser Revision(Used, Parsed);
-  if (Used.Remembered && Used.Circumstances != Revision.circumstances(Used))
+  if (Used.Remembered &&
+      !set_is_subset(Revision.circumstances(Used), Used.Circumstances))
     return Guesses();
   SmallVector<std::string> Incomplete;
   for (const Clue &C : Clues) {
@@ -228,6 +253,9 @@ std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
   Guesses Next = Revision.finish(Used);
   Next.Casts.insert(Casts.begin(), Casts.end());
   const std::string Nothing = declare({}, {});
+  if (Used.Remembered && Next.Declarations == Nothing &&
+      Used.Declarations != Nothing)
+    return Guesses();
   if (Next.Declarations != (Used.empty() ? Nothing : Used.Declarations) ||
       Next.Casts != Used.Casts || Revision.needsMembers(Used, Next))
     return Next;
@@ -245,8 +273,9 @@ std::string Guesses::serialise() const {
     return Line;
   };
   return join_items('\n', join(Names, "\t"), join(Clashing, "\t"),
-                    join(Headers, "\t"), join(Inherited, "\t"), Pairs(Macros),
-                    Pairs(Members), Pairs(Casts), Circumstances, Declarations);
+                    join(Headers, "\t"), join(Inherited, "\t"),
+                    join(Circumstances, "\t"), Pairs(Macros), Pairs(Members),
+                    Pairs(Casts), Declarations);
 }
 
 Guesses Guesses::parse(StringRef Text) {
@@ -256,7 +285,8 @@ Guesses Guesses::parse(StringRef Text) {
     return First;
   };
   Guesses G;
-  for (auto *Set : {&G.Names, &G.Clashing, &G.Headers, &G.Inherited})
+  for (auto *Set :
+       {&G.Names, &G.Clashing, &G.Headers, &G.Inherited, &G.Circumstances})
     for (StringRef Line = Take(Text, '\n'); !Line.empty();)
       Set->emplace(Take(Line, '\t'));
   for (auto *Map : {&G.Macros, &G.Members, &G.Casts})
@@ -264,7 +294,6 @@ Guesses Guesses::parse(StringRef Text) {
       const StringRef Key = Take(Line, '\t');
       Map->emplace(Key, Take(Line, '\t'));
     }
-  G.Circumstances = Take(Text, '\n');
   G.Declarations = Text;
   G.Remembered = !G.empty();
   return G;

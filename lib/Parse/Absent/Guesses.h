@@ -31,6 +31,8 @@ struct Guesses {
   using CastMap = std::map<std::string, std::string>;
 
   bool empty() const { return Declarations.empty(); }
+  /// Whether the unqualified name is guessed at.
+  bool has(llvm::StringRef Name) const;
   /// The text of `MembersSource`.
   std::string memberText() const;
 
@@ -53,9 +55,9 @@ struct Guesses {
   /// The text of `GuessesSource`.
   std::string Declarations;
   /// What in the code could make one of these names known after all. Guesses
-  /// from an earlier run hold only while it stays the same.
-  std::string Circumstances;
-  /// They come from an earlier run.
+  /// from an earlier run hold only while nothing is added to it.
+  std::set<std::string> Circumstances;
+  /// They come from an earlier run, or from a parse with other flags.
   bool Remembered = false;
 };
 

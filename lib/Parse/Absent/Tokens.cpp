@@ -40,8 +40,10 @@ Text::Text(clang::FileID File, const ParseRecord &Parsed) {
     Position = One.StartsLine ? T.is(tok::hash) : Position + (Position > 0);
     if (Position == 2)
       Directive = One.Text;
-    if (Position > 2 && Directive == "include")
-      Includes += One.Text;
+    if (Position == 2 && Directive == "include")
+      Includes.emplace_back();
+    else if (Position > 2 && Directive == "include")
+      Includes.back() += One.Text.trim("<\">");
     if (Position && (Position < 3 || Directive != "define"))
       return;
     if (Position == 3) {

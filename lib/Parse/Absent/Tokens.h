@@ -61,8 +61,8 @@ public:
   llvm::StringSet<> Values, Types;
   /// Those of them that code in a namespace declares.
   llvm::StringSet<> Globals;
-  /// The `#include` lines.
-  std::string Includes;
+  /// The headers that it includes, as they are spelled.
+  std::vector<std::string> Includes;
 
 private:
   void findRegions();

@@ -17,11 +17,11 @@ at::Tensor wrap(big_real *data) {
 }
 """
 TORCH, BIG = "#include <ATen/ATen.h>\n", "#include <big.h>\n"
-KINDS = ("unit", "layers", "hint", "heavy")
+KINDS = ("unit", "layers", "hint", "fit", "heavy")
 
 
-def ir(*options):
-    command = [*sys.argv[1:], "--dump-ir", f"--cache-dir={cache}", *options, "a.cpp", "--", "-isystem", "lib"]
+def ir():
+    command = [*sys.argv[1:], "--dump-ir", f"--cache-dir={cache}", "a.cpp", "--", "-isystem", "lib"]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
@@ -38,6 +38,14 @@ def fresh_ir():
         shutil.move(Path("aside", path.name), path)
     Path("aside").rmdir()
     return result
+
+
+def ir_as_new(text):
+    """Of a file that has not been parsed, beside others that have."""
+    Path("a.cpp").write_text(text)
+    for path in [*cache.glob("*.layers"), *cache.glob("*.hint")]:
+        path.unlink()
+    return ir()
 
 
 def headers():
@@ -63,11 +71,10 @@ for setting in ("#define BIG_DOUBLE\n", "#include <doubles.h>\n"):
 # The header that sets it joins the heavy layer, which is then used.
 before = headers()
 Path("lib/more.h").write_text("#define BIG_DOUBLE\n")
-Path("a.cpp").write_text(TORCH + "#include <more.h>\n" + BIG + BODY)
-for kind in ("layers", "hint"):
-    for path in cache.glob(f"*.{kind}"):
-        path.unlink()
-assert "element=Double" in ir() and headers() == before + 1
+assert "element=Double" in ir_as_new(TORCH + "#include <more.h>\n" + BIG + BODY) and headers() == before + 1
+
+# Other files try that layer first. One that only seems to include the header does not get its macro.
+assert "element=Double" not in ir_as_new(TORCH + "#if 0\n#include <more.h>\n#endif\n" + BIG + BODY)
 
 # A macro that two heavy headers define alike, and that is used between them, does not cost their layer.
 for name in ("one", "two"):
