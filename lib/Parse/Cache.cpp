@@ -33,9 +33,12 @@ uint64_t hashPath(StringRef Path) {
     return hashContents(*Text);
   if (Path.ends_with("/") && sys::fs::is_directory(Path))
     return hashContents(join(subfolders(Path), "\n"));
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status))
+    return 0;
   // A pipe or a device may never end.
-  if (!sys::fs::is_regular_file(Path))
-    return sys::fs::exists(Path) ? 2 : 0;
+  if (!sys::fs::is_regular_file(Status))
+    return 2;
   const auto Buffer =
       MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
   return Buffer ? hashContents((*Buffer)->getBuffer()) : 2;

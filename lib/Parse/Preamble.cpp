@@ -59,6 +59,9 @@ class Finisher : public LibraryPruner {
   void HandleTranslationUnit(ASTContext &Context) override {
     // Each CUDA file would load and check them all again.
     Analyser->DeclsToCheckForDeferredDiags.clear();
+    // Each file would load these classes to mark their virtual functions used.
+    // It does so anyway for those that it constructs.
+    Analyser->VTableUses.clear();
     if (DiagnosticsEngine &Errors = Context.getDiagnostics();
         !Errors.getClient()->getNumErrors())
       Errors.Reset(/*soft=*/true);
