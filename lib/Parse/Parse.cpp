@@ -42,7 +42,7 @@ public:
     const std::optional<Entry> Earlier = Store.load(Name);
     if (Earlier)
       Guessed = Guesses::parse(Earlier->Payload);
-    else
+    else if (Prunes)
       borrowGuesses(Like);
     for (unsigned Round = 0;; ++Round) {
       Attempt A = attempt(Round < MaxRevisions);
