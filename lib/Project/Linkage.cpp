@@ -91,7 +91,7 @@ static bool onlyDeclares(const TextDeclaration &D) {
 }
 
 /// The name in `typedef R Name(A);`, `typedef R (Name)(A);` or
-/// `using Name = R(A);`. Of `decltype(f)`, it is taken to be a function's.
+/// `using Name = R(A);`. A `decltype` may be a function's type too.
 static StringRef signatureIn(const TextDeclaration &D) {
   const ArrayRef<TextToken> Head = D.head();
   const auto *Open = find(Head, "(");
@@ -101,10 +101,11 @@ static StringRef signatureIn(const TextDeclaration &D) {
     return Head.end()[-2] == ">" ? "" : Using[1].Text;
   if (Head[0].Text != "typedef")
     return "";
-  return Open[-1] == "decltype" ? Head.end()[-2].Text
-         : Head.end() - Open > 3 && Open[2] == ")" && Open[3] == "("
-             ? Open[1].Text
-             : Open[-1].Text;
+  if (Open[-1] == "decltype")
+    return Head.end()[-2].Text;
+  const bool IsWrapped =
+      Head.end() - Open > 3 && Open[2] == ")" && Open[3] == "(";
+  return Open[IsWrapped ? 1 : -1].Text;
 }
 
 /// The word before the first name, in a declaration that has only names.
@@ -327,7 +328,7 @@ bool Linkage::hasMain(const Files &Sources) {
   return any_of(Sources, [&](File *F) { return summary(*F).HasMain; });
 }
 
-Linkage::Files Linkage::fellowUsers(File &Header, File &Source) {
+Linkage::Files Linkage::otherUsers(File &Header, File &Source) {
   const StringSet<> &Names = summary(Header).Bodies;
   Files Found;
   if (Names.empty() || &Header == &Source)
@@ -358,26 +359,31 @@ std::vector<std::string> Linkage::includers(StringRef Header) {
 }
 
 std::vector<std::string>
-Linkage::around(ArrayRef<std::string> Sources,
-                function_ref<bool(const std::string &)> Matters) {
-  Files Named;
+Linkage::fellows(StringRef Source,
+                 function_ref<bool(const std::string &)> Matters) {
+  File *Own = &file(Source);
+  const Files Callers = withCallers({&Own, &Own + 1});
+  const bool HasMain = hasMain(Callers);
+  Files Found;
+  for (File *Header : closure(*Own)) {
+    Files Users = otherUsers(*Header, *Own);
+    // What a `main` leads to is either read anyway, or another program.
+    Users.remove_if([&](File *F) {
+      return Callers.contains(F) || Found.contains(F) ||
+             (HasMain && hasMain(withCallers({&F, &F + 1})));
+    });
+    if (!Users.empty() && Matters(Header->Path))
+      Found.set_union(Users);
+  }
+  return pathsOf(Found);
+}
+
+std::vector<std::string> Linkage::around(ArrayRef<std::string> Sources) {
+  Files Reached;
   for (const std::string &Path : Sources)
-    Named.insert(&file(Path));
-  Files Reached = withCallers(Named);
+    Reached.insert(&file(Path));
+  Reached = withCallers(std::move(Reached));
   const bool HasMain = hasMain(Reached);
-  Files Fellows;
-  for (File *Source : Named)
-    for (File *Header : closure(*Source)) {
-      Files Users = fellowUsers(*Header, *Source);
-      // What a `main` leads to is either called from here, or another program.
-      Users.remove_if([&](File *F) {
-        return Reached.contains(F) || Fellows.contains(F) ||
-               (HasMain && hasMain(withCallers({&F, &F + 1})));
-      });
-      if (!Users.empty() && Matters(Header->Path))
-        Fellows.set_union(Users);
-    }
-  Reached.set_union(withCallers(Fellows));
   for (size_t I = 0; I < Reached.size(); ++I)
     for (File *Callee : callees(*Reached[I]))
       if (!HasMain || !summary(*Callee).HasMain)

@@ -25,12 +25,14 @@ public:
 
   /// The sources that seem to include `Header`, directly or not.
   std::vector<std::string> includers(llvm::StringRef Header);
-  /// The sources through which calls lead to `Sources`, or to the functions in
-  /// those of their headers that matter, and all that any of those call.
-  /// Sorted, and with `Sources`.
+  /// The sources through which calls lead to `Sources`, and all that any of
+  /// those call. Sorted, and with `Sources`.
+  std::vector<std::string> around(llvm::ArrayRef<std::string> Sources);
+  /// The sources of no other program that may call a function whose body is in
+  /// a header of `Source`, if that header matters.
   std::vector<std::string>
-  around(llvm::ArrayRef<std::string> Sources,
-         llvm::function_ref<bool(const std::string &Header)> Matters);
+  fellows(llvm::StringRef Source,
+          llvm::function_ref<bool(const std::string &Header)> Matters);
 
 private:
   struct File;
@@ -81,8 +83,7 @@ private:
   /// `Sources`, and those through which calls lead to them.
   Files withCallers(Files Sources);
   bool hasMain(const Files &Sources);
-  /// The other sources that may call a function whose body is in `Header`.
-  Files fellowUsers(File &Header, File &Source);
+  Files otherUsers(File &Header, File &Source);
 
   std::deque<File> All;
   llvm::StringMap<llvm::SmallVector<File *, 1>> ByName;

@@ -99,15 +99,16 @@ Error Project::addSurroundings(ArrayRef<std::string> Named,
         return E;
     }
     // A launcher has findings though it knows nothing of LibTorch.
-    if (isCudaFile(File) ||
-        any_of(Commands, [&](const Command &C) { return C.File == File; }))
-      Seeds.push_back(File);
+    if (!isCudaFile(File) &&
+        none_of(Commands, [&](const Command &C) { return C.File == File; }))
+      continue;
+    Seeds.push_back(File);
+    // The findings in its headers are reported too, whoever causes them.
+    append_range(Seeds, Links.fellows(File, [&](const std::string &Header) {
+      return mayHoldTensors(Header, DB);
+    }));
   }
-  return addContext(Links.around(Seeds,
-                                 [&](const std::string &Header) {
-                                   return mayHoldTensors(Header, DB);
-                                 }),
-                    DB);
+  return addContext(Links.around(Seeds), DB);
 }
 
 } // namespace torchtidy::driver
