@@ -35,7 +35,7 @@ void gradModeNotRestored(Watch &W) {
     if (!Loss || Loss->Attachment >= Graph::Leaf || X.Now.GradMode == Tri::Yes)
       return;
     for (const Switch *S : X.Now.Switches)
-      if (S->Modules.empty() && S->Born < Loss->Born)
+      if (S->isOfGradMode() && S->Born < Loss->Born)
         Off.leak(*S, describe(S->At, X.site(C.At)));
   };
 }

@@ -14,7 +14,7 @@ public:
   Switches(Watch &W, bool OfModules) : W(W) {
     W.OnLibrary.Switched += [this, OfModules](const Switch &S, bool InForce) {
       const Machine &X = this->W.X;
-      if (S.Modules.empty() == OfModules)
+      if (S.isOfGradMode() == OfModules)
         return;
       if (InForce && X.answers())
         UnderFlag[&S] = X.flags();
