@@ -17,11 +17,14 @@ static constexpr size_t MaxTargets = 6;
 /// Plain code near tensors gives sizes and buffers. Beyond that it is a
 /// project's own I/O and parsing, and most of its time.
 static constexpr size_t MaxPlainDepth = 2;
-/// Once a run has taken this many steps, it leaves out the calls in the source
-/// that it has followed often for the current call from outside.
-static constexpr uint64_t PatientSteps = 250'000;
-static constexpr unsigned MaxRepeats = 128;
-static constexpr unsigned MaxPlainRepeats = 8;
+/// Once a run has taken `Steps`, it leaves out each call in the source that it
+/// has followed `Repeats` times for the current call from outside.
+struct Patience {
+  uint64_t Steps;
+  unsigned Repeats;
+};
+static constexpr Patience ForTensorCode{4'000'000, 128};
+static constexpr Patience ForPlainCode{250'000, 8};
 
 const Symbol *Interpreter::resolve(StringRef Key) const {
   if (Key.empty())
@@ -89,10 +92,8 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
                    });
   if (Frames.empty())
     Repeats.clear();
-  if (TooPlain ||
-      (++Repeats[{&At, &F}] >
-           (Source.usesTorch(F) ? MaxRepeats : MaxPlainRepeats) &&
-       Steps > PatientSteps) ||
+  const Patience Most = Source.usesTorch(F) ? ForTensorCode : ForPlainCode;
+  if (TooPlain || (++Repeats[{&At, &F}] > Most.Repeats && Steps > Most.Steps) ||
       Frames.size() > Bounds.CallDepth ||
       any_of(Frames,
              [&](const Frame &Caller) { return Caller.Function == &F; })) {

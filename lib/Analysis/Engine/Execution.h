@@ -138,7 +138,8 @@ public:
   /// That caller's object has methods that are not visible.
   bool Incomplete = false;
   /// It stands for a caller in the program whose runs never got here, such as
-  /// from a dead arm. That one may do anything before and after the call.
+  /// from a dead arm. That one may do anything before and after the call, as
+  /// may the callers that a test stands for.
   bool CallerMissed = false;
   /// The program's own calls have been judged, and this run supposes more.
   bool Supposed = false;

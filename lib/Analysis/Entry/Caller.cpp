@@ -124,7 +124,7 @@ private:
       return S->Born > std::max(I.CallStart, I.lastPass());
     });
     I.CallStart = I.tick();
-    I.CallerMissed = M.CallerMissed;
+    I.CallerMissed = M.CallerMissed || M.Of->isTest();
     I.CallerIsPython = M.Of->IsBound;
     I.TestFile = M.Of->isTest() ? F.Decl->Where.File : "";
     I.Now.GradMode =

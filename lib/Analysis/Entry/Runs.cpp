@@ -14,8 +14,8 @@ namespace torchtidy::analysis {
 
 /// A run that is out of steps is tried again with less depth, and says so.
 static constexpr Limits Attempts[] = {
-    {16, 5'000'000}, {3, 4'000'000}, {1, 8'000'000}};
-static constexpr size_t MaxShares = 4;
+    {16, 8'000'000}, {3, 4'000'000}, {1, 8'000'000}};
+static constexpr size_t MaxShares = 3;
 /// Its code has been read already, so it gets one short attempt.
 static constexpr Limits WhenSupposed{16, 250'000};
 

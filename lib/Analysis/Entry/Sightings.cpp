@@ -49,6 +49,9 @@ public:
   }
 
   std::string result() override {
+    // The program's own calls say what is there.
+    if (X.Supposed)
+      Seen.clear();
     for (size_t I = 0; I < Unsure.size(); ++I)
       Unsure.set_union(Callees[Unsure[I]]);
     std::vector<Sighting> All;

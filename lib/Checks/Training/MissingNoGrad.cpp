@@ -26,6 +26,8 @@ struct Pass {
   StringRef Member;
   /// The calls that passed its result on, innermost first.
   SmallVector<Site, 1> Callers;
+  /// How many graph nodes there were when each function around it returned.
+  std::map<const Symbol *, size_t> Ends;
 };
 
 /// The qualified name of the member at `Place`, if it is one.
@@ -117,6 +119,8 @@ public:
         mayBeFrozen(S.Place);
     };
     W.On.UnknownCall += [this](const Call &C, const Value &) {
+      if (C.At.On == Kind::Function)
+        LastTraining = X.tick();
       if (C.At.Code == Op::Havoc && C.Args.size() > 1 &&
           C.Args[0].kind() == Kind::Script)
         mayBeFrozen(C.Args[0].Place);
@@ -181,6 +185,7 @@ private:
     for (Pass &P : reverse(Passes)) {
       if (P.Of->Born < Start)
         break;
+      P.Ends.try_emplace(&F, X.Histories.size());
       P.TrainsLater |= P.Of->At.In == &F && LastTraining > P.Of->Born;
       if (const auto *It = lower_bound(Reached, P.Of->First);
           It == Reached.end() || *It >= P.Of->Last)
@@ -199,14 +204,26 @@ private:
            At.In->is(ir::InMacro | ir::Internal);
   }
 
+  /// Whether a caller may differentiate any of these nodes.
+  bool isGraphNeeded(size_t First, size_t Last) const {
+    const size_t *Next = llvm::lower_bound(Needed, First);
+    return Next != Needed.end() && *Next < Last;
+  }
+
   void finish() {
+    for (size_t N = 0; !Passes.empty() && N < X.Histories.size(); ++N)
+      if (const Graphs::Usage Use = X.Histories.usage(N, N + 1);
+          Use.Differentiated || Use.Leaked)
+        Needed.push_back(N);
     DenseSet<std::tuple<const Node *, const Node *, unsigned>> Reported;
     for (const Pass &P : Passes) {
       const Graphs::Usage Use = X.Histories.usage(P.Of->First, P.Of->Last);
-      const bool Trains =
-          P.TrainsLater || (!P.Callers.empty() && LastTraining > P.Of->Born);
       Site Inner;
       for (const Site &At : concat<const Site>(ArrayRef(P.Of->At), P.Callers)) {
+        const bool Trains = P.TrainsLater ||
+                            (!P.Callers.empty() && LastTraining > P.Of->Born) ||
+                            (P.Ends.count(At.In) &&
+                             isGraphNeeded(P.Of->Last, P.Ends.at(At.In)));
         if (Use.Differentiated || Use.Leaked) {
           W.excuse(At);
         } else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
@@ -214,6 +231,7 @@ private:
                    Reported.insert({At.At, Inner.At, Trains}).second) {
           Draft D = describe(At, Inner, P.IsScript, Trains);
           D->Unless = P.Member;
+          D->Rank = Trains;
           W.report(D);
         }
         Inner = At;
@@ -224,6 +242,8 @@ private:
   Watch &W;
   const Machine &X;
   std::vector<Pass> Passes;
+  /// The numbers of the nodes that are or may be differentiated, once known.
+  SmallVector<size_t, 0> Needed;
   /// The member whose `forward` was last called.
   StringRef Receiver;
   /// When code that may need a graph last ran.

@@ -1,4 +1,7 @@
-"""Prints a program with a fault five calls deep, after LEVELS of helpers that each call the next WIDTH times."""
+"""Prints a program with a fault five calls deep, after LEVELS of helpers that each call the next WIDTH times.
+
+A second fault is seen only if every one of those calls is followed.
+"""
 
 import sys
 
@@ -10,5 +13,6 @@ for level in range(1, levels + 1):
 print("Tensor labels0() { return torch::rand({4}, torch::kDouble); }")
 for level in range(1, 5):
     print(f"Tensor labels{level}() {{ return labels{level - 1}(); }}")
-print(f"int main() {{ layer{levels}(torch::ones({{4}}));")
+print(f"int main() {{ auto last = layer{levels}(torch::ones({{4}}, torch::kDouble));")
+print("  torch::binary_cross_entropy(torch::rand({4}), last);")
 print("  torch::binary_cross_entropy(torch::rand({4}), labels4()); }")
