@@ -24,7 +24,7 @@ struct Patience {
   unsigned Repeats;
 };
 static constexpr Patience ForTensorCode{4'000'000, 128};
-static constexpr Patience ForPlainCode{250'000, 8};
+static constexpr Patience ForPlainCode{250'000, 3};
 
 const Symbol *Interpreter::resolve(StringRef Key) const {
   if (Key.empty())
