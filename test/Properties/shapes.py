@@ -66,7 +66,8 @@ OPERATORS = [
     ("nn::Linear(2, <[1|4]>)(torch::stack({$a, $a}, -1).to(torch::kFloat)).detach()", 1, "+1"),
     (
         "nn::Linear(2, 4)(torch::stack({$a, $a}, -1).to(torch::kFloat)).detach()"
-        ".<[slice(-1, 1, $i)|chunk(2, -1)[1]|narrow(-1, 1, 2)|index({Ellipsis, Slice(1)})|unsqueeze(-1).select(-2, 3)]>",
+        ".<[slice(-1, 1, $i)|chunk(2, -1)[1]|narrow(-1, 1, 2)|index({Ellipsis, Slice(1)})"
+        "|unsqueeze(-1).select(-2, 3)]>",
         1,
         "+1",
     ),
