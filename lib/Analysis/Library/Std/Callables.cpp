@@ -119,11 +119,11 @@ std::optional<Value> callValue(Machine &I, const Operand &Callable,
 
 std::optional<Value> actOnCallable(Machine &I, const Call &C, Action Does) {
   switch (Does) {
-  case Action::Invoke:
-    if (const std::optional<Value> Result = callValue(
-            I, C.Args[0], {C.At, C.Name, SmallVector<Operand, 4>(C.rest())}))
-      return yieldValue(I, C, *Result);
-    return I.opaque({C.At, C.Name, SmallVector<Operand, 4>(C.rest())});
+  case Action::Invoke: {
+    const Call With{C.At, C.Name, SmallVector<Operand, 4>(C.rest())};
+    const std::optional<Value> Result = callValue(I, C.Args[0], With);
+    return Result ? yieldValue(I, C, *Result) : I.opaque(With);
+  }
   case Action::InvokeWithTuple:
     return invokeWithTuple(I, C);
   case Action::BindArguments: {

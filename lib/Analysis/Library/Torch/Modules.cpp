@@ -101,6 +101,11 @@ static void addChild(Machine &I, const Value &Parent, Value Child) {
   });
 }
 
+/// Whether `V` is a module or points to one.
+static bool isModule(const Machine &I, const Value &V) {
+  return moduleIn(V) || (V.as<Pointer>() && moduleIn(I.read(V)));
+}
+
 /// Adds the modules that `Given` is or lists, in an order that is not known.
 static void addChildren(Machine &I, const Value &Parent, const Value &Given) {
   I.changeRecord(step(Parent, Key::field(ModuleChildren)), [](Record &R) {
@@ -111,10 +116,27 @@ static void addChildren(Machine &I, const Value &Parent, const Value &Given) {
   if (const auto *R = Given.as<Record>(); R && !R->Module) {
     for (const Value &Part : make_second_range(R->Slots))
       addChildren(I, Parent, Part);
-  } else if (moduleIn(Given) ||
-             (Given.as<Pointer>() && moduleIn(I.read(Given)))) {
+  } else if (isModule(I, Given)) {
     addChild(I, Parent, Given);
   }
+}
+
+/// Gives a container the modules that its constructor `C` gets.
+static void fillContainer(Machine &I, const Call &C, const Value &Module) {
+  const auto Listed = C.Args.size() == 1 && C.Args[0].kind() == Kind::List
+                          ? elementsOf(C[0])
+                          : std::nullopt;
+  if (Listed &&
+      all_of(*Listed, [&](const Value &One) { return isModule(I, One); })) {
+    for (const Value &One : *Listed)
+      addChild(I, Module, One);
+    return;
+  }
+  for (const Operand &Arg : C.Args)
+    if (is_contained({Kind::List, Kind::Map}, Arg.kind()))
+      addChildren(I, Module, Arg.Val);
+    else
+      addChild(I, Module, Arg.Val);
 }
 
 Value makeModule(Machine &I, const Call &C) {
@@ -143,19 +165,8 @@ Value makeModule(Machine &I, const Call &C) {
   R.set(Key::field(ParameterType),
         Value::of(TypeTag{I.Now.DefaultType, {}, I.site(C.At)}));
   const Value Module = I.temporary(Value::of(std::move(R)));
-  const auto Listed = C.Args.size() == 1 && C.Args[0].kind() == Kind::List
-                          ? elementsOf(C[0])
-                          : std::nullopt;
-  for (const Operand &Arg : C.Args)
-    if (IsContainer && Listed && all_of(*Listed, [&](const Value &One) {
-          return moduleIn(One) || (One.as<Pointer>() && moduleIn(I.read(One)));
-        }))
-      for (const Value &One : *Listed)
-        addChild(I, Module, One);
-    else if (IsContainer && is_contained({Kind::List, Kind::Map}, Arg.kind()))
-      addChildren(I, Module, Arg.Val);
-    else if (IsContainer)
-      addChild(I, Module, Arg.Val);
+  if (IsContainer)
+    fillContainer(I, C, Module);
   for (const StringRef Name :
        {parameters::Weight, parameters::Bias, parameters::PosWeight}) {
     const Value Given =
