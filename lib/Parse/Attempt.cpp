@@ -205,7 +205,7 @@ private:
                                                  StringRef) override {
     Preprocessor &PP = CI.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<Watcher>(PP, R));
-    watchLibraries(CI, R.How.Shared, R.How.WantsTokens, R.A.Libraries);
+    watchLibraries(CI, R.C, R.How.Shared, R.How.WantsTokens, R.A.Libraries);
     R.Record.watch(PP);
     insertCasts(R.Guessed.Casts, PP);
     recordTestedFiles(PP, R.A.Result.Dependencies);

@@ -219,6 +219,28 @@ private:
   std::vector<Dependency> &Into;
 };
 
+class LibraryMarker : public PPCallbacks {
+public:
+  LibraryMarker(SourceManager &SM, std::function<bool(FileEntryRef)> IsLibrary)
+      : SM(SM), IsLibrary(std::move(IsLibrary)) {}
+
+  void FileChanged(SourceLocation Loc, FileChangeReason Why,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    if (Why != EnterFile || SrcMgr::isSystem(Kind))
+      return;
+    // As `#pragma GCC system_header` would on the first line.
+    if (const OptionalFileEntryRef File =
+            SM.getFileEntryRefForID(SM.getFileID(Loc));
+        File && IsLibrary(*File))
+      SM.AddLineNote(Loc, /*LineNo=*/2, /*FilenameID=*/-1, false, false,
+                     SrcMgr::C_System);
+  }
+
+private:
+  SourceManager &SM;
+  std::function<bool(FileEntryRef)> IsLibrary;
+};
+
 class RewritingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   RewritingFileSystem(IntrusiveRefCntPtr<FileSystem> Base, Rewriter Rewrite)
@@ -345,6 +367,12 @@ bool isStandIn(OptionalFileEntryRef Found, StringRef Includer) {
 
 void recordTestedFiles(Preprocessor &PP, std::vector<Dependency> &Into) {
   PP.addPPCallbacks(std::make_unique<TestRecorder>(PP.getFileManager(), Into));
+}
+
+void takeForLibraries(Preprocessor &PP,
+                      std::function<bool(FileEntryRef)> IsLibrary) {
+  PP.addPPCallbacks(std::make_unique<LibraryMarker>(PP.getSourceManager(),
+                                                    std::move(IsLibrary)));
 }
 
 void forEachFileRead(SourceManager &SM,

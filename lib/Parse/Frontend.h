@@ -72,6 +72,10 @@ bool isStandIn(clang::OptionalFileEntryRef Found, llvm::StringRef Includer);
 /// Adds each file that `__has_include` finds, since it may never be read.
 void recordTestedFiles(clang::Preprocessor &PP, std::vector<Dependency> &Into);
 
+/// Makes system headers of those that pass `IsLibrary`.
+void takeForLibraries(clang::Preprocessor &PP,
+                      std::function<bool(clang::FileEntryRef)> IsLibrary);
+
 /// Calls `Visit` with the path and contents of each file that Clang has read.
 void forEachFileRead(
     clang::SourceManager &SM,

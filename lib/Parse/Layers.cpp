@@ -37,12 +37,17 @@ static void findIncludes(StringRef File, const Command &C,
     return;
   for (const IncludeScanner::Directive &D : Scanner.read(File).Directives) {
     const StringRef Name = D.Spelling;
-    const auto Own = find_if(
-        C.Headers, [&](StringRef Header) { return mayName(Name, Header); });
-    if (Own != C.Headers.end())
+    const auto IsNamed = [&](StringRef Header) {
+      return mayName(Name, Header);
+    };
+    const auto Carried = find_if(C.Carried, IsNamed);
+    const auto Own = find_if(C.Headers, IsNamed);
+    const std::string &Spelling =
+        Carried == C.Carried.end() ? D.Spelling : *Carried;
+    if (Own != C.Headers.end() && Carried == C.Carried.end())
       findIncludes(*Own, C, Scanner, Entered, Into);
-    else if (!is_contained(Into, Name))
-      Into.push_back(D.Spelling);
+    else if (!is_contained(Into, Spelling))
+      Into.push_back(Spelling);
   }
 }
 

@@ -11,11 +11,14 @@ using namespace clang;
 namespace torchtidy::driver {
 namespace {
 
+using CarriedHeaders = llvm::DenseMap<const FileEntry *, StringRef>;
+
 class LibraryWatcher : public PPCallbacks {
 public:
-  LibraryWatcher(CompilerInstance &CI, const Preamble &Shared, LibraryUse &Use)
+  LibraryWatcher(CompilerInstance &CI, const Preamble &Shared,
+                 CarriedHeaders Carried, LibraryUse &Use)
       : PP(CI.getPreprocessor()), Context(CI.getASTContext()),
-        SM(PP.getSourceManager()), Use(Use),
+        SM(PP.getSourceManager()), Carried(std::move(Carried)), Use(Use),
         IsLayered(!Shared.Layered.empty()) {
     Awaited.insert(Shared.Layered.begin(), Shared.Layered.end());
   }
@@ -27,10 +30,12 @@ public:
     if (!isUsers(Hash))
       return;
     Open.clear();
-    if (!File || !SrcMgr::isSystem(Kind) || isInMemory(File->getName()) ||
-        isInBraces(Hash))
+    // A layer has none of the project's folders, so it needs the whole path.
+    const StringRef Path = File ? Carried.lookup(*File) : "";
+    if (!File || (!SrcMgr::isSystem(Kind) && Path.empty()) ||
+        isInMemory(File->getName()) || isInBraces(Hash))
       return;
-    Use.Steps.push_back(Directive::include(Name));
+    Use.Steps.push_back(Directive::include(Path.empty() ? Name : Path));
     Open = Use.Steps.back().Line;
     Awaited.erase(Open);
     Reached.insert(&File->getFileEntry());
@@ -159,6 +164,7 @@ private:
   Preprocessor &PP;
   const ASTContext &Context;
   const SourceManager &SM;
+  const CarriedHeaders Carried;
   LibraryUse &Use;
   const bool IsLayered;
   /// The layers' includes that the file has yet to come to.
@@ -171,10 +177,19 @@ private:
 
 } // namespace
 
-void watchLibraries(CompilerInstance &CI, const Preamble &Shared,
-                    bool WantsTokens, LibraryUse &Into) {
+void watchLibraries(CompilerInstance &CI, const Command &C,
+                    const Preamble &Shared, bool WantsTokens,
+                    LibraryUse &Into) {
   Preprocessor &PP = CI.getPreprocessor();
-  PP.addPPCallbacks(std::make_unique<LibraryWatcher>(CI, Shared, Into));
+  CarriedHeaders Carried;
+  for (const std::string &Path : C.Carried)
+    if (const OptionalFileEntryRef File =
+            PP.getFileManager().getOptionalFileRef(Path))
+      Carried[*File] = Path;
+  takeForLibraries(
+      PP, [Carried](FileEntryRef File) { return Carried.contains(File); });
+  PP.addPPCallbacks(
+      std::make_unique<LibraryWatcher>(CI, Shared, Carried, Into));
   if (!WantsTokens)
     return;
   PP.setTokenWatcher([&PP, &Text = Into.Tokens](const Token &T) {

@@ -24,8 +24,8 @@ struct LibraryUse {
   std::string Tokens;
 };
 
-void watchLibraries(clang::CompilerInstance &CI, const Preamble &Shared,
-                    bool WantsTokens, LibraryUse &Into);
+void watchLibraries(clang::CompilerInstance &CI, const Command &C,
+                    const Preamble &Shared, bool WantsTokens, LibraryUse &Into);
 
 } // namespace torchtidy::driver
 

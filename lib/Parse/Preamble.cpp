@@ -104,6 +104,9 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef File) override {
     recordTestedFiles(CI.getPreprocessor(), Manifest.Dependencies);
+    takeForLibraries(CI.getPreprocessor(), [](FileEntryRef Header) {
+      return !isInMemory(Header.getName());
+    });
     CI.getPreprocessor().addPPCallbacks(
         std::make_unique<StandInWatcher>(CI.getSourceManager(), LacksHeader));
     std::vector<std::unique_ptr<ASTConsumer>> Both;
@@ -173,6 +176,7 @@ static Command sharedPart(const Command &C, bool ForLayer = false) {
   Command Shared = C;
   Shared.Forced.clear();
   Shared.Generated.clear();
+  Shared.Carried.clear();
   llvm::erase_if(Shared.Macros, [&](StringRef Flag) {
     return !isLibraryMacro(macroName(Flag)) ||
            (macroName(Flag) == ExtensionMacro &&

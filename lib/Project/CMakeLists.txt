@@ -1,5 +1,5 @@
 torchtidy_library(TorchTidyProject
-  Boundary.cpp BuildFiles.cpp BuildMachine.cpp BuildScript.cpp Command.cpp CompilerCall.cpp
+  Boundary.cpp BuildFiles.cpp BuildMachine.cpp BuildScript.cpp Carried.cpp Command.cpp CompilerCall.cpp
   Cuda.cpp Database.cpp DatabaseChoice.cpp Flags.cpp Includes.cpp Inference.cpp Linkage.cpp Mentions.cpp
   Nvcc.cpp Project.cpp Resources.cpp ResponseFiles.cpp Surroundings.cpp Torch.cpp Tree.cpp
   DEPS TorchTidyLex TorchTidyModel ClangLibraries ${CMAKE_DL_LIBS}

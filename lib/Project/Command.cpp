@@ -107,6 +107,7 @@ std::vector<std::string> Command::identity() const {
     Parts.insert(Parts.end(), {Dir.Flag, Dir.Path});
   for (const auto &[Path, Text] : Generated)
     Parts.insert(Parts.end(), {Path, Text});
+  append_range(Parts, Carried);
   return Parts;
 }
 

@@ -87,6 +87,9 @@ const IncludeScanner::File &IncludeScanner::read(StringRef Path) {
   erase(Contents, '\0');
   const StringRef Text = StringRef(Contents).drop_front(F.IsUtf16 ? 2 : 0);
   F.Names = mentionsIn(Text);
+  F.Bytes = Text.size();
+  F.Launches = (Text.contains("<<<") && Text.contains(">>>")) ||
+               Text.contains("LaunchKernel");
   if (std::optional<ModuleUnit> Unit = readModuleUnit(Text)) {
     F.UsesModules = true;
     F.Provides = std::move(Unit->Provides);

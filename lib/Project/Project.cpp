@@ -4,6 +4,7 @@
 #include "Build/Builds.h"
 #include "Build/Imports.h"
 #include "BuildFiles.h"
+#include "Carried.h"
 #include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Project/Flags.h"
@@ -252,6 +253,7 @@ Expected<Project::Survey> Project::complete(Command &C, const Database *DB,
   Inferred.extension(C, Listed);
   settleGenerated(C, S.Reached, Scanner);
   settleDeferred(C, S.Reached, Scanner);
+  markCarriedLibraries(C, S.Reached, Scanner);
   applyCuda(C, TorchInclude);
   if (!C.hasStandard())
     C.Language.push_back("-std=c++" + std::to_string(std::max(

@@ -66,6 +66,8 @@ struct Command {
   std::vector<IncludeDir> Includes;
   /// The headers of `-include`.
   std::vector<std::string> Forced;
+  /// The headers that are libraries, although no folder of libraries has them.
+  std::vector<std::string> Carried;
   std::vector<DeferredFlag> Deferred;
   /// The texts of the headers that the build would write, by their paths.
   std::map<std::string, std::string> Generated;

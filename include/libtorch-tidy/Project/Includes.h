@@ -30,6 +30,9 @@ public:
   struct File {
     std::vector<Directive> Directives;
     Mentions Names;
+    size_t Bytes = 0;
+    /// It seems to launch a kernel.
+    bool Launches = false;
     /// The macros that its includes name, and those that it defines as headers.
     std::vector<std::string> IncludedMacros;
     llvm::StringMap<Directive> HeaderMacros;

@@ -145,7 +145,7 @@ static void forEachPath(Command &C, function_ref<void(std::string &)> Visit) {
   Visit(C.File);
   for (IncludeDir &Dir : C.Includes)
     Visit(Dir.Path);
-  for (std::string &Header : C.Forced)
+  for (std::string &Header : concat<std::string>(C.Forced, C.Carried))
     if (sys::path::is_absolute(Header))
       Visit(Header);
 }
