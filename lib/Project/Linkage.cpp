@@ -65,16 +65,18 @@ Linkage::Files Linkage::resolve(StringRef Spelling, const File &Includer) {
   return Found;
 }
 
-static std::string keyOf(const TextDeclaration &D, StringRef Name) {
-  const bool IsFriend = is_contained(D.head(), "friend");
-  StringRef Owner = IsFriend ? "" : classOf(D);
-  if (Owner.empty()) {
-    SmallVector<StringRef> Scopes;
-    StringRef(D.Scope).split(Scopes, "::", -1, /*KeepEmpty=*/false);
-    if (Scopes.size() > D.Owners.size())
-      Owner = Scopes[Scopes.size() - D.Owners.size() - 1];
-  }
+static std::string keyInNamespace(const TextDeclaration &D, StringRef Name) {
+  SmallVector<StringRef> Scopes;
+  StringRef(D.Scope).split(Scopes, "::", -1, /*KeepEmpty=*/false);
+  const StringRef Owner = Scopes.size() > D.Owners.size()
+                              ? Scopes[Scopes.size() - D.Owners.size() - 1]
+                              : "";
   return (Owner + "::" + Name).str();
+}
+
+static std::string keyOf(const TextDeclaration &D, StringRef Name) {
+  const StringRef Class = is_contained(D.head(), "friend") ? "" : classOf(D);
+  return Class.empty() ? keyInNamespace(D, Name) : (Class + "::" + Name).str();
 }
 
 /// Whether it says that a function or a variable is defined somewhere else.
@@ -126,6 +128,32 @@ static StringRef bareTypeOf(const TextDeclaration &D, StringRef FirstName) {
   return Type;
 }
 
+/// The words that may name what `MACRO(name) {` or `Type (name)(Type) {`
+/// defines.
+static ArrayRef<TextToken> wrappedNames(const TextDeclaration &D) {
+  const ArrayRef<TextToken> Head = D.head();
+  if (!D.Class.empty() || !D.hasBody())
+    return {};
+  const ArrayRef<TextToken> Rest =
+      Head.drop_until([](const TextToken &T) { return T == "("; });
+  const ArrayRef<TextToken> Inner =
+      Rest.take_until([](const TextToken &T) { return T == ")"; });
+  const bool IsWrapped =
+      Rest.size() > Inner.size() + 1 && Rest[Inner.size() + 1] == "(";
+  return IsWrapped || Rest.size() + 1 == Head.size() ? Inner
+                                                     : ArrayRef<TextToken>();
+}
+
+/// The header in `#define NAME "header"`, which an `#include NAME` may use.
+static StringRef headerNamedBy(ArrayRef<TextToken> Line) {
+  if (Line[0].Text != "define" || Line.size() < 3 || Line[2].IsWord)
+    return "";
+  const char *Begin = Line[2].Text.begin();
+  const StringRef Name =
+      StringRef(Begin, Line.back().Text.end() - Begin).trim("\"<>");
+  return isHeaderFile(Name) || isFragment(Name) ? Name : "";
+}
+
 static bool isUnderCondition(const TextDeclaration &D, const Outline &Code) {
   int Depth = 0;
   for (const ArrayRef<TextToken> Line : Code.Directives)
@@ -145,17 +173,25 @@ const Linkage::Summary &Linkage::summary(File &F) {
       if (T.IsWord)
         Into.insert(T.Text);
   };
-  for (const ArrayRef<TextToken> Line : Code.Directives)
-    if (const StringRef Header = includedBy(Line); Header.empty())
+  const auto UseBases = [&](ArrayRef<TextToken> Head) {
+    Use(Head.drop_until([](const TextToken &T) { return T == ":"; })
+            .take_until([](const TextToken &T) { return T == "{"; }),
+        S.Bases);
+  };
+  for (const ArrayRef<TextToken> Line : Code.Directives) {
+    for (const StringRef Header : {includedBy(Line), headerNamedBy(Line)})
+      if (!Header.empty())
+        S.Includes.set_union(resolve(Header, F));
+    if (includedBy(Line).empty())
       Use(Line, S.Used);
-    else
-      S.Includes.set_union(resolve(Header, F));
+    UseBases(Line.drop_until(
+        [](const TextToken &T) { return T == "class" || T == "struct"; }));
+  }
   for (const auto [Index, D] : enumerate(Code.Declarations)) {
     const ArrayRef<TextToken> Head = D.head();
     if (Index + 1 < Code.Declarations.size() &&
         is_contained(Code.Declarations[Index + 1].Owners, Index)) {
-      Use(Head.drop_until([](const TextToken &T) { return T == ":"; }),
-          S.Bases);
+      UseBases(Head);
       continue;
     }
     if (!D.Class.empty() &&
@@ -168,6 +204,9 @@ const Linkage::Summary &Linkage::summary(File &F) {
       Use(D.Tokens, S.Used);
     if (const StringRef Alias = signatureIn(D); !Alias.empty())
       S.Signatures.insert(Alias);
+    for (const TextToken &T : wrappedNames(D))
+      if (T.IsWord)
+        S.Exported.insert(keyInNamespace(D, T.Text));
     for (const StringRef Name : Names) {
       const std::string Key = keyOf(D, Name);
       if (const StringRef Type = bareTypeOf(D, Names[0]); !Type.empty())
@@ -223,16 +262,21 @@ const Linkage::Files &Linkage::includers(File &F) {
   if (!F.Includers) {
     Files &Reached = F.Includers.emplace();
     Reached.insert(&F);
+    DenseSet<const File *> Included{&F};
     for (size_t I = 0; I < Reached.size(); ++I) {
-      const StringRef Word = filename(Reached[I]->Path).take_while(isInWord);
-      // Few files include a source, and many share a word with its name.
-      if (!isSourceFile(Reached[I]->Path))
-        for (File &Other : All)
-          if (mayHave(Other, Word) &&
-              summary(Other).Includes.contains(Reached[I]))
-            Reached.insert(&Other);
+      const StringRef Name = filename(Reached[I]->Path);
+      for (File &Other : All)
+        if (mayHave(Other, Name.take_while(isInWord)) &&
+            mayHave(Other, Name.rsplit('.').second.take_while(isInWord)) &&
+            summary(Other).Includes.contains(Reached[I])) {
+          Included.insert(Reached[I]);
+          Reached.insert(&Other);
+        }
     }
-    Reached.remove_if([](const File *One) { return !isSourceFile(One->Path); });
+    Reached.remove_if([&](const File *One) {
+      return !isSourceFile(One->Path) &&
+             (Included.contains(One) || isFragment(One->Path));
+    });
   }
   return *F.Includers;
 }
@@ -260,7 +304,10 @@ Linkage::Files Linkage::definers(StringRef Key, File &Declarer, File &User) {
           !S.HasMain && S.Used.contains(Key.split("::").second))
         Sharing.insert(F);
   Sharing.remove_if(IsApart);
-  if (!Sharing.empty() || Found.contains(&User))
+  // A class that a source defines is its own, whatever others have its name.
+  if (!Sharing.empty() || Found.contains(&User) ||
+      (isSourceFile(Declarer.Path) && summary(Declarer).Implied.contains(Key) &&
+       !Key.ends_with("::operator")))
     return Sharing;
   Found.remove_if(IsApart);
   keepNearest(Found, User.Path);
@@ -309,7 +356,7 @@ const Linkage::Files &Linkage::callers(File &Source) {
     if (!summary(*F).Polymorphic.empty() || !summary(*F).Declared.empty())
       Declarers.insert(F);
   }
-  Files Found;
+  Files Found = includers(Source);
   for (File *F : Declarers)
     for (File *User : includers(*F))
       if (callees(*User).contains(&Source))

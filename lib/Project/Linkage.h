@@ -75,7 +75,7 @@ private:
   static bool mayHave(File &F, llvm::StringRef Word);
   /// With `F`.
   const Files &closure(File &F);
-  /// The sources whose closure has `F`.
+  /// The sources whose closure has `F`, and such headers that nothing includes.
   const Files &includers(File &F);
   Files definers(llvm::StringRef Key, File &Declarer, File &User);
   const Files &callees(File &Source);

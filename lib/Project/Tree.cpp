@@ -77,8 +77,10 @@ std::string widestRoot(StringRef Path, StringRef UserFolder) {
   const auto HoldsAll = [&](StringRef Dir) {
     return Here == Dir || isBelow(Dir, Here);
   };
-  return isProjectTop(Root) || !isBelow(realPath(Root), realPath(Here)) ||
-                 Here == "/" || HoldsAll(Home) || HoldsAll(Temporary)
+  // A repository in the user's own is a part of it, as a submodule is.
+  return (isProjectTop(Root) && !exists(Here + "/.git")) ||
+                 !isBelow(realPath(Root), realPath(Here)) || Here == "/" ||
+                 HoldsAll(Home) || HoldsAll(Temporary)
              ? Root
              : Here;
 }
