@@ -26,6 +26,16 @@ void Marks::add(Mark *New) {
     All.insert(At, New);
 }
 
+void Marks::limit(size_t Most) {
+  if (All.size() <= Most)
+    return;
+  SmallDenseMap<std::pair<const void *, Id>, size_t> Left;
+  for (const Mark *M : All)
+    ++Left[{M->Sort, M->Subject}];
+  erase_if(All,
+           [&](const Mark *M) { return Left[{M->Sort, M->Subject}]-- > Most; });
+}
+
 void Marks::join(const Marks &Other) {
   if (All == Other.All)
     return;

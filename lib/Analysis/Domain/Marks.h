@@ -74,6 +74,8 @@ public:
   bool empty() const { return All.empty(); }
 
   void join(const Marks &Other);
+  /// Keeps only the newest of each kind and subject.
+  void limit(size_t Most);
   bool operator==(const Marks &O) const { return All == O.All; }
 
 private:

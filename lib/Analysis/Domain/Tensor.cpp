@@ -141,6 +141,9 @@ void Tensor::join(const Tensor &Other, const GraphMerger &Merge) {
   Layout::join(Other);
   Contents::join(Other);
   Tags.join(Other.Tags);
+  // A store under a condition may copy each mark, and so double their number.
+  constexpr size_t MaxAlike = 32;
+  Tags.limit(MaxAlike);
 }
 
 bool Tensor::operator==(const Tensor &O) const {
