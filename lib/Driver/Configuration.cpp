@@ -138,8 +138,11 @@ struct Configuration::Impl {
     SplitString(Checks, Globs, ", \t\r\n");
     for (StringRef Glob : Globs) {
       const bool Removes = Glob.consume_front("-");
-      const bool Ours =
-          Glob.starts_with("torch") || (!Removes && IsCommandLine);
+      const bool LacksPrefix = any_of(allRules(), [&](const CheckInfo &C) {
+        return C.Name == ("torch-" + Glob).str();
+      });
+      const bool Ours = Glob.starts_with("torch") || LacksPrefix ||
+                        (!Removes && IsCommandLine);
       const GlobList Pattern(Glob);
       if (Ours && none_of(allRules(), [&](const CheckInfo &C) {
             return Pattern.contains(C.Name);

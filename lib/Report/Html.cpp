@@ -100,7 +100,7 @@ private:
     if (const int64_t Hidden = Suppressed.number("nolint"))
       OS << ", " << Hidden << " more hidden by NOLINT";
     if (const int64_t Hidden = Suppressed.number("checks"))
-      OS << ", " << Hidden << " more of checks that are off";
+      OS << ", " << Hidden << " more from checks that are off";
     const Record Tensors = Report.record("coverage");
     if (const int64_t Total = Tensors.number("tensor_functions"))
       OS << ". Tensor functions: " << Tensors.number("read") << " of " << Total

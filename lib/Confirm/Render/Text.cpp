@@ -234,7 +234,7 @@ void printSummary(const Record &Report, raw_ostream &OS) {
   const Record Suppressed = Report.record("suppressed");
   for (const auto &[Count, How] :
        {std::pair(Suppressed.number("nolint"), " hidden by NOLINT"),
-        std::pair(Suppressed.number("checks"), " of checks that are off"),
+        std::pair(Suppressed.number("checks"), " from checks that are off"),
         std::pair(Report.record("baseline").number("hidden"),
                   " in the baseline")})
     if (Count)
