@@ -63,6 +63,11 @@ private:
 Spot spotOf(const ir::Span &Where);
 inline Spot spotOf(const Site &At) { return spotOf(At.span()); }
 
+/// There, a needless graph or a random result does no harm.
+inline bool isTestCode(const Site &At) {
+  return !At.In->Decl->attribute("test").empty();
+}
+
 /// `'name'`, or `Otherwise` if there is none.
 std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
 /// `Name` in whichever of LibTorch's namespaces the code at `At` knows.

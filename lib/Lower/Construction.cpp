@@ -45,6 +45,11 @@ Node *FunctionLowering::construct(const CXXConstructExpr *E) {
 
 bool FunctionLowering::isCopy(QualType T, Arguments Args,
                               const CXXConstructorDecl *Chosen) {
+  // The copy of a base is of another class than its source.
+  if (Args.size() == 1 && TypeOf.kindOf(T) == Kind::Record &&
+      recordOf(T)->hasDefinition() && recordOf(T)->isPolymorphic() &&
+      recordOf(Args[0]->IgnoreImpCasts()->getType()) != recordOf(T))
+    return false;
   if (Chosen)
     return Chosen->isCopyOrMoveConstructor() &&
            (!Chosen->isUserProvided() || U.Files.isLibrary(Chosen));
@@ -179,7 +184,8 @@ Node *FunctionLowering::aggregate(QualType T, Arguments Elements) {
   const Kind K = TypeOf.kindOf(T);
   const CXXRecordDecl *Record = recordOf(T);
   if (!Record && !T->isArrayType())
-    return Elements.empty() ? make(Op::Unknown) : value(Elements[0]);
+    return Elements.empty() ? make(T->isPointerType() ? Op::Empty : Op::Unknown)
+                            : value(Elements[0]);
   // std::array's only member is an array.
   if (Record && K == Kind::List && Elements.size() == 1)
     return value(Elements[0]);

@@ -212,7 +212,7 @@ Node *FunctionLowering::functionValue(const FunctionDecl *F) {
   if (Wrapped)
     return functionValue(Wrapped);
   // An operator is known by its name.
-  return inTorchNamespace(F) && !isa<CXXMethodDecl>(F) && U.M.op(plainName(F))
+  return inTorchNamespace(F) && U.M.op(plainName(F))
              ? make(Op::Text, {}, U.IR.save(plainName(F)))
              : make(Op::Unknown);
 }
@@ -535,7 +535,8 @@ Node *FunctionLowering::natural(const Expr *E) {
   if (const auto *Real = dyn_cast<FloatingLiteral>(E);
       Real && Real->getValue().isZero())
     return number(0);
-  if (isa<CXXNullPtrLiteralExpr>(E))
+  if (isa<CXXNullPtrLiteralExpr>(E) ||
+      (isa<CXXScalarValueInitExpr>(E) && E->getType()->isPointerType()))
     return make(Op::Empty);
   if (isa<CXXThrowExpr>(E))
     return make(Op::Stop);

@@ -73,6 +73,7 @@ private:
              Node *Counter = nullptr, Node *Test = nullptr);
   Node *countedLoop(const clang::CXXForRangeStmt *For,
                     const clang::CallExpr *Range);
+  Node *listedLoop(const clang::CXXForRangeStmt *For, unsigned Count);
   Node *returnStatement(const clang::ReturnStmt *Return);
 
   // Expressions.cpp

@@ -2,6 +2,7 @@
 
 #include "FunctionLowering.h"
 #include "Recovery/Damage.h"
+#include "libtorch-tidy/Model/Names.h"
 
 using namespace clang;
 
@@ -85,10 +86,24 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
       Param->Flags = TypeOf.flagsOf(P->getType()) & ir::Stable;
       if (TypeOf.leadsToTensors(P->getType()))
         Param->On = Kind::Tensor;
+      const CXXRecordDecl *Class =
+          Param->Type == Kind::Owner
+              ? recordOf(TypeOf.pointeeOf(P->getType().getNonReferenceType()))
+              : recordOf(P->getType());
+      if (Class && TypeOf.kindOf(Class) == Kind::Record &&
+          findBase(Class, names::ModuleClass))
+        Param->Name = U.require(Class);
     }
     Param->Text = U.IR.save(P->getName());
     if (P->hasDefaultArg())
       Param->Flags |= ir::Implicit;
+    // A holder passes its arguments on, so no visible call fills these in.
+    if (const Expr *Default =
+            (Flags & ir::OfModule) && isTyped(P) ? P->getInit() : nullptr;
+        Default && !isUntyped(Default))
+      if (Node *Given = value(Default);
+          Given->Code == Op::Int || Given->Code == Op::Empty)
+        U.IR.setChildren(*Param, {Given});
     if (P->getType()->isReferenceType())
       Param->Flags |= ir::IsPlace;
     if (P->getType()->isLValueReferenceType() &&
@@ -127,12 +142,9 @@ Node *FunctionLowering::function(const FunctionDecl *F) {
   Children.push_back(U.attribute(
       "last-line", U.IR.save(Twine(U.Files.span(F->getEndLoc()).Line))));
 
-  // As a test's does in any framework, its head comes from a macro and its body
-  // does not.
-  if (F->getBeginLoc().isMacroID() && F->getTypeSpecEndLoc().isMacroID() &&
-      F->getBody()->getBeginLoc().isFileID() && F->param_empty() &&
-      F->getReturnType()->isVoidType())
-    Flags |= ir::InMacro;
+  if (U.Testing.isTestCode(F))
+    Children.push_back(
+        U.attribute("test", U.Testing.isTest(F) ? "case" : "helper"));
   const bool TakesTensor = llvm::any_of(
       Children, [](const Node *P) { return P->Type == Kind::Tensor; });
   const bool BuildsModule = (Flags & ir::Constructor) && (Flags & ir::OfModule);

@@ -156,7 +156,67 @@ Node *FunctionLowering::countedLoop(const CXXForRangeStmt *For,
   return make(Op::Block, Steps);
 }
 
+/// How many elements are in the braces that `For` goes through, or zero.
+static unsigned bracedCount(const CXXForRangeStmt *For) {
+  const auto *Range = dyn_cast_or_null<CXXStdInitializerListExpr>(
+      For->getRangeInit() ? For->getRangeInit()->IgnoreImplicit() : nullptr);
+  const auto *List =
+      Range ? dyn_cast<InitListExpr>(Range->getSubExpr()->IgnoreImplicit())
+            : nullptr;
+  return List && For->getBeginStmt() ? List->getNumInits() : 0;
+}
+
+/// Whether copies of a loop's body can stand for the loop, at a linear cost.
+static bool canBeCopied(const Stmt *Body) {
+  bool Can = true;
+  forEachStmt(Body, [&](const Stmt *S) {
+    Can &= !isa<BreakStmt, ContinueStmt>(S);
+    return !isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S);
+  });
+  forEachStmt(Body, [&](const Stmt *S) {
+    const auto *Inner = dyn_cast<CXXForRangeStmt>(S);
+    return Can &= !isa<LabelStmt>(S) && !(Inner && bracedCount(Inner));
+  });
+  return Can;
+}
+
+/// As one copy of the body for each element. What it shows of a tensor then
+/// holds afterwards, and the phases of a training loop stay apart.
+Node *FunctionLowering::listedLoop(const CXXForRangeStmt *For, unsigned Count) {
+  Nodes Steps, Body;
+  appendStatement(For->getInit(), Steps);
+  appendStatement(For->getRangeStmt(), Steps);
+  const auto *Range = llvm::cast<VarDecl>(For->getRangeStmt()->getSingleDecl());
+  Node *Position =
+      declare(llvm::cast<VarDecl>(For->getBeginStmt()->getSingleDecl()));
+  appendStatement(For->getLoopVarStmt(), Body);
+  appendStatement(For->getBody(), Body);
+  for (unsigned I = 0; I < Count; ++I) {
+    Node *Element =
+        library(Kind::List, "operator[]",
+                {load(variable(Range), Range->getType().getNonReferenceType()),
+                 number(I)},
+                /*IsPlace=*/true);
+    Node *Start = make(Op::Assign, {Position, Element});
+    Start->Flags = ir::Initialises;
+    Steps.push_back(
+        make(Op::Block, {make(Op::Statement, {Start}), make(Op::Block, Body)}));
+  }
+  return make(Op::Block, Steps);
+}
+
 Node *FunctionLowering::rangeLoop(const CXXForRangeStmt *For) {
+  constexpr unsigned MaxTensors = 12, MaxPhases = 3;
+  if (const unsigned Count = bracedCount(For);
+      Count && isTyped(For->getLoopVariable()) && canBeCopied(For->getBody())) {
+    const QualType T = For->getLoopVariable()->getType().getNonReferenceType();
+    const bool IsPhase = T->isBooleanType() || T->isEnumeralType() ||
+                         TypeOf.kindOf(T) == Kind::String;
+    if (Count <= (TypeOf.leadsToTensors(T) ? MaxTensors
+                  : IsPhase                ? MaxPhases
+                                           : 0))
+      return listedLoop(For, Count);
+  }
   const auto *Range = dyn_cast_or_null<CallExpr>(
       For->getRangeInit() ? written(For->getRangeInit()) : nullptr);
   if (Range && Range->getDirectCallee() && Range->getNumArgs() &&

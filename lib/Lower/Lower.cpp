@@ -139,6 +139,7 @@ void UnitLowering::collect(const Decl *D) {
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {
     if (!F->doesThisDeclarationHaveABody() || F->isImplicit())
       return;
+    Testing.note(F);
     if (F->isDependentContext())
       Patterns.push_back(F);
     else if (Files.inMainFile(F) || usesTorch(F) || mayHaveLostTorch(F))

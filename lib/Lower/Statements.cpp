@@ -209,30 +209,6 @@ Node *FunctionLowering::statement(const Stmt *S) {
   return N;
 }
 
-/// A `try` block whose work on tensors ends with one that it drops is there to
-/// see whether that statement throws.
-static void markTrial(ir::Unit &IR, Node &Block) {
-  SmallVector<Node *> Steps(Block.Children);
-  const auto Last = llvm::find_if(llvm::reverse(Steps), [](const Node *Step) {
-    bool HasTensor = false;
-    ir::walk(*Step,
-             [&](const Node &N) { HasTensor |= N.Type == Kind::Tensor; });
-    return HasTensor;
-  });
-  if (Last == Steps.rend() || (*Last)->Code != ir::Op::Statement ||
-      !(*Last)->size())
-    return;
-  // It may be cast to `void`.
-  const Node *Dropped = (*Last)->Children[0];
-  if ((Dropped->Code != ir::Op::Temporary &&
-       Dropped->Code != ir::Op::Unknown) ||
-      Dropped->size() != 1 || (*Dropped)[0].Type != Kind::Tensor)
-    return;
-  *Last = IR.make(ir::Op::Try, {*Last});
-  (*Last)->Flags = ir::Discarded;
-  IR.setChildren(Block, Steps);
-}
-
 Node *FunctionLowering::scope(const Stmt *S) {
   if (const auto *Compound = dyn_cast<CompoundStmt>(S))
     return compound(Compound);
@@ -277,8 +253,7 @@ Node *FunctionLowering::scope(const Stmt *S) {
     for (unsigned I = 0; I < Try->getNumHandlers(); ++I)
       Parts.push_back(statement(Try->getHandler(I)->getHandlerBlock()));
     Node *N = make(Op::Try, Parts);
-    // A test framework's macro may expect the code to throw.
-    N->Flags = Try->getBeginLoc().isMacroID() ? ir::Discarded : 0;
+    N->Flags = U.Testing.expectsThrow(Try) ? ir::Discarded : 0;
     return N;
   }
   if (const auto *Goto = dyn_cast<GotoStmt>(S))

@@ -4,6 +4,7 @@
 #define LIBTORCH_TIDY_LIB_LOWER_UNITLOWERING_H
 
 #include "Recovery/Words.h"
+#include "Tests.h"
 #include "Types.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -15,7 +16,7 @@ public:
                const ParseRecord &Parsed)
       : Context(Context), M(M), IR(*Out.Unit), Files(Context, Out),
         TypeOf(Context, M, Files), Text(Context, Files, Parsed),
-        Parsed(Parsed) {}
+        Testing(Context, M), Parsed(Parsed) {}
 
   void run();
 
@@ -44,6 +45,7 @@ public:
   Sources Files;
   Types TypeOf;
   Words Text;
+  Tests Testing;
   /// For a lambda, what only its text shows it to capture. Null is `this`.
   llvm::DenseMap<const clang::CXXRecordDecl *,
                  std::vector<std::pair<const clang::ValueDecl *,

@@ -25,7 +25,7 @@ types:
             c10::intrusive_ptr, c10::impl::ListElementReference, at::indexing::TensorIndex,
             torch::detail::TensorDataContainer, torch::ExpandingArray, std::future, std::variant, c10::variant]
   - kind: function
-    names: [std::function, std::_Bind, std::_Bind_result, std::__bind, c10::function_ref,
+    names: [std::function, std::_Bind, std::_Bind_result, std::__bind, std::_Mem_fn, std::__mem_fn, c10::function_ref,
             c10::CompileTimeFunctionPointer]
   - kind: pointer
     names: [__gnu_cxx::__normal_iterator, std::__wrap_iter, std::_Deque_iterator, std::_List_iterator,
@@ -75,6 +75,7 @@ functions:
   - {does: iterate, of: [data], names: [begin]}
   - {does: iterate, names: [std::begin, std::end]}
   - {does: elements, of: [list], names: [data]}
+  - {does: elements, names: [std::data]}
   - {does: appender, names: [std::back_inserter]}
   - {does: copy-list, of: [list], names: [vec]}
   - {does: find, of: [map], names: [find]}
@@ -84,6 +85,7 @@ functions:
   - {does: resize, of: [list], names: [resize]}
   - {does: refill, of: [list], names: [assign, fill]}
   - {does: length, of: [list], names: [size]}
+  - {does: length, names: [std::size, std::ssize]}
   - {does: is-empty, of: [list, map], names: [empty]}
   - {does: equals, of: [list], names: [equals]}
   - {does: sublist, of: [list], names: [slice]}
@@ -118,7 +120,7 @@ functions:
   - {does: release, of: [owner], names: [release]}
   - does: identity
     names: [std::static_pointer_cast, std::dynamic_pointer_cast, std::make_optional, torch::make_optional,
-            std::make_move_iterator, std::next, std::prev, torch::typeMetaToScalarType,
+            std::make_move_iterator, std::next, std::prev, std::mem_fn, torch::typeMetaToScalarType,
             torch::scalarTypeToTypeMeta, TypeMeta::fromScalarType, detail::scalar_type,
             Tuple::create, std::max_element, std::min_element, std::find_if]
   - {does: address-of, names: [std::ref, std::cref, std::addressof]}

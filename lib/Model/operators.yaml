@@ -431,7 +431,7 @@ operators:
     shape: same
     graph: false
     examples: ["g.$()"]
-  - names: [nonzero]
+  - names: [nonzero, argwhere]
     dtype: long
     shape: nonzero
     graph: false
@@ -831,10 +831,10 @@ operators:
   - names: [segment_reduce]
     dtype: same
     examples: ["torch::$(g, \"sum\", torch::tensor({1, 3}))"]
-  - names: [argwhere, nonzero_static]
+  - names: [nonzero_static]
     dtype: long
     graph: false
-    examples: ["g.argwhere()", "g.nonzero_static(3)"]
+    examples: ["g.$(3)"]
   - names: [bucketize, searchsorted, bincount]
     graph: false
     examples: ["torch::bucketize(g, x[0])", "torch::searchsorted(x[0], g)", "labels.bincount()"]

@@ -120,6 +120,18 @@ traits:
             std::all_of, std::none_of, std::count_if, std::find_if]
   # LibTorch's functions that only compare or print the values of their tensors.
   - {is: only-reads, names: [equal, allclose, toString, str, torchCheckMsgImpl]}
+  # Macros of GoogleTest, Catch2, doctest and Boost.Test. The first write a test's head. In a handler, the second show
+  # that no throw was expected.
+  - is: opens-test
+    names: [TEST, TEST_F, TEST_P, GTEST_TEST, GTEST_TEST_F, TYPED_TEST, TYPED_TEST_P, TEST_CASE, TEST_CASE_METHOD,
+            TEST_CASE_FIXTURE, TEST_CASE_TEMPLATE, TEMPLATE_TEST_CASE, TEMPLATE_LIST_TEST_CASE,
+            TEMPLATE_TEST_CASE_METHOD, SCENARIO, SCENARIO_METHOD, CATCH_TEST_CASE, CATCH_TEST_CASE_METHOD,
+            CATCH_TEMPLATE_TEST_CASE, CATCH_SCENARIO, DOCTEST_TEST_CASE, DOCTEST_TEST_CASE_FIXTURE, BOOST_AUTO_TEST_CASE,
+            BOOST_FIXTURE_TEST_CASE, BOOST_AUTO_TEST_CASE_TEMPLATE, BOOST_DATA_TEST_CASE]
+  - is: fails-test
+    names: [FAIL, GTEST_FAIL, ADD_FAILURE, GTEST_SKIP, FAIL_CHECK, SKIP, CATCH_FAIL, BOOST_FAIL, BOOST_ERROR,
+            EXPECT_NO_THROW, ASSERT_NO_THROW, CHECK_NOTHROW, REQUIRE_NOTHROW, BOOST_CHECK_NO_THROW,
+            BOOST_REQUIRE_NO_THROW]
 
 # `argument` is the parameter that holds the indices, and `dtypes` are those that some supported version takes.
 # `bound` is what they count: positions in `dim`, the `rows` of a table, `classes`, or a dimension from

@@ -103,6 +103,9 @@ constexpr llvm::StringLiteral NamedModuleClass = "NamedAnyModule";
 constexpr llvm::StringLiteral LoggerClass = "MessageLogger";
 constexpr int64_t FatalSeverity = 3;
 
+/// `std::launch::deferred`.
+constexpr int64_t DeferredLaunch = 2;
+
 /// It counts from its first argument, or from zero, up to its last.
 constexpr llvm::StringLiteral IntegerRange = "c10::irange";
 

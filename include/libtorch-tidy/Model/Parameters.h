@@ -81,6 +81,7 @@ constexpr llvm::StringLiteral Classes = "num_classes";
 constexpr llvm::StringLiteral Probability = "p";
 constexpr llvm::StringLiteral Dropout = "dropout";
 constexpr llvm::StringLiteral Affine = "affine";
+constexpr llvm::StringLiteral ElementwiseAffine = "elementwise_affine";
 constexpr llvm::StringLiteral DropLast = "drop_last";
 constexpr llvm::StringLiteral Train = "train";
 constexpr llvm::StringLiteral Training = "training";

@@ -55,7 +55,8 @@ enum class Graph : uint8_t { None, Unknown, Leaf, Attached };
 
 struct Autograd {
   Graph Attachment = Graph::Unknown;
-  /// It is attached only if a result of unknown dtype was a floating one.
+  /// It is attached only if a result of unknown dtype was a floating one, or if
+  /// a call did not just give back its leaf.
   bool Presumed = false;
   GraphNode *History = nullptr;
   /// Whether a backward pass has used a part of the history.

@@ -235,6 +235,9 @@ Value Interpreter::binary(const Node &E) {
       Huge.Range.Low = INT32_MAX;
       return Value::of(Number(Huge));
     }
+    // Code that divides a constant by a number takes that for the smaller.
+    if (E.Name == "%" && Left->constant())
+      On.Compared(*Left, *Right);
     const Value Result = arithmetic(E.Name, *Left, *Right);
     return E.Name == "*" && E.Element == DType::Int32 ? narrow(E, Result)
                                                       : Result;

@@ -108,11 +108,11 @@ Value Interpreter::invoke(const Symbol &F, const Value &This,
     return notFollowed({At, F.Decl->Label, SmallVector<Operand, 4>(Args)}, {},
                        /*Unseen=*/false);
   }
-  if (answers() && Function->Decl->Where.File == TestFile &&
-      F.Decl->Where.File != TestFile)
-    Reached.Tested.insert({&F, true}).first->second &= Now.GradMode == Tri::Yes;
+  if (answers() && F.Decl->Where.File != Function->Decl->Where.File)
+    Reached.Used.insert({&F, true}).first->second &= Now.GradMode == Tri::Yes;
 
-  if (answers())
+  // A lambda that is meant to throw needs no run of its own.
+  if (answers() || (MeantToThrow && F.is(ir::Lambda)))
     Reached.Entered[&F] |=
         !Speculative && (!F.is(ir::HasThis) || bornOf(This) != 0);
   Reached.Ran.insert(&F);

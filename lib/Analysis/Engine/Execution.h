@@ -143,10 +143,9 @@ public:
   bool CallerMissed = false;
   /// The program's own calls have been judged, and this run supposes more.
   bool Supposed = false;
-  /// If it calls a test, the test's file.
-  llvm::StringRef TestFile;
   /// It calls a function that is bound for Python or for the dispatcher.
   bool CallerIsPython = false;
+  bool CallerIsTest = false;
   /// A loop may not run, and a write to one of several places may miss each.
   /// The checks do without this: they look for a likely path, not for all.
   bool TakesUnlikelyPaths = false;

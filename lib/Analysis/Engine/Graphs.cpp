@@ -48,6 +48,8 @@ void Graphs::adopt(Tensor &T) {
 void Graphs::mayAlias(Tensor &Result, const Tensor &Operand) {
   Result.Kin = Operand.Kin;
   unite(Result.Kin, Operand.Bases);
+  Result.Presumed |=
+      Operand.Attachment == Graph::Leaf && Result.Attachment == Graph::Attached;
   if (Result.Attachment == Graph::None && Operand.Attachment != Graph::None &&
       !isIntegral(Result.Type))
     Result.Attachment = Graph::Unknown;

@@ -34,11 +34,12 @@ struct Reach {
   /// Those that it answered for, and whether some call was sure to go there,
   /// with a receiver whose members were known.
   llvm::MapVector<const ir::Symbol *, bool> Entered;
+  llvm::DenseSet<const ir::Node *> Statements;
   llvm::SetVector<const ir::Symbol *> Ran;
   /// Those that unknown code was given, and whether grad mode was surely on.
   llvm::MapVector<const ir::Symbol *, bool> HandedOver;
-  /// Likewise those in other files that a test called.
-  llvm::MapVector<const ir::Symbol *, bool> Tested;
+  /// Likewise those that were called from another file.
+  llvm::MapVector<const ir::Symbol *, bool> Used;
   /// Those that were running when a call was too deep or recursive.
   llvm::DenseSet<const ir::Symbol *> WentDeep;
   size_t Deepest = 0;
@@ -276,9 +277,13 @@ private:
   std::map<std::pair<const Object *, llvm::SmallVector<Key, 2>>, const Object *>
       Pointees;
   std::vector<Address> Exposed;
+  /// What the handlers of the enclosing `try` blocks start from.
+  llvm::SmallVector<State *, 0> Handlers;
   llvm::DenseMap<const ir::Symbol *, bool> TensorDestructors;
   /// Inside an early iteration of an outer loop, where loops run only once.
   bool Brief = false;
+  /// Inside a `try` block that is there to throw.
+  bool MeantToThrow = false;
   unsigned Splits = 0;
 };
 

@@ -24,8 +24,11 @@ void Interpreter::unwind(size_t Depth, const Value &Leaving) {
   SmallVector<const Object *> Dying, Named;
   for (size_t I = Depth; I < Scopes.size(); ++I) {
     append_range(Dying, Scopes[I].Objects);
-    for (const Value &Callback : Scopes[I].Callbacks)
+    for (const Value &Callback : Scopes[I].Callbacks) {
       escape(Callback);
+      if (Now.Live && !Now.Switches.empty())
+        mayChangeModules(Callback);
+    }
     if (Scopes[I].Block && Scopes[I].Block->Code == Op::Block)
       append_range(Named, Scopes[I].Objects);
   }
@@ -169,14 +172,16 @@ void Interpreter::switchOn(const Node &S) {
     Now.absorb(Entry, Join);
 }
 
-/// A handler starts from before or after its block, not from in between.
+/// A handler starts from before or after its block. Only on unlikely paths does
+/// it also see the stores in between.
 void Interpreter::tryBlock(const Node &S) {
   State Thrown = Now;
   const SaveAndRestore Expected(
-      Reports, S.is(ir::Discarded) || Function->Decl->Where.File == TestFile
-                   ? Reporting::Nothing
-                   : Reports);
+      Reports, S.is(ir::Discarded) ? Reporting::Nothing : Reports);
+  const SaveAndRestore Meant(MeantToThrow, MeantToThrow || S.is(ir::Discarded));
+  Handlers.push_back(&Thrown);
   execute(S[0]);
+  Handlers.pop_back();
   State After = Now;
   if (Now.Live)
     Now.revise(Thrown, interrupted);
@@ -210,6 +215,8 @@ void Interpreter::execute(const Node &S) {
   if (!Now.Live)
     return;
   const SaveAndRestore Enclosing(Statement, S.Where.Line ? &S : Statement);
+  if (answers())
+    Reached.Statements.insert(&S);
   Frame &F = Frames.back();
   switch (S.Code) {
   case Op::Block:

@@ -78,8 +78,9 @@ void Interpreter::drop(const Value &Old, const Value &New, const Node &At) {
 void Interpreter::store(const Value &Place, Value V, const Node &At) {
   const auto *P = Place.as<Pointer>();
   touch(Place);
+  // No path that is really taken writes through a null pointer.
   if (!P)
-    return escape(V);
+    return escape(Place.isEmpty() ? Value() : V);
   V = settle(V);
   const Address &Target = P->Targets.front();
   const bool IsVariable =
@@ -105,6 +106,10 @@ void Interpreter::store(const Value &Place, Value V, const Node &At) {
   On.Stored({Store::Assigned, At, Place, Old, V, Collects});
   if (TakesUnlikelyPaths && P->Targets.size() > 1)
     V = Join(Old, V);
+  if (TakesUnlikelyPaths)
+    for (State *Thrown : Handlers)
+      Thrown->write(Place, Join,
+                    [&](const Value &Was) { return Join(Was, V); });
   if (TakesUnlikelyPaths && Collects)
     write(
         Value::pointerTo(Address{Target.Base, {Target.Path.begin(), Varying}}),

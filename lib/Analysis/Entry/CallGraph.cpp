@@ -57,6 +57,15 @@ void CallGraph::scan(const ir::Symbol &Copy, Item &Into, const ir::Program &P,
   bool CallsIndirectly = false;
   ir::walk(*Copy.Decl, [&](const Node &N) {
     Into.UsesTorch |= Copy.is(ir::UsesTorch) && isTensorWork(N, M);
+    if (const Node *Target = N.size() ? N.Children[0] : nullptr;
+        Target &&
+        (N.Code == Op::Assign ||
+         (N.Code == Op::Library && M.action(N.On, N.Name) == Action::Assign))) {
+      if (Target->Code == Op::Load)
+        Target = Target->Children[0];
+      if (Target->Code == Op::Field)
+        Variables[Target->Name].Writers.insert(&Into);
+    }
     switch (N.Code) {
     case Op::Construct:
       LinkCallbacks(N.Text);

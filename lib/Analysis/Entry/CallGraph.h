@@ -31,11 +31,13 @@ public:
     /// Another function calls it by name, rather than only taking its address.
     bool IsCalled = false;
 
-    bool isTest() const { return Function->is(ir::InMacro) && !IsCalled; }
+    bool isTest() const { return Function->Decl->attribute("test") == "case"; }
   };
 
   struct Variable {
     llvm::SmallSetVector<Item *, 2> Users;
+    /// Those that assign to it.
+    llvm::SmallSetVector<Item *, 1> Writers;
     bool Private = false;
     /// A member that code in other units can name.
     bool Exposed = false;

@@ -2,6 +2,7 @@
 
 #include "Analysis/Entry/Caller.h"
 #include "Analysis/Library/Library.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -32,11 +33,16 @@ public:
     I.Now.DefaultType = G.DefaultType;
     I.OnDivergence = [this] { leaveShared(); };
     I.On.ScopeEnds += [this](ArrayRef<const Object *> Dying, const Value &) {
-      if (I.Function->Decl->Where.File == I.TestFile)
+      if (I.Function->Decl->Where.File == TestFile)
         for (const Object *O : Dying)
           noteMembers(I.read(Value::pointerTo(O)), MaxOwners);
     };
     construct();
+    for (const Group::Member &M : Members)
+      for (const Node *Param : M.Of->Function->Decl->Children)
+        if (Param->Code == Op::Param && !Param->Name.empty() &&
+            M.Reports != Reporting::Nothing)
+          supplyModule(*Param, *M.Of->Function->Home);
     if (!G.Repeats) {
       for (const Group::Member &M : Members)
         call(M, M.Reports);
@@ -73,9 +79,68 @@ private:
       mayMove(I, Self);
       I.mayLoad(identitiesBelow(I, Self));
     }
-    // Users fill in a public member that is left empty or has a placeholder,
-    // and switch public flags.
-    I.changeRecord(Self, [&](Record &R) {
+    loosen(Self);
+  }
+
+  /// The one constructor from which every object of the class comes, if any.
+  const Symbol *onlyConstructor(const Symbol &Class) {
+    const Symbol *Found = nullptr;
+    for (const Symbol *F : Source.methods(Class)) {
+      if (!F || (F->is(ir::Virtual) &&
+                 !Source.overriders(F->Decl->Name, *Class.Home).empty()))
+        return nullptr;
+      if (F->is(ir::Constructor) &&
+          F->Decl->attribute("class") == Class.Decl->Name &&
+          std::exchange(Found, F))
+        return nullptr;
+    }
+    return Found;
+  }
+
+  /// A module has the layers that its constructor gives it, whatever its owner
+  /// has done to their mode, device and dtype.
+  void supplyModule(const Node &Param, const ir::UnitInfo &From) {
+    const Symbol *Class = Source.resolve(Param.Name, From);
+    const Symbol *Builder = Class ? onlyConstructor(*Class) : nullptr;
+    if (!Builder || !I.Now.Live)
+      return;
+    State Before = I.Now;
+    const Object *Made = I.allocate(Object::Outside, {});
+    const Value Module = Value::pointerTo(Made);
+    const auto Ran = std::exchange(I.Reached.Ran, {});
+    I.construct(Module, Class, /*IsModule=*/true);
+    const SaveAndRestore Quiet(I.Reports, Reporting::Nothing);
+    I.scoped([&] {
+      I.invoke(*Builder, Module, arguments(*Builder), *Builder->Decl);
+    });
+    DenseSet<const CallGraph::Item *> Builders;
+    for (const Symbol *F : std::exchange(I.Reached.Ran, Ran))
+      Builders.insert(Source.item(F));
+    if (!I.Now.Live) {
+      I.Now = std::move(Before);
+      return;
+    }
+    I.mayChangeModules(Module);
+    mayConvert(I, Module);
+    I.disown(identitiesBelow(I, Module));
+    forEachModule(I, Module, [&](const Value &One) {
+      loosen(One);
+      // Other code may have replaced a layer, as for fine-tuning.
+      I.changeRecord(One, [&](Record &R) {
+        erase_if(R.Slots, [&](const auto &Slot) {
+          const CallGraph::Variable *V = Source.variable(Slot.first.Name);
+          return V && R.Class && !set_is_subset(V->Writers, Builders);
+        });
+      });
+    });
+    Arguments[&Param] =
+        Param.Type == Kind::Owner ? I.allocate(Object::Outside, Module) : Made;
+  }
+
+  /// Users fill in a public member that is left empty or has a placeholder, and
+  /// switch public flags.
+  void loosen(const Value &Place) {
+    I.changeRecord(Place, [&](Record &R) {
       erase_if(R.Slots, [&](const auto &Slot) {
         const CallGraph::Variable *V = Source.variable(Slot.first.Name);
         const int64_t Flag = Slot.second.constant().value_or(-1);
@@ -116,6 +181,14 @@ private:
     return {nullptr, I.load(Place, Param.Type), Place};
   }
 
+  SmallVector<Operand> arguments(const Symbol &F) {
+    SmallVector<Operand> Args;
+    for (const Node *Param : F.Decl->Children)
+      if (Param->Code == Op::Param)
+        Args.push_back(argument(*Param));
+    return Args;
+  }
+
   void call(const Group::Member &M, Reporting Reports) {
     const Symbol &F = *M.Of->Function;
     const SaveAndRestore Reported(I.Reports, Reports);
@@ -126,7 +199,8 @@ private:
     I.CallStart = I.tick();
     I.CallerMissed = M.CallerMissed || M.Of->isTest();
     I.CallerIsPython = M.Of->IsBound;
-    I.TestFile = M.Of->isTest() ? F.Decl->Where.File : "";
+    I.CallerIsTest = M.Of->isTest();
+    TestFile = M.Of->isTest() ? F.Decl->Where.File : "";
     I.Now.GradMode =
         GradLeftOff || I.Now.isGradSwitchedOff() ? Tri::Maybe : M.GradMode;
     if (F.is(ir::HasThis) && !Self.as<Pointer>())
@@ -137,10 +211,7 @@ private:
                                     ? I.method(*G.Class, names::SetUp, 0)
                                     : nullptr)
         I.invoke(*SetUp, Self, {}, *F.Decl);
-      SmallVector<Operand> Args;
-      for (const Node *Param : F.Decl->Children)
-        if (Param->Code == Op::Param)
-          Args.push_back(argument(*Param));
+      const SmallVector<Operand> Args = arguments(F);
       if (isForward(F, ir::OfAutograd) && !Args.empty())
         Result = I.applyFunction(F, ArrayRef(Args).drop_front(), *F.Decl);
       else
@@ -222,6 +293,8 @@ private:
   /// A constructor turned grad mode off for its thread.
   bool GradLeftOff = false;
   Value Self;
+  /// If it calls a test, the test's file.
+  StringRef TestFile;
   /// By the member's key.
   std::vector<std::pair<StringRef, Value>> Tested;
   DenseMap<const Node *, const Object *> Arguments;

@@ -10,6 +10,8 @@
 #include "Analysis/Entry/Runs.h"
 #include "libtorch-tidy/IR/SkipReasons.h"
 #include "libtorch-tidy/Model/Names.h"
+#include "libtorch-tidy/Support/Paths.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -25,8 +27,8 @@ using Filter = function_ref<bool(const Item &)>;
 struct Progress {
   /// It has been analysed, or given up on.
   bool Done = false;
-  /// It ran only on objects of which nothing was known, or as one of several
-  /// targets of a call, so its values have not been judged.
+  /// It ran only on objects of which nothing was known, as one of several
+  /// targets of a call, or in part, so its values have not been judged.
   bool NeedsOwnRun = false;
   /// Unknown code was given it, in this grad mode, and it awaits its own run.
   std::optional<Tri> HandedOver;
@@ -43,6 +45,14 @@ bool isLibraryFunction(const Item &F) {
          !F.Function->is(ir::Destructor) &&
          any_of(F.Callers,
                 [&](const Item *C) { return fileOf(*C) != fileOf(F); });
+}
+
+/// Where projects keep the programs that only try their library out.
+bool isTrialFolder(StringRef Name) {
+  Name.consume_back_insensitive("s");
+  return is_contained({"test", "testing", "unittest", "unit_test", "example",
+                       "sample", "demo", "bench", "benchmark"},
+                      Name.lower());
 }
 
 class Plan {
@@ -242,19 +252,38 @@ private:
         {Decl.Where, Decl.Text, Why, F.Function->Home->Root});
   }
 
+  /// Whether `Caller` is among the tests or examples of the library that has
+  /// `F`.
+  bool onlyTries(const Item &Caller, const Item &F) const {
+    const StringRef File = fileOf(Caller);
+    if (TestFiles.contains(File))
+      return !TestFiles.contains(fileOf(F));
+    const StringRef Folder = sys::path::parent_path(File);
+    return any_of(
+        drop_begin(make_range(sys::path::begin(Folder), sys::path::end(Folder)),
+                   closeness(Folder, fileOf(F))),
+        isTrialFolder);
+  }
+
   void handOver(const Mention &M) {
     if (Progress &S = state(named(M)); !S.WasEntry && named(M).UsesTorch)
       S.HandedOver =
           M.Flag && S.HandedOver != Tri::Maybe ? Tri::Yes : Tri::Maybe;
   }
 
+  void entered(const Item &F, bool Judged) {
+    Progress &S = state(F);
+    S.NeedsOwnRun =
+        !Judged && !F.Function->is(ir::Lambda) && (!S.Done || S.NeedsOwnRun);
+    S.Done = true;
+  }
+
   void record(const Group &G, RunResult &Result) {
-    for (const Mention &M : Result.Entered) {
-      Progress &S = state(named(M));
-      S.NeedsOwnRun = !M.Flag && !named(M).Function->is(ir::Lambda) &&
-                      (!S.Done || S.NeedsOwnRun);
-      S.Done = true;
-    }
+    for (const Mention &M : Result.Entered)
+      entered(named(M), M.Flag);
+    // Another caller's arguments may choose the rest.
+    for (const Mention &M : Result.Partly)
+      entered(named(M), M.Flag && !isLibraryFunction(named(M)));
     for (const Mention &M : Result.Shallow)
       skip(named(M), ir::TooManyStepsInCalls);
     for (const Group::Member &M : G.Members) {
@@ -270,10 +299,10 @@ private:
     }
     for (const Mention &M : Result.HandedOver)
       handOver(M);
-    // Tests are not a library's only callers.
-    for (const Mention &M : Result.Tested)
+    // Tests and examples are not a library's only callers.
+    for (const Mention &M : Result.Used)
       if (all_of(named(M).Callers,
-                 [&](const Item *C) { return TestFiles.contains(fileOf(*C)); }))
+                 [&](const Item *C) { return onlyTries(*C, named(M)); }))
         handOver(M);
     All.Claims.merge(Result.Claims);
     if (Result.Finished)

@@ -37,7 +37,7 @@ uint64_t Digests::of(const Symbol *S) {
   H.add(S->Home->Main ? 1 + (S->Home->Main == S) : 0);
   const CallGraph::Item *Item = Calls.item(S);
   H.add(Item && (Item->UsesTorch || Item->UsesGpu));
-  H.add(Item ? Item->IsBound * 2UL + Item->isTest() : 0);
+  H.add(Item && Item->IsBound);
   StringRef File;
   ir::walk(*S->Decl, [&](const Node &N) {
     const ir::Span &At = N.Where;
@@ -175,8 +175,8 @@ std::optional<uint64_t> Reader::answer(ArrayRef<Question> Questions,
     if (const CallGraph::Variable *V =
             Q.Is == Question::Variable ? Calls.variable(Q.Key) : nullptr) {
       H.add(V->Private * 2UL + V->Exposed);
-      for (const CallGraph::Item *User : V->Users) {
-        H.add(User->RunsBackward);
+      for (CallGraph::Item *User : V->Users) {
+        H.add(User->RunsBackward * 2UL + V->Writers.contains(User));
         H.add(User->Function->Decl->Name);
         H.add(User->Function->Decl->Where.File);
       }

@@ -26,7 +26,7 @@ static constexpr size_t MaxStored = 8;
 
 static auto fields(Mention &M) { return std::tie(M.Key, M.Unit, M.Flag); }
 static auto fields(RunResult &R) {
-  return std::tie(R.Finished, R.Seen, R.Entered, R.HandedOver, R.Tested,
+  return std::tie(R.Finished, R.Seen, R.Partly, R.Entered, R.HandedOver, R.Used,
                   R.Shallow, R.ChangesDefault);
 }
 
@@ -41,6 +41,18 @@ static auto fields(StoredRun &S) {
 
 static Mention mention(const Symbol &F, bool Flag) {
   return {F.Decl->Name.str(), F.Home->Root->Name.str(), Flag};
+}
+
+/// Whether `N` has a statement that computes a tensor, and was not reached.
+static bool hasGap(const ir::Node &N, const Reach &Reached, bool Missed) {
+  if (Missed && N.Code == ir::Op::Library && N.Type == Kind::Tensor)
+    return true;
+  return any_of(N.Children, [&](const ir::Node *Part) {
+    const bool IsStatement =
+        is_contained({ir::Op::Statement, ir::Op::Return}, Part->Code);
+    return hasGap(*Part, Reached,
+                  IsStatement ? !Reached.Statements.contains(Part) : Missed);
+  });
 }
 
 /// The words that both claims have.
@@ -106,11 +118,12 @@ RunResult Runs::execute(const Group &G, Reader &Source) const {
     Result.Seen = Watching->result();
     Result.ChangesDefault = !I.Now.Live || I.Now.DefaultType != DType::Float32;
     for (const auto &[F, KnownReceiver] : Reached.Entered)
-      Result.Entered.push_back(mention(*F, KnownReceiver));
+      (hasGap(*F->body(), Reached, false) ? Result.Partly : Result.Entered)
+          .push_back(mention(*F, KnownReceiver));
     for (const auto &[F, GradOn] : Reached.HandedOver)
       Result.HandedOver.push_back(mention(*F, GradOn));
-    for (const auto &[F, GradOn] : Reached.Tested)
-      Result.Tested.push_back(mention(*F, GradOn));
+    for (const auto &[F, GradOn] : Reached.Used)
+      Result.Used.push_back(mention(*F, GradOn));
     if (Bounds.CallDepth < Attempts[0].CallDepth &&
         Reached.Deepest >= Bounds.CallDepth)
       for (const Group::Member &One : G.Members)

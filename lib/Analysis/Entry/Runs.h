@@ -20,10 +20,12 @@ struct RunResult {
   bool Finished = false;
   /// Its observer's result.
   std::string Seen;
+  /// Like `Entered`, but it left out some of their work on tensors.
+  std::vector<Mention> Partly;
   /// As in `Reach`.
   std::vector<Mention> Entered;
   std::vector<Mention> HandedOver;
-  std::vector<Mention> Tested;
+  std::vector<Mention> Used;
   /// The members whose calls were not all followed to their full depth.
   std::vector<Mention> Shallow;
   /// It may leave the default dtype changed.

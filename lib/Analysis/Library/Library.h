@@ -154,6 +154,7 @@ Value withSizes(const Value &Parameter, Shape Sizes);
 void moveModule(Machine &I, const Call &C, const Value &Module);
 /// Notes that invisible code may have moved a module to another device.
 void mayMove(Machine &I, const Value &Module);
+void mayConvert(Machine &I, const Value &Module);
 /// Notes that a module's parameters were replaced by ones of any dtype.
 void reloadModule(Machine &I, const Operand &Module);
 

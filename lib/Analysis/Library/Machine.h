@@ -51,6 +51,8 @@ public:
   /// Null unless it was built in view.
   const BuiltModule *built(Id Module) const;
   void mayLoad(const IdSet &Modules);
+  /// From now on, these count as built elsewhere.
+  void disown(const IdSet &Modules);
 
   // Torch/Parameters.cpp
   bool isFrozen(const Value &Module) const override;

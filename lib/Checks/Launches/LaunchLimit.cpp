@@ -43,6 +43,18 @@ public:
       compared(A, B);
       compared(B, A);
     };
+    // So may a call in a condition, and unknown code that gets the tensor.
+    W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+      if (X.Statement->Code == Op::If && C.At.On != Kind::Tensor &&
+          (!Does ||
+           is_contained({Action::Ignore, Action::Find, Action::Sublist}, Does)))
+        mayTest(C);
+    };
+    W.On.UnknownCall += [this](const Call &C, const Value &) {
+      if (C.At.Type == Kind::Bool || C.At.Code == Op::Make ||
+          (C.At.Type == Kind::Void && C.At.Code == Op::Call))
+        mayTest(C);
+    };
     W.OnLibrary.Produced += [Tag = W.mark<Portion>(Mark::OnEveryPath)](
                                 const Product &P, const Tensor &, Marks &Tags) {
       if (P.Cuts.size() == 1 && P.Cuts[0].Is != Cut::Element &&
@@ -111,6 +123,18 @@ private:
     });
   }
 
+  void mayTest(const Call &C) {
+    for (const Operand &Arg : C.Args) {
+      if (const auto *N = Arg.Val.as<Number>();
+          N && C.At.Type != Kind::Void && C.At.Code != Op::Make)
+        compared(*N, MaxThreads);
+      else if (const auto *T = Arg.Val.as<Tensor>())
+        TestedShapes.insert(T->shapeName());
+      else if (const auto *List = Arg.Val.as<Record>())
+        TestedShapes.insert(List->field(ListShape).constant().value_or(0));
+    }
+  }
+
   /// Whether a size counts the rows of a list or a matrix. Those of a tensor
   /// with more dimensions are a batch, heads, channels or an image's sides.
   bool countsRows(const Quantity &Size) const {
@@ -135,7 +159,8 @@ private:
       return reach(Q.Dividend, Grow) / static_cast<double>(Q.Argument);
     if (Q.Is == Quantity::Wrapped)
       return reach(Q.Dividend, Grow);
-    if (Tested.contains(&Q) || X.Now.Facts.range(Number(Q)).High != INT64_MAX)
+    if (Tested.contains(&Q) || (isMeasure(Q) && TestedShapes.contains(Q.Of)) ||
+        X.Now.Facts.range(Number(Q)).High != INT64_MAX)
       return 0;
     if (Q.Is == Quantity::Count)
       return LargeCount;
@@ -252,6 +277,7 @@ private:
   /// Those of the current call from outside.
   std::vector<Side> Choices;
   DenseSet<const Quantity *> Tested;
+  DenseSet<Id> TestedShapes;
   /// When the code last showed that it knows the grid's limit.
   Id GridTested = 0;
 };

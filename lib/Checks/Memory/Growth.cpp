@@ -17,7 +17,7 @@ constexpr size_t MaxOrigins = 4;
 /// count as one, and so do a container's elements.
 struct Holder {
   /// When it last let go of what it had, by detaching it or otherwise. The
-  /// parts of a tuple that it carries are detached one by one.
+  /// fields of a struct or tuple are detached one by one.
   std::map<std::optional<Key>, Id> Detached;
   Id Reset = 0;
   /// The fields through which a backward pass reached a graph. Nothing stands
@@ -42,11 +42,9 @@ struct Hold {
   const Route *Through = nullptr;
   /// A hold from the same store that the holder still had.
   const Hold *Earlier = nullptr;
-  /// Where it is in a carried tuple.
-  std::optional<Key> Part;
 
   bool isDetachedSince(Id Then) const {
-    const auto Last = By->Detached.find(Part);
+    const auto Last = By->Detached.find(Field);
     return Last != By->Detached.end() && Last->second > Then;
   }
 };
@@ -182,7 +180,7 @@ void Holders::held(const Holding &By) {
     New->Expression = Handle.From;
     New->OwnsBuffer = tensorOf(Handle).OwnsBuffer;
   }
-  if (By.How == Holding::Collected)
+  if (By.How != Holding::Accumulated)
     X.walk(By.Stored, [&](const Value &Part) {
       const auto *R = Part.as<Record>();
       for (size_t N = 0; R && N < R->Slots.size(); ++N) {
@@ -195,13 +193,7 @@ void Holders::held(const Holding &By) {
       }
     });
   if (By.How != Holding::Carried)
-    return follow(Made, By.Beside);
-  if (const auto *R = By.Stored.as<Record>(); R && R->Is == Kind::Tuple)
-    for (const auto &[K, Slot] : R->Slots)
-      if (Hold *H = Slot.as<Tensor>() ? ByNode.lookup(tensorOf(Slot).History)
-                                      : nullptr;
-          is_contained(Made, H))
-        H->Part = K;
+    follow(Made, By.Beside);
 }
 
 /// Notes which of the holds beside the new ones came from the same store.
@@ -231,7 +223,7 @@ void Holders::follow(ArrayRef<Hold *> Made, const Value &Beside) {
 void Holders::cut(const Value &Old, bool Detaches) {
   X.forEachTensor(Old, [&](const Tensor &T) {
     for (const Hold *H : topHolds(T))
-      (Detaches ? H->By->Detached[H->Part] : H->By->Reset) = X.tick();
+      (Detaches ? H->By->Detached[H->Field] : H->By->Reset) = X.tick();
   });
 }
 
@@ -247,7 +239,7 @@ bool Holders::hasEarlier(const Hold &H, const Loop &L,
       if (N.Is == GraphNode::Hold && N.At.At == H.Node->At.At &&
           N.Born < L.Iteration) {
         if (const Hold *Old = ByNode.lookup(&N);
-            Old && Old->Part && Old->isDetachedSince(L.Start))
+            Old && Old->Field && Old->isDetachedSince(L.Start))
           return false;
         Earlier = &N;
       }

@@ -46,9 +46,10 @@ float partOf(const Cut &C, std::optional<int64_t> Length, bool Few) {
 
 float element(const Cut &C, const Tensor &Of) {
   // The call throws, so there is no view.
-  if (const auto *Index = C.Start.as<Number>();
-      Index && C.Extent.number() && *Index == *C.Extent.number())
-    return 1;
+  if (const auto *Index = C.Start.as<Number>(); Index && C.Extent.number())
+    if (const std::optional<Number> Past = Index->minus(*C.Extent.number());
+        Past && Past->constant() >= 0)
+      return 1;
   // `out[0]` of unknown size is most often a batch of one, or one field of few.
   const int64_t Position = C.Start.constant().value_or(-1);
   const float AtMost =

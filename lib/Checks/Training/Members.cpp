@@ -195,6 +195,8 @@ private:
     // A weight that is computed from others, or is another's, is put there on
     // purpose.
     const Node *Source = At.Children.back();
+    if (OfLayer && T.Registered && Old)
+      exempt(Old->Owners);
     if (T.Registered || T.Handles.size() != 1 ||
         (Source->Code == Op::Load && memberOf(*Source) &&
          T.Attachment == Graph::Unknown) ||

@@ -212,7 +212,7 @@ private:
       const Id Module = One.Cause.Module;
       const bool Infers =
           One.Guarded ? !One.InTrainingStep : One.InMain && !LastBackward;
-      if (!Infers || (One.Measured && !One.Consumed) ||
+      if (!Infers || (One.Measured && !One.Consumed) || X.CallerIsTest ||
           (!One.InMain && callersMaySwitch(One)))
         continue;
       Draft D(One.At, nullptr,

@@ -198,12 +198,6 @@ private:
     }
   }
 
-  /// Nor does a graph do harm in a test's own code.
-  bool isInTest(const Site &At) const {
-    return At.span().File == X.TestFile &&
-           At.In->is(ir::InMacro | ir::Internal);
-  }
-
   /// Whether a caller may differentiate any of these nodes.
   bool isGraphNeeded(size_t First, size_t Last) const {
     const size_t *Next = llvm::lower_bound(Needed, First);
@@ -227,7 +221,7 @@ private:
         if (Use.Differentiated || Use.Leaked) {
           W.excuse(At);
         } else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
-                   !isInTest(At) &&
+                   !isTestCode(At) &&
                    Reported.insert({At.At, Inner.At, Trains}).second) {
           Draft D = describe(At, Inner, P.IsScript, Trains);
           D->Unless = P.Member;

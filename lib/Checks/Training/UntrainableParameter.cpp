@@ -133,7 +133,8 @@ private:
     const Tensor &T = tensorOf(Given);
     if (T.Attachment == Graph::Attached)
       reportComputed(T, At, "an optimizer gets it here");
-    if (!isPlain(T))
+    // A test of an optimizer may need only something to give it.
+    if (!isPlain(T) || isTestCode(At))
       return;
     Draft D(At, Given.From,
             quoted(nameOf(Given.From), "this tensor") +

@@ -38,7 +38,7 @@ torch::Tensor manoeuvre_loss_with_entropy(Policy& p, const torch::Tensor& x, con
 
 torch::Tensor brake_loss(Policy& p, const torch::Tensor& x, const torch::Tensor& pressed) {
   auto chance = p->brake->forward(x).view({-1});
-  return torch::binary_cross_entropy_with_logits(chance, pressed); // MISSED: softmax-before-loss
+  return torch::binary_cross_entropy_with_logits(chance, pressed); // BUG: softmax-before-loss
 }
 
 torch::Tensor brake_loss_on_logit(Policy& p, const torch::Tensor& x, const torch::Tensor& pressed) {

@@ -98,14 +98,17 @@ void start() { halve(at::zeros({8}), 3); at::zeros({2}).relu(); }
 void named() { auto y = at::zeros({2}, at::Device("meta")); use(y); }
 void mixed() { at::autocast::set_cpu_enabled(true); auto y = at::eye(2).mm(at::eye(2)); use(y); }
 void jumps() { auto y = at::zeros({2}); again: use(y); y = at::zeros({3}); if (flag()) goto again; use(y); }
+void caught() { auto y = at::eye(2); try { y = at::eye(3); flag(); y = at::eye(2); } catch (...) {} use(y); }
+void itself() { auto w = at::eye(2); w.requires_grad_(); auto y = w.flatten(1); use(y); }
 """
 server.open(unsure, cases, until=ours)
 said = [facts(server, unsure, n, len(cases.splitlines()[n]) - 5) for n in (3, 4, 5)]
 assert said == ["[2], cpu, no graph", "float32 [?], cpu, no graph", "float32 [2], no graph"], said
 for n in (6, 10):
     assert hover(server, unsure, n, len(cases.splitlines()[n]) - 5).startswith("variable")
-said = [facts(server, unsure, n, len(cases.splitlines()[n]) - 5) for n in (8, 9)]
-assert said == ["float32 [2], no graph", "[2, 2], cpu, no graph"], said
+said = [facts(server, unsure, n, len(cases.splitlines()[n]) - 5) for n in (8, 9, 11, 12)]
+assert said[:3] == ["float32 [2], no graph", "[2, 2], cpu, no graph", "float32 [?, ?], cpu, no graph"], said
+assert "[2, 2]" in said[3] and "attached" not in said[3], said
 
 
 def configured(name, settings):

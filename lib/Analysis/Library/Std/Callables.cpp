@@ -12,6 +12,9 @@ static Value spawn(Machine &I, const Call &C) {
       find_if(C.Args, [](const Operand &O) { return O.Val.as<Record>(); });
   if (Callable == C.Args.end())
     return I.opaque(C);
+  // It runs on the thread that asks for its result, and perhaps much later.
+  if (Callable != C.Args.begin() && C[0].constant() == names::DeferredLaunch)
+    return I.opaque(C);
   const Tri Mode = std::exchange(I.Now.GradMode, Tri::Yes);
   const auto Switches = I.Now.Switches;
   const bool Inference = std::exchange(I.Now.Inference, false);
@@ -37,25 +40,31 @@ static Value overRange(Machine &I, const Call &C, Action Does) {
   if (Callable->kind() == Kind::Pointer || Does == Action::CopySome ||
       (Does == Action::Fold && C.Args.size() < 4))
     Callable = nullptr;
-  if (!C[0].as<Pointer>() || (Callable && !Callable->Val.as<Record>()) ||
+  if (!C[0].as<Pointer>() ||
+      (Callable && !Callable->Val.as<Record>() && Does != Action::Transform) ||
       (C.Args.size() > 4 && Does != Action::CopySome))
     return I.opaque(C);
   const Value Total = I.temporary(C[2]);
   I.iterate({}, [&] {
     I.scoped([&] {
       const Value Place = advance(I, C[0]);
-      SmallVector<Operand, 2> Args{{nullptr, I.read(Place), Place}};
+      SmallVector<Operand, 4> Args{{nullptr, I.read(Place), Place}};
       if (Does == Action::Fold)
         Args.insert(Args.begin(), {nullptr, I.read(Total), {}});
       Value Result = Args.back().Val;
       if (const auto *Test = C.Args.back().Val.as<Record>();
           Does == Action::CopySome && Test && Test->Class)
         I.invoke(C.Args.back(), Args, C.At);
-      if (Callable)
-        Result = I.invoke(*Callable, Args, C.At).value_or(Value());
-      else if (Does == Action::Fold && Args[0].Val.as<Tensor>())
+      const Call Each{C.At, C.Name, Args};
+      if (const std::optional<Value> Given =
+              Callable ? callValue(I, *Callable, Each) : std::nullopt) {
+        Result = *Given;
+      } else if (Callable) {
+        I.escape(std::exchange(Result, {}));
+      } else if (Does == Action::Fold && Args[0].Val.as<Tensor>()) {
         Result = applyOperator(I, {C.At, names::Add, {Args[0], Args[1]}},
                                *I.M.op(names::Add));
+      }
       if ((Does == Action::Transform || Does == Action::CopySome) && I.Now.Live)
         I.store(advance(I, C[2]), Result, C.At);
       // Without a callback, the range holds every graph already.
@@ -96,6 +105,12 @@ static Value invokeWithTuple(Machine &I, const Call &C) {
   for (const auto [N, Part] : enumerate(*Parts))
     Args.push_back({nullptr, Part, step(Tuple, Key::index(N))});
   // A tuple of references has copies here, which a callee would write to.
+  if (const ir::Node &Made = *C.Args[1].At; Made.Code == ir::Op::Library)
+    for (const ir::Node *Part : Made.Children)
+      if (Part->Code == ir::Op::Load && Part->is(ir::Mutable) &&
+          !Part->Text.empty() &&
+          is_contained({ir::Op::Local, ir::Op::Field}, (*Part)[0].Code))
+        I.forget(I.evaluate((*Part)[0]));
   const std::optional<Value> Result = C.Args[1].At->Code == ir::Op::Load
                                           ? I.invoke(C.Args[0], Args, C.At)
                                           : std::nullopt;
@@ -109,7 +124,9 @@ std::optional<Value> callValue(Machine &I, const Operand &Callable,
     return I.invoke(Callable, With.Args, With.At);
   // Other operators have arguments that only their names would explain.
   const Operator *Row = I.M.op(Name->Chars);
-  if (!Row || !I.M.has(Name->Chars, Trait::Pointwise) ||
+  if (!Row ||
+      !(I.M.has(Name->Chars, Trait::Pointwise) ||
+        I.M.has(Name->Chars, Trait::KeepsValues)) ||
       With.Args.size() != 1 || Row->Shape != ShapeRule::Same ||
       !With[0].as<Tensor>())
     return std::nullopt;

@@ -163,7 +163,13 @@ static void put(Machine &I, const Call &C, const Value &Self) {
     I.opaque(C);
     return;
   }
-  I.store(step(element(I, Self, Index), Key::index(1)), V, C.At);
+  const Value Place = step(element(I, Self, Index), Key::index(1));
+  // Most of these calls leave an element that is there already.
+  if (const Address *At = onlyTarget(element(I, Self, Index));
+      At && At->Path.back().isFixed() && C[0].as<Record>() &&
+      C[0].as<Record>()->find(At->Path.back()))
+    V = I.Join(I.read(Place), V);
+  I.store(Place, V, C.At);
 }
 
 Value makeContainer(Machine &I, const Call &C) {

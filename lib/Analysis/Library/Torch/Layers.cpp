@@ -57,6 +57,17 @@ static Element outputType(const Machine &I, const Call &C, const Value &Module,
                                                               : Element();
 }
 
+static bool mayLackParameters(const Machine &I, const Value &Module) {
+  const Value Options = member(I, Module, parameters::Options);
+  return Options.as<Record>() &&
+         any_of(std::array{parameters::Affine, parameters::ElementwiseAffine},
+                [&](StringRef Name) {
+                  const Value *Given =
+                      Options.as<Record>()->find(Key::field(Name));
+                  return Given && Given->constant() != 1;
+                });
+}
+
 /// A layer that the model knows, or a module of which it knows nothing.
 static Value applyLayer(Machine &I, const Call &C, const Value &Module,
                         const Layer &Rules, StringRef Name = {}) {
@@ -72,7 +83,8 @@ static Value applyLayer(Machine &I, const Call &C, const Value &Module,
         mayClash(Input.Place, tensorOf(parameterOf(I, Module)).Place))
       T.Place = Device::Unknown;
     activate(I, C, Name, T);
-    const bool Frozen = I.InFrozenModule || I.isFrozen(Module) || isChore(I, C);
+    const bool Frozen = I.InFrozenModule || I.isFrozen(Module) ||
+                        isChore(I, C) || mayLackParameters(I, Module);
     I.Histories.derive(T, Inputs, C.At,
                        {!Rules.HasParameters ? Tri::No
                         : Frozen             ? Tri::Maybe
@@ -169,8 +181,14 @@ Value forward(Machine &I, const Call &C, const Value &Module,
       return applyLayer(I, C, Module, Base);
     }
     const ir::Symbol *Body = I.method(*Class, names::Forward, C.Args.size());
-    return Body ? I.invoke(*Body, Module, C.Args, C.At)
-                : I.forwardUnseen(C, Module);
+    if (!Body)
+      return I.forwardUnseen(C, Module);
+    SmallVector<Operand, 4> Args = C.Args;
+    for (const ir::Node *Param : Body->Decl->Children.drop_front(Args.size()))
+      if (Param->Code == ir::Op::Param)
+        Args.push_back(
+            {nullptr, Param->size() ? I.evaluate((*Param)[0]) : Value(), {}});
+    return I.invoke(*Body, Module, Args, C.At);
   }
   if (const Loss *Function = I.M.loss(Name))
     return applyLoss(I, C, *Function, R ? Contents : makeList({}));

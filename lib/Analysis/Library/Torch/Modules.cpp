@@ -36,6 +36,11 @@ void Machine::mayLoad(const IdSet &Some) {
       Modules[One].Loaded = true;
 }
 
+void Machine::disown(const IdSet &Some) {
+  for (const Id One : Some)
+    Modules.erase(One);
+}
+
 /// Holders and TorchScript modules are pointers already.
 static Value modulePlace(Machine &I, const Operand &O) {
   return O.Val.as<Pointer>() ? O.Val : I.placeOf(O);

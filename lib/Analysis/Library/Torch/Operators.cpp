@@ -154,7 +154,8 @@ static void attach(Machine &I, const Product &How, const Tensor &Self,
     Step.Saves = I.M.has(How.By.Name, Trait::Saves) &&
                  (Rules.Shape != ShapeRule::Broadcast || How.Inputs.size() > 1);
     I.Histories.derive(T, How.Inputs, How.By.At, Step);
-    if (How.Aliases == Tri::Maybe)
+    if (How.Aliases == Tri::Maybe ||
+        (Rules.Shape == ShapeRule::Flatten && Self.Attachment == Graph::Leaf))
       Graphs::mayAlias(T, Self);
   } else if (RequiresGrad != Tri::No) {
     // The views of an inference tensor need no gradient, whatever its flag.

@@ -89,6 +89,10 @@ void mayMove(Machine &I, const Value &Module) {
   move(I, Module, Device::Unknown, {});
 }
 
+void mayConvert(Machine &I, const Value &Module) {
+  convert(I, Module, DType::Unknown, {});
+}
+
 void Machine::mayChangeModules(const Value &V) {
   IdSet Found;
   Pointer Places;
@@ -127,7 +131,7 @@ void reloadModule(Machine &I, const Operand &Module) {
   forEachModule(I, Module.Val, [&](const Value &One) {
     Before.emplace_back(One, parameterType(I, One, /*OrPresumed=*/true));
   });
-  convert(I, Module.Val, DType::Unknown, {});
+  mayConvert(I, Module.Val);
   for (auto &[One, Type] : Before) {
     Type.Presumed = true;
     I.write(step(One, Key::field(AsBuilt)), {});

@@ -57,7 +57,6 @@ struct Approx {
       ::libtorch_tidy::testing::stop();                                        \
   } while (false)
 #define LIBTORCH_TIDY_STOP(...) ::libtorch_tidy::testing::stop()
-// The analysis reports nothing in a `try` that a macro wrote.
 #define LIBTORCH_TIDY_TRY(...)                                                 \
   do {                                                                         \
     try {                                                                      \
