@@ -63,7 +63,7 @@ private:
 Spot spotOf(const ir::Span &Where);
 inline Spot spotOf(const Site &At) { return spotOf(At.span()); }
 
-/// There, a needless graph or a random result does no harm.
+/// There, a needless graph does no harm.
 inline bool isTestCode(const Site &At) {
   return !At.In->Decl->attribute("test").empty();
 }

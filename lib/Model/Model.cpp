@@ -99,15 +99,15 @@ template <> struct ScalarEnumerationTraits<ShapeRule> {
   static void enumeration(IO &IO, ShapeRule &Value) {
     enumCases(
         IO, Value,
-        {"unknown",    "same",      "broadcast", "reduce",     "leading",
-         "size",       "data",      "range",     "count",      "eye",
-         "select",     "narrow",    "slice",     "index",      "diagonal",
-         "split",      "chunk",     "unbind",    "transpose",  "permute",
-         "squeeze",    "unsqueeze", "flatten",   "other",      "cat",
-         "stack",      "matmul",    "topk",      "gather",     "index-select",
-         "expand",     "nonzero",   "features",  "channels",   "transposed",
-         "pool",       "adaptive",  "resampled", "batch-norm", "group-norm",
-         "layer-norm", "embedding", "recurrent"});
+        {"unknown",    "same",         "broadcast",  "reduce",    "leading",
+         "size",       "data",         "range",      "count",     "eye",
+         "select",     "narrow",       "slice",      "index",     "diagonal",
+         "split",      "chunk",        "unbind",     "transpose", "permute",
+         "squeeze",    "unsqueeze",    "flatten",    "other",     "cat",
+         "stack",      "vstack",       "hstack",     "matmul",    "topk",
+         "gather",     "index-select", "expand",     "nonzero",   "features",
+         "channels",   "transposed",   "pool",       "adaptive",  "resampled",
+         "batch-norm", "group-norm",   "layer-norm", "embedding", "recurrent"});
   }
 };
 

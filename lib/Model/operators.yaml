@@ -442,7 +442,7 @@ operators:
     examples: ["g.$()"]
   - names: [multinomial]
     dtype: long
-    shape: leading
+    shape: topk
     graph: false
     examples: ["g.$(1)"]
   - names: [one_hot]
@@ -462,9 +462,14 @@ operators:
     shape: stack
     layout: preserve
     examples: ["torch::$({g, d})", "torch::$({x, x}, 1)"]
-  - names: [hstack, vstack]
+  - names: [vstack]
     dtype: promote
-    examples: ["torch::$({g, d})"]
+    shape: vstack
+    examples: ["torch::$({g, d})", "torch::$({x[0], x[1]})", "torch::$({x, x[0]})"]
+  - names: [hstack]
+    dtype: promote
+    shape: hstack
+    examples: ["torch::$({g, d})", "torch::$({x[0], x[1]})"]
   - names: [narrow_copy]
     dtype: same
     shape: narrow

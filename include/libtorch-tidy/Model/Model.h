@@ -76,6 +76,8 @@ enum class ShapeRule : uint8_t {
   Other,
   Cat,
   Stack,
+  VStack,
+  HStack,
   Matmul,
   TopK,
   Gather,

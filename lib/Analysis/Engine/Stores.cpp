@@ -23,9 +23,13 @@ Value Interpreter::settle(const Value &V) {
 /// Three iterations say nothing of a number or size that changes in each.
 Value Interpreter::widen(const Value &Old, const Value &New,
                          const Node &At) const {
+  // A flag that is passed on is as certain as its source.
   if (New.as<Number>())
-    return At.Code == Op::Assign && At[1].Code == Op::Int ? New
-                                                          : Join(Old, New);
+    return At.Code == Op::Assign &&
+                   (At[1].Code == Op::Int ||
+                    (At[1].Code == Op::Load && At[1].Type == Kind::Bool))
+               ? New
+               : Join(Old, New);
   const auto *Before = Old.as<Tensor>(), *After = New.as<Tensor>();
   if (!Before || !After || !Before->Sizes || !After->Sizes ||
       Before->Sizes == After->Sizes)

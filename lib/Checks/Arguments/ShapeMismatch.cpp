@@ -294,11 +294,15 @@ private:
   void concatenate(const Value &A, const Value &B, bool Stacks) {
     const Geometry Left = shapeOf(A), Right = shapeOf(B);
     // `cat` leaves out an empty tensor of one dimension.
-    const auto MayBeLeftOut = [&](const Geometry &G) {
-      return !G.Sizes ||
-             (!Stacks && G.Sizes->size() == 1 && !differ(G.fromEnd(1), 0));
+    // One that has the other's rows is not there to be empty.
+    const auto MayBeLeftOut = [&](const Geometry &G, const Geometry &Other) {
+      return !Stacks && G.Sizes->size() == 1 && !differ(G.fromEnd(1), 0) &&
+             (G.fromEnd(1).constant() || !G.fromEnd(1).number() ||
+              Other.Sizes->empty() ||
+              G.fromEnd(1).number() != Other.Sizes->front().number());
     };
-    if (MayBeLeftOut(Left) || MayBeLeftOut(Right))
+    if (!Left.Sizes || !Right.Sizes || MayBeLeftOut(Left, Right) ||
+        MayBeLeftOut(Right, Left))
       return;
     if (Left.Sizes->size() != Right.Sizes->size())
       return clash(A, B, "their ranks differ");

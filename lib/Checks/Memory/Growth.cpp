@@ -234,7 +234,9 @@ bool Holders::hasEarlier(const Hold &H, const Loop &L,
   while (Before && Before->Node->Born > L.Iteration)
     Before = Before->Earlier;
   const GraphNode *Earlier = Before ? Before->Node : nullptr;
-  if (H.How == Holding::Carried)
+  // An element that is assigned may be computed from its earlier value.
+  if (H.How == Holding::Carried ||
+      (!Earlier && H.Node->At.At->Code == ir::Op::Assign))
     X.Histories.traverse(H.Node->Inputs, [&](const GraphNode &N) {
       if (N.Is == GraphNode::Hold && N.At.At == H.Node->At.At &&
           N.Born < L.Iteration) {

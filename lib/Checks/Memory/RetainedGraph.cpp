@@ -153,8 +153,7 @@ static std::string judgedTag(const Site &Store) {
 void retainedGraph(Watch &W) {
   const auto Judged = [&W](const Site &Store) { W.tag(judgedTag(Store)); };
   onGrowth(W, Judged, [&W](const Growth &G) {
-    // A short test need not turn grad mode off, as the real callers would.
-    if (isFault(G) && (G.Backward || G.IsCycle || !W.X.CallerIsTest)) {
+    if (isFault(G) && (G.Backward || !isTestCode(G.Store))) {
       Draft D = describe(G);
       // Its own backward pass shows that there is a graph, and that it is used.
       D->ForAnyCaller = G.Backward && !G.Retained;

@@ -16,8 +16,9 @@ static Draft describe(const Site &At, const Site &Backward) {
   // A guard would still be in force in the function that trains.
   const Node &Call = *At.At, &Statement = *At.Statement;
   std::vector<Edit> Fix;
-  if (Backward.In != At.In && Call.is(ir::Discarded) &&
-      Statement.is(ir::InBlock) && Statement.is(ir::MayDeclare))
+  if (Backward.In != At.In && Call.is(ir::Discarded) && Call.size() &&
+      Call[0].Code == ir::Op::Int && Statement.is(ir::InBlock) &&
+      Statement.is(ir::MayDeclare))
     Fix = replace(Call, Call.Where.Begin, Call.Where.End,
                   "const " + qualified(names::NoGradGuard, At) + " " +
                       D->Declares);

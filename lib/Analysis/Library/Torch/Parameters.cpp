@@ -134,7 +134,9 @@ void reloadModule(Machine &I, const Operand &Module) {
   mayConvert(I, Module.Val);
   for (auto &[One, Type] : Before) {
     Type.Presumed = true;
-    I.write(step(One, Key::field(AsBuilt)), {});
+    // A path that loads nothing still has the sizes that were built.
+    I.write(step(One, Key::field(AsBuilt)),
+            I.TakesUnlikelyPaths ? Value() : Value::empty());
     if (const Value Weight = member(I, One, parameters::Weight);
         Weight.as<Tensor>())
       I.write(step(One, Key::field(parameters::Weight)),

@@ -149,8 +149,9 @@ static Size range(const Call &C) {
 }
 
 static Shape joined(const Machine &I, const Call &C, Shape Sizes,
-                    ArrayRef<Value> Inputs, bool Stacks) {
-  const auto At = axis(Sizes, C.integer(parameters::Dim), Stacks);
+                    ArrayRef<Value> Inputs, std::optional<int64_t> Dim,
+                    bool Stacks) {
+  const auto At = axis(Sizes, Dim, Stacks);
   if (!At)
     return std::nullopt;
   Size Total = elementsOf(C[0]) ? 0 : Size::variable();
@@ -276,16 +277,25 @@ static void applyShapeRule(const Machine &I, Outline &G, const Call &C,
     break;
   case ShapeRule::Cat:
   case ShapeRule::Stack:
-    G.Sizes = joined(I, C, G.Sizes, Inputs, Rule == ShapeRule::Stack);
+    G.Sizes = joined(I, C, G.Sizes, Inputs, C.integer(parameters::Dim),
+                     Rule == ShapeRule::Stack);
     if (!G.Sizes && Rule == ShapeRule::Cat && !Inputs.empty())
       joinTails(G, C, Inputs);
     break;
+  case ShapeRule::VStack:
+  case ShapeRule::HStack: {
+    const bool IsVector = G.Sizes && G.Sizes->size() == 1;
+    G.Sizes =
+        joined(I, C, G.Sizes, Inputs, Rule == ShapeRule::HStack && !IsVector,
+               Rule == ShapeRule::VStack && IsVector);
+    break;
+  }
   case ShapeRule::Matmul:
     G.Sizes = matrixProduct(G.Sizes, Second());
     G.MayBeScalar = !G.Sizes && C.Name == names::Dot;
     break;
   case ShapeRule::TopK:
-    return resize(G, C.integer(parameters::Dim), requestedSize(C[1]));
+    return resize(G, C.integerOr(parameters::Dim, -1), requestedSize(C[1]));
   case ShapeRule::IndexSelect: {
     const Shape Indices = Second();
     return resize(G, C.integer(parameters::Dim),

@@ -258,7 +258,9 @@ void Viewer::pieces(ShapeRule Rule) {
   else if (Asked > 0 && Whole)
     Part.Length = divideCeilSigned(*Whole, Asked);
   const bool Even = Part.Length > 0 && Whole && *Whole % *Part.Length == 0;
-  restrict(Part, Even ? *Part.Length : Size());
+  restrict(Part, Even                          ? *Part.Length
+                 : Part.Length > 1 && Dim == 0 ? Size::variable()
+                                               : Size());
   if (Rule == ShapeRule::Unbind)
     dropAxis(Dim);
 }
