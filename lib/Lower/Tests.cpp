@@ -72,6 +72,17 @@ static bool isQuiet(const CXXCatchStmt *Handler) {
   return Quiet;
 }
 
+/// Whether it passes the throw on as a success, as in `threw = true;`.
+static bool approves(const CXXCatchStmt *Handler) {
+  bool Approves = false;
+  forEachStmt(Handler->getHandlerBlock(), [&](const Stmt *S) {
+    const auto *Truth = dyn_cast<CXXBoolLiteralExpr>(S);
+    Approves |= isa<ReturnStmt>(S) || (Truth && Truth->getValue());
+    return true;
+  });
+  return Approves;
+}
+
 /// Whether it runs code that its function was given.
 static bool callsParameter(const CXXTryStmt *Try) {
   bool Calls = false;
@@ -99,12 +110,10 @@ bool Tests::expectsThrow(const CXXTryStmt *Try) const {
       SM.getExpansionLoc(Begin) == SM.getExpansionLoc(Try->getEndLoc());
   for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
     const CXXCatchStmt *Handler = Try->getHandler(I);
-    const bool SwallowsAll = !Handler->getExceptionDecl() &&
-                             Handler->getHandlerBlock()->children().empty();
     if (!fails(Handler) &&
         (isInTestFile(Begin) || (Wraps && SM.isInSystemMacro(Begin)) ||
          (isQuiet(Handler) &&
-          (Wraps || (!SwallowsAll && callsParameter(Try))))))
+          (Wraps || (approves(Handler) && callsParameter(Try))))))
       return true;
   }
   return false;

@@ -178,7 +178,9 @@ void Interpreter::tryBlock(const Node &S) {
   State Thrown = Now;
   const SaveAndRestore Expected(
       Reports, S.is(ir::Discarded) ? Reporting::Nothing : Reports);
-  const SaveAndRestore Meant(MeantToThrow, MeantToThrow || S.is(ir::Discarded));
+  // One without handlers is only a statement that drops its result.
+  const SaveAndRestore Meant(
+      MeantToThrow, MeantToThrow || (S.is(ir::Discarded) && S.size() > 1));
   Handlers.push_back(&Thrown);
   execute(S[0]);
   Handlers.pop_back();
