@@ -254,6 +254,7 @@ Node *FunctionLowering::scope(const Stmt *S) {
       Parts.push_back(statement(Try->getHandler(I)->getHandlerBlock()));
     Node *N = make(Op::Try, Parts);
     N->Flags = U.Testing.expectsThrow(Try) ? ir::Discarded : 0;
+    N->Number = reportsThrow(Try);
     return N;
   }
   if (const auto *Goto = dyn_cast<GotoStmt>(S))

@@ -77,7 +77,7 @@ static bool approves(const CXXCatchStmt *Handler) {
   bool Approves = false;
   forEachStmt(Handler->getHandlerBlock(), [&](const Stmt *S) {
     const auto *Truth = dyn_cast<CXXBoolLiteralExpr>(S);
-    Approves |= isa<ReturnStmt>(S) || (Truth && Truth->getValue());
+    Approves |= Truth && Truth->getValue();
     return true;
   });
   return Approves;
@@ -112,10 +112,16 @@ bool Tests::expectsThrow(const CXXTryStmt *Try) const {
     const CXXCatchStmt *Handler = Try->getHandler(I);
     if (!fails(Handler) &&
         (isInTestFile(Begin) || (Wraps && SM.isInSystemMacro(Begin)) ||
-         (isQuiet(Handler) &&
-          (Wraps || (approves(Handler) && callsParameter(Try))))))
+         (Wraps && isQuiet(Handler))))
       return true;
   }
+  return false;
+}
+
+bool reportsThrow(const CXXTryStmt *Try) {
+  for (unsigned I = 0; I < Try->getNumHandlers(); ++I)
+    if (isQuiet(Try->getHandler(I)) && approves(Try->getHandler(I)))
+      return callsParameter(Try);
   return false;
 }
 

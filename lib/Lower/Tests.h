@@ -37,6 +37,10 @@ private:
   llvm::DenseSet<const clang::DeclContext *> Fixtures;
 };
 
+/// Whether it tells its caller if the code that it is given throws, as a
+/// `throws(lambda)` does.
+bool reportsThrow(const clang::CXXTryStmt *Try);
+
 /// A `try` block whose work on tensors ends with one that it drops is there to
 /// see whether that statement throws. This marks the statement as such.
 void markTrial(ir::Unit &IR, ir::Node &Block);

@@ -120,6 +120,8 @@ traits:
             std::all_of, std::none_of, std::count_if, std::find_if]
   # LibTorch's functions that only compare or print the values of their tensors.
   - {is: only-reads, names: [equal, allclose, toString, str, torchCheckMsgImpl]}
+  # It puts an element into a map even if the key is there already.
+  - {is: replaces, names: [insert_or_assign]}
   # Macros of GoogleTest, Catch2, doctest and Boost.Test. The first write a test's head. In a handler, the second show
   # that no throw was expected.
   - is: opens-test

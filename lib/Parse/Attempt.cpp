@@ -10,6 +10,7 @@
 #include "libtorch-tidy/Parse/Parse.h"
 #include "libtorch-tidy/Project/Cuda.h"
 #include "libtorch-tidy/Project/Includes.h"
+#include "libtorch-tidy/Support/Paths.h"
 #include "libtorch-tidy/Support/Text.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -144,7 +145,13 @@ public:
     Analyser = &S;
   }
 
+  bool shouldSkipFunctionBody(Decl *D) override {
+    noteIfCarried(D->getAsFunction());
+    return LibraryPruner::shouldSkipFunctionBody(D);
+  }
+
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    noteIfCarried(F);
     if (R.How.Prunes && !R.C.Unsaved)
       LibraryPruner::HandleCXXImplicitFunctionInstantiation(F);
   }
@@ -178,6 +185,19 @@ public:
   }
 
 private:
+  /// Its text need not name tensors: a template may be given them.
+  void noteIfCarried(const FunctionDecl *F) {
+    if (R.C.Carried.empty() || !F)
+      return;
+    const SourceManager &SM = Analyser->getSourceManager();
+    const StringRef File = SM.getFilename(SM.getExpansionLoc(F->getLocation()));
+    if (!llvm::is_contained(R.C.Carried, absolutePath(File)))
+      return;
+    const std::string Type = F->getType().getCanonicalType().getAsString();
+    R.A.CarriesTensors |= StringRef(Type).contains("at::Tensor") ||
+                          StringRef(Type).contains("torch::");
+  }
+
   Run &R;
   Sema *Analyser = nullptr;
 };

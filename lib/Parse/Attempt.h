@@ -39,6 +39,8 @@ struct Attempt {
   bool ReachedTorch = false;
   /// Code before the include asked about one of LibTorch's macros.
   bool Peeked = false;
+  /// A header that was taken for a library has a function on tensors.
+  bool CarriesTensors = false;
   LibraryUse Libraries;
   /// How many of its steps come before LibTorch's include.
   size_t EarlySteps = 0;

@@ -33,7 +33,7 @@ std::vector<Directive> relevantMacros(const Command &C, const Attempt &A,
 class Parser {
 public:
   Parser(const Command &C, Effort How, Cache &Store)
-      : C(C), Store(Store), Prunes(How != Effort::Full),
+      : C(C), Store(Store), How(How), Prunes(How != Effort::Full),
         Extra(C, Store, How == Effort::Primed) {}
 
   Entry run(const FlagSet &Like) {
@@ -46,6 +46,11 @@ public:
       borrowGuesses(Like);
     for (unsigned Round = 0;; ++Round) {
       Attempt A = attempt(Round < MaxRevisions);
+      if (A.CarriesTensors) {
+        Command Own = C;
+        Own.Carried.clear();
+        return parseFile(Own, Like, How, Store);
+      }
       if (A.Revised) {
         Guessed = std::move(*A.Revised);
         continue;
@@ -123,6 +128,7 @@ private:
 
   const Command &C;
   Cache &Store;
+  const Effort How;
   const bool Prunes;
   Layers Extra;
   /// The command and the operators' includes of the last attempt.

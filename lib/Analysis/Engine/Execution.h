@@ -131,7 +131,8 @@ public:
   bool InAutogradForward = false;
   /// Inside a method of a module that may be frozen.
   bool InFrozenModule = false;
-  /// Inside one of several overriders, which may never get these arguments.
+  /// Inside one of several overriders, which may never get these arguments, or
+  /// code that is run to see whether it rejects them.
   bool Speculative = false;
   /// When the call from code that is not visible began.
   Id CallStart = 0;

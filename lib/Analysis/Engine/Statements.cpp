@@ -181,6 +181,7 @@ void Interpreter::tryBlock(const Node &S) {
   // One without handlers is only a statement that drops its result.
   const SaveAndRestore Meant(
       MeantToThrow, MeantToThrow || (S.is(ir::Discarded) && S.size() > 1));
+  const SaveAndRestore Tried(Speculative, Speculative || S.Number);
   Handlers.push_back(&Thrown);
   execute(S[0]);
   Handlers.pop_back();

@@ -26,3 +26,10 @@ float of_a_sliced_copy() {
   const auto t = base.next();
   return *t.data_ptr<float>();
 }
+
+float assigned() {
+  std::map<std::string, torch::Tensor> table;
+  table["a"] = torch::zeros({2});
+  table.insert_or_assign("a", torch::arange(3));
+  return *table["a"].data_ptr<float>(); // BUG: element-type-mismatch
+}

@@ -49,3 +49,26 @@ bool refused_through_a_helper() {
 int exported_through_a_helper() {
   return guarded([] { torch::ones({2, 3}).view({7}).print(); }); // BUG: shape-mismatch
 }
+
+void in_background(const std::function<void()> &job) {
+  try {
+    job();
+  } catch (...) {
+    return;
+  }
+}
+
+void swallowed() {
+  in_background([] { torch::ones({2, 3}).view({7}).print(); }); // BUG: shape-mismatch
+}
+
+bool leaks_whether_or_not_it_throws(torch::nn::Linear &net, const torch::Tensor &x) {
+  std::vector<torch::Tensor> losses;
+  return throws([&] {
+    for (int i = 0; i < 100; ++i) {
+      const auto loss = net(x).sum();
+      loss.backward();
+      losses.push_back(loss); // BUG: retained-graph
+    }
+  });
+}

@@ -163,11 +163,11 @@ static void put(Machine &I, const Call &C, const Value &Self) {
     I.opaque(C);
     return;
   }
-  const Value Place = step(element(I, Self, Index), Key::index(1));
-  // Most of these calls leave an element that is there already.
-  if (const Address *At = onlyTarget(element(I, Self, Index));
-      At && At->Path.back().isFixed() && C[0].as<Record>() &&
-      C[0].as<Record>()->find(At->Path.back()))
+  const Value Pair = element(I, Self, Index), Place = step(Pair, Key::index(1));
+  // An element that is there already may stay.
+  if (const Address *At = onlyTarget(Pair);
+      !I.M.has(C.Name, Trait::Replaces) && At && At->Path.back().isFixed() &&
+      C[0].as<Record>() && C[0].as<Record>()->find(At->Path.back()))
     V = I.Join(I.read(Place), V);
   I.store(Place, V, C.At);
 }
