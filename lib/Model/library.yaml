@@ -8,7 +8,9 @@ types:
   - {kind: device, names: [c10::Device, c10::DeviceType, torch::stable::Device]}
   - {kind: options, names: [c10::TensorOptions, at::DeprecatedTypeProperties]}
   - {kind: settings, names: [at::indexing::Slice]}
-  - {kind: guard, names: [c10::AutoGradMode, c10::NoGradGuard, c10::InferenceMode]}
+  - kind: guard
+    names: [c10::AutoGradMode, c10::NoGradGuard, c10::InferenceMode, at::ThreadLocalStateGuard,
+            at::AutoDispatchBelowAutograd, at::AutoDispatchBelowADInplaceOrView, at::AutoNonVariableTypeMode]
   - {kind: string, names: [std::basic_string, std::basic_string_view, c10::basic_string_view]}
   - {kind: stream, names: [std::ios_base]}
   - kind: list
@@ -50,8 +52,7 @@ types:
             c10::hip::OptionalHIPGuardMasqueradingAsCUDA, c10::hip::HIPStreamGuardMasqueradingAsCUDA]
   - kind: scope
     names: [c10::AutoFwGradMode, c10::impl::ExcludeDispatchKeyGuard, c10::impl::IncludeDispatchKeyGuard,
-            c10::MultiStreamGuard, c10::cuda::CUDAMultiStreamGuard, at::AutoDispatchBelowAutograd,
-            at::AutoDispatchBelowADInplaceOrView, at::AutoNonVariableTypeMode, at::NoTF32Guard, at::NoNamesGuard,
+            c10::MultiStreamGuard, c10::cuda::CUDAMultiStreamGuard, at::NoTF32Guard, at::NoNamesGuard,
             torch::jit::GraphOptimizerEnabledGuard, torch::autograd::DetectAnomalyGuard]
   - {kind: queue, names: [c10::Stream, c10::cuda::CUDAStream, c10::hip::HIPStream, c10::hip::HIPStreamMasqueradingAsCUDA]}
   - kind: accessor
@@ -80,7 +81,8 @@ functions:
   - {does: copy-list, of: [list], names: [vec]}
   - {does: find, of: [map], names: [find]}
   - {does: values, of: [map], names: [values]}
-  - {does: remove, of: [list, map], names: [pop_back, pop_front, pop, erase]}
+  - {does: remove, of: [list, map], names: [pop_front, pop, erase]}
+  - {does: remove-last, of: [list], names: [pop_back]}
   - {does: clear, of: [list, map], names: [clear]}
   - {does: resize, of: [list], names: [resize]}
   - {does: refill, of: [list], names: [assign, fill]}
@@ -150,6 +152,7 @@ functions:
   - {does: allocate, names: [malloc, calloc, aligned_alloc]}
   - {does: free, names: [free, delete]}
   - {does: bytes, of: [string], names: [data]}
+  - {does: compose, names: [std::operator+, torch::str, std::format, fmt::format]}
   - {does: read-bytes, names: [memcpy, memmove, memcmp, memset, fwrite, fread]}
   - {does: read-bytes, of: [stream], names: [write, read]}
 
@@ -290,7 +293,7 @@ functions:
   - {does: set-requires-grad, of: [tensor], names: [requires_grad_, set_requires_grad]}
   - {does: detach-in-place, of: [tensor], names: [detach_]}
   - {does: detach-in-place, names: [torch::detach_]}
-  - {does: set-grad-mode, names: [GradMode::set_enabled]}
+  - {does: set-grad-mode, names: [GradMode::set_enabled, ThreadLocalState::setThreadLocalState]}
   - {does: get-grad-mode, names: [GradMode::is_enabled]}
   - {does: non-differentiable, of: [context], names: [mark_non_differentiable]}
   - {does: ignore, of: [context], names: [save_for_backward, mark_dirty, set_materialize_grads]}
@@ -310,7 +313,8 @@ functions:
   - {does: add-child, of: [module], names: [push_back, append]}
   - {does: add-children, of: [module], names: [extend, insert, update]}
   - {does: child, of: [module], names: ["operator[]", at, ptr, get]}
-  - {does: children, of: [module], names: [begin, end, children, modules]}
+  - {does: children, of: [module], names: [begin, end, children, named_children]}
+  - {does: descendants, of: [module], names: [modules, named_modules]}
   - {does: for-modules, of: [module], names: [apply]}
   - {does: parameters, of: [module, script], names: [parameters]}
   - {does: named-parameters, of: [module, script], names: [named_parameters]}

@@ -84,7 +84,8 @@ traits:
   # Optimizers that remember earlier steps. SGD does too, if it has momentum.
   - {is: stateful, names: [Adam, AdamW, Adagrad, RMSprop, LBFGS]}
   # A guard whose argument says whether to turn grad mode off, and under which tensors get no autograd data at all.
-  - {is: inference, names: [InferenceMode]}
+  - {is: inference, names: [InferenceMode, AutoDispatchBelowAutograd, AutoDispatchBelowADInplaceOrView,
+                            AutoNonVariableTypeMode]}
   # Transforms of a dataset. They batch its examples, or change each with a function, or change only its first tensor.
   - {is: stacks-examples, names: [Stack]}
   - {is: maps-examples, names: [Lambda]}

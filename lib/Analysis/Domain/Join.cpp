@@ -136,7 +136,7 @@ static Value scalars(const Value &A, const Value &B) {
                                agreed(X->Identity, Y->Identity),
                                X->Place == Device::Host ? Y->From : X->From});
   if (const auto *X = A.as<RawData>(), *Y = B.as<RawData>(); X) {
-    RawData Both;
+    RawData Both{{}, agreed(X->Dim, Y->Dim)};
     std::set_union(
         X->Sources.begin(), X->Sources.end(), Y->Sources.begin(),
         Y->Sources.end(), std::back_inserter(Both.Sources),

@@ -125,6 +125,8 @@ struct Quantity {
   Interval Range;
   llvm::SmallVector<const Quantity *, 2> From;
   Number Dividend;
+  /// If it stands for a string, how that is known to begin.
+  llvm::StringRef Prefix;
   Site At;
 };
 

@@ -203,6 +203,9 @@ struct Condition {
 
 /// In a list of sizes whose length is not known, the name of the shape.
 constexpr llvm::StringLiteral ListShape = "$shape";
+/// In any list whose length is no constant, the number that the program got
+/// for it. `changeRecord` drops it.
+constexpr llvm::StringLiteral ListLength = "$length";
 
 /// A CUDA stream or a library's handle that was current before a device was
 /// set.
@@ -224,6 +227,8 @@ struct Exposure {
 struct RawData {
   /// Oldest first.
   llvm::SmallVector<const Exposure *, 1> Sources;
+  /// If it is an accessor, the dimension that its next index is for.
+  std::optional<int64_t> Dim = 0;
 };
 
 struct Pointer {

@@ -76,7 +76,7 @@ void Interpreter::requireSame(Condition &Test, Quantity::Form Property, Id A,
 }
 
 /// Of two shapes whose ranks are unknown. Only the sizes that the program has
-/// asked for are related, as there is room for few bounds.
+/// asked for are related, or else the first, as there is room for few bounds.
 Value Interpreter::equality(Id A, Id B) const {
   constexpr int64_t UsualRank = 5;
   Condition Same;
@@ -87,6 +87,8 @@ Value Interpreter::equality(Id A, Id B) const {
     if (Numbers.wasAsked(Quantity::Size, A, Dim) ||
         Numbers.wasAsked(Quantity::Size, B, Dim))
       requireSame(Same, Quantity::Size, A, B, Dim);
+  if (Same.IfTrue.empty())
+    requireSame(Same, Quantity::Size, A, B, 0);
   return Value::of(std::move(Same));
 }
 
@@ -126,7 +128,17 @@ Value Interpreter::equality(const Record &A, const Record &B) const {
   return Value::of(std::move(All));
 }
 
+bool Interpreter::isNullParameter(const Operand &O) {
+  const Address *At = onlyTarget(O.Place);
+  return O.kind() == Kind::Pointer && O.Val.isEmpty() && At &&
+         At->Path.empty() && At->Base->Decl &&
+         At->Base->Decl->Code == ir::Op::Param;
+}
+
 Value Interpreter::equality(const Operand &A, const Operand &B) {
+  if ((isNullParameter(A) && B.At->Code == ir::Op::Empty) ||
+      (isNullParameter(B) && A.At->Code == ir::Op::Empty))
+    return Value::integer(1);
   if (A.Val.as<Record>() && B.Val.as<Record>())
     return equality(*A.Val.as<Record>(), *B.Val.as<Record>());
   if (A.Val.as<Text>() && B.Val.as<Text>())

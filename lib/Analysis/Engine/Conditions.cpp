@@ -41,6 +41,20 @@ void Interpreter::assume(const Condition &Test, bool Holds) {
   }
 }
 
+bool Interpreter::chooseByIteration(State &Other) {
+  if (TakesUnlikelyPaths || KeepsOutcomes)
+    return false;
+  for (Loop &L : reverse(Loops))
+    for (auto [First, Later] :
+         {std::pair(&Now, &Other), std::pair(&Other, &Now)})
+      if (L.Gone && First->Facts.range(*L.Gone).constant() == 0 &&
+          Later->Facts.isNonZero(*L.Gone)) {
+        *(L.Previous ? First : Later) = {};
+        return L.StartsApart = true;
+      }
+  return false;
+}
+
 Interpreter::Fork Interpreter::branchOnValue(const Node &Test) {
   const Value Outcome = evaluate(Test);
   if (!Now.Live)
@@ -56,7 +70,10 @@ Interpreter::Fork Interpreter::branchOnValue(const Node &Test) {
       std::swap(Now, Other);
     }
   const bool Open = Now.Live && Other.Live;
-  return {std::move(Other), Open, Open && !(Tested && Tested->OfAmounts)};
+  const bool ByIteration =
+      Open && Tested && !Tested->IfTrue.empty() && chooseByIteration(Other);
+  return {std::move(Other), Open, Open && !(Tested && Tested->OfAmounts),
+          ByIteration};
 }
 
 Interpreter::Fork Interpreter::branch(const Node &Test) {
@@ -89,14 +106,17 @@ Interpreter::Fork Interpreter::branch(const Node &Test) {
   if (Left.Open)
     Path.pop_back();
   (Test.Code == Op::Or ? Now : Right.False).absorb(std::move(Left.False), Join);
-  Right.Open = (Left.Open || Right.Open) &&
-               ((Now.Live && Right.False.Live) || isSplitOn(Test));
+  Right.ByIteration |= Left.ByIteration;
+  Right.Open =
+      (Left.Open || Right.Open) &&
+      ((Now.Live && Right.False.Live) || Right.ByIteration || isSplitOn(Test));
   Right.OnFlag |= Left.OnFlag;
   return Right;
 }
 
 Value Interpreter::logical(const Node &E) {
   const Constraints Before = Now.Facts;
+  const SaveAndRestore Keeping(KeepsOutcomes, true);
   Fork Outcomes = branch(E);
   Value Result = Value::integer(Now.Live);
   if (Now.Live == Outcomes.False.Live) {

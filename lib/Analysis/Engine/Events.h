@@ -41,6 +41,8 @@ struct Loop {
   Interval StandsFor;
   /// No iteration of the analysis follows this one, nor a fuller run.
   bool IsFinal = false;
+  /// A test has told its first iteration from the others.
+  bool StartsApart = false;
   /// What was known once its own test had passed.
   Constraints AtTop;
   /// The counter's last value, if the loop's own test is what ends it.

@@ -80,6 +80,8 @@ public:
   Size sizeOf(const Tensor &T, std::optional<int64_t> Dim) const;
   /// Its geometry, in which each size has a number if `T` has an identity.
   Geometry geometryOf(const Tensor &T) const;
+  /// Whether a test has shown some tensor or device to be on the CPU.
+  bool hasChosenHost() const;
   /// Behind a flag, the program may know which device it has chosen.
   bool mayBeAccelerator(Device Place) const;
   /// Whether a test has left one iteration of `L` as the only one to get here.

@@ -217,6 +217,8 @@ Value Interpreter::compute(const Node &E) {
   case Op::Choose: {
     Value Result = Value::empty();
     choose(E, [&](const Node &Arm) {
+      if (answers())
+        Reached.Statements.insert(&Arm);
       const Value V = evaluate(Arm);
       if (Now.Live)
         Result = Join(Result, isSplitOn(E[0]) ? chosenByFlag(V, {}) : V);
@@ -301,7 +303,14 @@ Value Interpreter::compute(const Node &E) {
     Value Last;
     bool Literal = E.size() || E.is(ir::Constant);
     for (const Node *Part : E.Children) {
-      Last = evaluate(*Part);
+      const Operand Given = Part->Type == Kind::Pointer && Now.Live
+                                ? operand(*Part)
+                                : Operand{Part, evaluate(*Part), {}};
+      // A conversion to `bool`.
+      if (E.Code == Op::Unknown && E.Type == Kind::Bool && E.size() == 1 &&
+          isNullParameter(Given))
+        return Value::integer(0);
+      Last = Given.Val;
       Literal &= Last.isLiteral();
       if (E.Code == Op::Unknown && Part->Type == Kind::Tensor)
         escape(Last);

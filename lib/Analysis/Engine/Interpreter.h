@@ -185,6 +185,8 @@ private:
     /// It could go either way, or is being run once for each outcome.
     bool Open = false;
     bool OnFlag = false;
+    /// It goes one way in a loop's first iteration, and the other way later.
+    bool ByIteration = false;
   };
 
   // Statements.cpp
@@ -209,6 +211,9 @@ private:
   Fork branch(const ir::Node &Test);
   Fork branchOnValue(const ir::Node &Test);
   void assume(const Condition &Test, bool Holds);
+  /// If just one outcome is that of a loop's first iteration, as with `i == 0`,
+  /// ends the outcome that the running iteration cannot have.
+  bool chooseByIteration(State &Other);
   /// Runs both arms of an `if` or a `?:`, and joins them.
   void choose(const ir::Node &Choice,
               llvm::function_ref<void(const ir::Node &)> Run);
@@ -229,6 +234,8 @@ private:
 
   // Arithmetic.cpp
   Value binary(const ir::Node &E);
+  /// A null pointer elsewhere may have been set by code that is not followed.
+  static bool isNullParameter(const Operand &O);
   Value arithmetic(llvm::StringRef Operator, const Number &A, const Number &B);
   Value equality(const Operand &A, const Operand &B);
 
@@ -284,6 +291,8 @@ private:
   bool Brief = false;
   /// Inside a `try` block that is there to throw.
   bool MeantToThrow = false;
+  /// A condition is being worked out for later use, so it needs both outcomes.
+  bool KeepsOutcomes = false;
   unsigned Splits = 0;
 };
 

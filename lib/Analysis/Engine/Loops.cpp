@@ -42,8 +42,8 @@ void Interpreter::iterate(Loop L, function_ref<bool()> Body) {
   Loops.push_back(std::move(L));
   const bool Once = Brief;
   const auto Count = [&] {
-    return Once ? 1
-                : std::min(Iterations, Loops.back().Trips.value_or(Iterations));
+    return std::min(Once ? 1 + Loops.back().StartsApart : Iterations,
+                    Loops.back().Trips.value_or(Iterations));
   };
   for (int64_t I = 1; I <= Count() && Now.Live; ++I) {
     Loops.back().Previous = std::exchange(Loops.back().Iteration, tick());
@@ -52,7 +52,7 @@ void Interpreter::iterate(Loop L, function_ref<bool()> Body) {
     Loops.back().IsFinal = !Brief;
     // What is still changing, as the state of a machine is, may come to any
     // value in the iterations that the last one stands for.
-    const bool Widens = I == Iterations - 1 &&
+    const bool Widens = !Once && I == Iterations - 1 &&
                         Loops.back().Trips.value_or(INT64_MAX) > Iterations;
     const State Before = Widens ? Now : State();
     const bool Continues = Body();
@@ -63,7 +63,7 @@ void Interpreter::iterate(Loop L, function_ref<bool()> Body) {
       Now.revise(Before, [&](const Value &V, const Value &Was) {
         return withoutChanges(V, Was, Loops.back().HasPhases);
       });
-    if (I == Count() && I > 1)
+    if (!Once && I == Count() && I > 1)
       On.Unrolled(Loop(Loops.back()));
   }
   Loop Ended = Loops.pop_back_val();

@@ -144,6 +144,9 @@ void Interpreter::changeRecord(const Value &Place,
       R.set({Key::Rest}, anyLike(Old));
     else
       R.Open = !Old.isEmpty();
+    if (R.Is == Kind::List)
+      erase_if(R.Slots,
+               [](const auto &S) { return S.first.Name == ListLength; });
     Change(R);
     return Old.with(std::move(R));
   });

@@ -133,7 +133,7 @@ void Interpreter::handOver(const Operand &Callback, const Call &C,
   if (Now.GradMode == Tri::No && Detached) {
     Now.GradMode = Tri::Yes;
     Now.Inference = false;
-    Now.Switches.clear();
+    erase_if(Now.Switches, std::mem_fn(&Switch::isOfGradMode));
   } else if (Now.GradMode == Tri::Yes && !IsEntry) {
     Now.GradMode = Tri::Maybe;
   }

@@ -218,6 +218,12 @@ private:
         Result = I.invoke(F, Self, Args, *F.Decl);
     });
     I.Now.DeviceSet = false;
+    // What a constructor has required of a member holds in the methods.
+    if (F.is(ir::Constructor) && I.read(Self).as<Record>())
+      I.changeRecord(Self, [&](Record &R) {
+        for (Value &Member : make_second_range(R.Slots))
+          Member = I.refine(Member);
+      });
     I.Now.Facts = {};
     I.walk(Result, [&](const Value &V) { leave(V, Result); });
     I.On.EntryReturned(F, Result, Self);

@@ -43,13 +43,15 @@ static Mention mention(const Symbol &F, bool Flag) {
   return {F.Decl->Name.str(), F.Home->Root->Name.str(), Flag};
 }
 
-/// Whether `N` has a statement that computes a tensor, and was not reached.
+/// Whether `N` has a statement or an arm of `?:` that uses a tensor, and was
+/// not reached.
 static bool hasGap(const ir::Node &N, const Reach &Reached, bool Missed) {
-  if (Missed && N.Code == ir::Op::Library && N.Type == Kind::Tensor)
+  if (Missed && N.Type == Kind::Tensor)
     return true;
   return any_of(N.Children, [&](const ir::Node *Part) {
     const bool IsStatement =
-        is_contained({ir::Op::Statement, ir::Op::Return}, Part->Code);
+        is_contained({ir::Op::Statement, ir::Op::Return}, Part->Code) ||
+        (N.Code == ir::Op::Choose && Part != N.Children[0]);
     return hasGap(*Part, Reached,
                   IsStatement ? !Reached.Statements.contains(Part) : Missed);
   });

@@ -136,6 +136,8 @@ Value makeModule(Machine &I, const Call &C);
 Value member(const Machine &I, const Value &Module, llvm::StringRef Name);
 /// Zero unless `Contents` is a module with an identity.
 Id moduleIn(const Value &Contents);
+/// Whether `V` is a module or points to one.
+bool isModule(const Machine &I, const Value &V);
 Id identityOf(Machine &I, const Value &Module);
 /// Visits a module and the modules registered below it.
 void forEachModule(const Machine &I, const Value &Root,

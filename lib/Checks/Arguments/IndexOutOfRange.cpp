@@ -32,6 +32,10 @@ public:
         [this](const Call &C, StringRef Name) { examinePositions(C, Name); };
     W.OnLibrary.Measured +=
         [this](const Call &C, const Value &) { examinePositions(C, C.Name); };
+    W.OnLibrary.Called += [this](const Call &C, std::optional<Action> Does) {
+      if (Does == Action::Element && C.At.On == Kind::Accessor)
+        examineAccess(C);
+    };
     W.OnLibrary.Produced +=
         [this](const Product &P, const Tensor &T, Marks &Tags) {
           if (T.isScalar() && X.M.has(P.By.Name, Trait::Blank))
@@ -130,6 +134,22 @@ private:
         if (std::optional<Draft> D = JudgeAt(L.Last->minus(Number(*L.Counter))))
           AtLastIteration[L.Start].emplace_back(*L.Last, std::move(*D));
     }
+  }
+
+  void examineAccess(const Call &C) {
+    const auto *Data = C.Args[0].Val.as<RawData>();
+    if (!Data || Data->Sources.size() != 1 || !Data->Dim ||
+        !X.answersForValues())
+      return;
+    // The address of the element past the last may be taken.
+    bool IsUsed = C.At.Type == Kind::Accessor;
+    ir::walk(*X.Statement, [&](const ir::Node &N) {
+      IsUsed |= is_contained({ir::Op::Load, ir::Op::Assign, ir::Op::Update},
+                             N.Code) &&
+                N.size() && &N[0] == &C.At;
+    });
+    if (IsUsed)
+      examineIndex(C, C.Name, Data->Sources[0]->Of, *Data->Dim, C[1]);
   }
 
   void examineDimension(const Call &C, StringRef Name, const Tensor &T,

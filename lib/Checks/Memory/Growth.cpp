@@ -38,6 +38,8 @@ struct Hold {
   bool OwnsBuffer = false;
   /// The store ran inside a loop of the program's own.
   bool InLoop = false;
+  /// The loop, if any, that computes this element from its neighbour.
+  Id Chained = 0;
   bool Reportable = false;
   const Route *Through = nullptr;
   /// A hold from the same store that the holder still had.
@@ -54,6 +56,15 @@ public:
   explicit Holders(Watch &W) : X(W.X) {
     W.On.Held += [this](const Holding &By) { held(By); };
     W.On.Cut += [this](const Value &Old, bool Detaches) { cut(Old, Detaches); };
+    W.On.Dropped += [this](const Value &Old, const Value &New, const Node &) {
+      if (Old.as<Tensor>() && New.as<Tensor>())
+        replaced(tensorOf(Old), tensorOf(New));
+    };
+    W.On.Read += [this](const Operand &O) {
+      if (const Address *At = O.Place.Varies ? onlyTarget(O.Place) : nullptr;
+          At && O.Val.hasTensors() && !At->Path.empty())
+        ElementsRead[At->Base][At->Path.back()] = X.tick();
+    };
     // Given one tensor, unseen code may detach a state, but is not taken to
     // empty a collection.
     W.On.Lent += [this](const Operand &Arg) {
@@ -104,6 +115,8 @@ private:
   void held(const Holding &By);
   void follow(ArrayRef<Hold *> Made, const Value &Beside);
   void cut(const Value &Old, bool Detaches);
+  void replaced(const Tensor &Old, const Tensor &New);
+  Id chainingLoop(const Value &Place) const;
   bool hasEarlier(const Hold &H, const Loop &L, bool &Differentiated) const;
   Growth describe(const Hold &H, Id Since, Id LoopStart) const;
   void examine(const Hold &H, const Tensor &Carrier, const Loop &L);
@@ -120,6 +133,8 @@ private:
       ByPlace;
   /// When a graph was needed: by a backward pass, a hook or a question.
   std::vector<Id> Passes;
+  /// When a loop last read each element of a container.
+  DenseMap<const Object *, std::map<Key, Id>> ElementsRead;
   std::deque<Route> Routes;
   /// Those of the calls that are running, by their start.
   std::map<Id, Route *> Open;
@@ -162,6 +177,20 @@ const Route *Holders::route() {
   return Outer;
 }
 
+Id Holders::chainingLoop(const Value &Place) const {
+  const Address *At = onlyTarget(Place);
+  const auto *L = find_if(
+      X.Loops, [&](const Loop &One) { return One.Start == Place.Varies; });
+  const auto Read = At ? ElementsRead.find(At->Base) : ElementsRead.end();
+  if (L == X.Loops.end() || Read == ElementsRead.end() || At->Path.empty() ||
+      Read->second.count(At->Path.back()))
+    return 0;
+  return any_of(make_second_range(Read->second),
+                [&](Id When) { return When > L->Iteration; })
+             ? L->Start
+             : 0;
+}
+
 void Holders::held(const Holding &By) {
   Hold Common;
   Common.By = &holderOf(By);
@@ -169,6 +198,7 @@ void Holders::held(const Holding &By) {
   Common.How = By.How;
   Common.HolderBorn = By.HolderBorn;
   Common.InLoop = any_of(X.Loops, [](const Loop &L) { return !L.IsCalls; });
+  Common.Chained = chainingLoop(By.Place);
   Common.Reportable = X.answers();
   // A function's own variable cannot grow across its calls.
   if (Common.Reportable && (By.HolderBorn < X.frameStart() || Common.InLoop))
@@ -222,9 +252,38 @@ void Holders::follow(ArrayRef<Hold *> Made, const Value &Beside) {
 
 void Holders::cut(const Value &Old, bool Detaches) {
   X.forEachTensor(Old, [&](const Tensor &T) {
+    // A loop over a model's parts resets those that pass its tests, such as
+    // the ones of some class.
     for (const Hold *H : topHolds(T))
-      (Detaches ? H->By->Detached[H->Field] : H->By->Reset) = X.tick();
+      (Detaches || (Old.Varies && H->How == Holding::Carried)
+           ? H->By->Detached[H->Field]
+           : H->By->Reset) = X.tick();
   });
+}
+
+/// A holder also starts afresh if, on some path, its new graph is not built on
+/// the old.
+void Holders::replaced(const Tensor &Old, const Tensor &New) {
+  const SmallVector<Hold *> Before =
+      New.History && Old.History ? topHolds(Old) : SmallVector<Hold *>();
+  if (Before.empty())
+    return;
+  Id Oldest = ~Id();
+  for (const Hold *H : Before)
+    Oldest = std::min(Oldest, H->Node->Born);
+  const auto IsFresh = [&](GraphNode *Start) {
+    bool Builds = false;
+    X.Histories.traverse(Start, [&](const GraphNode &N) {
+      Builds |= &N == Old.History || is_contained(Before, ByNode.lookup(&N));
+      return !Builds && N.Born > Oldest;
+    });
+    return !Builds;
+  };
+  if (New.History->Is == GraphNode::Either
+          ? any_of(New.History->Inputs, IsFresh)
+          : IsFresh(New.History))
+    for (const Hold *H : Before)
+      H->By->Reset = X.tick();
 }
 
 /// Whether the holder has a hold of the same store from an earlier iteration.
@@ -276,6 +335,9 @@ void Holders::examine(const Hold &H, const Tensor &Carrier, const Loop &L) {
   bool EarlierUsed = false;
   // Whether a conditional detach runs often enough is beyond this analysis.
   if (!hasEarlier(H, L, EarlierUsed) || H.isDetachedSince(L.Start))
+    return;
+  // Each pass of an inner loop rewrites such a chain from its start.
+  if (H.Chained > L.Start)
     return;
   const bool Resets = H.By->Reset > L.Start;
   // Callers are expected to reset a state that a method loops over.

@@ -79,13 +79,15 @@ Draft describe(const Borrow &B, const Site &Use) {
 class Blobs {
 public:
   explicit Blobs(Watch &W) : W(W), X(W.X) {
-    W.OnLibrary.Produced +=
-        [this](const Product &P, const Tensor &, Marks &Tags) {
-          if (wrapsBuffer(P))
-            Tags.add(lend(P.By));
-          else if (P.Aliases == Tri::Yes)
-            Tags.copy<Borrow>(tensorOf(P.Inputs[0]).Tags);
-        };
+    W.OnLibrary.Produced += [this](const Product &P, const Tensor &,
+                                   Marks &Tags) {
+      if (wrapsBuffer(P))
+        Tags.add(lend(P.By));
+      else if (P.Aliases == Tri::Yes)
+        Tags.copy<Borrow>(tensorOf(P.Inputs[0]).Tags);
+      else if (P.Inputs.size() == 1 && X.M.has(P.By.Name, Trait::KeepsValues))
+        copied(tensorOf(P.Inputs[0]));
+    };
     W.OnLibrary.Rehoused +=
         [](const Tensor &, Marks &Tags) { Tags.clear<Borrow>(); };
     W.On.Stored += [this](const Store &S) {
@@ -125,6 +127,13 @@ private:
     New->Of = &Loans.emplace_back(Loan{Buffer, X.site(C.At), X.tick()});
     ByBuffer[Buffer.Base].push_back(New->Of);
     return New;
+  }
+
+  /// After `to(device)`, a copy on the CPU alone leaves no path without one.
+  void copied(const Tensor &T) const {
+    if (X.hasChosenHost() && any_of(T.Memory, std::mem_fn(&Storage::Sometimes)))
+      for (const Borrow *B : T.Tags.all<Borrow>())
+        B->Of->Settled = true;
   }
 
   ArrayRef<Loan *> loansOf(const Address &Whole) const {
@@ -240,9 +249,12 @@ private:
   bool report(const Borrow &B, const Site &Use, ArrayRef<Operand> Others) {
     if (B.Of->Settled || (!B.Ended && isOwned(*B.Of->Buffer.Base, Others)))
       return false;
-    if (X.answers())
+    // No caller can make the function's own buffer last.
+    B.Of->Settled = X.answers() || (X.answersForValues() &&
+                                    B.Of->Buffer.Base->Life == Object::Local &&
+                                    B.Of->Buffer.Base->Born > X.CallStart);
+    if (B.Of->Settled)
       W.report(describe(B, Use));
-    B.Of->Settled = X.answers();
     return true;
   }
 

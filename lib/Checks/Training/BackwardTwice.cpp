@@ -14,23 +14,44 @@ struct Freed : Mark {
 };
 } // namespace
 
+/// If one history of the two at a join is built on the other, as when a term is
+/// added on one path only, that other.
+static GraphNode *sharedPart(const GraphNode &Join) {
+  const auto [Old, New] = std::minmax(
+      Join.Inputs[0], Join.Inputs[1],
+      [](const GraphNode *A, const GraphNode *B) { return A->Born < B->Born; });
+  SmallSetVector<const GraphNode *, 16> Below;
+  Below.insert(New);
+  for (size_t N = 0; N < Below.size(); ++N)
+    if (const GraphNode &Next = *Below[N];
+        Next.Born > Old->Born && Next.Is != GraphNode::Either && !Next.Doubtful)
+      Below.insert(Next.Inputs.begin(), Next.Inputs.end());
+  return Below.contains(Old) ? Old : nullptr;
+}
+
 /// Visits the operations that a pass from `Root` is sure to reach.
 static void surelyReached(const Machine &X, const Tensor &Root,
                           const DenseSet<const GraphNode *> &InContainers,
                           function_ref<void(const GraphNode &)> Visit) {
-  X.Histories.traverse(Root.History, [&](const GraphNode &N) {
+  SmallSetVector<const GraphNode *, 32> Reached;
+  if (Root.History)
+    Reached.insert(Root.History);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const GraphNode &N = *Reached[I];
     // A state that a loop carries on is torch-retained-graph's.
     const bool Carried =
         N.Is == GraphNode::Hold && any_of(X.Loops, [&](const Loop &L) {
           return L.Start < N.Born && N.Born < L.Iteration;
         });
-    if (N.Is == GraphNode::Either || N.Doubtful || Carried ||
-        InContainers.contains(&N))
-      return false;
+    if (N.Doubtful || Carried || InContainers.contains(&N))
+      continue;
     if (N.Attached)
       Visit(N);
-    return true;
-  });
+    if (N.Is != GraphNode::Either)
+      Reached.insert(N.Inputs.begin(), N.Inputs.end());
+    else if (const GraphNode *Shared = sharedPart(N))
+      Reached.insert(Shared);
+  }
 }
 
 static Draft describe(const Site &Made, const Site &First, const Site &Second) {

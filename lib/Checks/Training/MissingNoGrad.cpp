@@ -1,6 +1,7 @@
 //===- MissingNoGrad.cpp - torch-missing-no-grad --------------------------===//
 
 #include "Checks/Watch.h"
+#include <set>
 
 using namespace llvm;
 using torchtidy::ir::Node;
@@ -9,6 +10,14 @@ using torchtidy::ir::Symbol;
 
 namespace torchtidy::checks {
 namespace {
+
+/// A call around a pass.
+struct Level {
+  Site At;
+  /// The graph nodes of all that it ran, unless it passes the result on.
+  size_t First = 0;
+  size_t Last = 0;
+};
 
 struct Pass {
   const ForwardPass *Of = nullptr;
@@ -24,8 +33,10 @@ struct Pass {
   bool Unwrapped = false;
   /// The member that holds the script.
   StringRef Member;
-  /// The calls that passed its result on, innermost first.
-  SmallVector<Site, 1> Callers;
+  /// The calls around it that do not train, innermost first.
+  SmallVector<Level, 1> Callers;
+  /// One of those has kept its result to itself.
+  bool Ended = false;
   /// How many graph nodes there were when each function around it returned.
   std::map<const Symbol *, size_t> Ends;
 };
@@ -118,6 +129,11 @@ public:
       if (S.How == Store::Assigned && X.isFrozen(S.New))
         mayBeFrozen(S.Place);
     };
+    W.On.Held += [this](const Holding &By) {
+      for (const Activation *A : X.Stack)
+        if (By.How != Holding::Carried && By.HolderBorn < A->Start)
+          Collectors.insert(A->Start);
+    };
     W.On.UnknownCall += [this](const Call &C, const Value &) {
       if (C.At.On == Kind::Function)
         LastTraining = X.tick();
@@ -182,19 +198,28 @@ private:
       return N.Born > Start;
     });
     sort(Reached);
-    for (Pass &P : reverse(Passes)) {
-      if (P.Of->Born < Start)
-        break;
+    const auto Inside = make_range(
+        partition_point(Passes,
+                        [&](const Pass &P) { return P.Of->Born < Start; }),
+        Passes.end());
+    // A guard around a call that also trains would make it throw.
+    const bool MayGuard = At.Code != Op::Function && LastBackward < Start;
+    for (Pass &P : Inside) {
       P.Ends.try_emplace(&F, X.Histories.size());
       P.TrainsLater |= P.Of->At.In == &F && LastTraining > P.Of->Born;
       if (const auto *It = lower_bound(Reached, P.Of->First);
-          It == Reached.end() || *It >= P.Of->Last)
+          It == Reached.end() || *It >= P.Of->Last) {
+        // A graph that the call piles up somewhere is torch-retained-graph's.
+        if (!std::exchange(P.Ended, true) && MayGuard && LastTraining < Start &&
+            Collectors.upper_bound(Start) == Collectors.end())
+          P.Callers.push_back(
+              {X.site(At), Inside.begin()->Of->First, X.Histories.size()});
         continue;
+      }
       if (Machine::isOpen(F))
-        W.excuse(P.Callers.empty() ? P.Of->At : P.Callers.back());
-      // A guard around a call that also trains would make it throw.
-      if (At.Code != Op::Function && LastBackward < Start)
-        P.Callers.push_back(X.site(At));
+        W.excuse(P.Callers.empty() ? P.Of->At : P.Callers.back().At);
+      if (MayGuard)
+        P.Callers.push_back({X.site(At)});
     }
   }
 
@@ -213,15 +238,20 @@ private:
     for (const Pass &P : Passes) {
       const Graphs::Usage Use = X.Histories.usage(P.Of->First, P.Of->Last);
       Site Inner;
-      for (const Site &At : concat<const Site>(ArrayRef(P.Of->At), P.Callers)) {
-        const bool Trains = P.TrainsLater ||
-                            (!P.Callers.empty() && LastTraining > P.Of->Born) ||
-                            (P.Ends.count(At.In) &&
-                             isGraphNeeded(P.Of->Last, P.Ends.at(At.In)));
+      const Level Own{P.Of->At};
+      const bool IsPassedOn =
+          any_of(P.Callers, [](const Level &L) { return !L.Last; });
+      for (const auto &[At, First, Last] :
+           concat<const Level>(ArrayRef(Own), P.Callers)) {
+        const bool Trains =
+            P.TrainsLater ||
+            ((IsPassedOn || Last) && LastTraining > P.Of->Born) ||
+            (P.Ends.count(At.In) &&
+             isGraphNeeded(P.Of->Last, P.Ends.at(At.In)));
         if (Use.Differentiated || Use.Leaked) {
           W.excuse(At);
         } else if (Use.Begins && P.Counts && !P.MayDifferentiate &&
-                   !isTestCode(At) &&
+                   !isTestCode(At) && !isGraphNeeded(First, Last) &&
                    Reported.insert({At.At, Inner.At, Trains}).second) {
           Draft D = describe(At, Inner, P.IsScript, Trains);
           D->Unless = P.Member;
@@ -238,6 +268,8 @@ private:
   std::vector<Pass> Passes;
   /// The numbers of the nodes that are or may be differentiated, once known.
   SmallVector<size_t, 0> Needed;
+  /// The starts of the calls that added a graph to a holder outside them.
+  std::set<Id> Collectors;
   /// The member whose `forward` was last called.
   StringRef Receiver;
   /// When code that may need a graph last ran.

@@ -16,6 +16,13 @@ std::optional<Value> actOnBuffer(Machine &I, const Call &C, Action Does) {
     return Value();
   case Action::Bytes:
     return step(I.placeOf(C.Args[0]), {Key::Rest});
+  case Action::Compose: {
+    if (C.At.Type != Kind::String || !C[0].as<Text>())
+      return std::nullopt;
+    Quantity &Whole = I.Numbers.fresh(Quantity::Given);
+    Whole.Prefix = C[0].as<Text>()->Chars.split('{').first;
+    return Value::of(Number(Whole));
+  }
   case Action::ReadBytes:
     for (const Operand &Arg : C.Args)
       if (Arg.At->is(ir::Mutable) && Arg.Val.as<Pointer>())

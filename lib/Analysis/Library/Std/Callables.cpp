@@ -137,6 +137,8 @@ std::optional<Value> callValue(Machine &I, const Operand &Callable,
 std::optional<Value> actOnCallable(Machine &I, const Call &C, Action Does) {
   switch (Does) {
   case Action::Invoke: {
+    if (C[0].as<Pointer>() && isModule(I, C[0]) && C.At.Type == Kind::Tensor)
+      return actOnModule(I, C, Action::Forward);
     const Call With{C.At, C.Name, SmallVector<Operand, 4>(C.rest())};
     const std::optional<Value> Result = callValue(I, C.Args[0], With);
     return Result ? yieldValue(I, C, *Result) : I.opaque(With);

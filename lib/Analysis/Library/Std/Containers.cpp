@@ -137,6 +137,37 @@ static void remove(Machine &I, const Call &C, const Value &Self) {
   });
 }
 
+static void removeLast(Machine &I, const Call &C, const Value &Self) {
+  const auto *Old = C.Args[0].Val.as<Record>();
+  const Key Last =
+      Old && Old->Length ? Key::index(*Old->Length - 1) : Key{Key::Last};
+  if (!Old || !Old->find(Last))
+    return remove(I, C, Self);
+  I.changeRecord(Self, [&](Record &R) {
+    erase_if(R.Slots, [&](const auto &Slot) { return Slot.first == Last; });
+  });
+  I.On.Cut(*Old->find(Last), /*ByDetaching=*/false);
+  remove(I, C, Self);
+}
+
+/// The same number for as long as the list keeps its length.
+static Value length(Machine &I, const Call &C, const Value &Self) {
+  const auto *R = C.Args[0].Val.as<Record>();
+  if (R && R->Length.value_or(0) > 0)
+    return Value::integer(*R->Length);
+  if (R && R->field(ListLength).as<Number>())
+    return R->field(ListLength);
+  Value New = I.amount();
+  if (const Address *At = onlyTarget(Self);
+      At && all_of(At->Path, std::mem_fn(&Key::isFixed)) &&
+      (R ? !R->Length : C[0].isUnknown()))
+    I.changeRecord(Self, [&](Record &List) {
+      List.Is = Kind::List;
+      List.set(Key::field(ListLength), New);
+    });
+  return New;
+}
+
 /// What an `insert`, `assign` or constructor is given: a value, a count and a
 /// value, a range or a list.
 static Value inserted(Machine &I, ArrayRef<Operand> Args) {
@@ -276,6 +307,9 @@ static std::optional<Value> actOnElements(Machine &I, const Call &C,
   case Action::Remove:
     remove(I, C, Self);
     return yieldValue(I, C, {});
+  case Action::RemoveLast:
+    removeLast(I, C, Self);
+    return Value();
   case Action::Clear:
     clear(I, C, Self);
     return Value();
@@ -299,9 +333,7 @@ static std::optional<Value> actOnElements(Machine &I, const Call &C,
     return Value();
   }
   case Action::Length:
-    return C[0].as<Record>() && C[0].as<Record>()->Length.value_or(0) > 0
-               ? Value::integer(*C[0].as<Record>()->Length)
-               : I.amount();
+    return length(I, C, Self);
   case Action::Equals:
     return C[0].as<Record>() && C[1].as<Record>()
                ? I.equality(*C[0].as<Record>(), *C[1].as<Record>())

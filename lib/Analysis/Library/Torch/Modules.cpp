@@ -106,8 +106,7 @@ static void addChild(Machine &I, const Value &Parent, Value Child) {
   });
 }
 
-/// Whether `V` is a module or points to one.
-static bool isModule(const Machine &I, const Value &V) {
+bool isModule(const Machine &I, const Value &V) {
   return moduleIn(V) || (V.as<Pointer>() && moduleIn(I.read(V)));
 }
 
@@ -227,14 +226,26 @@ static Value registerTensor(Machine &I, const Operand &Given,
   return Result;
 }
 
+/// Points to each of the modules at and below `Root`.
+static Value allModules(const Machine &I, const Value &Root) {
+  Value All = Value::empty();
+  forEachModule(I, Root, [&](const Value &One) { All = I.Join(All, One); });
+  return All;
+}
+
+/// The result of `C`, which lists modules with or without their names.
+static Value listModules(const Call &C, const Value &Any) {
+  return makeListOf(
+      C.At.Type == Kind::Map ? makeList({Value(), Any}, Kind::Tuple) : Any);
+}
+
 /// Runs a callback once, on all the modules at and below `Root` together.
 static Value forModules(Machine &I, const Call &C, const Value &Root) {
   const auto *Callback = C.Args[1].Val.as<Record>();
   if (!Callback || !Callback->Class ||
       Callback->Class->Decl->Code != ir::Op::Function)
     return I.opaque(C);
-  Value All = Value::empty();
-  forEachModule(I, Root, [&](const Value &One) { All = I.Join(All, One); });
+  const Value All = allModules(I, Root);
   SmallVector<Operand> Args;
   for (const ir::Node *Param : Callback->Class->Decl->Children)
     if (Param->Code == ir::Op::Param)
@@ -323,8 +334,8 @@ std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does) {
   case Action::Children: {
     const std::optional<int64_t> Index = C[1].constant();
     const Value List = step(Module, Key::field(ModuleChildren));
-    if (C.At.Type == Kind::List)
-      return makeListOf(I.read(step(List, {Key::Rest})));
+    if (C.At.Type == Kind::List || C.At.Type == Kind::Map)
+      return listModules(C, I.read(step(List, {Key::Rest})));
     Value Slot =
         Index ? step(List, Key::index(*Index)) : currentElement(I, List);
     if (Does == Action::Children)
@@ -333,6 +344,8 @@ std::optional<Value> actOnModule(Machine &I, const Call &C, Action Does) {
     return C.At.Type == Kind::Owner ? yieldValue(I, C, Child)
                                     : yieldPlace(I, C, Child);
   }
+  case Action::Descendants:
+    return listModules(C, allModules(I, Module));
   case Action::ForModules:
     return forModules(I, C, Module);
   case Action::Parameters:

@@ -76,8 +76,13 @@ Value deviceArgument(const Value &V) {
         Name->Chars.equals_insensitive(names::NoDevice) ? Device::Unknown
         : names::isHostDeviceString(Name->Chars)        ? Device::Host
                                                         : Device::Accelerator);
-  if (V.as<Number>())
-    return Value::device(Device::Either);
+  if (const auto *N = V.as<Number>()) {
+    // As in `"cuda:" + index`.
+    const StringRef Start = N->constant() ? "" : N->terms()[0].Of->Prefix;
+    return Start.contains(':')
+               ? deviceArgument(Value::of(Text{Start.split(':').first}))
+               : Value::device(Device::Either);
+  }
   return V.as<DeviceTag>() || V.isEmpty() ? Interpreter::settle(V) : Value();
 }
 

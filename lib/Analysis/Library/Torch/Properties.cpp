@@ -57,8 +57,14 @@ std::optional<Value> actOnTensor(Machine &I, const Call &C, Action Does) {
         Number(I.Numbers.property(Is, identified(I, C).shapeName())));
   };
   const auto Count = [&] {
-    return elementCount(Self.Sizes) ? Value::integer(*elementCount(Self.Sizes))
-                                    : Property(Quantity::Count);
+    if (const std::optional<int64_t> Known = elementCount(Self.Sizes))
+      return Value::integer(*Known);
+    Value All = Property(Quantity::Count);
+    if (Self.Sizes && Self.Sizes->size() == 1)
+      if (const auto Gap = All.as<Number>()->minus(
+              *sizeValue(I, identified(I, C), 0).as<Number>()))
+        I.Now.Facts.assume(Bound::within(*Gap, Interval::point(0)));
+    return All;
   };
   switch (Does) {
   case Action::Assign:

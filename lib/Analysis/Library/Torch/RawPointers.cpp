@@ -42,8 +42,11 @@ Value ownedCopy(const Value &List) {
 std::optional<Value> actOnExposure(Machine &I, const Call &C, Action Does) {
   if (C.Args.empty())
     return std::nullopt;
-  if (C.Args[0].Val.as<RawData>() && Does == Action::Element)
-    return C[0];
+  if (const auto *Data = C.Args[0].Val.as<RawData>();
+      Data && Does == Action::Element)
+    return C.At.Type == Kind::Accessor && Data->Dim
+               ? C[0].with(RawData{Data->Sources, *Data->Dim + 1})
+               : C[0];
   if (C.Args[0].Val.as<RawData>() && Does == Action::Advance)
     return C.At.Type == Kind::Int ? I.amount() : yieldValue(I, C, C[0]);
 
