@@ -159,10 +159,6 @@ void examineProject(const Options &Opts, Checklist &List) {
                 "flags are inferred for " + Twine(Files.InferredCount) +
                     " of them; for exact ones, configure with "
                     "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
-  for (const auto &[Header, Includer] : Files.Inferred.MissingHeaders)
-    List.advise("header", "'" + Header + "' (" + displayPath(Includer) +
-                              ") was not found; if it is needed, install it or "
-                              "pass --extra-arg=-IDIR");
   for (const std::string &Problem : Files.Problems)
     List.missing("sources", Problem);
   Config.printWarnings(errs());

@@ -79,8 +79,8 @@ std::string Inference::include(Command &C, const IncludeScanner::Directive &D,
   for_each(make_first_range(C.Generated), Consider);
   if (!Best.empty())
     C.addInclude(D.Angled ? "-I" : "-iquote", Best.drop_back(Suffix.size()));
-  else if (!FromSystem())
-    MissingHeaders.try_emplace(D.Spelling, Includer);
+  else
+    FromSystem();
   return Best.str();
 }
 

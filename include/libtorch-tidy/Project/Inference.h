@@ -6,7 +6,6 @@
 #include "libtorch-tidy/Project/Includes.h"
 #include "libtorch-tidy/Project/Tree.h"
 #include <functional>
-#include <map>
 
 namespace torchtidy::driver {
 
@@ -23,9 +22,6 @@ public:
   /// Adds what PyTorch's builder gives to an extension. `Listed` says that a
   /// database has the file.
   void extension(Command &C, bool Listed);
-
-  /// The includes that were found nowhere, with a file that has each.
-  std::map<std::string, std::string> MissingHeaders;
 
 private:
   std::optional<std::string> systemFolder(llvm::StringRef Spelling);
