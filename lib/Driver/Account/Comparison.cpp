@@ -141,9 +141,9 @@ bool Comparison::refutes(const Run &Other, const Finding &F, const Run &Own) {
     if (!One.Callers.empty())
       continue;
     const auto There = Other.Functions.find(Above[I]);
-    if (There == Other.Functions.end() || There->second.Callers.empty())
+    if (There == Other.Functions.end())
       return false;
-    AnyEntry = true;
+    AnyEntry |= !There->second.Callers.empty();
   }
   return AnyEntry;
 }
