@@ -20,6 +20,12 @@ using namespace clang;
 namespace torchtidy::driver {
 namespace {
 
+/// Whether it is spelled in a header that was loaded, other than a stand-in.
+bool isPrecompiled(SourceLocation Loc, const SourceManager &SM) {
+  Loc = SM.getSpellingLoc(Loc);
+  return SM.isLoadedSourceLocation(Loc) && !isInMemory(SM.getFilename(Loc));
+}
+
 struct Run : DiagnosticConsumer {
   Run(const Command &C, const Approach &How, Guesses &Guessed, Attempt &A)
       : C(C), How(How), Guessed(Guessed), A(A) {}
@@ -33,6 +39,9 @@ struct Run : DiagnosticConsumer {
     // With a preamble, LibTorch's names are there before the file asks for
     // them.
     A.Clashes |= isClash(Info.getID());
+    A.NamesClash |= isClashOfNames(Info.getID());
+    A.MacroFailed |= Info.getLocation().isMacroID() &&
+                     isPrecompiled(Info.getLocation(), Info.getSourceManager());
     A.Stopped |= Level == DiagnosticsEngine::Fatal;
     std::string Where;
     if (const PresumedLoc P =
@@ -164,7 +173,7 @@ public:
       A.Revised = revise(R.Guessed, R.Clues,
                          R.Clues.empty() ? Guesses::CastMap()
                                          : findCasts(*Analyser, R.Clues),
-                         R.Record);
+                         R.Record, *Context.getTranslationUnitDecl());
     else if (R.How.MayRevise && !R.Guessed.empty())
       A.Revised.emplace();
     if (A.Revised)

@@ -33,6 +33,10 @@ struct Attempt {
 
   /// An error that the preamble may have caused.
   bool Clashes = false;
+  /// One of those is a name with two meanings, which no guessed value causes.
+  bool NamesClash = false;
+  /// An error is in what a precompiled macro expands to.
+  bool MacroFailed = false;
   bool Stopped = false;
   /// A header is absent, or has only a stand-in.
   bool LacksHeader = false;

@@ -67,31 +67,29 @@ static bool isRedeclaration(unsigned Error) {
 
 static bool isAmbiguity(unsigned Error) {
   return llvm::is_contained<unsigned>(
-      {diag::err_ambiguous_reference,
-       diag::err_addr_ovl_ambiguous,
-       diag::err_conditional_ambiguous,
+      {diag::err_addr_ovl_ambiguous, diag::err_conditional_ambiguous,
        diag::err_conditional_ambiguous_ovl,
        diag::err_deduced_class_template_ctor_ambiguous,
        diag::err_explicit_instantiation_ambiguous,
        diag::err_function_template_spec_ambiguous,
        diag::err_nested_name_member_ref_lookup_ambiguous,
-       diag::err_ovl_ambiguous_call,
-       diag::err_ovl_ambiguous_conversion_in_cast,
-       diag::err_ovl_ambiguous_init,
-       diag::err_ovl_ambiguous_member_call,
-       diag::err_ovl_ambiguous_object_call,
-       diag::err_ovl_ambiguous_oper_binary,
+       diag::err_ovl_ambiguous_call, diag::err_ovl_ambiguous_conversion_in_cast,
+       diag::err_ovl_ambiguous_init, diag::err_ovl_ambiguous_member_call,
+       diag::err_ovl_ambiguous_object_call, diag::err_ovl_ambiguous_oper_binary,
        diag::err_ovl_ambiguous_oper_unary,
        diag::err_ovl_ambiguous_subscript_call,
-       diag::err_partial_spec_ordering_ambiguous,
-       diag::err_ref_init_ambiguous,
-       diag::err_temp_copy_ambiguous,
-       diag::err_typecheck_ambiguous_condition},
+       diag::err_partial_spec_ordering_ambiguous, diag::err_ref_init_ambiguous,
+       diag::err_temp_copy_ambiguous, diag::err_typecheck_ambiguous_condition},
       Error);
 }
 
+bool isClashOfNames(unsigned Error) {
+  return isRedefinition(Error) || isRedeclaration(Error) ||
+         Error == diag::err_ambiguous_reference;
+}
+
 bool isClash(unsigned Error) {
-  return isRedefinition(Error) || isRedeclaration(Error) || isAmbiguity(Error);
+  return isClashOfNames(Error) || isAmbiguity(Error);
 }
 
 bool isAboutMethod(unsigned Error) {

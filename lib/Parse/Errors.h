@@ -18,6 +18,8 @@ bool isDialect(unsigned Error);
 
 /// Whether a declaration that the file never asked for could cause it.
 bool isClash(unsigned Error);
+/// The same, but not for a choice among overloads or conversions.
+bool isClashOfNames(unsigned Error);
 
 /// Whether what it names is a member function, and so in no operator's header.
 bool isAboutMethod(unsigned Error);

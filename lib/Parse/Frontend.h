@@ -58,6 +58,7 @@ struct Invocation {
 /// Its files exist only in memory, so that a cache can move.
 constexpr llvm::StringLiteral MemoryFolder = "/libtorch-tidy/";
 constexpr llvm::StringLiteral PreambleSource = "/libtorch-tidy/preamble.h";
+constexpr llvm::StringLiteral StandardSource = "/libtorch-tidy/standard.h";
 constexpr llvm::StringLiteral LayerSources = "/libtorch-tidy/layer-";
 constexpr llvm::StringLiteral OperatorsSource = "/libtorch-tidy/operators.h";
 

@@ -20,7 +20,7 @@ static constexpr unsigned MaxRounds = 3;
 static auto fields(Directive &D) { return std::tie(D.Macro, D.Line); }
 static auto fields(Layers::Lessons &L) {
   return std::tie(L.Early, L.Suggested, L.Heavy, L.Light, L.Primer, L.Below,
-                  L.IRBytes, L.Errors, L.Weight);
+                  L.IRBytes, L.Errors, L.Weight, L.AvoidsStandard);
 }
 
 static std::string nameOf(const Command &C) {
@@ -137,7 +137,52 @@ static uint64_t weightOf(const Attempt &A) {
   return Sum;
 }
 
+std::optional<Preamble> Layers::standardOn(const Preamble &Base) const {
+  // LibTorch's headers may lack these, which take a tenth of a second or more.
+  // With each is a name that it declares.
+  static const std::pair<StringRef, StringRef> Costly[] = {
+      {"filesystem", "directory_iterator"},
+      {"future", "shared_future"},
+      {"random", "seed_seq"},
+      {"regex", "basic_regex"}};
+  SmallVector<StringRef> All{
+      "algorithm", "array",   "atomic",        "chrono",        "cmath",
+      "deque",     "fstream", "functional",    "iomanip",       "iostream",
+      "map",       "memory",  "numeric",       "optional",      "set",
+      "sstream",   "string",  "unordered_map", "unordered_set", "variant",
+      "vector"};
+  const auto IsIncluded = [&](StringRef Header) {
+    return is_contained(Included, Header);
+  };
+  const bool Gains =
+      (Base.Path.empty() && any_of(All, IsIncluded)) ||
+      any_of(Costly, [&](const auto &Header) {
+        return IsIncluded(Header.first) && !Base.mentions(Header.second);
+      });
+  append_range(All, make_first_range(Costly));
+  return Gains && !Known.AvoidsStandard ? Base.withStandard(C, All, Store)
+                                        : std::nullopt;
+}
+
 Attempt Layers::parse(const Preamble &Base, Parse Run) {
+  if (const std::optional<Preamble> Standard = standardOn(Base)) {
+    Attempt A = parseOn(*Standard, Run);
+    const bool Configures = any_of(A.Libraries.Steps, [&](const Directive &D) {
+      return !D.Line.empty() && isLibraryMacro(D.Macro) &&
+             Standard->mentions(D.Macro);
+    });
+    // Without LibTorch's headers, the C library's macros are new to the file
+    // too.
+    Known.AvoidsStandard = Configures || (A.Clashes && !A.LacksHeader) ||
+                           A.NamesClash || (Base.Path.empty() && A.MacroFailed);
+    if (!Known.AvoidsStandard)
+      return A;
+    Clashed = false;
+  }
+  return parseOn(Base, Run);
+}
+
+Attempt Layers::parseOn(const Preamble &Base, Parse Run) {
   if (std::vector<Directive> Now = suggest(); Now != Known.Suggested) {
     Known.Suggested = std::move(Now);
     Known.Heavy = likeliestFit();
@@ -180,7 +225,8 @@ Attempt Layers::parse(const Preamble &Base, Parse Run) {
       }
     }
     for (const auto &[Line, Bytes] : A.Libraries.Weights)
-      if (Bytes >= HeavyBytes)
+      // Files mix standard headers in too many ways to share such a layer.
+      if (Bytes >= HeavyBytes && Line.find_first_of("./") != StringRef::npos)
         Store.store(heavinessOf({"", Line.str()}), {});
     return A;
   }

@@ -1,11 +1,13 @@
 //===- Layers.h - More precompiled headers, on the preamble -----*- C++ -*-===//
 //
-// The *heavy layer* has a file's large libraries, such as OpenCV, and is shared
-// by the files that include the same ones. The *primer* is for one file that is
-// being edited. It has the other headers, and an earlier copy of the code in a
-// namespace of its own, for the sake of the templates that this instantiates.
+// The *standard layer* has the usual standard headers, in any order, as the
+// preamble has some. The *heavy layer* has a file's large libraries, such as
+// OpenCV, and is shared by the files that include the same ones. The *primer*
+// is for one file that is being edited. It has the other headers, and an
+// earlier copy of the code in a namespace of its own, for the sake of the
+// templates that this instantiates.
 //
-// Either is used only if the parse shows that the file would have given the
+// Those two are used only if the parse shows that the file would have given the
 // headers the same macros, in the same order.
 //
 //===----------------------------------------------------------------------===//
@@ -41,9 +43,15 @@ public:
     std::string Primer, Below;
     /// Of the parse that a primer was last tried for.
     uint64_t IRBytes = 0, Errors = 0, Weight = 0;
+    /// The standard layer may have changed the file's meaning.
+    bool AvoidsStandard = false;
   } Known;
 
 private:
+  /// `Base` with the standard layer, if the file would gain by it.
+  std::optional<Preamble> standardOn(const Preamble &Base) const;
+  /// With the heavy layer and the primer, as far as they fit.
+  Attempt parseOn(const Preamble &Base, Parse Run);
   std::string hintName() const;
   std::string heavinessOf(const Directive &Include) const;
   std::vector<Directive> suggest();

@@ -92,15 +92,11 @@ public:
 
 private:
   /// Text alone says little of the time that templates take, so the AST counts
-  /// too. Not for standard headers: files mix those in too many ways to share a
-  /// layer of them.
+  /// too.
   size_t spent() const {
     constexpr size_t AstBytesPerByte = 8;
-    const bool IsStandard = Open.find_first_of("./") == std::string::npos;
     return SM.getNextLocalOffset() +
-           (IsStandard
-                ? 0
-                : Context.getAllocator().getBytesAllocated() / AstBytesPerByte);
+           Context.getAllocator().getBytesAllocated() / AstBytesPerByte;
   }
   bool isInFile(SourceLocation Loc) const {
     return SM.getFileEntryRefForID(SM.getFileID(Loc)).has_value();

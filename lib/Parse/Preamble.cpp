@@ -12,6 +12,7 @@
 #include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace clang;
@@ -139,11 +140,15 @@ static StringRef widestOf(ArrayRef<std::string> Headers) {
   for (const StringRef Header :
        {"torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h",
         "torch/nn.h", "torch/types.h", "ATen/ATen.h", "ATen/Functions.h",
-        "ATen/TensorIndexing.h", "ATen/Tensor.h", "ATen/core/Tensor.h",
-        "ATen/core/TensorBody.h"})
+        "ATen/TensorIndexing.h"})
     if (llvm::is_contained(Headers, Header))
       return Header;
-  return {};
+  // ATen's others need most of this one, if not all.
+  return llvm::any_of(
+             Headers,
+             [](StringRef Header) { return Header.starts_with("ATen/"); })
+             ? "ATen/core/TensorBody.h"
+             : "";
 }
 
 /// The widest of the usual entry headers that `C` includes, itself or through
@@ -361,7 +366,12 @@ static std::string textOf(ArrayRef<Directive> Steps) {
 std::optional<Preamble>
 Preamble::obtain(const Command &C, ArrayRef<Directive> Early, Cache &Store) {
   const StringRef Header = entryHeader(C);
-  if (Header.empty())
+  // Under this macro, each of the entry headers is an error.
+  const StringRef NoTensor = "TORCH_ASSERT_NO_OPERATORS";
+  if (Header.empty() ||
+      llvm::is_contained(llvm::map_range(C.Macros, macroName), NoTensor) ||
+      llvm::any_of(Early,
+                   [&](const Directive &D) { return D.Macro == NoTensor; }))
     return Preamble();
   const Preamble Nothing;
   OperatorHeaders Wanted = OperatorHeaders::essential();
@@ -395,6 +405,25 @@ Preamble::obtain(const Command &C, ArrayRef<Directive> Early, Cache &Store) {
   if (P)
     P->Omitted = std::move(Omitted);
   return P;
+}
+
+std::optional<Preamble> Preamble::withStandard(const Command &C,
+                                               ArrayRef<StringRef> Headers,
+                                               Cache &Store) const {
+  std::string Text;
+  for (const StringRef Header : Headers)
+    Text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n",
+                          Header);
+  Build B(sharedPart(C), *this, StandardSource.str(), Text, Store);
+  const auto Make = [&] {
+    BuildErrors Errors;
+    if (B.compile(Errors))
+      B.keep({});
+    else if (Errors.IsInHeader)
+      B.rememberFailure();
+  };
+  std::vector<std::string> Nothing;
+  return B.get(Make, Nothing);
 }
 
 std::optional<Preamble> Preamble::extend(const Command &C,

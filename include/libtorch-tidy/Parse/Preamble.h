@@ -54,6 +54,11 @@ struct Preamble {
                                  llvm::StringRef Code, Cache &Store,
                                  bool MayBuild = true) const;
 
+  /// This with a layer of those of the standard `Headers` that there are.
+  std::optional<Preamble> withStandard(const Command &C,
+                                       llvm::ArrayRef<llvm::StringRef> Headers,
+                                       Cache &Store) const;
+
   /// Whether the headers of the top layer have the identifier.
   bool mentions(llvm::StringRef Identifier) const;
   /// The flags that have Clang load it.

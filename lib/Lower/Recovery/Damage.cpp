@@ -3,6 +3,7 @@
 #include "Damage.h"
 #include "../Syntax.h"
 #include "../Types.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/CharInfo.h"
 
 using namespace clang;
@@ -13,7 +14,14 @@ bool torchtidy::isGuessed(const Decl *D) {
        C = C->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
       Outermost = Namespace;
-  return Outermost && Outermost->getName() == GuessedNamespace;
+  if (Outermost && Outermost->getName() == GuessedNamespace)
+    return true;
+  // One that the code declares is defined where it stands.
+  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(D);
+  return Class && Class->hasDefinition() &&
+         Class->getDefinition()->hasAttr<AnnotateAttr>() &&
+         Class->getDefinition()->getAttr<AnnotateAttr>()->getAnnotation() ==
+             GuessedNamespace;
 }
 
 namespace torchtidy::lowering {

@@ -56,6 +56,19 @@ Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
     Kind = Incomplete;
     return;
   }
+  case diag::err_call_incomplete_argument:
+  case diag::err_call_incomplete_return:
+  case diag::err_field_incomplete_or_sizeless:
+  case diag::err_func_def_incomplete_result:
+  case diag::err_incomplete_member_access:
+  case diag::err_invalid_incomplete_type_use:
+  case diag::err_new_incomplete_or_sizeless_type:
+  case diag::err_typecheck_decl_incomplete_type:
+    for (unsigned I = 0; I < Error.getNumArgs(); ++I)
+      if (Error.getArgKind(I) == DiagnosticsEngine::ak_qualtype)
+        Needed = QualType::getFromOpaquePtr(pointer<void>(Error, I))
+                     ->getAsCXXRecordDecl();
+    return;
   case diag::err_typecheck_member_reference_struct_union:
     Kind = Shadowed;
     return;

@@ -106,6 +106,13 @@ private:
       OS << formatv("enum : int {{ {0} = {1} }; ", Name, NextLabel++);
     if (Is != Form::Type && Is != Form::Namesake)
       return;
+    // Clang would try to deduce the pack from the argument for a real template.
+    if (E.is(Entity::PackParameter) && !E.is(Entity::BaseClass) &&
+        E.Inner.empty() && !is_contained(*E.Arguments, true)) {
+      write(Is, (Name + "_any").str(), {}, InClass);
+      OS << formatv("template <class...> using {0} = {0}_any; ", Name);
+      return;
+    }
     if (E.Arguments) {
       OS << "template <";
       for (const bool IsValue : *E.Arguments)
@@ -148,6 +155,17 @@ std::string declare(const Entity &Global, const Guesses &Rest) {
   const std::string Usings = Out.gather(Global);
   Out.writeShared();
   OS << "}\n" << Usings;
+  for (const StringRef Whole : Rest.Undefined) {
+    const StringRef Name = Whole.substr(Whole.rfind(':') + 1),
+                    Scope = Whole.drop_back(Name.size()).rtrim(':');
+    const std::string Class = formatv(
+        "struct [[clang::annotate(\"{1}\")]] {0} : ::libtorch_tidy::Unknown {{ "
+        "LIBTORCH_TIDY_CONSTRUCTORS({0}) };\n",
+        Name, GuessedNamespace);
+    OS << (Scope.empty()
+               ? Class
+               : formatv("namespace {0} {{ {1} }\n", Scope, Class).str());
+  }
   for (const auto &[Name, Definition] : Rest.Macros)
     OS << "#define " << Name << Definition << '\n';
   return Text;

@@ -5,6 +5,7 @@
 #include "libtorch-tidy/Lex/RawTokens.h"
 #include "libtorch-tidy/Model/Names.h"
 #include "libtorch-tidy/Parse/Parse.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
@@ -27,10 +28,33 @@ bool isLibTorchs(StringRef Name) {
          Name.starts_with("C10_");
 }
 
+bool isFreeCall(const Text &T, ptrdiff_t At) {
+  return T[At].isName() && T[At].In == Region::Code &&
+         T[At + 1].is(tok::l_paren) &&
+         (T.startsStatement(At) ||
+          T[At - 1].is(tok::l_paren, tok::comma, tok::equal, tok::exclaim,
+                       tok::kw_return));
+}
+
+/// Leaves out what the precompiled headers declare.
+void findDeclared(const clang::DeclContext &In,
+                  DenseSet<const clang::IdentifierInfo *> &Into) {
+  for (const clang::Decl *D : In.noload_decls()) {
+    if (const auto *Named = dyn_cast<clang::NamedDecl>(D))
+      Into.insert(Named->getIdentifier());
+    if (const auto *Template = dyn_cast<clang::TemplateDecl>(D))
+      D = Template->getTemplatedDecl();
+    if (const auto *Inner = dyn_cast_or_null<clang::DeclContext>(D))
+      findDeclared(*Inner, Into);
+  }
+}
+
 class Reviser {
 public:
-  Reviser(const Guesses &Used, const ParseRecord &Parsed)
-      : Next(Used), Parsed(Parsed), PP(*Parsed.PP), SM(PP.getSourceManager()) {
+  Reviser(const Guesses &Used, const ParseRecord &Parsed,
+          const clang::DeclContext &Unit)
+      : Next(Used), Parsed(Parsed), Unit(Unit), PP(*Parsed.PP),
+        SM(PP.getSourceManager()) {
     read(SM.getMainFileID());
     for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I)
       if (const auto &Entry = SM.getLocalSLocEntry(I);
@@ -89,6 +113,8 @@ public:
             !All.declaresValue(T[At - 1].Text))
           Next.Inherited.emplace(T[At - 1].Text);
       }
+    if (C.Needed)
+      define(*C.Needed);
     SmallString<32> Buffer;
     const std::string Name =
         C.Name.empty()
@@ -104,7 +130,8 @@ public:
     else if (C.Kind == Clue::UnknownMember)
       Asked.insert(Name);
     else if (C.Kind == Clue::Clash)
-      for (const StringRef Guessed : Next.Names)
+      for (const StringRef Guessed :
+           concat<const std::string>(Next.Names, Next.Undefined))
         if (Guessed.substr(Guessed.rfind(':') + 1) == Name)
           Next.Clashing.insert(Guessed.str());
   }
@@ -136,8 +163,10 @@ public:
       addNames(Used);
     else
       Next.Macros = Used.Macros;
-    for (const std::string &Name : Next.Clashing)
+    for (const std::string &Name : Next.Clashing) {
       Next.Names.erase(Name);
+      Next.Undefined.erase(Name);
+    }
     for (const std::string &Name : make_first_range(Next.Macros))
       Next.Names.erase(Name);
     const Entity Global = findUses(All, Next.Names, Users);
@@ -169,6 +198,17 @@ private:
       return;
     All.IDs.push_back(File);
     All.Files.emplace_back(File, Parsed);
+  }
+
+  void define(const clang::CXXRecordDecl &Class) {
+    if (Class.hasDefinition() || Class.isUnion() ||
+        SM.isInSystemHeader(Class.getFirstDecl()->getLocation()) ||
+        isa<clang::ClassTemplateSpecializationDecl>(Class) ||
+        !Class.getDeclContext()->getRedeclContext()->isFileContext() ||
+        Class.isInAnonymousNamespace() || Class.isInStdNamespace())
+      return;
+    if (std::string Name = Class.getQualifiedNameAsString(); !isLibTorchs(Name))
+      Next.Undefined.insert(std::move(Name));
   }
 
   /// An error's line shows the macros and the headers that are missing, though
@@ -208,10 +248,36 @@ private:
         Next.Names.insert(Name);
     if (Next.Names == Used.Names && Next.Macros == Used.Macros)
       Next.Names.insert(Own.begin(), Own.end());
+    else
+      addHiddenCalls();
+  }
+
+  /// Clang says nothing of a call whose argument has an error, so each link of
+  /// a chain of unknown functions would cost a parse.
+  void addHiddenCalls() {
+    DenseSet<const clang::IdentifierInfo *> Declared;
+    findDeclared(Unit, Declared);
+    for (const auto [I, T] : enumerate(All.Files))
+      for (ptrdiff_t At = 0; At < T.size(); ++At) {
+        if (!isFreeCall(T, At))
+          continue;
+        const StringRef Name = T[At].Text;
+        const clang::IdentifierInfo *Known = PP.getIdentifierInfo(Name);
+        if (Known->isFromAST() || Known->hadMacroDefinition() ||
+            Declared.contains(Known) || Name.starts_with("_") ||
+            isLibTorchs(Name) || All.declaresValue(Name) ||
+            All.declaresType(Name) || Next.Clashing.count(Name.str()))
+          continue;
+        Users[I] = true;
+        Next.Names.emplace(Name);
+        if (const std::optional<std::string> Macro = macroAt(T, At))
+          Next.Macros.try_emplace(Name.str(), *Macro);
+      }
   }
 
   Guesses Next;
   const ParseRecord &Parsed;
+  const clang::DeclContext &Unit;
   const clang::Preprocessor &PP;
   const clang::SourceManager &SM;
   Code All;
@@ -235,10 +301,11 @@ bool Guesses::has(StringRef Name) const {
 
 std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
                               const Guesses::CastMap &Casts,
-                              const ParseRecord &Parsed) {
+                              const ParseRecord &Parsed,
+                              const clang::DeclContext &Unit) {
   if (Used.empty() && Clues.empty())
     return std::nullopt;
-  Reviser Revision(Used, Parsed);
+  Reviser Revision(Used, Parsed, Unit);
   if (Used.Remembered &&
       !set_is_subset(Revision.circumstances(Used), Used.Circumstances))
     return Guesses();
@@ -273,9 +340,9 @@ std::string Guesses::serialise() const {
     return Line;
   };
   return join_items('\n', join(Names, "\t"), join(Clashing, "\t"),
-                    join(Headers, "\t"), join(Inherited, "\t"),
-                    join(Circumstances, "\t"), Pairs(Macros), Pairs(Members),
-                    Pairs(Casts), Declarations);
+                    join(Undefined, "\t"), join(Headers, "\t"),
+                    join(Inherited, "\t"), join(Circumstances, "\t"),
+                    Pairs(Macros), Pairs(Members), Pairs(Casts), Declarations);
 }
 
 Guesses Guesses::parse(StringRef Text) {
@@ -285,8 +352,8 @@ Guesses Guesses::parse(StringRef Text) {
     return First;
   };
   Guesses G;
-  for (auto *Set :
-       {&G.Names, &G.Clashing, &G.Headers, &G.Inherited, &G.Circumstances})
+  for (auto *Set : {&G.Names, &G.Clashing, &G.Undefined, &G.Headers,
+                    &G.Inherited, &G.Circumstances})
     for (StringRef Line = Take(Text, '\n'); !Line.empty();)
       Set->emplace(Take(Line, '\t'));
   for (auto *Map : {&G.Macros, &G.Members, &G.Casts})

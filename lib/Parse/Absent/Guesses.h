@@ -17,6 +17,7 @@
 
 namespace clang {
 class CXXRecordDecl;
+class DeclContext;
 class Diagnostic;
 } // namespace clang
 
@@ -43,6 +44,8 @@ struct Guesses {
   std::set<std::string> Names;
   /// Those whose guesses clashed with real declarations.
   std::set<std::string> Clashing;
+  /// Classes that the code declares and an absent header must define.
+  std::set<std::string> Undefined;
   /// Headers that an absent one must have included.
   std::set<std::string> Headers;
   /// Members that an unknown base class must have.
@@ -82,6 +85,8 @@ struct Clue {
   std::string Scope;
   /// An unknown value that makes a subscript ambiguous.
   clang::SourceRange Index;
+  /// A class that the code needs the definition of.
+  const clang::CXXRecordDecl *Needed = nullptr;
 };
 
 /// Whether `Class` is, or derives from, the class of ours with this name.
@@ -91,7 +96,8 @@ bool hasGuessedBase(const clang::CXXRecordDecl *Class, llvm::StringRef Name);
 /// short. `Used` keeps its circumstances up to date.
 std::optional<Guesses> revise(Guesses &Used, llvm::ArrayRef<Clue> Clues,
                               const Guesses::CastMap &Casts,
-                              const ParseRecord &Parsed);
+                              const ParseRecord &Parsed,
+                              const clang::DeclContext &Unit);
 
 } // namespace torchtidy::driver
 

@@ -123,6 +123,9 @@ static void noteUse(const Code &All, const Text &T, ptrdiff_t First,
         for (const ptrdiff_t Start : Starts)
           Current->Arguments->push_back(isValueArgument(All, T, Start));
       }
+      if (T[*Past - 2].is(tok::ellipsis) &&
+          T[First - 1].is(tok::l_paren, tok::comma, tok::kw_const))
+        Current->Roles |= Entity::PackParameter;
       I = *Past - 1;
     }
     if (!T[I + 1].is(tok::coloncolon) || !T[I + 2].isName()) {

@@ -26,6 +26,8 @@ struct Entity {
     Function = 8,
     Value = 16,
     Label = 32,
+    /// A parameter whose template is given a pack, as `format_string<T...>` is.
+    PackParameter = 64,
   };
   bool is(unsigned AnyOf) const { return (Roles & AnyOf) != 0; }
 

@@ -56,6 +56,8 @@ struct Argument {
   Before ::libtorch_tidy::Unknown &Name(A &&...) After;                        \
   template <auto V, auto... W, class... A>                                     \
   Before ::libtorch_tidy::Unknown &Name(A &&...) After;                        \
+  template <auto V, class T, class... U, class... A>                           \
+  Before ::libtorch_tidy::Unknown &Name(A &&...) After;                        \
   template <class... T>                                                        \
   Before ::libtorch_tidy::Unknown &Name(                                       \
       ::libtorch_tidy::Argument, ::libtorch_tidy::Argument = {},               \
