@@ -180,12 +180,26 @@ Node *FunctionLowering::build(QualType T, Arguments Args,
   return N;
 }
 
+/// Whether the code gives no sign that `E` is a number.
+static bool mayBeList(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(written(E));
+  return E->getType()->isIntegerType() && Call &&
+         isGuessed(Call->getCalleeDecl());
+}
+
 Node *FunctionLowering::aggregate(QualType T, Arguments Elements) {
   const Kind K = TypeOf.kindOf(T);
   const CXXRecordDecl *Record = recordOf(T);
   if (!Record && !T->isArrayType())
     return Elements.empty() ? make(T->isPointerType() ? Op::Empty : Op::Unknown)
                             : value(Elements[0]);
+  // One guessed value in braces may itself be the list.
+  if (U.hasErrors() && !Record && Elements.size() == 1 && Elements[0] &&
+      mayBeList(Elements[0])) {
+    Node *List = make(Op::Unknown, {value(Elements[0])});
+    List->Type = Kind::List;
+    return List;
+  }
   // std::array's only member is an array.
   if (Record && K == Kind::List && Elements.size() == 1)
     return value(Elements[0]);

@@ -340,6 +340,9 @@ void UnitLowering::run() {
     Root->Flags = ir::Stable;
     Root->Number = find(names::StableStreamHandle) != nullptr;
   }
+  // Kernels may have ATen's streams and guards, but not the class itself.
+  if (!Tensor)
+    Tensor = Defined(names::TensorImplClass);
   Root->Text = Tensor ? IR.save(Files.torchVersion(Tensor)) : "";
   // The namespace in which a fix can name dtypes.
   Root->Label = find("torch::kFloat32") ? "torch" : "at";

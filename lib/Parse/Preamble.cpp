@@ -144,11 +144,12 @@ static StringRef widestOf(ArrayRef<std::string> Headers) {
     if (llvm::is_contained(Headers, Header))
       return Header;
   // ATen's others need most of this one, if not all.
-  return llvm::any_of(
-             Headers,
-             [](StringRef Header) { return Header.starts_with("ATen/"); })
-             ? "ATen/core/TensorBody.h"
-             : "";
+  const auto Has = [&](StringRef Folder) {
+    return llvm::any_of(
+        Headers, [&](StringRef Header) { return Header.starts_with(Folder); });
+  };
+  return Has("ATen/") && !Has("torch/csrc/stable/") ? "ATen/core/TensorBody.h"
+                                                    : "";
 }
 
 /// The widest of the usual entry headers that `C` includes, itself or through

@@ -58,6 +58,7 @@ constexpr llvm::StringLiteral This = "this";
 
 /// The class that has the methods which fixes append.
 constexpr llvm::StringLiteral TensorClass = "at::Tensor";
+constexpr llvm::StringLiteral TensorImplClass = "c10::TensorImpl";
 /// Its twin in the stable ABI, whose operators are free functions.
 constexpr llvm::StringLiteral StableTensorClass = "torch::stable::Tensor";
 constexpr llvm::StringLiteral StableScope = "torch::stable::";

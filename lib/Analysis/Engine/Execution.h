@@ -80,8 +80,6 @@ public:
   Size sizeOf(const Tensor &T, std::optional<int64_t> Dim) const;
   /// Its geometry, in which each size has a number if `T` has an identity.
   Geometry geometryOf(const Tensor &T) const;
-  /// Whether a test has shown some tensor or device to be on the CPU.
-  bool hasChosenHost() const;
   /// Behind a flag, the program may know which device it has chosen.
   bool mayBeAccelerator(Device Place) const;
   /// Whether a test has left one iteration of `L` as the only one to get here.
@@ -138,6 +136,8 @@ public:
   bool Speculative = false;
   /// When the call from code that is not visible began.
   Id CallStart = 0;
+  /// If a callback that unknown code was given is running, when it began.
+  Id CallbackStart = 0;
   /// That caller's object has methods that are not visible.
   bool Incomplete = false;
   /// It stands for a caller in the program whose runs never got here, such as

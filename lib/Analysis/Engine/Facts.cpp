@@ -160,16 +160,14 @@ Geometry Execution::geometryOf(const Tensor &T) const {
   return G;
 }
 
-bool Execution::hasChosenHost() const {
-  return any_of(Now.Facts.bounds(), [](const Bound &B) {
-    return B.pinned() && B.pinned()->Is == Quantity::OnHost && B.Range.Low;
-  });
-}
-
 bool Execution::mayBeAccelerator(Device Place) const {
   if (Now.StayedOnHost || Place < Device::Accelerator)
     return false;
-  return Place == Device::Accelerator || (!flags() && !hasChosenHost());
+  const auto ChoseHost = [](const Bound &B) {
+    return B.pinned() && B.pinned()->Is == Quantity::OnHost && B.Range.Low;
+  };
+  return Place == Device::Accelerator ||
+         (!flags() && none_of(Now.Facts.bounds(), ChoseHost));
 }
 
 static bool dependsOn(const Quantity *Q, const Quantity *Counter,

@@ -137,6 +137,7 @@ void Interpreter::handOver(const Operand &Callback, const Call &C,
   } else if (Now.GradMode == Tri::Yes && !IsEntry) {
     Now.GradMode = Tri::Maybe;
   }
+  const SaveAndRestore Running(CallbackStart, tick());
   escape(invoke(Callback, {}, C.At).value_or(Value()));
   Now.GradMode = NotCalled.GradMode;
   if (IsEntry)

@@ -79,15 +79,16 @@ Draft describe(const Borrow &B, const Site &Use) {
 class Blobs {
 public:
   explicit Blobs(Watch &W) : W(W), X(W.X) {
-    W.OnLibrary.Produced += [this](const Product &P, const Tensor &,
-                                   Marks &Tags) {
-      if (wrapsBuffer(P))
-        Tags.add(lend(P.By));
-      else if (P.Aliases == Tri::Yes)
-        Tags.copy<Borrow>(tensorOf(P.Inputs[0]).Tags);
-      else if (P.Inputs.size() == 1 && X.M.has(P.By.Name, Trait::KeepsValues))
-        copied(tensorOf(P.Inputs[0]));
-    };
+    W.OnLibrary.Produced +=
+        [this](const Product &P, const Tensor &, Marks &Tags) {
+          if (wrapsBuffer(P))
+            Tags.add(lend(P.By));
+          else if (P.Aliases == Tri::Yes)
+            Tags.copy<Borrow>(tensorOf(P.Inputs[0]).Tags);
+          else if (P.Aliases == Tri::No && P.Inputs.size() == 1 &&
+                   X.M.has(P.By.Name, Trait::KeepsValues))
+            copied(tensorOf(P.Inputs[0]));
+        };
     W.OnLibrary.Rehoused +=
         [](const Tensor &, Marks &Tags) { Tags.clear<Borrow>(); };
     W.On.Stored += [this](const Store &S) {
@@ -129,11 +130,17 @@ private:
     return New;
   }
 
-  /// After `to(device)`, a copy on the CPU alone leaves no path without one.
-  void copied(const Tensor &T) const {
-    if (X.hasChosenHost() && any_of(T.Memory, std::mem_fn(&Storage::Sometimes)))
-      for (const Borrow *B : T.Tags.all<Borrow>())
-        B->Of->Settled = true;
+  void copied(const Tensor &T) {
+    for (const Borrow *B : T.Tags.all<Borrow>())
+      if (X.isConditional(B->Of->Born))
+        CopiedUnderTest.insert(B->Of->At.At);
+  }
+
+  /// After a call that only sometimes copies, such as `to(device)`, a copy
+  /// under a test is taken to be for the other times.
+  bool isCopiedEitherWay(const Tensor &T, const Borrow &B) const {
+    return CopiedUnderTest.contains(B.Of->At.At) &&
+           any_of(T.Memory, std::mem_fn(&Storage::Sometimes));
   }
 
   ArrayRef<Loan *> loansOf(const Address &Whole) const {
@@ -205,7 +212,8 @@ private:
 
   void end(const Address &Gone, bool Freed, const Node &At, Id Since) {
     const auto Ends = [&](const Loan &L) {
-      return L.Born > Since &&
+      // Unknown code may keep a callback until the tensor is gone.
+      return L.Born > std::max(Since, X.CallbackStart) &&
              (L.Buffer == Gone ||
               (Gone.Path.empty() && Gone.Base->Life == Object::Heap &&
                L.Buffer.Base == Gone.Base && Freed));
@@ -269,7 +277,7 @@ private:
         // with.
         if (B->Ended && !Direct.contains(&T) && (IsClosure || B->Of->Used))
           B->Of->Used = true;
-        else
+        else if (!isCopiedEitherWay(T, *B))
           B->Of->Used |= !report(*B, X.site(At), Others) && B->Kept;
     });
   }
@@ -277,7 +285,7 @@ private:
   /// Code that is not visible can reach `T`.
   void leave(const Tensor &T, const Value &Result) {
     for (const Borrow *B : T.Tags.all<Borrow>())
-      if (!B->Of->Used || !Result.isUnknown())
+      if ((!B->Of->Used || !Result.isUnknown()) && !isCopiedEitherWay(T, *B))
         report(*B, {}, Operand{nullptr, Result, {}});
   }
 
@@ -285,6 +293,8 @@ private:
   const Machine &X;
   std::deque<Loan> Loans;
   DenseMap<const Object *, std::vector<Loan *>> ByBuffer;
+  /// Calls of `from_blob`, since one may be run for each outcome of a test.
+  DenseSet<const Node *> CopiedUnderTest;
   /// The containers that may have room to grow without moving.
   DenseMap<const Object *, SmallVector<Address, 0>> Roomy;
 };

@@ -179,38 +179,42 @@ static std::vector<AbsentLibrary> absentFrom(ArrayRef<const Input *> Units) {
   return All;
 }
 
-static std::string adviseOn(const AbsentLibrary &L) {
+static std::string adviseOn(StringRef Library) {
   return formatv("install '{0}', or give its folder with --extra-arg=-IDIR",
-                 L.Name);
+                 Library);
 }
 
-/// Each step that might close the gap.
-static SmallVector<std::string> remedies(const Gap &G,
-                                         ArrayRef<AbsentLibrary> Absent) {
+/// What might close the gap.
+static std::string remedy(const Gap &G, ArrayRef<AbsentLibrary> Absent) {
   const StringRef Why = G.Code.Reason;
   const std::string File = displayPath(G.Unit->file());
   if (Why == InFailedFile)
-    return {"see to what stopped '" + File + "'"};
+    return "see to what stopped '" + File + "'";
   if (Why == TooManyConfigurations)
-    return {"give the macros of your build with --extra-arg=-DNAME, or write a "
-            "compile database"};
+    return "give the macros of your build with --extra-arg=-DNAME, or write a "
+           "compile database";
   if (Why == NoInstance)
-    return {"instantiate the templates in a source"};
+    return "instantiate the templates in a source";
   if (Why == NotReferenced)
-    return {"move the code of the lambdas that were skipped into functions"};
+    return "move the code of the lambdas that were skipped into functions";
   if (Why == ir::AnalysisCrashed)
-    return {"report '" + G.Code.Function + "' as a fault of libtorch-tidy"};
+    return "report '" + G.Code.Function + "' as a fault of libtorch-tidy";
   if (ir::isTooLarge(Why))
-    return {"split '" + G.Code.Function + "', or check it with fewer files"};
-  SmallVector<std::string> Steps;
+    return "split '" + G.Code.Function + "', or check it with fewer files";
+  SmallVector<StringRef> Lacking;
   for (const AbsentLibrary &L : Absent)
     if (is_contained(L.Files, G.Unit->file()))
-      Steps.push_back(adviseOn(L));
-  if (Steps.empty())
-    Steps.push_back("mend the errors in '" + File +
-                    "'; if it builds, give its flags and its LibTorch with -p "
-                    "and --torch");
-  return Steps;
+      Lacking.push_back(L.Name);
+  if (Lacking.empty())
+    return "mend the errors in '" + File +
+           "'; if it builds, give its flags and its LibTorch with -p and "
+           "--torch";
+  // An error does not show which of them it comes from.
+  return Lacking.size() == 1
+             ? adviseOn(Lacking[0])
+             : formatv("install the libraries that '{0}' lacks, or give their "
+                       "folders with --extra-arg=-IDIR: {1}",
+                       File, join(Lacking, ", "));
 }
 
 static std::string advise(ArrayRef<Gap> Gaps, ArrayRef<AbsentLibrary> Absent) {
@@ -218,12 +222,11 @@ static std::string advise(ArrayRef<Gap> Gaps, ArrayRef<AbsentLibrary> Absent) {
   std::string Best;
   size_t Most = 0;
   for (const Gap &G : Gaps)
-    for (const std::string &Step : remedies(G, Absent))
-      if (++Votes[Step] > Most)
-        std::tie(Best, Most) = std::pair(Step, Votes[Step]);
+    if (const std::string Step = remedy(G, Absent); ++Votes[Step] > Most)
+      std::tie(Best, Most) = std::pair(Step, Votes[Step]);
   for (const AbsentLibrary &L : Absent)
     if (Best.empty() && !L.HasStandIns)
-      Best = adviseOn(L) + ", so that calls into it are understood";
+      Best = adviseOn(L.Name) + ", so that calls into it are understood";
   return Best;
 }
 

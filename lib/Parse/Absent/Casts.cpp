@@ -22,6 +22,11 @@ constexpr llvm::StringLiteral Converters[] = {
     "as_count",  "as_tensor",  "as_options", "as_device",  "as_dtype",
     "as_sizes",  "as_list",    "as_string",  "as_pointer", "as_object"};
 
+/// Stands for a `static_cast` to the type of the cast around it.
+constexpr llvm::StringLiteral SameType = "same";
+/// The most names that unknown.h can bind a value to.
+constexpr size_t MaxParts = 6;
+
 bool isUnknown(const Expr *E) {
   const CXXRecordDecl *Class =
       E->getType().isNull() ? nullptr : E->getType()->getAsCXXRecordDecl();
@@ -86,7 +91,7 @@ public:
     const auto [File, Begin] = SM.getDecomposedLoc(First);
     const StringRef Text = SM.getBufferData(File);
     const StringRef Before = Text.take_front(Begin).rtrim();
-    if (Before.empty() || !StringRef("(,[{=").contains(Before.back()))
+    if (Before.empty() || !StringRef("(,[{=:").contains(Before.back()))
       return;
     const size_t End = SM.getFileOffset(Last);
     const size_t Line = Before.rfind('\n') + 1;
@@ -98,11 +103,66 @@ public:
             .str();
   }
 
+  /// The operand of `Cast` first gets the type that it is cast to.
+  void retype(SourceLocation Cast) {
+    std::optional<Token> T = after(Cast);
+    while (T && !T->isOneOf(tok::l_paren, tok::eof))
+      T = after(T->getLocation());
+    if (const SourceRange Operand =
+            T ? enclosed(T->getLocation()) : SourceRange();
+        Operand.isValid())
+      note(Operand, SameType);
+  }
+
+  /// Gives the right number of parts to what the names at `Open` are bound to.
+  void unpack(SourceLocation Open) {
+    const SourceRange Names = enclosed(Open);
+    const std::optional<Token> Close = after(Names.getEnd()),
+                               Sign = after(Close ? Close->getLocation()
+                                                  : SourceLocation());
+    if (!Sign || !Sign->isOneOf(tok::equal, tok::colon))
+      return;
+    const size_t Count =
+        1 + Lexer::getSourceText(CharSourceRange::getTokenRange(Names), SM,
+                                 S.getLangOpts())
+                .count(',');
+    if (const SourceRange Whole = enclosed(Sign->getLocation());
+        Whole.isValid() && Count <= MaxParts)
+      note(Whole, (Sign->is(tok::colon) ? "as_rows" : "as_parts") +
+                      std::to_string(Count));
+  }
+
   Guesses::CastMap Found;
 
 private:
   /// The index in `Functions` for each unknown argument.
   using Choice = SmallVector<std::pair<const Expr *, size_t>, 2>;
+
+  std::optional<Token> after(SourceLocation Loc) const {
+    return Loc.isValid() && Loc.isFileID()
+               ? Lexer::findNextToken(Loc, SM, S.getLangOpts())
+               : std::nullopt;
+  }
+
+  /// The tokens after `Start`, up to a closing bracket or a semicolon.
+  SourceRange enclosed(SourceLocation Start) const {
+    SourceRange Range;
+    int Depth = 0;
+    for (auto T = after(Start); T && T->isNot(tok::eof);
+         T = after(T->getLocation())) {
+      Depth += int{T->isOneOf(tok::l_paren, tok::l_square, tok::l_brace)} -
+               int{T->isOneOf(tok::r_paren, tok::r_square, tok::r_brace)};
+      if (Depth < 0 || (!Depth && T->is(tok::semi)))
+        break;
+      // Nothing can be put after a macro's closing bracket.
+      if (!Depth && T->is(tok::raw_identifier) &&
+          S.getPreprocessor().isMacroDefined(T->getRawIdentifier()))
+        return {};
+      Range = {Range.isValid() ? Range.getBegin() : T->getLocation(),
+               T->getLocation()};
+    }
+    return Range;
+  }
 
   void visit(Stmt *Code) {
     for (SmallVector<Stmt *> Pending{Code}; !Pending.empty();)
@@ -243,14 +303,7 @@ class Inserter : public PPCallbacks {
 public:
   Inserter(const Guesses::CastMap &Casts, Preprocessor &PP)
       : Casts(Casts), PP(PP), SM(PP.getSourceManager()) {
-    PP.setTokenWatcher([this](const Token &T) {
-      if (const auto It = T.isAnnotation() || After.empty()
-                              ? After.end()
-                              : After.find(SM.getSpellingLoc(T.getLocation()));
-          It != After.end())
-        this->PP.EnterTokenStream(It->second, /*DisableMacroExpansion=*/true,
-                                  /*IsReinject=*/true);
-    });
+    PP.setTokenWatcher([this](const Token &T) { follow(T); });
   }
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Why,
@@ -271,6 +324,24 @@ public:
   }
 
 private:
+  void follow(const Token &T) {
+    if (T.isAnnotation() || After.empty())
+      return;
+    if (T.isOneOf(tok::kw_const_cast, tok::kw_reinterpret_cast)) {
+      Head = {T};
+      Head[0].setIdentifierInfo(PP.getIdentifierInfo("static_cast"));
+    } else if (!Head.empty() && Head.back().isNot(tok::l_paren)) {
+      Head.push_back(T);
+    }
+    const auto It = After.find(SM.getSpellingLoc(T.getLocation()));
+    if (It == After.end())
+      return;
+    if (It->second.empty())
+      It->second = Head;
+    PP.EnterTokenStream(It->second, /*DisableMacroExpansion=*/true,
+                        /*IsReinject=*/true);
+  }
+
   void plan(SourceLocation Line, StringRef Cast) {
     SmallVector<StringRef, 4> Fields;
     Cast.split(Fields, ' ');
@@ -289,17 +360,23 @@ private:
         T.setIdentifierInfo(PP.getIdentifierInfo(Name));
       return T;
     };
+    // Looking ahead, Clang tells the two ends of a qualifier by their places.
     After[Place(1)] = {
-        Make(tok::identifier, 2, GuessedNamespace), Make(tok::coloncolon, 2),
+        Make(tok::identifier, 2, GuessedNamespace), Make(tok::coloncolon, 1),
         Make(tok::identifier, 2, Fields[0]), Make(tok::l_paren, 2)};
+    if (Fields[0] == SameType)
+      After[Place(1)].clear();
     After[Place(3)] = {Make(tok::r_paren, 3)};
   }
 
   const Guesses::CastMap &Casts;
   Preprocessor &PP;
   const SourceManager &SM;
-  /// The tokens to follow the one that is spelled at each place.
+  /// The tokens to follow the one that is spelled at each place. An empty list
+  /// stands for `Head`.
   std::map<SourceLocation, std::vector<Token>> After;
+  /// The last cast up to its operand, as a `static_cast`.
+  std::vector<Token> Head;
 };
 
 } // namespace
@@ -315,6 +392,10 @@ Guesses::CastMap findCasts(Sema &S, ArrayRef<Clue> Clues) {
   for (const Clue &C : Clues)
     if (C.Index.isValid())
       Search.note(C.Index, "as_integer");
+    else if (C.Kind == Clue::Retyped)
+      Search.retype(C.Where);
+    else if (C.Kind == Clue::Unpacked)
+      Search.unpack(C.Where);
   Diagnostics.setSuppressAllDiagnostics(false);
   return std::move(Search.Found);
 }

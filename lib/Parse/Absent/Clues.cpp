@@ -25,6 +25,15 @@ static const T *pointer(const Diagnostic &Error, unsigned Argument) {
   return reinterpret_cast<const T *>(Error.getRawArg(Argument));
 }
 
+static const CXXRecordDecl *classOf(const Diagnostic &Error,
+                                    unsigned Argument) {
+  if (Argument >= Error.getNumArgs() ||
+      Error.getArgKind(Argument) != DiagnosticsEngine::ak_qualtype)
+    return nullptr;
+  const QualType T = QualType::getFromOpaquePtr(pointer<void>(Error, Argument));
+  return T.isNull() ? nullptr : T.getNonReferenceType()->getAsCXXRecordDecl();
+}
+
 Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
   const DeclContext *In = nullptr;
   for (unsigned I = 0; I < Error.getNumArgs(); ++I)
@@ -35,6 +44,12 @@ Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
                  .getAsString();
     else if (!I && Error.getArgKind(I) == DiagnosticsEngine::ak_identifierinfo)
       Name = Error.getArgIdentifier(I)->getName();
+    else if (const CXXRecordDecl *Class = classOf(Error, I);
+             Class && !Class->hasDefinition())
+      Needed = Class;
+  const auto IsUnknown = [&](unsigned I) {
+    return hasGuessedBase(classOf(Error, I), "Unknown");
+  };
 
   switch (Error.getID()) {
   case diag::err_undeclared_var_use:
@@ -56,28 +71,17 @@ Clue::Clue(const Diagnostic &Error) : Where(Error.getLocation()) {
     Kind = Incomplete;
     return;
   }
-  case diag::err_call_incomplete_argument:
-  case diag::err_call_incomplete_return:
-  case diag::err_field_incomplete_or_sizeless:
-  case diag::err_func_def_incomplete_result:
-  case diag::err_incomplete_member_access:
-  case diag::err_invalid_incomplete_type_use:
-  case diag::err_new_incomplete_or_sizeless_type:
-  case diag::err_typecheck_decl_incomplete_type:
-    for (unsigned I = 0; I < Error.getNumArgs(); ++I)
-      if (Error.getArgKind(I) == DiagnosticsEngine::ak_qualtype)
-        Needed = QualType::getFromOpaquePtr(pointer<void>(Error, I))
-                     ->getAsCXXRecordDecl();
+  case diag::err_bad_cxx_cast_generic:
+    Kind = IsUnknown(1) ? Retyped : Other;
+    return;
+  case diag::err_decomp_decl_wrong_number_bindings:
+    Kind = IsUnknown(0) ? Unpacked : Other;
     return;
   case diag::err_typecheck_member_reference_struct_union:
     Kind = Shadowed;
     return;
   case diag::err_ovl_ambiguous_oper_binary:
-    if (Error.getNumRanges() == 2 && Error.getNumArgs() == 3 &&
-        Error.getArgKind(2) == DiagnosticsEngine::ak_qualtype &&
-        hasGuessedBase(QualType::getFromOpaquePtr(pointer<void>(Error, 2))
-                           ->getAsCXXRecordDecl(),
-                       "Unknown"))
+    if (Error.getNumRanges() == 2 && IsUnknown(2))
       Index = Error.getRange(1).getAsRange();
     return;
   case diag::err_redefinition:

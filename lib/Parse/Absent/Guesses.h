@@ -75,7 +75,11 @@ struct Clue {
     Inherited,
     Shadowed,
     Incomplete,
-    Clash
+    Clash,
+    /// A `const_cast` or `reinterpret_cast` of an unknown value.
+    Retyped,
+    /// An unknown value is bound to several names.
+    Unpacked
   };
   Kinds Kind = Other;
   clang::SourceLocation Where;
@@ -85,7 +89,7 @@ struct Clue {
   std::string Scope;
   /// An unknown value that makes a subscript ambiguous.
   clang::SourceRange Index;
-  /// A class that the code needs the definition of.
+  /// A class in the message that had no definition.
   const clang::CXXRecordDecl *Needed = nullptr;
 };
 

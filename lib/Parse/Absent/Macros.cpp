@@ -10,6 +10,7 @@ namespace torchtidy::driver::absent {
 static constexpr StringLiteral MaybeBlock =
     " if (::libtorch_tidy::Unknown libtorch_tidy_scope; "
     "::libtorch_tidy::undecided())";
+static constexpr StringLiteral Lambda = " ::libtorch_tidy::Unknown() = [&]";
 static constexpr StringLiteral NewFunction =
     " static void LIBTORCH_TIDY_NAME(__COUNTER__)";
 
@@ -61,8 +62,19 @@ static std::optional<std::string> callAt(const Text &T, ptrdiff_t At) {
   const auto Declares = [&](ptrdiff_t I) {
     return wordsFrom(T, I + T[I].is(tok::kw_const)) > 1;
   };
+  const ptrdiff_t Past = T.pastBrackets(At + 1);
+  // Such as `foreach (Tensor t, list)`.
+  if (T[At].In == Region::Code && Starts && Declares(At + 2) &&
+      (HasBody || (T[Past].isName() && !T[At].isInCapitals())) &&
+      parametersUpTo(T, At + 1, [&](ptrdiff_t I) { return I > At + 2; }))
+    return ("(first, ...)" + MaybeBlock +
+            " for (first : ::libtorch_tidy::Unknown(__VA_ARGS__))")
+        .str();
+  // With a semicolon after it, the block is a lambda's.
   if (T[At].In == Region::Code && HasBody)
-    return ("(...)" + MaybeBlock).str();
+    return ("(...)" +
+            (T[T.pastBrackets(Past)].is(tok::semi) ? Lambda : MaybeBlock))
+        .str();
   if (!T[At].isInCapitals())
     return std::nullopt;
   if (T[At].In == Region::Code || T[At].In == Region::Macro) {
@@ -111,9 +123,8 @@ std::optional<std::string> macroAt(const Text &T, ptrdiff_t At) {
   const bool InCode = Name.In == Region::Code || Name.In == Region::Macro;
   // With a semicolon after it, the block is a lambda's.
   if (Name.In == Region::Code && Starts && isBlock(T, At + 1))
-    return T[T.pastBrackets(At + 1)].is(tok::semi)
-               ? " ::libtorch_tidy::Unknown() = [&]"
-               : MaybeBlock.str();
+    return T[T.pastBrackets(At + 1)].is(tok::semi) ? Lambda.str()
+                                                   : MaybeBlock.str();
   if (Name.In == Region::Class && After.is(tok::colon)) {
     if (Before.is(tok::kw_public, tok::kw_protected, tok::kw_private))
       return "";

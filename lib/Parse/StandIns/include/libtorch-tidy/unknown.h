@@ -49,6 +49,7 @@ constexpr bool target =
 /// Takes a braced list, which a template's parameter cannot.
 struct Argument {
   template <class... A> Argument(A &&...);
+  Argument(std::initializer_list<Argument>);
 };
 
 #define LIBTORCH_TIDY_FUNCTION(Before, Name, After)                            \
@@ -163,6 +164,24 @@ LIBTORCH_TIDY_CAST(void *, as_pointer)
 #ifdef AT_FORALL_SCALAR_TYPES
 LIBTORCH_TIDY_CAST(c10::ScalarType, as_dtype)
 #endif
+
+// For a structured binding of so many names, in a declaration and in a loop.
+#define LIBTORCH_TIDY_PARTS(Count, ...)                                        \
+  struct Parts##Count {                                                        \
+    Unknown __VA_ARGS__;                                                       \
+  };                                                                           \
+  Parts##Count &as_parts##Count(const Unknown &);                              \
+  Rows<Parts##Count> as_rows##Count(const Unknown &);
+template <class Row> struct Rows {
+  Row *begin() const;
+  Row *end() const;
+};
+LIBTORCH_TIDY_PARTS(1, a)
+LIBTORCH_TIDY_PARTS(2, a, b)
+LIBTORCH_TIDY_PARTS(3, a, b, c)
+LIBTORCH_TIDY_PARTS(4, a, b, c, d)
+LIBTORCH_TIDY_PARTS(5, a, b, c, d, e)
+LIBTORCH_TIDY_PARTS(6, a, b, c, d, e, f)
 
 /// For the initialiser of a variable of any class.
 struct Object {
