@@ -17,6 +17,9 @@ class Sema;
 
 namespace torchtidy::driver {
 
+/// Stands for a `static_cast` to the type of the cast around it.
+constexpr llvm::StringLiteral SameType = "same";
+
 /// The casts that would let the user's failed calls resolve.
 Guesses::CastMap findCasts(clang::Sema &S, llvm::ArrayRef<Clue> Clues);
 
