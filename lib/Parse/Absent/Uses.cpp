@@ -124,8 +124,9 @@ static void noteUse(const Code &All, const Text &T, ptrdiff_t First,
           Current->Arguments->push_back(isValueArgument(All, T, Start));
       }
       if (T[*Past - 2].is(tok::ellipsis) &&
+          !T[*Past].is(tok::l_paren, tok::coloncolon) &&
           T[First - 1].is(tok::l_paren, tok::comma, tok::kw_const))
-        Current->Roles |= Entity::PackParameter;
+        Current->Roles |= Entity::PackParameter | Entity::Type;
       I = *Past - 1;
     }
     if (!T[I + 1].is(tok::coloncolon) || !T[I + 2].isName()) {
