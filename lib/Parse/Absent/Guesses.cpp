@@ -136,6 +136,12 @@ public:
           Next.Clashing.insert(Guessed.str());
   }
 
+  bool lacksAnyOf(const std::set<std::string> &Names) const {
+    return any_of(Names, [&](const std::string &Name) {
+      return Unknown.count(Name) || Next.Undefined.count(Name);
+    });
+  }
+
   /// Adds the real headers that would declare the unknown names.
   void findHeaders(ArrayRef<std::string> Messages) {
     for (const auto &[Name, Header] : Standard)
@@ -316,6 +322,9 @@ std::optional<Guesses> revise(Guesses &Used, ArrayRef<Clue> Clues,
     if (C.Kind == Clue::Incomplete)
       Incomplete.push_back(C.Name);
   }
+  // What a guess clashed with may be gone.
+  if (Used.Remembered && Revision.lacksAnyOf(Used.Clashing))
+    return Guesses();
   Revision.findHeaders(Incomplete);
   Guesses Next = Revision.finish(Used);
   Next.Casts.insert(Casts.begin(), Casts.end());
