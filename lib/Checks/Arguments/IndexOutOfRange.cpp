@@ -88,9 +88,11 @@ private:
       return std::nullopt;
     const std::optional<int64_t> Given = Facts.range(Index).constant();
     const int64_t Most = Facts.range(Extent).High;
+    // An accessor does not count from the end.
+    const int64_t Least = C.At.On == Kind::Accessor ? 0 : -Most;
     Draft D(X.site(C.At), nullptr,
             Given && Most != INT64_MAX
-                ? outOfRange("index", *Given, Name, {-Most, Most - 1})
+                ? outOfRange("index", *Given, Name, {Least, Most - 1})
             : Below ? ("this index counts back past the start of its "
                        "dimension in '" +
                        Name + "'")
