@@ -10,7 +10,6 @@ namespace torchtidy::driver::absent {
 static constexpr StringLiteral MaybeBlock =
     " if (::libtorch_tidy::Unknown libtorch_tidy_scope; "
     "::libtorch_tidy::undecided())";
-static constexpr StringLiteral Lambda = " ::libtorch_tidy::Unknown() = [&]";
 static constexpr StringLiteral NewFunction =
     " static void LIBTORCH_TIDY_NAME(__COUNTER__)";
 
@@ -39,6 +38,14 @@ static bool isBlock(const Text &T, ptrdiff_t Open) {
   return false;
 }
 
+/// What goes ahead of the block at `Open`. With a semicolon after it, the block
+/// is a lambda's.
+static std::string openerOf(const Text &T, ptrdiff_t Open) {
+  return T[T.pastBrackets(Open)].is(tok::semi)
+             ? " ::libtorch_tidy::Unknown() = [&]"
+             : MaybeBlock.str();
+}
+
 /// A macro's parameters, with `...` from the first argument that passes `Test`.
 static std::optional<std::string>
 parametersUpTo(const Text &T, ptrdiff_t Open,
@@ -58,11 +65,11 @@ parametersUpTo(const Text &T, ptrdiff_t Open,
 static std::optional<std::string> callAt(const Text &T, ptrdiff_t At) {
   const Token &Before = T[At - 1];
   const bool Starts = T.startsStatement(At);
-  const bool HasBody = Starts && T[T.pastBrackets(At + 1)].is(tok::l_brace);
+  const ptrdiff_t Past = T.pastBrackets(At + 1);
+  const bool HasBody = Starts && T[Past].is(tok::l_brace);
   const auto Declares = [&](ptrdiff_t I) {
     return wordsFrom(T, I + T[I].is(tok::kw_const)) > 1;
   };
-  const ptrdiff_t Past = T.pastBrackets(At + 1);
   // Such as `foreach (Tensor t, list)`.
   if (T[At].In == Region::Code && Starts && Declares(At + 2) &&
       (HasBody || (T[Past].isName() && !T[At].isInCapitals())) &&
@@ -70,11 +77,8 @@ static std::optional<std::string> callAt(const Text &T, ptrdiff_t At) {
     return ("(first, ...)" + MaybeBlock +
             " for (first : ::libtorch_tidy::Unknown(__VA_ARGS__))")
         .str();
-  // With a semicolon after it, the block is a lambda's.
   if (T[At].In == Region::Code && HasBody)
-    return ("(...)" +
-            (T[T.pastBrackets(Past)].is(tok::semi) ? Lambda : MaybeBlock))
-        .str();
+    return "(...)" + openerOf(T, Past);
   if (!T[At].isInCapitals())
     return std::nullopt;
   if (T[At].In == Region::Code || T[At].In == Region::Macro) {
@@ -121,10 +125,8 @@ std::optional<std::string> macroAt(const Text &T, ptrdiff_t At) {
     return callAt(T, At);
   const bool Starts = T.startsStatement(At);
   const bool InCode = Name.In == Region::Code || Name.In == Region::Macro;
-  // With a semicolon after it, the block is a lambda's.
   if (Name.In == Region::Code && Starts && isBlock(T, At + 1))
-    return T[T.pastBrackets(At + 1)].is(tok::semi) ? Lambda.str()
-                                                   : MaybeBlock.str();
+    return openerOf(T, At + 1);
   if (Name.In == Region::Class && After.is(tok::colon)) {
     if (Before.is(tok::kw_public, tok::kw_protected, tok::kw_private))
       return "";
